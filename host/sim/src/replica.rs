@@ -1,0 +1,95 @@
+//! What the simulation publishes: all that a client can know of the game.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
+
+use crate::{Model, Plain, PlayerId};
+
+/// An entity's number, from 1 up. None is ever used twice in a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct EntityId(pub u64);
+
+/// The game at the end of one tick, as one player may see it.
+#[derive(Clone, Debug, Default)]
+pub struct Replica {
+    /// The tick that ended.
+    pub tick: u64,
+    /// The full name of the current mode.
+    pub mode: Option<String>,
+    /// The living entities, by id.
+    pub entities: Vec<ReplicaEntity>,
+    /// For each class, its full name and those of its ancestors and components.
+    pub kinds: Arc<BTreeMap<Arc<str>, Vec<Arc<str>>>>,
+    /// Each mod's `mod.shared`.
+    pub shared: BTreeMap<String, Plain>,
+    /// The players, by id.
+    pub players: Vec<ReplicaPlayer>,
+}
+
+impl Replica {
+    /// Finds a living entity.
+    pub fn entity(&self, id: EntityId) -> Option<&ReplicaEntity> {
+        self.entities.binary_search_by_key(&id, |entity| entity.id).ok().map(|index| &self.entities[index])
+    }
+}
+
+/// One entity of a [`Replica`].
+#[derive(Clone, Debug)]
+pub struct ReplicaEntity {
+    /// Its id.
+    pub id: EntityId,
+    /// The full name of its class.
+    pub class: Arc<str>,
+    /// Its name.
+    pub name: Option<Arc<str>>,
+    /// Its state.
+    pub state: Option<Arc<str>>,
+    /// What it is attached to.
+    pub parent: Option<EntityId>,
+    /// Where it is.
+    pub position: Vec3,
+    /// Which way it is turned.
+    pub orientation: Quat,
+    /// Where it was a tick ago; its present place just after a spawn or a teleport.
+    pub previous_position: Vec3,
+    /// Which way it was turned a tick ago.
+    pub previous_orientation: Quat,
+    /// Metres a second.
+    pub velocity: Vec3,
+    /// What it looks like.
+    pub model: Option<Arc<Model>>,
+    /// The fields that its class lists in `replicate`.
+    pub fields: Vec<(Arc<str>, Plain)>,
+}
+
+impl ReplicaEntity {
+    /// Its place and turn between the last two ticks: 0 is the earlier, 1 the later.
+    pub fn pose(&self, blend: f32) -> (Vec3, Quat) {
+        (self.previous_position.lerp(self.position, blend), self.previous_orientation.slerp(self.orientation, blend))
+    }
+}
+
+/// One player of a [`Replica`].
+#[derive(Clone, Debug)]
+pub struct ReplicaPlayer {
+    /// Their id.
+    pub id: PlayerId,
+    /// Their name.
+    pub name: String,
+    /// What they possess.
+    pub entity: Option<EntityId>,
+    /// Their `player.shared`; `Nil` in the replica of any other player.
+    pub shared: Plain,
+}
+
+/// What `player:send` or `net.send` sent.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Message {
+    /// The message's name.
+    pub name: String,
+    /// Its arguments.
+    pub args: Vec<Plain>,
+}

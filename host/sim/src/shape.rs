@@ -1,0 +1,124 @@
+//! What an entity is to physics and to the picture. Saves store these: append variants, never reorder them.
+
+use std::sync::Arc;
+
+use glam::{EulerRot, Quat, Vec3};
+use serde::{Deserialize, Serialize};
+
+/// Turns pitch, yaw and roll into a rotation. At zero an entity faces -Z; positive pitch looks up, positive yaw left.
+pub fn orientation(rotation: Vec3) -> Quat {
+    Quat::from_euler(EulerRot::YXZ, rotation.y, rotation.x, rotation.z)
+}
+
+/// A solid, centred on its origin.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Shape {
+    /// A box.
+    Box {
+        /// Edge to edge.
+        size: Vec3,
+    },
+    /// A sphere.
+    Sphere {
+        /// Its radius.
+        radius: f32,
+    },
+    /// An upright capsule.
+    Capsule {
+        /// Its radius.
+        radius: f32,
+        /// Tip to tip; at least twice the radius.
+        height: f32,
+    },
+    /// An upright cylinder.
+    Cylinder {
+        /// Its radius.
+        radius: f32,
+        /// Base to top.
+        height: f32,
+    },
+    /// An upright cone.
+    Cone {
+        /// The radius of its base.
+        radius: f32,
+        /// Base to tip.
+        height: f32,
+    },
+    /// Terrain.
+    Heightfield(Arc<Heightfield>),
+}
+
+/// A grid of heights, at least 2 by 2, centred on its origin in X and Z.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Heightfield {
+    /// Points along X.
+    pub columns: u32,
+    /// Points along Z.
+    pub rows: u32,
+    /// Edge to edge in X and Z; Y scales the heights.
+    pub size: Vec3,
+    /// Row after row, from -Z to +Z, each from -X to +X.
+    pub heights: Vec<f32>,
+    /// A colour for each point, in the same order; empty where the model's one colour serves.
+    pub colors: Vec<Color>,
+}
+
+/// How a body moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum BodyKind {
+    /// It stays where scripts put it.
+    Static,
+    /// Forces and collisions move it.
+    Dynamic,
+    /// It moves by its velocity and pushes dynamic bodies; nothing stops it.
+    Kinematic,
+    /// It stays upright, moves by its velocity, falls, slides along walls and climbs steps.
+    Character,
+    /// It stops nothing and reports what enters and leaves it. It moves by its velocity.
+    Trigger,
+}
+
+/// An entity's body.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BodyDef {
+    /// How it moves.
+    pub kind: BodyKind,
+    /// Its solid.
+    pub shape: Shape,
+    /// Kilograms; `None` derives it from the volume.
+    pub mass: Option<f32>,
+    /// The coefficient of friction.
+    pub friction: f32,
+    /// How much it bounces, from 0 to 1.
+    pub restitution: f32,
+    /// How much of gravity acts on a dynamic body or a character.
+    pub gravity_scale: f32,
+    /// A character that a script moves with `physics.slide`: the step leaves its position and velocity alone.
+    pub manual: bool,
+}
+
+/// Red, green, blue and opacity, in sRGB.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Color(pub [u8; 4]);
+
+/// What an entity looks like.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Model {
+    /// Its shapes.
+    pub parts: Vec<ModelPart>,
+}
+
+/// One shape of a model.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ModelPart {
+    /// The solid.
+    pub shape: Shape,
+    /// Its colour.
+    pub color: Color,
+    /// Where its centre is, from the entity's.
+    pub offset: Vec3,
+    /// Pitch, yaw and roll, on top of the entity's.
+    pub rotation: Vec3,
+    /// Whether it shines by itself, unlit and casting no shadow.
+    pub glow: bool,
+}

@@ -1,0 +1,3 @@
+//! Tidelock's save files: the value graph, the container and the sidecar.
+
+pub mod graph;

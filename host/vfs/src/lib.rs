@@ -1,0 +1,1 @@
+//! Tidelock's mods: finding, ordering, mounting and watching them.

@@ -1,0 +1,1 @@
+//! Tidelock's picture: scene, rasteriser, interface and window.
