@@ -1,0 +1,56 @@
+//! A picture in memory.
+
+use std::io;
+use std::path::Path;
+
+/// A grid of pixels, which needs no display.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Picture {
+    width: usize,
+    height: usize,
+    pixels: Vec<u32>,
+}
+
+impl Picture {
+    /// The most pixels along either side.
+    pub const MAX_SIDE: usize = 8192;
+
+    /// A black picture. Each side is brought within 1 and [`Self::MAX_SIDE`].
+    pub fn new(width: usize, height: usize) -> Self {
+        let (width, height) = (width.clamp(1, Self::MAX_SIDE), height.clamp(1, Self::MAX_SIDE));
+        Self { width, height, pixels: vec![0; width * height] }
+    }
+
+    /// Width and height.
+    pub fn size(&self) -> (usize, usize) {
+        (self.width, self.height)
+    }
+
+    /// Row after row from the top left, each pixel `0x00RRGGBB` in sRGB.
+    pub fn pixels(&self) -> &[u32] {
+        &self.pixels
+    }
+
+    pub(crate) fn pixels_mut(&mut self) -> &mut [u32] {
+        &mut self.pixels
+    }
+
+    /// Writes the picture as a PNG file.
+    pub fn save_png(&self, path: &Path) -> io::Result<()> {
+        let rgb: Vec<u8> =
+            self.pixels.iter().flat_map(|pixel| [(pixel >> 16) as u8, (pixel >> 8) as u8, *pixel as u8]).collect();
+        let mut file = Vec::new();
+        let mut encoder = png::Encoder::new(&mut file, self.width as u32, self.height as u32);
+        encoder.set_color(png::ColorType::Rgb);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(&rgb)?;
+        writer.finish()?;
+        std::fs::write(path, file)
+    }
+}
+
+impl std::fmt::Debug for Picture {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Picture({}x{})", self.width, self.height)
+    }
+}

@@ -1,0 +1,81 @@
+//! From a replica to a picture.
+
+use std::time::Duration;
+
+use tidelock_sim::Replica;
+
+use crate::raster::Rasteriser;
+use crate::scene::SceneBuilder;
+use crate::{Overlay, Picture, Presentation};
+
+/// Draws frames, on the caller's rayon pool. A picture depends on neither earlier frames nor the number of threads.
+pub struct Renderer {
+    /// The world's resolution as a share of the picture's, from 0.25 to 1. The interface is always sharp.
+    pub render_scale: f32,
+    builder: SceneBuilder,
+    rasteriser: Rasteriser,
+}
+
+impl Renderer {
+    /// A renderer at full resolution.
+    pub fn new() -> Self {
+        Self { render_scale: 1.0, builder: SceneBuilder::default(), rasteriser: Rasteriser::default() }
+    }
+
+    /// Draws a frame. `blend` is the moment between the last two ticks: 0 is the earlier, 1 the later.
+    pub fn draw(
+        &mut self,
+        replica: &Replica,
+        blend: f32,
+        presentation: &Presentation,
+        overlay: &Overlay,
+        picture: &mut Picture,
+    ) {
+        let scene = self.builder.build(replica, blend, presentation, overlay, picture.size());
+        let scale = if self.render_scale.is_nan() { 1.0 } else { self.render_scale.clamp(0.25, 1.0) };
+        self.rasteriser.draw(&scene, scale, picture);
+    }
+}
+
+impl Default for Renderer {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// Chooses a [`Renderer::render_scale`] that keeps frames within a budget.
+#[derive(Clone, Debug)]
+pub struct AdaptiveScale {
+    budget: Duration,
+    sixteenths: u8,
+    samples: Vec<Duration>,
+}
+
+impl AdaptiveScale {
+    /// Frames between decisions, which go by the median so that one hitch changes nothing.
+    const WINDOW: usize = 15;
+
+    /// Starts at full resolution.
+    pub fn new(budget: Duration) -> Self {
+        Self { budget, sixteenths: 16, samples: Vec::new() }
+    }
+
+    /// Takes the time that the last frame worked, not counting sleep, and returns the next scale, from 0.5 to 1.
+    pub fn update(&mut self, frame_time: Duration) -> f32 {
+        self.samples.push(frame_time);
+        if self.samples.len() == Self::WINDOW {
+            self.samples.sort_unstable();
+            let load = self.samples[Self::WINDOW / 2].as_secs_f32() / self.budget.as_secs_f32();
+            // One step costs at most 27% more, so a step up never calls for a step down.
+            let step = match load {
+                1.4.. => -2,
+                1.0.. => -1,
+                ..0.78 => 1,
+                _ => 0,
+            };
+            self.sixteenths = self.sixteenths.saturating_add_signed(step).clamp(8, 16);
+            self.samples.clear();
+        }
+        f32::from(self.sixteenths) / 16.0
+    }
+}

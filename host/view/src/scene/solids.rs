@@ -1,0 +1,124 @@
+//! Meshes of the simple shapes, each filling a cube of side 1.
+
+use std::f32::consts::{FRAC_PI_2, TAU};
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3, Vec4};
+use rustc_hash::FxHashMap;
+use tidelock_sim::Shape;
+
+use super::{Mesh, Vertex, grid_triangles};
+
+/// Capsules whose proportions differ by less than one such step of a doubling share a mesh.
+const CAPSULE_STEPS: f32 = 16.0;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Solid {
+    Box,
+    /// A sphere is a capsule with no steps of slenderness.
+    Capsule(u8),
+    Cylinder,
+    Cone,
+}
+
+/// The meshes made so far, by solid and number of sides. There are few enough to keep them all.
+#[derive(Default)]
+pub(super) struct Solids(FxHashMap<(Solid, usize), Arc<Mesh>>);
+
+/// A shape's extent along its own axes.
+pub(super) fn size(shape: &Shape) -> Vec3 {
+    match *shape {
+        Shape::Box { size } => size,
+        Shape::Sphere { radius } => Vec3::splat(radius * 2.0),
+        Shape::Capsule { radius, height } if height < radius * 2.0 => Vec3::splat(radius * 2.0),
+        Shape::Capsule { radius, height } | Shape::Cylinder { radius, height } | Shape::Cone { radius, height } => {
+            Vec3::new(radius * 2.0, height, radius * 2.0)
+        }
+        Shape::Heightfield(ref field) => field.size.abs(),
+    }
+}
+
+impl Solids {
+    /// A mesh that looks round when it is this wide in the picture.
+    pub(super) fn mesh(&mut self, shape: &Shape, size: Vec3, pixels_across: f32) -> Arc<Mesh> {
+        let solid = match shape {
+            Shape::Box { .. } | Shape::Heightfield(_) => Solid::Box,
+            Shape::Sphere { .. } | Shape::Capsule { .. } => {
+                Solid::Capsule(((size.y / size.x).log2() * CAPSULE_STEPS).round() as u8)
+            }
+            Shape::Cylinder { .. } => Solid::Cylinder,
+            Shape::Cone { .. } => Solid::Cone,
+        };
+        let sides = match pixels_across {
+            160.0.. => 40,
+            60.0.. => 24,
+            24.0.. => 16,
+            8.0.. => 12,
+            _ => 8,
+        };
+        self.0.entry((solid, sides)).or_insert_with(|| build(solid, sides)).clone()
+    }
+}
+
+fn build(solid: Solid, sides: usize) -> Arc<Mesh> {
+    let (tip, rim) = (Vec2::new(0.0, 0.5), Vec2::new(0.5, -0.5));
+    let base = [(rim, Vec2::NEG_Y), (-tip, Vec2::NEG_Y)];
+    match solid {
+        Solid::Box => cube(),
+        Solid::Capsule(steps) => {
+            lathe(&[&capsule_outline((f32::from(steps) / CAPSULE_STEPS).exp2(), sides / 4)], sides)
+        }
+        Solid::Cylinder => {
+            let edge = Vec2::splat(0.5);
+            lathe(&[&[(tip, Vec2::Y), (edge, Vec2::Y)], &[(edge, Vec2::X), (rim, Vec2::X)], &base], sides)
+        }
+        Solid::Cone => {
+            // Rings near the tip keep the shading from breaking into facets there.
+            let side = [0.0, 0.15, 0.45, 1.0].map(|down| (tip.lerp(rim, down), Vec2::new(1.0, 0.5)));
+            lathe(&[&side, &base], sides)
+        }
+    }
+}
+
+fn capsule_outline(slenderness: f32, rings: usize) -> Vec<(Vec2, Vec2)> {
+    let dome = (0..=rings).map(|ring| {
+        let (out, up) = (FRAC_PI_2 * ring as f32 / rings as f32).sin_cos();
+        (Vec2::new(out, 1.0 - (1.0 - up) / slenderness) / 2.0, Vec2::new(out, up * slenderness))
+    });
+    let flip = Vec2::new(1.0, -1.0);
+    dome.clone().chain(dome.rev().map(|(point, normal)| (point * flip, normal * flip))).collect()
+}
+
+/// Turns outlines about the Y axis. Each runs from top to bottom, as points with their normals.
+fn lathe(outlines: &[&[(Vec2, Vec2)]], sides: usize) -> Arc<Mesh> {
+    let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
+    for outline in outlines {
+        let first = vertices.len() as u32;
+        triangles.extend(grid_triangles(sides + 1, outline.len()).iter().map(|face| face.map(|index| first + index)));
+        for &(point, normal) in *outline {
+            vertices.extend((0..=sides).map(|side| {
+                let (sin, cos) = (TAU * (side % sides) as f32 / sides as f32).sin_cos();
+                let turn = |flat: Vec2| Vec3::new(flat.x * sin, flat.y, flat.x * cos);
+                Vertex { position: turn(point), normal: turn(normal), color: Vec4::ONE }
+            }));
+        }
+    }
+    triangles.retain(|face| {
+        let [a, b, c] = face.map(|index| vertices[index as usize].position);
+        a != b && b != c && c != a
+    });
+    Mesh::new(vertices, triangles, true)
+}
+
+fn cube() -> Arc<Mesh> {
+    let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
+    for normal in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
+        let across = Vec3::new(normal.y, normal.z, normal.x);
+        let up = normal.cross(across);
+        let first = vertices.len() as u32;
+        triangles.extend([[first, first + 1, first + 2], [first, first + 2, first + 3]]);
+        let corners = [-across - up, across - up, across + up, up - across];
+        vertices.extend(corners.map(|corner| Vertex { position: (normal + corner) / 2.0, normal, color: Vec4::ONE }));
+    }
+    Mesh::new(vertices, triangles, true)
+}
