@@ -1,3 +1,29 @@
-//! Tidelock's save files: the value graph, the container and the sidecar.
+//! Tidelock's save files: the value graph, the container, the sidecar and the replay journal.
+//!
+//! `docs/save-format.md` describes the bytes. Nothing here recurses on the depth of the data.
 
+mod atom;
+mod diff;
+mod error;
+mod file;
 pub mod graph;
+mod hash;
+mod json;
+mod meta;
+mod parts;
+pub mod replay;
+mod save;
+pub mod sidecar;
+mod slots;
+mod text;
+mod validate;
+
+pub use diff::{Difference, diff_graphs};
+pub use error::SaveError;
+pub use file::{previous_path, read_meta, read_save, write_save};
+pub use graph::*;
+pub use hash::hash_graph;
+pub use json::to_json;
+pub use meta::{FORMAT_VERSION, Meta, ModRecord};
+pub use save::Save;
+pub use slots::{Slot, Slots};

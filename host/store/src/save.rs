@@ -1,0 +1,152 @@
+//! The container: a zip of checksummed members.
+
+use std::collections::BTreeMap;
+use std::io::{Cursor, Read, Seek, Write};
+
+use zip::result::{ZipError, ZipResult};
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipArchive, ZipWriter};
+
+use crate::error::SaveError;
+use crate::graph::Graph;
+use crate::meta::{META, Meta};
+use crate::sidecar;
+
+const WORLD: &str = "world";
+const PHYSICS_CACHE: &str = "physics_cache";
+const SCRIPTS: &str = "scripts";
+
+const COMPRESSION_LEVEL: i64 = 1;
+
+/// The most bytes that a save's members may hold together.
+const MOST_BYTES: u64 = 2 << 30;
+/// The most bytes in `meta.toml`, which takes far more memory to parse than the other members.
+const MOST_META_BYTES: u64 = 8 << 20;
+/// No save is longer than its members and their headers.
+pub(crate) const LONGEST_FILE: u64 = 2 * MOST_BYTES;
+
+/// The most that a file of this length may unpack to. A state that packs tighter is written unpacked.
+fn allowance(file_length: u64) -> u64 {
+    file_length.saturating_mul(64).saturating_add(8 << 20).min(MOST_BYTES)
+}
+
+fn member_limit(name: &str) -> u64 {
+    if name == META { MOST_META_BYTES } else { MOST_BYTES }
+}
+
+/// Everything in a save file.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Save {
+    /// When it was made, and with what.
+    pub meta: Meta,
+    /// Entities and bodies, in the simulation's own encoding.
+    pub world: Vec<u8>,
+    /// The physics engine's whole state.
+    pub physics_cache: Vec<u8>,
+    /// The scripts' heap.
+    pub scripts: Graph,
+    /// The plain data that each mod wrote in `save_state`, by mod id.
+    pub sidecars: BTreeMap<String, Graph>,
+}
+
+impl Save {
+    /// Encodes the save, or refuses if [`Save::from_bytes`] would refuse the result.
+    pub fn to_bytes(&self) -> Result<Vec<u8>, SaveError> {
+        self.scripts.validate().map_err(|reason| SaveError::unsavable(SCRIPTS, reason))?;
+        let meta = self.meta.to_toml(self.sidecars.keys().cloned().collect())?;
+        let scripts = self.scripts.encode();
+        let mut sidecars = Vec::new();
+        for (id, graph) in &self.sidecars {
+            let name = sidecar_name(id);
+            let bytes = sidecar::encode(graph).map_err(|reason| SaveError::unsavable(&name, reason))?;
+            sidecars.push((name, bytes));
+        }
+        let mut members: Vec<(&str, &[u8])> =
+            vec![(META, meta.as_bytes()), (WORLD, &self.world), (PHYSICS_CACHE, &self.physics_cache)];
+        members.push((SCRIPTS, &scripts));
+        members.extend(sidecars.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice())));
+
+        let mut total = 0;
+        for (name, bytes) in &members {
+            total += bytes.len() as u64;
+            if total > MOST_BYTES || bytes.len() as u64 > member_limit(name) {
+                return Err(SaveError::unsavable(name, "there is more than a save can hold"));
+            }
+        }
+        let pack = |options| pack(&members, options).map_err(|error| SaveError::unsavable("the zip", error));
+        let with = |method| SimpleFileOptions::default().compression_method(method);
+        let packed = pack(with(CompressionMethod::Deflated).compression_level(Some(COMPRESSION_LEVEL)))?;
+        if total <= allowance(packed.len() as u64) { Ok(packed) } else { pack(with(CompressionMethod::Stored)) }
+    }
+
+    /// Decodes and validates a save. Members that this format does not know are ignored.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Save, SaveError> {
+        let mut members = Members::open(Cursor::new(bytes), bytes.len() as u64)?;
+        let (meta, ids) = Meta::from_toml(&members.read(META)?)?;
+        let world = members.read(WORLD)?;
+        let physics_cache = members.read(PHYSICS_CACHE)?;
+        let scripts = members.graph(SCRIPTS, Graph::decode)?;
+        let mut sidecars = BTreeMap::new();
+        for id in ids {
+            let graph = members.graph(&sidecar_name(&id), sidecar::decode)?;
+            sidecars.insert(id, graph);
+        }
+        Ok(Save { meta, world, physics_cache, scripts, sidecars })
+    }
+}
+
+/// Escapes the id, so that unpacking a save by hand cannot write outside its folder.
+fn sidecar_name(id: &str) -> String {
+    let escape = |byte: u8| match byte {
+        b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'-' => char::from(byte).to_string(),
+        _ => format!("%{byte:02X}"),
+    };
+    format!("sidecar/{}.marshal", id.bytes().map(escape).collect::<String>())
+}
+
+fn pack(members: &[(&str, &[u8])], options: SimpleFileOptions) -> ZipResult<Vec<u8>> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in members {
+        zip.start_file(name, options)?;
+        zip.write_all(bytes)?;
+    }
+    Ok(zip.finish()?.into_inner())
+}
+
+/// Reads members, within the file's allowance.
+pub(crate) struct Members<R> {
+    zip: ZipArchive<R>,
+    bytes_left: u64,
+}
+
+impl<R: Read + Seek> Members<R> {
+    pub fn open(reader: R, length: u64) -> Result<Self, SaveError> {
+        let zip = ZipArchive::new(reader)
+            .map_err(|error| SaveError::damaged(None, format!("it is cut short, or is not a save ({error})")))?;
+        Ok(Members { zip, bytes_left: allowance(length) })
+    }
+
+    pub fn read(&mut self, name: &str) -> Result<Vec<u8>, SaveError> {
+        let damaged = |reason: &str| SaveError::damaged(Some(name), reason);
+        let member = self.zip.by_name(name).map_err(|error| match error {
+            ZipError::FileNotFound => damaged("there is nothing: that part of the file is missing"),
+            error => damaged(&error.to_string()),
+        })?;
+        let size = member.size();
+        if size > self.bytes_left.min(member_limit(name)) {
+            return Err(damaged(&format!("the stated size of {size} bytes is more than this file can hold")));
+        }
+        self.bytes_left -= size;
+        let mut bytes = Vec::with_capacity(size as usize + 1);
+        // The checksum is compared at the end of the data, so ask for one byte more than there should be.
+        member.take(size + 1).read_to_end(&mut bytes).map_err(|error| damaged(&error.to_string()))?;
+        if bytes.len() as u64 != size {
+            return Err(damaged("the data is not of the stated size"));
+        }
+        Ok(bytes)
+    }
+
+    fn graph(&mut self, name: &str, decode: fn(&[u8]) -> Result<Graph, String>) -> Result<Graph, SaveError> {
+        decode(&self.read(name)?).map_err(|reason| SaveError::damaged(Some(name), reason))
+    }
+}
