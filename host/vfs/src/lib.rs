@@ -1,1 +1,45 @@
 //! Tidelock's mods: finding, ordering, mounting and watching them.
+//!
+//! A [`Catalog`] is what lies in the mods folders. A [`Selection`] from it gives a [`Plan`], whose [`Vfs`] holds the
+//! chosen mods in load order and gives each file one path, `MOD_ID/PATH`. Paths are only ever looked up in lists made
+//! beforehand and are never joined to a folder on disk, so none can leave its mod. Nothing here is updated in place:
+//! when the [`Watcher`] reports a change, the caller scans and selects again.
+
+mod archive;
+mod catalog;
+mod discover;
+mod files;
+mod folder;
+pub mod limits;
+mod manifest;
+mod mod_list;
+mod naming;
+mod order;
+mod path;
+mod problem;
+mod resolve;
+mod select;
+mod setting;
+mod suggest;
+mod text;
+mod version;
+mod vfs;
+mod watch;
+
+pub use catalog::{Catalog, Found};
+pub use files::Origin;
+pub use manifest::Manifest;
+pub use mod_list::read_mod_list;
+pub use path::normalize;
+pub use problem::{Problem, Severity};
+pub use select::{Plan, Selection, Skipped};
+pub use semver::{Version, VersionReq};
+pub use setting::{Setting, SettingValue};
+pub use suggest::suggest;
+pub use text::decode_text;
+pub use version::parse_version;
+pub use vfs::{Mod, Vfs};
+pub use watch::Watcher;
+
+/// Files built into the program, as paths and contents.
+pub type Embedded = &'static [(&'static str, &'static [u8])];

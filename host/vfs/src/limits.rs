@@ -1,0 +1,19 @@
+//! The largest input that is accepted. Each limit is far above real use, and is checked before the work that it bounds.
+
+/// Bytes in a zip, packed or unpacked.
+pub const ARCHIVE_BYTES: u64 = 4 << 30;
+/// Files and folders in one zip or one mod, or searched for mods under one entry of a mods folder.
+pub const ENTRIES: usize = 100_000;
+/// Bytes in one file.
+pub const FILE_BYTES: u64 = 512 << 20;
+/// Bytes in a manifest or a mod list.
+pub const MANIFEST_BYTES: u64 = 1 << 20;
+/// Names in the path of a file within its mod or zip.
+pub const PATH_DEPTH: usize = 32;
+/// Folders around a mod.
+pub const WRAPPERS: usize = 6;
+
+/// A limit in bytes, as messages spell it.
+pub(crate) fn spell(bytes: u64) -> String {
+    if bytes >= 1 << 30 { format!("{} GiB", bytes >> 30) } else { format!("{} MiB", bytes >> 20) }
+}

@@ -1,0 +1,216 @@
+//! The files of the loaded mods, under one tree of paths.
+
+use std::collections::BTreeMap;
+use std::ops::Bound;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::files::{File, Listing};
+use crate::path::fold;
+use crate::{Catalog, Found, Manifest, Origin, Problem, decode_text, limits, manifest, normalize, suggest};
+
+const STD: &str = "@std";
+const OVERRIDES: &str = "overrides/";
+
+/// A loaded mod.
+#[derive(Clone, Debug)]
+pub struct Mod {
+    /// The first part of its paths.
+    pub id: String,
+    /// Whether it was asked for in [`Selection::named`](crate::Selection::named).
+    pub named: bool,
+    /// What it says about itself.
+    pub manifest: Manifest,
+    /// Where it is.
+    pub origin: Origin,
+    pub(crate) listing: Arc<Listing>,
+}
+
+impl Mod {
+    pub(crate) fn new(found: &Found, named: bool, listing: Arc<Listing>) -> Self {
+        Self { id: found.id.clone(), named, manifest: found.manifest.clone(), origin: found.origin.clone(), listing }
+    }
+}
+
+#[derive(Debug)]
+struct Slot {
+    path: String,
+    file: Arc<File>,
+    /// A position in `Vfs::mods`, or none for the standard library.
+    provider: Option<usize>,
+}
+
+/// Every file of the loaded mods and the standard library, as `MOD_ID/PATH` or `@std/PATH`. Letter case and slash
+/// direction are ignored.
+///
+/// Which files there are is fixed when the mods are selected; their contents are read when asked for.
+#[derive(Debug)]
+pub struct Vfs {
+    mods: Vec<Mod>,
+    /// By folded path.
+    slots: BTreeMap<String, Slot>,
+    contested: BTreeMap<String, Vec<String>>,
+    /// Watched, so that a repair is noticed.
+    pub(crate) skipped: Vec<Mod>,
+    pub(crate) mods_dirs: Vec<PathBuf>,
+}
+
+impl Vfs {
+    pub(crate) fn mount(catalog: &Catalog, mods: Vec<Mod>, skipped: Vec<Mod>, problems: &mut Vec<Problem>) -> Self {
+        let std = Listing::embedded(catalog.std, "");
+        let mounts = mods.iter().enumerate().map(|(index, it)| (it.id.as_str(), &*it.listing, Some(index)));
+        let mut slots = BTreeMap::new();
+        for (id, listing, provider) in mounts.chain([(STD, &std, None)]) {
+            for (key, file) in &listing.files {
+                let slot = Slot { path: format!("{id}/{}", file.path), file: file.clone(), provider };
+                slots.insert(format!("{id}/{key}"), slot);
+            }
+            for warning in &listing.warnings {
+                let file = format!("{id}/{}", warning.file.as_deref().unwrap_or_default());
+                problems.push(warning.clone().in_mod(id).at(file, None));
+            }
+        }
+        let mut vfs = Self { mods, slots, contested: BTreeMap::new(), skipped, mods_dirs: catalog.mods_dirs.clone() };
+        for index in 0..vfs.mods.len() {
+            let listing = vfs.mods[index].listing.clone();
+            for (key, file) in &listing.files {
+                if let Some(target) = key.strip_prefix(OVERRIDES) {
+                    problems.extend(vfs.replace(target, file, index));
+                }
+            }
+        }
+        vfs
+    }
+
+    /// Puts `file` of the mod at `index` in the place of `target`, or says why not.
+    fn replace(&mut self, target: &str, file: &Arc<File>, index: usize) -> Option<Problem> {
+        let Mod { id, manifest, .. } = &self.mods[index];
+        let idle = |why: String| {
+            Problem::warning(format!("this override replaces nothing: {why}"))
+                .in_mod(id)
+                .at(format!("{id}/{}", file.path), None)
+        };
+        let Some((owner, rest)) = target.split_once('/') else {
+            return Some(idle("it is not in a mod's folder".to_owned()).help("the form is overrides/MOD_ID/PATH"));
+        };
+        if owner == STD || owner == "std" || rest == manifest::FILE {
+            return Some(idle("manifests and the standard library cannot be replaced".to_owned()));
+        }
+        if let Some(slot) = self.slots.get_mut(target) {
+            self.contested.entry(slot.path.clone()).or_insert_with(|| vec![owner.to_owned()]).push(id.clone());
+            (slot.file, slot.provider) = (file.clone(), Some(index));
+            None
+        } else if self.get(owner).is_some() {
+            Some(idle(format!("`{owner}` has no file `{rest}`")).or_did_you_mean(self.similar(target)))
+        } else if manifest.optional_dependencies.contains_key(owner) {
+            None
+        } else {
+            let problem = idle(format!("mod `{owner}` is not loaded"))
+                .help(format!("list `{owner}` under `[dependencies]` or `[optional_dependencies]`"));
+            Some(problem.or_did_you_mean(suggest(owner, self.mods.iter().map(|it| it.id.as_str()))))
+        }
+    }
+
+    fn get(&self, id: &str) -> Option<&Mod> {
+        self.mods.iter().find(|it| it.id == id)
+    }
+
+    fn slot(&self, path: &str) -> Option<&Slot> {
+        self.slots.get(&fold(&normalize(path)?))
+    }
+
+    fn under<'a>(&'a self, prefix: &str) -> impl Iterator<Item = &'a Slot> {
+        let from = self.slots.range::<str, _>((Bound::Included(prefix), Bound::Unbounded));
+        from.take_while(move |(key, _)| key.starts_with(prefix)).map(|(_, slot)| slot)
+    }
+
+    /// A file of the same mod whose path is nearly `key`.
+    fn similar(&self, key: &str) -> Option<&str> {
+        const COMPARED: usize = 2000;
+        let mount = key.split_inclusive('/').next()?;
+        let paths: Vec<&str> = self.under(mount).take(COMPARED).map(|slot| slot.path.as_str()).collect();
+        let rest = suggest(&key[mount.len()..], paths.iter().map(|path| &path[mount.len()..]))?;
+        paths.into_iter().find(|path| path[mount.len()..] == *rest)
+    }
+
+    /// The mods, in load order.
+    pub fn mods(&self) -> &[Mod] {
+        &self.mods
+    }
+
+    /// The one true spelling of the path of a file that exists.
+    pub fn find(&self, path: &str) -> Option<&str> {
+        self.slot(path).map(|slot| slot.path.as_str())
+    }
+
+    /// Whether there is a file at `path`. A folder does not count.
+    pub fn exists(&self, path: &str) -> bool {
+        self.slot(path).is_some()
+    }
+
+    /// The id of the mod whose file is read at `path`, which an override makes another than the path's. The standard
+    /// library's is `std`.
+    pub fn provider(&self, path: &str) -> Option<&str> {
+        Some(self.slot(path)?.provider.map_or("std", |index| &self.mods[index].id))
+    }
+
+    /// A file's bytes.
+    pub fn read(&self, path: &str) -> Result<Vec<u8>, Problem> {
+        let slot = self.slot(path).ok_or_else(|| self.not_found(path))?;
+        slot.file.read(limits::FILE_BYTES).map_err(|error| {
+            let problem = Problem::error(format!("cannot read `{}`: {error}", slot.path)).at(&slot.path, None);
+            Problem { mod_id: self.provider(path).map(str::to_owned), ..problem }
+        })
+    }
+
+    /// A file's text, by [`decode_text`] with the encoding of the mod that provides it.
+    pub fn read_text(&self, path: &str) -> Result<String, Problem> {
+        let provider = self.slot(path).and_then(|slot| slot.provider);
+        Ok(decode_text(&self.read(path)?, provider.and_then(|index| self.mods[index].manifest.encoding.as_deref())))
+    }
+
+    fn not_found(&self, path: &str) -> Problem {
+        let Some(key) = normalize(path).map(|path| fold(&path)) else {
+            return Problem::error(format!("the path `{path}` leads outside its mod")).help("the form is MOD_ID/PATH");
+        };
+        let problem = Problem::error(format!("there is no file `{path}`"));
+        match key.split('/').next().unwrap_or_default() {
+            id if id == STD || self.get(id).is_some() => problem.or_did_you_mean(self.similar(&key)),
+            id => problem.help(format!("a path starts with the id of a loaded mod, and `{id}` is none")),
+        }
+    }
+
+    /// The full paths of what lies directly in `folder`, sorted without regard to case. Folders end in `/`.
+    pub fn list(&self, folder: &str) -> Vec<String> {
+        let Some(folder) = normalize(folder) else { return Vec::new() };
+        let prefix = if folder.is_empty() { folder } else { fold(&folder) + "/" };
+        let depth = prefix.matches('/').count();
+        let mut children: Vec<String> = Vec::new();
+        let mut last_folder = None;
+        for slot in self.under(&prefix) {
+            let child = slot.path.match_indices('/').nth(depth).map_or(slot.path.as_str(), |(at, _)| &slot.path[..=at]);
+            let folder = child.ends_with('/').then(|| fold(child));
+            if folder.is_none() || folder != last_folder {
+                children.push(child.to_owned());
+            }
+            last_folder = folder;
+        }
+        children
+    }
+
+    /// A hash of the paths and bytes of a mod's own files, the same for a folder and a zip of it. It is empty for a mod
+    /// that is not loaded. The first call reads every file that has not been read yet.
+    pub fn content_hash(&self, mod_id: &str) -> String {
+        let Some(loaded) = self.get(&fold(mod_id)) else { return String::new() };
+        let mut hasher = blake3::Hasher::new();
+        for (key, file) in &loaded.listing.files {
+            hasher.update(key.as_bytes()).update(&[0]).update(&file.digest().map_or([0; 32], Into::into));
+        }
+        hasher.finalize().to_hex().to_string()
+    }
+
+    /// Each file that overrides replace, with its own mod and then those that replace it, in load order. The last wins.
+    pub fn contested(&self) -> Vec<(String, Vec<String>)> {
+        self.contested.clone().into_iter().collect()
+    }
+}
