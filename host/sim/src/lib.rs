@@ -3,17 +3,34 @@
 //! This crate knows no Lua, window or wall clock.
 
 mod input;
+mod limits;
+mod physics;
 mod plain;
+mod random;
+mod record;
 mod replica;
 mod shape;
+mod tick;
+mod timers;
+mod world;
 
 pub use input::{ActionDef, ActionKind, ActionValue, Input, PlayerId};
+pub use limits::{Refused, is_usable};
+pub use physics::{Filter, Hit, PhysicsEvent, Slide};
 pub use plain::Plain;
+pub use random::Random;
+pub use record::{Listed, WorldRecord};
 pub use replica::{EntityId, Message, Replica, ReplicaEntity, ReplicaPlayer};
 pub use shape::{BodyDef, BodyKind, Color, Heightfield, Model, ModelPart, Shape, orientation};
+pub use tick::{Scripts, tick};
+pub use timers::{Schedule, delay_ticks};
+pub use world::{ClassId, Life, Slot, Spawn, StateId, World};
 
 /// Ticks in a second of game time.
 pub const TICK_RATE: u32 = 60;
 
 /// Seconds in a tick.
 pub const TICK_SECONDS: f64 = 1.0 / TICK_RATE as f64;
+
+/// [`TICK_SECONDS`] at the precision of physics.
+const DT: f32 = TICK_SECONDS as f32;

@@ -1,0 +1,171 @@
+//! The bounds on every number that reaches physics or the picture. Scripts and saves pass the same checks.
+
+use glam::Vec3;
+
+use crate::{BodyDef, BodyKind, Heightfield, Model, Shape};
+
+/// The largest component of a position, a rotation or a velocity.
+pub(crate) const MOTION_LIMIT: f32 = 1e7;
+/// The largest component of a force or an impulse.
+pub(crate) const FORCE_LIMIT: f32 = 1e12;
+/// The largest component of gravity.
+pub(crate) const GRAVITY_LIMIT: f32 = 1e5;
+
+const SMALLEST: f32 = 0.001;
+const LARGEST: f32 = 100_000.0;
+/// The longest side of a dynamic body or a character.
+const LARGEST_MOVER: f32 = 1000.0;
+/// Points along one side of a heightfield.
+const MOST_POINTS: u32 = 4097;
+const SMALLEST_CELL: f32 = 0.01;
+
+/// Why the world did not take a change. It stays as it was.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Refused {
+    /// A vector is not finite, or is absurdly large.
+    #[error("`{field}` must be finite and within {limit:e} of zero on each axis, but is {value:?}")]
+    Unusable {
+        /// What it was meant for, such as `position`.
+        field: &'static str,
+        /// The vector.
+        value: [f32; 3],
+        /// The bound on each component.
+        limit: f32,
+    },
+    /// A body or a model failed its check.
+    #[error("{0}")]
+    Part(String),
+    /// An attachment would close a ring.
+    #[error("an entity cannot be attached to itself or to something that is attached to it")]
+    Cycle,
+    /// One end of an attachment is destroyed or dormant.
+    #[error("only living entities can be attached")]
+    NotAlive,
+}
+
+/// Whether a vector will do as a position, a rotation or a velocity.
+#[inline]
+pub fn is_usable(value: Vec3) -> bool {
+    is_within(value, MOTION_LIMIT)
+}
+
+#[inline]
+fn is_within(value: Vec3, limit: f32) -> bool {
+    (value.x.abs() <= limit) & (value.y.abs() <= limit) & (value.z.abs() <= limit)
+}
+
+pub(crate) fn within(field: &'static str, value: Vec3, limit: f32) -> Result<Vec3, Refused> {
+    if is_within(value, limit) { Ok(value) } else { Err(Refused::Unusable { field, value: value.into(), limit }) }
+}
+
+pub(crate) fn usable(field: &'static str, value: Vec3) -> Result<Vec3, Refused> {
+    within(field, value, MOTION_LIMIT)
+}
+
+/// The nearest usable vector to one that the simulation computed, so that whatever it saves will load.
+#[inline]
+pub(crate) fn confine(value: Vec3) -> Vec3 {
+    if is_usable(value) {
+        return value;
+    }
+    value.map(|part| if part.is_nan() { 0.0 } else { part.clamp(-MOTION_LIMIT, MOTION_LIMIT) })
+}
+
+pub(crate) fn check_parts(body: Option<&BodyDef>, model: Option<&Model>) -> Result<(), Refused> {
+    body.map_or(Ok(()), BodyDef::check).and(model.map_or(Ok(()), Model::check)).map_err(Refused::Part)
+}
+
+fn between(field: &str, value: f32, least: f32, most: f32) -> Result<(), String> {
+    if (least..=most).contains(&value) {
+        return Ok(());
+    }
+    Err(format!("`{field}` must be from {least} to {most}, but is {value}"))
+}
+
+fn lengths(field: &str, values: &[f32]) -> Result<(), String> {
+    values.iter().try_for_each(|&value| between(field, value, SMALLEST, LARGEST))
+}
+
+impl Shape {
+    /// Says what is wrong with it, if physics or the picture cannot take it.
+    pub fn check(&self) -> Result<(), String> {
+        match *self {
+            Self::Box { size } => lengths("size", &size.to_array()),
+            Self::Sphere { radius } => lengths("radius", &[radius]),
+            Self::Capsule { radius, height } if height < 2.0 * radius => Err(format!(
+                "a capsule's `height` is tip to tip, so it must be at least twice its `radius` of {radius}, but is {height}"
+            )),
+            Self::Capsule { radius, height } | Self::Cylinder { radius, height } | Self::Cone { radius, height } => {
+                lengths("radius", &[radius]).and(lengths("height", &[height]))
+            }
+            Self::Heightfield(ref field) => field.check(),
+        }
+    }
+
+    /// The sides of the box around it; for a heightfield, its `size`.
+    pub(crate) fn extent(&self) -> Vec3 {
+        match *self {
+            Self::Box { size } => size,
+            Self::Sphere { radius } => Vec3::splat(2.0 * radius),
+            Self::Capsule { radius, height } | Self::Cylinder { radius, height } | Self::Cone { radius, height } => {
+                Vec3::new(2.0 * radius, height, 2.0 * radius)
+            }
+            Self::Heightfield(ref field) => field.size,
+        }
+    }
+}
+
+impl Heightfield {
+    fn check(&self) -> Result<(), String> {
+        let Self { columns, rows, size, .. } = *self;
+        if ![columns, rows].iter().all(|side| (2..=MOST_POINTS).contains(side)) {
+            return Err(format!("a heightfield has 2 to {MOST_POINTS} points on each side, not {columns} by {rows}"));
+        }
+        let points = (columns * rows) as usize;
+        if self.heights.len() != points {
+            return Err(format!(
+                "a heightfield of {columns} by {rows} needs {points} heights, not {}",
+                self.heights.len()
+            ));
+        }
+        if ![0, points].contains(&self.colors.len()) {
+            return Err(format!("a heightfield of {points} points needs as many colors, not {}", self.colors.len()));
+        }
+        lengths("size", &size.to_array())?;
+        if (size.x / (columns - 1) as f32).min(size.z / (rows - 1) as f32) < SMALLEST_CELL {
+            return Err(format!(
+                "a heightfield's points must be at least {SMALLEST_CELL} m apart: give it a larger `size`"
+            ));
+        }
+        let highest = LARGEST / size.y;
+        self.heights.iter().try_for_each(|&height| between("heights", height, -highest, highest))
+    }
+}
+
+impl BodyDef {
+    /// Says what is wrong with it, if physics cannot take it.
+    pub fn check(&self) -> Result<(), String> {
+        self.shape.check()?;
+        if matches!(self.shape, Shape::Heightfield(_)) && !matches!(self.kind, BodyKind::Static | BodyKind::Kinematic) {
+            return Err("a heightfield has no inside, so its body must be `static` or `kinematic`".into());
+        }
+        let is_mover = matches!(self.kind, BodyKind::Dynamic | BodyKind::Character);
+        if is_mover && self.shape.extent().max_element() > LARGEST_MOVER {
+            return Err(format!("a `dynamic` or `character` body can be at most {LARGEST_MOVER} m across"));
+        }
+        self.mass.map_or(Ok(()), |mass| between("mass", mass, 0.0001, 1e9))?;
+        between("friction", self.friction, 0.0, 1000.0)?;
+        between("restitution", self.restitution, 0.0, 1.0)?;
+        between("gravity_scale", self.gravity_scale, -1000.0, 1000.0)
+    }
+}
+
+impl Model {
+    /// Says what is wrong with it, if the picture cannot take it.
+    pub fn check(&self) -> Result<(), String> {
+        self.parts.iter().try_for_each(|part| {
+            usable("offset", part.offset).and(usable("rotation", part.rotation)).map_err(|why| why.to_string())?;
+            part.shape.check()
+        })
+    }
+}

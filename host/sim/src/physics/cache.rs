@@ -1,0 +1,68 @@
+//! rapier's whole state, without which a restored game drifts from the saved one after a single step.
+//!
+//! rapier trusts its own indexes, and they are private, so they cannot be validated. Instead a digest seals the cache
+//! to the bytes of its world: if either has changed, rapier never sees it.
+
+use rapier3d::prelude::PhysicsWorld;
+use rustc_hash::FxHashMap;
+
+use super::{Handles, Physics, owner};
+use crate::{BodyKind, EntityId};
+
+pub(crate) struct Cache(Box<PhysicsWorld>);
+
+/// The last number counts changes to how we build bodies.
+fn tag() -> String {
+    format!("rapier3d {} 1\n", rapier3d::VERSION)
+}
+
+fn seal(world: &[u8], state: &[u8]) -> [u8; 32] {
+    blake3::Hasher::new().update(blake3::hash(world).as_bytes()).update(state).finalize().into()
+}
+
+impl Cache {
+    pub fn encode(&self, world: &[u8]) -> Vec<u8> {
+        // A save is whole without its cache.
+        let Ok(state) = postcard::to_stdvec(&self.0) else { return Vec::new() };
+        [tag().as_bytes(), &seal(world, &state), &state].concat()
+    }
+
+    pub fn decode(bytes: &[u8], world: &[u8]) -> Option<Self> {
+        let (digest, state) = bytes.strip_prefix(tag().as_bytes())?.split_first_chunk()?;
+        if *digest != seal(world, state) {
+            return None;
+        }
+        postcard::from_bytes(state).ok().map(Self)
+    }
+}
+
+impl Physics {
+    pub fn cache(&self) -> Option<Cache> {
+        let rapier = &self.rapier;
+        (!self.handles.is_empty()).then(|| {
+            Cache(Box::new(PhysicsWorld {
+                gravity: rapier.gravity,
+                islands: rapier.islands.clone(),
+                broad_phase: rapier.broad_phase.clone(),
+                narrow_phase: rapier.narrow_phase.clone(),
+                bodies: rapier.bodies.clone(),
+                colliders: rapier.colliders.clone(),
+                impulse_joints: rapier.impulse_joints.clone(),
+                multibody_joints: rapier.multibody_joints.clone(),
+                ..PhysicsWorld::new()
+            }))
+        })
+    }
+
+    /// Takes over a cache if it holds exactly these bodies, which are in id order.
+    pub fn adopt(&mut self, Cache(rapier): Cache, bodies: &[(EntityId, BodyKind)]) -> bool {
+        let found = rapier.colliders.iter().map(|(handle, collider)| {
+            let (id, kind) = bodies[bodies.binary_search_by_key(&owner(collider), |&(id, _)| id).ok()?];
+            Some((id, Handles { body: collider.parent()?, collider: handle, kind }))
+        });
+        let handles: Option<FxHashMap<_, _>> = found.collect();
+        let Some(handles) = handles.filter(|handles| handles.len() == bodies.len()) else { return false };
+        (self.rapier, self.handles) = (*rapier, handles);
+        true
+    }
+}

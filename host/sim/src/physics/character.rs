@@ -1,0 +1,203 @@
+//! Walking: rapier's character controller, with our own sense of the ground around it. It keeps no state.
+
+use glam::Vec3;
+use rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
+use rapier3d::parry::bounding_volume::BoundingVolume;
+use rapier3d::prelude::{Collider, ColliderHandle, QueryPipeline, Ray, Shape as Solid};
+
+use super::{Filter, Physics, Pose, owner, shapes};
+use crate::limits::confine;
+use crate::{BodyKind, DT, EntityId, Shape};
+
+/// The gap that a character keeps. It is within rapier's contact distance, so that collisions are reported.
+const GAP: f32 = 0.01;
+/// Anything this close is touched.
+const REACH: f32 = 0.05;
+/// The most that a character on the ground is pressed down in one move: a capsule pressed harder stalls at a step.
+const PRESS: f32 = 0.003;
+/// Radians: 50 degrees.
+const STEEPEST: f32 = 0.8727;
+/// The cosine of [`STEEPEST`].
+const FLATNESS: f32 = 0.6428;
+/// The highest step, as a share of a character's height.
+const STEP: f32 = 0.25;
+/// Bounds the work of one move.
+const LONGEST_MOVE: f32 = 1000.0;
+/// Newtons with which a character pushes, for each of its kilograms.
+const STRENGTH: f32 = 20.0;
+
+/// Where a character's move ends.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Slide {
+    /// Its centre.
+    pub position: Vec3,
+    /// Whether it stands on something there.
+    pub grounded: bool,
+}
+
+/// Something within a character's reach.
+#[derive(Clone, Copy)]
+struct Touched<'a> {
+    collider: &'a Collider,
+    point: Vec3,
+    /// Toward the character.
+    normal: Vec3,
+    /// Negative where they overlap.
+    gap: f32,
+}
+
+impl Touched<'_> {
+    fn is_ground(&self) -> bool {
+        // A round foot on the edge of a stair touches it at a slant, so look at the surface just past the point too.
+        let tread_is_flat = || {
+            let above = self.point - self.normal.with_y(0.0) * GAP + Vec3::Y * REACH;
+            let ray = Ray::new(above, Vec3::NEG_Y);
+            let hit = self.collider.shape().cast_ray_and_get_normal(self.collider.position(), &ray, 2.0 * REACH, true);
+            hit.is_some_and(|hit| hit.time_of_impact > 0.0 && hit.normal.y >= FLATNESS)
+        };
+        self.normal.y >= FLATNESS || self.normal.y > 0.1 && tread_is_flat()
+    }
+}
+
+struct Walker<'a> {
+    physics: &'a Physics,
+    queries: QueryPipeline<'a>,
+    solid: &'a dyn Solid,
+}
+
+impl<'a> Walker<'a> {
+    fn touched(&'a self, position: Vec3) -> impl Iterator<Item = Touched<'a>> {
+        let pose = Pose::from_translation(position);
+        let nearby = self.queries.intersect_aabb_conservative(self.solid.compute_aabb(&pose).loosened(REACH));
+        nearby.filter_map(move |(_, collider)| {
+            let between = pose.inv_mul(collider.position());
+            let contact = self.queries.dispatcher.contact(&between, self.solid, collider.shape(), REACH).ok()??;
+            let point = collider.position() * contact.point2;
+            let touched = Touched { collider, point, normal: -contact.normal1, gap: contact.dist };
+            (point.is_finite() && touched.normal.is_normalized() && touched.gap.is_finite()).then_some(touched)
+        })
+    }
+
+    fn is_grounded(&self, position: Vec3) -> bool {
+        self.touched(position).any(|touched| touched.is_ground())
+    }
+
+    /// One pass of the controller.
+    fn travel(&self, from: Vec3, motion: Vec3) -> Vec3 {
+        let controller = KinematicCharacterController {
+            offset: CharacterLength::Absolute(GAP),
+            autostep: Some(CharacterAutostep {
+                max_height: CharacterLength::Relative(STEP),
+                min_width: CharacterLength::Relative(0.2),
+                include_dynamic_bodies: true,
+            }),
+            max_slope_climb_angle: STEEPEST,
+            min_slope_slide_angle: STEEPEST,
+            ..Default::default()
+        };
+        // Shown the bodies, it would drag a character along with any other that it brushes, as if on a platform.
+        let queries = QueryPipeline { bodies: &self.physics.no_bodies, ..self.queries };
+        let motion = motion.clamp_length_max(LONGEST_MOVE);
+        let moved = controller.move_shape(DT, &queries, self.solid, &Pose::from_translation(from), motion, |_| {});
+        if moved.translation.is_finite() { confine(from + moved.translation) } else { from }
+    }
+
+    /// Where a move ends, and the ground that it began on.
+    fn slide(&'a self, mut position: Vec3, motion: Vec3) -> (Vec3, Option<Touched<'a>>) {
+        let (mut ground, mut escape) = (None::<Touched>, Vec3::ZERO);
+        for touched in self.touched(position) {
+            // The controller frees only a character that stands still. Dynamic bodies give way by themselves.
+            if touched.gap < 0.0 && self.physics.handles[&owner(touched.collider)].kind != BodyKind::Dynamic {
+                escape += touched.normal * (GAP - touched.gap - escape.dot(touched.normal)).max(0.0);
+            }
+            if ground.is_none_or(|ground| touched.gap < ground.gap) && touched.is_ground() {
+                ground = Some(touched);
+            }
+        }
+        if escape != Vec3::ZERO {
+            position = confine(position + escape);
+        }
+        let Some(footing) = ground.filter(|_| motion.y <= 0.0) else {
+            return (if motion == Vec3::ZERO { position } else { self.travel(position, motion) }, ground);
+        };
+        if motion.x != 0.0 || motion.z != 0.0 || footing.gap > 1.5 * GAP {
+            position = self.travel(position, motion.with_y(motion.y.max(-PRESS)));
+            if motion.y < -PRESS && !self.is_grounded(position) {
+                position = self.travel(position, Vec3::Y * (motion.y + PRESS));
+            }
+        }
+        (position, ground)
+    }
+}
+
+impl Physics {
+    fn with_walker<T>(
+        &self,
+        solid: &dyn Solid,
+        passes: impl Fn(EntityId) -> bool,
+        work: impl FnOnce(&Walker) -> T,
+    ) -> T {
+        let admits = |_: ColliderHandle, collider: &Collider| !collider.is_sensor() && !passes(owner(collider));
+        work(&Walker { physics: self, queries: self.queries(&admits), solid })
+    }
+
+    pub fn slide(&self, shape: &Shape, position: Vec3, motion: Vec3, filter: &Filter) -> Slide {
+        self.with_walker(
+            &*shapes::walking_solid(shape),
+            |other| filter.ignore.contains(&other),
+            |walker| {
+                let (position, _) = walker.slide(position, motion);
+                Slide { position, grounded: motion.y <= 0.0 && walker.is_grounded(position) }
+            },
+        )
+    }
+
+    /// Where a character's velocity and its platform take it in this step. A ceiling or a crevice ends its rise or fall.
+    pub fn walk(&self, id: EntityId, from: Vec3, velocity: &mut Vec3, is_kin: &impl Fn(EntityId) -> bool) -> Vec3 {
+        let solid = self.rapier.colliders[self.handles[&id].collider].shape();
+        let passes = |other| other == id || is_kin(other);
+        let motion = *velocity * DT;
+        let (end, ground) = self.with_walker(solid, passes, |walker| {
+            let (end, ground) = walker.slide(from, motion);
+            (end, ground.map(|ground| owner(ground.collider)))
+        });
+        if motion.y.abs() > 2.0 * GAP && (end.y - from.y) / motion.y < 0.1 {
+            velocity.y = 0.0;
+        }
+        let Some(platform) = ground else { return end };
+        let body = &self.rapier.bodies[self.handles[&platform].body];
+        if !body.is_kinematic() || body.position() == body.next_position() {
+            return end;
+        }
+        let carried = body.next_position() * body.position().inverse_transform_point(end) - end;
+        self.with_walker(solid, |other| other == platform || passes(other), |walker| walker.travel(end, carried))
+    }
+
+    /// Has a character push the dynamic bodies that it walks against, and says whether it stands on something.
+    pub fn touch_down(&mut self, id: EntityId, velocity: Vec3, is_kin: &impl Fn(EntityId) -> bool) -> bool {
+        let own = &self.rapier.colliders[self.handles[&id].collider];
+        let (mut grounded, mut pushes) = (false, Vec::new());
+        self.with_walker(
+            own.shape(),
+            |other| other == id || is_kin(other),
+            |walker| {
+                for touched in walker.touched(own.translation()) {
+                    grounded = grounded || touched.is_ground();
+                    let handle = self.handles[&owner(touched.collider)].body;
+                    let body = &self.rapier.bodies[handle];
+                    if body.is_dynamic() && touched.normal.y.abs() < FLATNESS {
+                        let away = -touched.normal.with_y(0.0).normalize();
+                        let closing = (velocity - body.linvel()).dot(away);
+                        if velocity.dot(away) > 0.0 && closing > 0.0 {
+                            pushes.push((handle, away * (closing * body.mass()).min(own.mass() * STRENGTH * DT)));
+                        }
+                    }
+                }
+            },
+        );
+        for (body, impulse) in pushes {
+            self.rapier.bodies[body].apply_impulse(impulse, true);
+        }
+        grounded
+    }
+}

@@ -1,0 +1,226 @@
+//! Contact and trigger events.
+//!
+//! rapier's events, which come from any thread in any order, only say which pairs to look at. An event of ours is a
+//! difference from what scripts were last told, so replacing a body or losing the cache announces nothing twice.
+
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+
+use glam::Vec3;
+use rapier3d::prelude::{
+    ColliderSet, CollisionEvent, ContactPair, EventHandler, RigidBodySet, SoftBodySet, SoftBodyTearEvent,
+};
+use serde::{Deserialize, Serialize};
+
+use super::{Physics, owner};
+use crate::{BodyKind, EntityId};
+
+/// What a step has to tell the scripts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PhysicsEvent {
+    /// Two solid bodies began to touch.
+    Collision {
+        /// The one with the lower id.
+        a: EntityId,
+        /// The other.
+        b: EntityId,
+        /// Where.
+        point: Vec3,
+        /// From `b` toward `a`.
+        normal: Vec3,
+        /// How hard, in newton seconds; 0 if neither can be pushed.
+        impulse: f32,
+    },
+    /// A dynamic, kinematic or character body entered a trigger.
+    TriggerEnter {
+        /// The trigger.
+        trigger: EntityId,
+        /// What entered.
+        other: EntityId,
+    },
+    /// It left, or lost its body.
+    TriggerLeave {
+        /// The trigger.
+        trigger: EntityId,
+        /// What left. It may have been destroyed and swept.
+        other: EntityId,
+    },
+}
+
+/// Two entities, the lower id first.
+pub(crate) type Pair = (EntityId, EntityId);
+
+/// How a pair touches. Saves store this: append variants, never reorder them.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Touch {
+    Solid,
+    FirstIsTrigger,
+    SecondIsTrigger,
+}
+
+impl Touch {
+    /// The trigger, and what is in it.
+    fn roles(self, (a, b): Pair) -> Option<(EntityId, EntityId)> {
+        match self {
+            Self::Solid => None,
+            Self::FirstIsTrigger => Some((a, b)),
+            Self::SecondIsTrigger => Some((b, a)),
+        }
+    }
+}
+
+/// What the world knows of one side of a pair.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Party {
+    /// With its velocity before the step.
+    Alive {
+        velocity: Vec3,
+    },
+    Dormant,
+    Gone,
+}
+
+#[derive(Default)]
+pub(crate) struct Contacts {
+    /// What scripts were told. Each pair is here in both orders, so that one entity's are a range.
+    told: BTreeMap<(EntityId, EntityId), Touch>,
+    /// Pairs to look at after the next step, and whether rapier saw each begin.
+    doubts: Mutex<Vec<(Pair, bool)>>,
+}
+
+fn pair(a: EntityId, b: EntityId) -> Pair {
+    (a.min(b), a.max(b))
+}
+
+impl Contacts {
+    pub fn load(touches: &[(Pair, Touch)], doubts: &[Pair]) -> Self {
+        Self {
+            told: touches.iter().flat_map(|&((a, b), touch)| [((a, b), touch), ((b, a), touch)]).collect(),
+            doubts: Mutex::new(doubts.iter().map(|&pair| (pair, false)).collect()),
+        }
+    }
+
+    pub fn save(&self) -> (Vec<(Pair, Touch)>, Vec<Pair>) {
+        let mut doubts: Vec<_> = self.lock().iter().map(|&(pair, _)| pair).collect();
+        doubts.sort_unstable();
+        doubts.dedup();
+        (self.told.iter().filter(|((a, b), _)| a < b).map(|(&pair, &touch)| (pair, touch)).collect(), doubts)
+    }
+
+    /// Has the next step look again at all that an entity touches.
+    pub fn doubt(&mut self, id: EntityId) {
+        for (&(a, b), _) in self.told.range((id, EntityId(0))..=(id, EntityId(u64::MAX))) {
+            self.lock().push((pair(a, b), false));
+        }
+    }
+
+    fn lock(&self) -> std::sync::MutexGuard<'_, Vec<(Pair, bool)>> {
+        self.doubts.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn tell(&mut self, (a, b): Pair, touch: Option<Touch>) {
+        for key in [(a, b), (b, a)] {
+            match touch {
+                Some(touch) => self.told.insert(key, touch),
+                None => self.told.remove(&key),
+            };
+        }
+    }
+}
+
+impl EventHandler for Contacts {
+    fn handle_collision_event(
+        &self,
+        _: &RigidBodySet,
+        all: &ColliderSet,
+        event: CollisionEvent,
+        _: Option<&ContactPair>,
+    ) {
+        if let (Some(a), Some(b)) = (all.get(event.collider1()), all.get(event.collider2())) {
+            self.lock().push((pair(owner(a), owner(b)), event.started()));
+        }
+    }
+
+    fn handle_contact_force_event(&self, _: f32, _: &RigidBodySet, _: &ColliderSet, _: &ContactPair, _: f32) {}
+
+    fn handle_soft_body_tear_event(&self, _: &SoftBodySet, _: &SoftBodyTearEvent) {}
+}
+
+impl Physics {
+    /// Queues the events of the step that just ran.
+    pub fn report(&mut self, party: impl Fn(EntityId) -> Party) {
+        let mut doubts = std::mem::take(&mut *self.contacts.lock());
+        doubts.sort_unstable_by_key(|&(pair, began)| (pair, !began));
+        doubts.dedup_by_key(|&mut (pair, _)| pair);
+        for (pair, began) in doubts.drain(..) {
+            self.review(pair, began, &party);
+        }
+        *self.contacts.lock() = doubts;
+    }
+
+    fn review(&mut self, pair: Pair, began: bool, party: &impl Fn(EntityId) -> Party) {
+        let before = self.contacts.told.get(&pair).copied();
+        let seen = self.touch(pair);
+        let now = seen.filter(|&(_, touching)| touching).map(|(touch, _)| touch);
+        if let Some((trigger, other)) = before.filter(|_| before != now).and_then(|touch| touch.roles(pair)) {
+            match party(trigger) {
+                Party::Alive { .. } => self.events.push(PhysicsEvent::TriggerLeave { trigger, other }),
+                // It hears what changed when it returns.
+                Party::Dormant => return,
+                Party::Gone => {}
+            }
+        }
+        if before != now {
+            self.contacts.tell(pair, now);
+        }
+        let Some((touch, touching)) = seen.filter(|&(touch, _)| before != Some(touch)) else { return };
+        match touch.roles(pair) {
+            None if touching => self.events.extend(self.collision(pair, party)),
+            Some((trigger, other)) if touching || began => {
+                self.events.push(PhysicsEvent::TriggerEnter { trigger, other });
+                // A fast body can pass right through within the step.
+                self.events.extend((!touching).then_some(PhysicsEvent::TriggerLeave { trigger, other }));
+            }
+            _ => {}
+        }
+    }
+
+    /// How two bodies would touch, and whether they do.
+    fn touch(&self, (a, b): Pair) -> Option<(Touch, bool)> {
+        let (a, b, narrow) = (self.handles.get(&a)?, self.handles.get(&b)?, &self.rapier.narrow_phase);
+        let inside = || narrow.intersection_pair(a.collider, b.collider) == Some(true);
+        Some(match (a.kind, b.kind) {
+            (BodyKind::Trigger, _) => (Touch::FirstIsTrigger, inside()),
+            (_, BodyKind::Trigger) => (Touch::SecondIsTrigger, inside()),
+            _ => (
+                Touch::Solid,
+                narrow.contact_pair(a.collider, b.collider).is_some_and(ContactPair::has_any_active_contact),
+            ),
+        })
+    }
+
+    fn collision(&self, (a, b): Pair, party: &impl Fn(EntityId) -> Party) -> Option<PhysicsEvent> {
+        let colliders = &self.rapier.colliders;
+        let pair = self.rapier.narrow_phase.contact_pair(self.handles[&a].collider, self.handles[&b].collider)?;
+        let (manifold, contact) = pair.find_deepest_contact()?;
+        let first = &colliders[pair.collider1];
+        let outward = first.position().rotation * manifold.local_n1;
+        let normal = if owner(first) == b { outward } else { -outward };
+
+        // The solver has no impulse for a character, nor for a contact that it saw coming a step early.
+        let side = |id| {
+            let handles = self.handles[&id];
+            let yields = matches!(handles.kind, BodyKind::Dynamic | BodyKind::Character);
+            let velocity = match party(id) {
+                Party::Alive { velocity } if handles.kind != BodyKind::Static => velocity,
+                _ => Vec3::ZERO,
+            };
+            (velocity, if yields { colliders[handles.collider].mass().recip() } else { 0.0 })
+        };
+        let ((velocity_a, lightness_a), (velocity_b, lightness_b)) = (side(a), side(b));
+        let to_stop = (velocity_b - velocity_a).dot(normal) / (lightness_a + lightness_b);
+        let impulse = [to_stop, pair.total_impulse_magnitude()].into_iter().filter(|part| part.is_finite());
+        let point = first.position() * contact.local_p1;
+        Some(PhysicsEvent::Collision { a, b, point, normal, impulse: impulse.fold(0.0, f32::max) })
+    }
+}

@@ -1,0 +1,189 @@
+//! Bodies in rapier, addressed by entity id. Nothing outside this folder names a rapier type but [`Pose`].
+//!
+//! rapier's results depend on the order of calls, and even on a body having been borrowed mutably. So a function here
+//! that is told nothing new must touch nothing.
+
+mod cache;
+mod character;
+mod contacts;
+mod query;
+mod shapes;
+
+pub(crate) use cache::Cache;
+pub use character::Slide;
+pub use contacts::PhysicsEvent;
+pub(crate) use contacts::{Contacts, Pair, Party, Touch};
+use glam::{Quat, Vec3};
+pub use query::{Filter, Hit};
+pub(crate) use rapier3d::math::Pose;
+use rapier3d::prelude::{
+    Collider, ColliderHandle, PairFilterContext, PhysicsHooks, PhysicsWorld, RigidBodyHandle, RigidBodySet, SolverFlags,
+};
+use rustc_hash::FxHashMap;
+
+use crate::{BodyDef, BodyKind, EntityId};
+
+/// A kinematic body that goes further than this in a step jumps there, and flings nothing aside.
+const LONGEST_GLIDE: f32 = 5.0;
+
+#[derive(Clone, Copy)]
+pub(crate) struct BodyState {
+    pub pose: Pose,
+    pub velocity: Vec3,
+    pub angular_velocity: Vec3,
+}
+
+#[derive(Clone, Copy)]
+struct Handles {
+    body: RigidBodyHandle,
+    collider: ColliderHandle,
+    kind: BodyKind,
+}
+
+#[derive(Default)]
+pub(crate) struct Physics {
+    rapier: PhysicsWorld,
+    handles: FxHashMap<EntityId, Handles>,
+    /// Always empty: see `Walker::travel`.
+    no_bodies: RigidBodySet,
+    pub contacts: Contacts,
+    pub events: Vec<PhysicsEvent>,
+}
+
+fn owner(collider: &Collider) -> EntityId {
+    EntityId(collider.user_data as u64)
+}
+
+/// Keeps the bodies of one family from colliding.
+struct Kinship<'a>(&'a (dyn Fn(EntityId, EntityId) -> bool + Sync));
+
+impl PhysicsHooks for Kinship<'_> {
+    fn filter_contact_pair(&self, pair: &PairFilterContext) -> Option<SolverFlags> {
+        let related = self.0(owner(&pair.colliders[pair.collider1]), owner(&pair.colliders[pair.collider2]));
+        (!related).then(SolverFlags::default)
+    }
+}
+
+impl Handles {
+    /// A character's body stays upright.
+    fn pose(self, pose: Pose) -> Pose {
+        Pose::from_parts(
+            pose.translation,
+            if self.kind == BodyKind::Character { Quat::IDENTITY } else { pose.rotation },
+        )
+    }
+}
+
+impl Physics {
+    pub fn gravity(&self) -> Vec3 {
+        self.rapier.gravity
+    }
+
+    pub fn set_gravity(&mut self, gravity: Vec3) {
+        if std::mem::replace(&mut self.rapier.gravity, gravity) != gravity {
+            self.rapier.wake_up_all(true);
+        }
+    }
+
+    /// Adds a body that behaves as `kind`, whatever its definition says. Queries see it at once.
+    pub fn insert(&mut self, id: EntityId, def: &BodyDef, kind: BodyKind, attached: bool, state: BodyState) {
+        let (body, collider) = shapes::build(def, kind, attached, state);
+        let (body, collider) = self.rapier.insert(body.user_data(id.0.into()), collider.user_data(id.0.into()));
+        self.handles.insert(id, Handles { body, collider, kind });
+        self.announce(collider);
+    }
+
+    pub fn remove(&mut self, id: EntityId) {
+        let Some(handles) = self.handles.remove(&id) else { return };
+        self.rapier.remove_body(handles.body);
+        if self.handles.is_empty() {
+            // No step runs and no cache is saved without bodies, so nothing of the old ones may linger.
+            self.rapier = PhysicsWorld { gravity: self.gravity(), ..PhysicsWorld::new() };
+        }
+    }
+
+    /// Puts a body somewhere without travel. Queries see it there at once.
+    pub fn place(&mut self, id: EntityId, pose: Pose) {
+        let handles = self.handles[&id];
+        let pose = handles.pose(pose);
+        if *self.rapier.bodies[handles.body].position() != pose {
+            self.rapier.bodies[handles.body].set_position(pose, true);
+            self.rapier.colliders[handles.collider].set_position(pose);
+            self.announce(handles.collider);
+        }
+    }
+
+    /// Has a kinematic body travel somewhere during the next step, pushing and carrying what it meets.
+    pub fn glide(&mut self, id: EntityId, pose: Pose) {
+        let body = self.handles[&id].body;
+        let from = *self.rapier.bodies[body].position();
+        if from.translation.distance(pose.translation) > LONGEST_GLIDE {
+            self.place(id, pose);
+        } else if from != pose {
+            self.rapier.bodies[body].set_next_kinematic_position(pose);
+        }
+    }
+
+    /// Hands a dynamic body what scripts made of it. A force lasts until [`release`](Self::release).
+    pub fn drive(&mut self, id: EntityId, state: BodyState, force: Option<Vec3>) {
+        self.place(id, state.pose);
+        let handle = self.handles[&id].body;
+        let body = &self.rapier.bodies[handle];
+        if force.is_some() || body.linvel() != state.velocity || body.angvel() != state.angular_velocity {
+            let body = &mut self.rapier.bodies[handle];
+            body.set_linvel(state.velocity, true);
+            body.set_angvel(state.angular_velocity, true);
+            body.add_force(force.unwrap_or_default(), true);
+        }
+    }
+
+    pub fn release(&mut self, id: EntityId) {
+        if let Some(handles) = self.handles.get(&id).filter(|handles| handles.kind == BodyKind::Dynamic) {
+            self.rapier.bodies[handles.body].reset_forces(false);
+        }
+    }
+
+    /// The change of velocity and of angular velocity from an impulse at `arm` from a body's origin.
+    pub fn response(&self, id: EntityId, impulse: Vec3, arm: Vec3) -> (Vec3, Vec3) {
+        let handles = self.handles[&id];
+        let linear = impulse / self.rapier.colliders[handles.collider].mass();
+        let body = &self.rapier.bodies[handles.body];
+        if !body.is_dynamic() || arm == Vec3::ZERO {
+            return (linear, Vec3::ZERO);
+        }
+        let arm = arm + body.translation() - body.center_of_mass();
+        (linear, body.mass_properties().effective_world_inv_inertia * arm.cross(impulse))
+    }
+
+    pub fn step(&mut self, related: &(dyn Fn(EntityId, EntityId) -> bool + Sync)) {
+        if !self.handles.is_empty() {
+            self.rapier.step_with_events(&Kinship(related), &self.contacts);
+        }
+    }
+
+    /// The dynamic bodies that are not asleep.
+    pub fn awake(&self) -> impl Iterator<Item = EntityId> {
+        let bodies = self.rapier.islands.active_bodies().filter_map(|handle| self.rapier.bodies.get(handle));
+        bodies.filter(|body| body.is_dynamic()).map(|body| EntityId(body.user_data as u64))
+    }
+
+    /// `None` if the solver gave up on the body.
+    pub fn state(&self, id: EntityId) -> Option<BodyState> {
+        let body = &self.rapier.bodies[self.handles[&id].body];
+        let state = BodyState { pose: *body.position(), velocity: body.linvel(), angular_velocity: body.angvel() };
+        body.is_enabled().then_some(state)
+    }
+
+    /// Whether a body is there, and will not move by itself.
+    pub fn rests_at(&self, id: EntityId, pose: Pose) -> bool {
+        let body = &self.rapier.bodies[self.handles[&id].body];
+        (body.is_sleeping() || !body.is_dynamic()) && *body.position() == pose
+    }
+
+    /// Tells the broad phase where a collider is, which it would otherwise learn only at the next step.
+    fn announce(&mut self, collider: ColliderHandle) {
+        let PhysicsWorld { broad_phase, colliders, bodies, integration_parameters, .. } = &mut self.rapier;
+        let bounds = colliders[collider].compute_broad_phase_aabb(integration_parameters, bodies);
+        broad_phase.set_aabb(integration_parameters, collider, bounds);
+    }
+}

@@ -1,0 +1,89 @@
+//! Our definitions as rapier's shapes, bodies and colliders. All have passed their checks.
+
+use rapier3d::parry::shape::HeightFieldFlags;
+use rapier3d::parry::utils::Array2;
+use rapier3d::prelude::{
+    ActiveCollisionTypes, ActiveEvents, ActiveHooks, ColliderBuilder, Group, InteractionGroups, RigidBodyBuilder,
+    SharedShape,
+};
+
+use super::BodyState;
+use crate::{BodyDef, BodyKind, Heightfield, Shape};
+
+/// Kilograms a cubic metre, for a body with no mass given. It makes a person-sized capsule weigh about 80 kg.
+const DENSITY: f32 = 100.0;
+/// A dynamic body no larger than this is swept against moving bodies too, so that a bullet cannot pass through them.
+const BULLET_SIZE: f32 = 0.5;
+
+const SCENERY: Group = Group::GROUP_1;
+const MOVERS: Group = Group::GROUP_2;
+const TRIGGERS: Group = Group::GROUP_3;
+
+pub(super) fn solid(shape: &Shape) -> SharedShape {
+    match *shape {
+        Shape::Box { size } => SharedShape::cuboid(size.x / 2.0, size.y / 2.0, size.z / 2.0),
+        Shape::Sphere { radius } => SharedShape::ball(radius),
+        Shape::Capsule { radius, height } => capsule(radius, height),
+        Shape::Cylinder { radius, height } => SharedShape::cylinder(height / 2.0, radius),
+        Shape::Cone { radius, height } => SharedShape::cone(height / 2.0, radius),
+        Shape::Heightfield(ref field) => terrain(field),
+    }
+}
+
+/// A character's solid. Flat round bases stick to large boxes, so cylinders and cones walk as capsules.
+pub(super) fn walking_solid(shape: &Shape) -> SharedShape {
+    match *shape {
+        Shape::Cylinder { radius, height } | Shape::Cone { radius, height } => capsule(radius, height),
+        _ => solid(shape),
+    }
+}
+
+fn capsule(radius: f32, height: f32) -> SharedShape {
+    let half_shaft = height / 2.0 - radius;
+    if half_shaft > 0.0 { SharedShape::capsule_y(half_shaft, radius) } else { SharedShape::ball(height / 2.0) }
+}
+
+fn terrain(field: &Heightfield) -> SharedShape {
+    let (rows, columns) = (field.rows as usize, field.columns as usize);
+    // rapier wants column after column.
+    let heights = (0..rows * columns).map(|place| field.heights[place % rows * columns + place / rows]).collect();
+    let heights = Array2::new(rows, columns, heights);
+    SharedShape::heightfield_with_flags(heights, field.size, HeightFieldFlags::FIX_INTERNAL_EDGES)
+}
+
+pub(super) fn build(
+    def: &BodyDef,
+    kind: BodyKind,
+    attached: bool,
+    state: BodyState,
+) -> (RigidBodyBuilder, ColliderBuilder) {
+    let body = match kind {
+        BodyKind::Static | BodyKind::Trigger => RigidBodyBuilder::fixed().pose(state.pose),
+        BodyKind::Kinematic => RigidBodyBuilder::kinematic_position_based().pose(state.pose),
+        BodyKind::Character => RigidBodyBuilder::kinematic_position_based().translation(state.pose.translation),
+        BodyKind::Dynamic => RigidBodyBuilder::dynamic()
+            .pose(state.pose)
+            .linvel(state.velocity)
+            .angvel(state.angular_velocity)
+            .gravity_scale(def.gravity_scale)
+            .ccd_enabled(def.shape.extent().max_element() <= BULLET_SIZE),
+    };
+    // A trigger does not report the ground that it stands on, or another trigger.
+    let (group, meets) = match kind {
+        BodyKind::Static => (SCENERY, MOVERS),
+        BodyKind::Trigger => (TRIGGERS, MOVERS),
+        _ => (MOVERS, Group::ALL),
+    };
+    let shape = if kind == BodyKind::Character { walking_solid(&def.shape) } else { solid(&def.shape) };
+    let collider = ColliderBuilder::new(shape)
+        .friction(def.friction)
+        .restitution(def.restitution)
+        .restitution_combine_rule(rapier3d::prelude::CoefficientCombineRule::Max)
+        .sensor(kind == BodyKind::Trigger)
+        .collision_groups(InteractionGroups::all().with_memberships(group).with_filter(meets))
+        .active_events(ActiveEvents::COLLISION_EVENTS)
+        // By default rapier looks only at pairs with a dynamic body, and a trigger would miss a character.
+        .active_collision_types(ActiveCollisionTypes::all())
+        .active_hooks(if attached { ActiveHooks::FILTER_CONTACT_PAIRS } else { ActiveHooks::empty() });
+    (body, if let Some(mass) = def.mass { collider.mass(mass) } else { collider.density(DENSITY) })
+}

@@ -1,0 +1,77 @@
+//! The checks that stand between a file and the world. They pass all that a running world can hold.
+
+use glam::Quat;
+
+use super::{EntityRecord, Saved};
+use crate::limits::{FORCE_LIMIT, GRAVITY_LIMIT, usable, within};
+use crate::{EntityId, Refused};
+
+/// Ticks and ids must stay exact as Lua numbers.
+const LARGEST_COUNT: u64 = 1 << 52;
+
+impl Saved {
+    pub fn validate(&self) -> Result<(), String> {
+        require(self.tick < LARGEST_COUNT && self.last_id < LARGEST_COUNT, "the world's counters are too large")?;
+        within("gravity", self.gravity, GRAVITY_LIMIT).map_err(|why| why.to_string())?;
+        self.bodies.iter().try_for_each(|body| body.check()).map_err(|why| format!("in a body, {why}"))?;
+        self.models.iter().try_for_each(|model| model.check()).map_err(|why| format!("in a model, {why}"))?;
+        require(self.entities.is_sorted_by(|a, b| a.id < b.id), "the entities are out of order")?;
+        for entity in &self.entities {
+            self.validate_entity(entity).map_err(|why| format!("entity {}: {why}", entity.id.0))?;
+        }
+        let mut pairs = self.touches.iter().map(|(pair, _)| pair).chain(&self.doubts);
+        require(pairs.all(|&(a, b)| a < b && self.was_issued(a) && self.was_issued(b)), "a contact names no entity")?;
+        self.validate_families()
+    }
+
+    fn was_issued(&self, id: EntityId) -> bool {
+        (1..=self.last_id).contains(&id.0)
+    }
+
+    fn validate_entity(&self, entity: &EntityRecord) -> Result<(), String> {
+        require(self.was_issued(entity.id), "its id was never given out")?;
+        let places = [
+            (Some(entity.class), self.classes.len()),
+            (entity.state, self.states.len()),
+            (entity.body, self.bodies.len()),
+            (entity.model, self.models.len()),
+        ];
+        let is_listed = |&(place, len): &(Option<u32>, usize)| place.is_none_or(|place| (place as usize) < len);
+        require(places.iter().all(is_listed), "its class, state, body or model is missing")?;
+        let turn = entity.attachment.as_ref().map_or(Quat::IDENTITY, |attachment| attachment.turn);
+        require(entity.orientation.is_normalized() && turn.is_normalized(), "its orientation is no rotation")?;
+        validate_vectors(entity).map_err(|why| why.to_string())
+    }
+
+    /// Climbs from each entity until it meets one that an earlier climb passed, so each is visited once.
+    fn validate_families(&self) -> Result<(), String> {
+        let mut climbed_by = vec![None; self.entities.len()];
+        for start in 0..self.entities.len() {
+            let mut place = start;
+            while let (None, Some(attachment)) = (climbed_by[place], &self.entities[place].attachment) {
+                climbed_by[place] = Some(start);
+                let id = self.entities[place].id.0;
+                let found = self.entities.binary_search_by_key(&attachment.parent, |entity| entity.id);
+                place = found.map_err(|_| format!("entity {id}: its parent is missing"))?;
+                if climbed_by[place] == Some(start) {
+                    return Err(format!("entity {id}: it is attached in a ring"));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn validate_vectors(entity: &EntityRecord) -> Result<(), Refused> {
+    usable("position", entity.position)?;
+    usable("position", entity.settled)?;
+    usable("velocity", entity.velocity)?;
+    usable("rotation", entity.rotation)?;
+    usable("angular_velocity", entity.angular_velocity)?;
+    usable("offset", entity.attachment.as_ref().map(|attachment| attachment.offset).unwrap_or_default())?;
+    within("force", entity.force.unwrap_or_default(), FORCE_LIMIT).map(drop)
+}
+
+fn require(holds: bool, otherwise: &str) -> Result<(), String> {
+    if holds { Ok(()) } else { Err(otherwise.to_owned()) }
+}

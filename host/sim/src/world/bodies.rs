@@ -1,0 +1,162 @@
+//! Bodies and models, and what scripts ask of physics.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::columns::flag;
+use crate::limits::{FORCE_LIMIT, GRAVITY_LIMIT, check_parts, confine, usable, within};
+use crate::physics::Pose;
+use crate::{
+    BodyDef, BodyKind, ClassId, EntityId, Filter, Hit, Model, PhysicsEvent, Refused, Shape, Slide, Slot, World,
+    is_usable, orientation,
+};
+
+impl World {
+    /// An entity's body.
+    pub fn body(&self, slot: Slot) -> Option<&Arc<BodyDef>> {
+        self.parts[slot].body.as_ref()
+    }
+
+    /// Gives an entity a body of its own, or none. Its class's no longer applies.
+    pub fn set_body(&mut self, slot: Slot, body: Option<Arc<BodyDef>>) -> Result<(), Refused> {
+        check_parts(body.as_deref(), None)?;
+        self.parts[slot].own_body = true;
+        self.replace_body(slot, &body);
+        Ok(())
+    }
+
+    /// An entity's model.
+    pub fn model(&self, slot: Slot) -> Option<&Arc<Model>> {
+        self.parts[slot].model.as_ref()
+    }
+
+    /// Gives an entity a model of its own, or none. Its class's no longer applies.
+    pub fn set_model(&mut self, slot: Slot, model: Option<Arc<Model>>) -> Result<(), Refused> {
+        check_parts(None, model.as_deref())?;
+        let parts = &mut self.parts[slot];
+        (parts.model, parts.own_model) = (model, true);
+        Ok(())
+    }
+
+    /// Gives a class's present body and model to those of its entities that have none of their own.
+    /// Where they are equal to the old ones, nothing changes.
+    pub fn set_class_parts(
+        &mut self,
+        class: ClassId,
+        body: Option<Arc<BodyDef>>,
+        model: Option<Arc<Model>>,
+    ) -> Result<(), Refused> {
+        check_parts(body.as_deref(), model.as_deref())?;
+        let members = &self.by_class[class.index()];
+        for (_, slot) in members.living.iter().chain(members.dormant.iter()).collect::<Vec<_>>() {
+            let parts = &mut self.parts[slot];
+            if !parts.own_model && parts.model != model {
+                parts.model = model.clone();
+            }
+            if !parts.own_body {
+                self.replace_body(slot, &body);
+            }
+        }
+        Ok(())
+    }
+
+    /// Metres a second, each second.
+    pub fn gravity(&self) -> Vec3 {
+        self.physics.gravity()
+    }
+
+    /// Changes gravity, which wakes every body.
+    pub fn set_gravity(&mut self, gravity: Vec3) -> Result<(), Refused> {
+        self.physics.set_gravity(within("gravity", gravity, GRAVITY_LIMIT)?);
+        Ok(())
+    }
+
+    /// Changes the velocity of a dynamic body or a character at once; others ignore it. An impulse at a `point` of the
+    /// world also spins a dynamic body.
+    pub fn apply_impulse(&mut self, slot: Slot, impulse: Vec3, point: Option<Vec3>) -> Result<(), Refused> {
+        within("impulse", impulse, FORCE_LIMIT)?;
+        let arm = point.map_or(Ok(self.position(slot)), |point| usable("point", point))? - self.position(slot);
+        if matches!(self.acting_kind(slot), Some(BodyKind::Dynamic | BodyKind::Character)) {
+            let (linear, angular) = self.physics.response(self.id(slot), impulse, arm);
+            self.motion[slot].velocity = confine(self.velocity(slot) + linear);
+            self.turn[slot].angular_velocity = confine(self.angular_velocity(slot) + angular);
+            self.note_turning(slot);
+        }
+        Ok(())
+    }
+
+    /// Pushes a dynamic body or a character during the next step; others ignore it. Forces add up.
+    pub fn apply_force(&mut self, slot: Slot, force: Vec3) -> Result<(), Refused> {
+        let id = self.id(slot);
+        within("force", force, FORCE_LIMIT)?;
+        if matches!(self.acting_kind(slot), Some(BodyKind::Dynamic | BodyKind::Character)) {
+            let sum = self.forces.get(&id).map_or(force, |&earlier| earlier + force);
+            self.forces.insert(id, within("force", sum, FORCE_LIMIT)?);
+            self.activate(slot);
+        }
+        Ok(())
+    }
+
+    /// The first body that a ray enters, passing over any that it starts inside. `direction` may have any length.
+    pub fn raycast(&self, origin: Vec3, direction: Vec3, distance: f32, filter: &Filter) -> Option<Hit> {
+        let direction = direction.try_normalize().filter(|_| is_usable(origin) && distance >= 0.0)?;
+        self.physics.raycast(origin, direction, distance, filter)
+    }
+
+    /// The entities whose bodies overlap a shape, by id. A heightfield, or a shape that fails its check, overlaps none.
+    pub fn overlap(&self, shape: &Shape, position: Vec3, rotation: Vec3, filter: &Filter) -> Vec<EntityId> {
+        if !(is_probe(shape) && is_usable(position) && is_usable(rotation)) {
+            return Vec::new();
+        }
+        self.physics.overlap(shape, Pose::from_parts(position, orientation(rotation)), filter)
+    }
+
+    /// Where a character of that shape would end up, without moving anything. Triggers never stop it.
+    /// A heightfield, or a shape that fails its check, stays where it is.
+    pub fn slide(&self, shape: &Shape, position: Vec3, motion: Vec3, filter: &Filter) -> Slide {
+        if !(is_probe(shape) && is_usable(position) && is_usable(motion)) {
+            return Slide { position, grounded: false };
+        }
+        self.physics.slide(shape, position, motion, filter)
+    }
+
+    /// The contact and trigger events since the last call: step by step, and in each by the ids of the two entities.
+    pub fn take_events(&mut self) -> Vec<PhysicsEvent> {
+        std::mem::take(&mut self.physics.events)
+    }
+
+    /// How an entity's body behaves now, if it has one in physics. A parent overrides gravity and collisions.
+    pub(super) fn acting_kind(&self, slot: Slot) -> Option<BodyKind> {
+        let kind = self.body(slot).filter(|_| !self.has(slot, flag::ABSENT))?.kind;
+        let is_held = self.has(slot, flag::CHILD) && matches!(kind, BodyKind::Dynamic | BodyKind::Character);
+        Some(if is_held { BodyKind::Kinematic } else { kind })
+    }
+
+    fn replace_body(&mut self, slot: Slot, body: &Option<Arc<BodyDef>>) {
+        if self.parts[slot].body != *body {
+            self.parts[slot].body = body.clone();
+            self.parts[slot].grounded = false;
+            self.rebuild_body(slot);
+        }
+    }
+
+    /// Makes physics agree with an entity's body, life and attachment.
+    pub(super) fn rebuild_body(&mut self, slot: Slot) {
+        let id = self.id(slot);
+        if self.has(slot, flag::BODY) {
+            self.physics.remove(id);
+            self.flags[slot] &= !flag::BODY;
+        }
+        if let (Some(kind), Some(body)) = (self.acting_kind(slot), &self.parts[slot].body) {
+            self.physics.insert(id, body, kind, self.has(slot, flag::CHILD), self.body_state(slot));
+            self.flags[slot] |= flag::BODY;
+        }
+        self.physics.contacts.doubt(id);
+        self.activate(slot);
+    }
+}
+
+fn is_probe(shape: &Shape) -> bool {
+    !matches!(shape, Shape::Heightfield(_)) && shape.check().is_ok()
+}

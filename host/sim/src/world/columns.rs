@@ -1,0 +1,128 @@
+//! Entity data, in columns grouped by how often a tick reads them.
+
+use std::num::NonZeroU32;
+use std::ops::{Index, IndexMut};
+use std::sync::Arc;
+
+use glam::{EulerRot, Quat, Vec3};
+
+use crate::{BodyDef, ClassId, EntityId, Model, StateId};
+
+/// Where an entity's data lies. It is valid until the [`sweep`](crate::World::sweep) after the entity's destruction,
+/// and differs after a restore: nothing that scripts can see may depend on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Slot(NonZeroU32);
+
+impl Slot {
+    pub(super) fn new(index: usize) -> Self {
+        Self(NonZeroU32::MIN.saturating_add(index as u32))
+    }
+
+    /// Its number, counted from 0, for a caller's own columns. Another entity gets it after this one is swept.
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0.get() as usize - 1
+    }
+}
+
+/// One value for each slot.
+pub(super) struct Column<T>(Vec<T>);
+
+impl<T> Default for Column<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T> Column<T> {
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+}
+
+impl<T: Clone> Column<T> {
+    /// Writes a slot's value, growing the column to reach it.
+    pub fn put(&mut self, slot: Slot, value: T) {
+        if slot.index() < self.0.len() {
+            self[slot] = value;
+        } else {
+            self.0.resize(slot.index() + 1, value);
+        }
+    }
+}
+
+impl<T> Index<Slot> for Column<T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, slot: Slot) -> &T {
+        &self.0[slot.index()]
+    }
+}
+
+impl<T> IndexMut<Slot> for Column<T> {
+    #[inline]
+    fn index_mut(&mut self, slot: Slot) -> &mut T {
+        &mut self.0[slot.index()]
+    }
+}
+
+/// The bits of the flags column. An entity with only `ACTIVE` takes the fast paths.
+pub(super) mod flag {
+    /// The slot is in the list that a step visits.
+    pub const ACTIVE: u8 = 1;
+    /// It has a body in physics now.
+    pub const BODY: u8 = 1 << 1;
+    pub const CHILD: u8 = 1 << 2;
+    pub const PARENT: u8 = 1 << 3;
+    /// It has turned during this tick, or has an angular velocity.
+    pub const TURNING: u8 = 1 << 4;
+    pub const DORMANT: u8 = 1 << 5;
+    pub const DESTROYED: u8 = 1 << 6;
+    pub const ABSENT: u8 = DORMANT | DESTROYED;
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Motion {
+    pub position: Vec3,
+    pub velocity: Vec3,
+    /// Where queries see it: its position at the last step, spawn or teleport.
+    pub settled: Vec3,
+    /// Its position as this tick began.
+    pub previous: Vec3,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Turn {
+    pub orientation: Quat,
+    /// The same as pitch, yaw and roll, kept so that a script reads back exactly what it wrote.
+    pub rotation: Vec3,
+    pub angular_velocity: Vec3,
+    /// Its orientation as this tick began.
+    pub previous: Quat,
+}
+
+/// The inverse of [`orientation`](crate::orientation).
+pub(super) fn rotation_of(orientation: Quat) -> Vec3 {
+    let (yaw, pitch, roll) = orientation.to_euler(EulerRot::YXZ);
+    crate::limits::confine(Vec3::new(pitch, yaw, roll))
+}
+
+/// What the loop over a class reads of each entity.
+#[derive(Clone, Copy)]
+pub(super) struct Identity {
+    pub id: EntityId,
+    pub class: ClassId,
+    pub state: Option<StateId>,
+    pub updated: u64,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Parts {
+    pub name: Option<Arc<str>>,
+    pub body: Option<Arc<BodyDef>>,
+    pub model: Option<Arc<Model>>,
+    pub own_body: bool,
+    pub own_model: bool,
+    pub grounded: bool,
+}

@@ -1,0 +1,78 @@
+//! The spatial index behind `near`: a hash of upright columns, each a linked list threaded through the slots.
+
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+
+use super::columns::Column;
+use crate::Slot;
+
+type Cell = (i32, i32);
+
+/// Cells are 8 m wide. Truncation makes those at zero a metre off, which is harmless, and spares a call to `floor`.
+#[inline]
+fn cell(position: Vec3) -> Cell {
+    (position.x as i32 >> 3, position.z as i32 >> 3)
+}
+
+#[derive(Clone, Copy, Default)]
+struct Neighbours {
+    before: Option<Slot>,
+    after: Option<Slot>,
+}
+
+#[derive(Default)]
+pub(super) struct Grid {
+    heads: FxHashMap<Cell, Slot>,
+    neighbours: Column<Neighbours>,
+}
+
+impl Grid {
+    pub fn insert(&mut self, slot: Slot, position: Vec3) {
+        let after = self.heads.insert(cell(position), slot);
+        self.neighbours.put(slot, Neighbours { before: None, after });
+        if let Some(after) = after {
+            self.neighbours[after].before = Some(slot);
+        }
+    }
+
+    /// `position` must be where the slot was last put.
+    pub fn remove(&mut self, slot: Slot, position: Vec3) {
+        let Neighbours { before, after } = self.neighbours[slot];
+        if let Some(after) = after {
+            self.neighbours[after].before = before;
+        }
+        match (before, after) {
+            (Some(before), _) => self.neighbours[before].after = after,
+            (None, Some(after)) => _ = self.heads.insert(cell(position), after),
+            (None, None) => _ = self.heads.remove(&cell(position)),
+        }
+    }
+
+    #[inline]
+    pub fn shift(&mut self, slot: Slot, from: Vec3, to: Vec3) {
+        if cell(from) != cell(to) {
+            self.remove(slot, from);
+            self.insert(slot, to);
+        }
+    }
+
+    /// Visits at least every slot within `radius`, in no fixed order.
+    pub fn around(&self, centre: Vec3, radius: f32, mut visit: impl FnMut(Slot)) {
+        // The margin covers rounding in the caller's own measure of distance.
+        let reach = radius * 1.001;
+        let (low, high) = (cell(centre - reach), cell(centre + reach));
+        let (xs, zs) = (low.0..=high.0, low.1..=high.1);
+        let walk = |&head: &Slot| {
+            std::iter::successors(Some(head), |&slot| self.neighbours[slot].after).for_each(&mut visit);
+        };
+        if i64::from(high.0 - low.0 + 1) * i64::from(high.1 - low.1 + 1) > self.heads.len() as i64 {
+            self.heads
+                .iter()
+                .filter(|((x, z), _)| xs.contains(x) && zs.contains(z))
+                .map(|(_, head)| head)
+                .for_each(walk);
+        } else {
+            xs.flat_map(|x| zs.clone().filter_map(move |z| self.heads.get(&(x, z)))).for_each(walk);
+        }
+    }
+}

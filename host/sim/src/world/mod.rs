@@ -1,0 +1,259 @@
+//! The entities of one game.
+//!
+//! A tick visits only the *active* entities: those that move or were written to. Visiting one that is at rest must
+//! change nothing, because a restore makes all of them active. Work that reaches physics is done in id order, never
+//! in slot order.
+
+mod bodies;
+mod capture;
+mod columns;
+mod family;
+mod grid;
+mod life;
+mod motion;
+mod names;
+mod roster;
+mod step;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub use columns::Slot;
+use columns::{Column, Identity, Motion, Parts, Turn, flag};
+use family::Families;
+use glam::Vec3;
+use grid::Grid;
+pub use life::{Life, Spawn};
+use names::Interner;
+pub use names::{ClassId, StateId};
+use roster::Roster;
+use rustc_hash::FxHashMap;
+
+use crate::physics::Physics;
+use crate::{EntityId, ReplicaEntity, is_usable};
+
+#[derive(Default)]
+struct Members {
+    living: Roster,
+    dormant: Roster,
+}
+
+/// The entities of one game, and their physics.
+#[derive(Default)]
+pub struct World {
+    tick: u64,
+    last_id: u64,
+    classes: Interner,
+    states: Interner,
+
+    flags: Column<u8>,
+    identity: Column<Identity>,
+    motion: Column<Motion>,
+    turn: Column<Turn>,
+    parts: Column<Parts>,
+    links: FxHashMap<Slot, BTreeMap<String, EntityId>>,
+    families: Families,
+
+    slots: FxHashMap<EntityId, Slot>,
+    everyone: Members,
+    by_class: Vec<Members>,
+    by_name: FxHashMap<Arc<str>, Roster>,
+    grid: Grid,
+    active: Vec<Slot>,
+    destroyed: Vec<Slot>,
+    free: Vec<Slot>,
+
+    physics: Physics,
+    /// For the next step.
+    forces: BTreeMap<EntityId, Vec3>,
+    scratch: step::Scratch,
+}
+
+impl World {
+    /// An empty world at tick 0.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The tick that is running, or between ticks the one that ended.
+    #[inline]
+    pub fn tick(&self) -> u64 {
+        self.tick
+    }
+
+    /// The number for a class's full name.
+    pub fn intern_class(&mut self, name: &str) -> ClassId {
+        let class = ClassId(self.classes.intern(name));
+        self.by_class.resize_with(self.classes.names.len(), Members::default);
+        class
+    }
+
+    /// A class's full name.
+    pub fn class_name(&self, class: ClassId) -> &Arc<str> {
+        &self.classes.names[class.index()]
+    }
+
+    /// The number for a state's name.
+    pub fn intern_state(&mut self, name: &str) -> StateId {
+        StateId(self.states.intern(name))
+    }
+
+    /// A state's name.
+    pub fn state_name(&self, state: StateId) -> &Arc<str> {
+        &self.states.names[state.index()]
+    }
+
+    /// Finds an entity that is alive, dormant, or destroyed but not yet swept.
+    #[inline]
+    pub fn slot(&self, id: EntityId) -> Option<Slot> {
+        self.slots.get(&id).copied()
+    }
+
+    /// An entity's id.
+    #[inline]
+    pub fn id(&self, slot: Slot) -> EntityId {
+        self.identity[slot].id
+    }
+
+    /// An entity's class.
+    #[inline]
+    pub fn class(&self, slot: Slot) -> ClassId {
+        self.identity[slot].class
+    }
+
+    /// An entity's state.
+    #[inline]
+    pub fn state(&self, slot: Slot) -> Option<StateId> {
+        self.identity[slot].state
+    }
+
+    /// Sets an entity's state.
+    #[inline]
+    pub fn set_state(&mut self, slot: Slot, state: Option<StateId>) {
+        self.identity[slot].state = state;
+    }
+
+    /// The tick of an entity's last `on_update`; at first, that of its spawn.
+    #[inline]
+    pub fn updated(&self, slot: Slot) -> u64 {
+        self.identity[slot].updated
+    }
+
+    /// Notes the tick of an entity's `on_update`.
+    #[inline]
+    pub fn set_updated(&mut self, slot: Slot, tick: u64) {
+        self.identity[slot].updated = tick;
+    }
+
+    /// An entity's name.
+    pub fn name(&self, slot: Slot) -> Option<&Arc<str>> {
+        self.parts[slot].name.as_ref()
+    }
+
+    /// Names an entity. Several may share a name.
+    pub fn set_name(&mut self, slot: Slot, name: Option<Arc<str>>) {
+        self.unlist_name(slot);
+        self.parts[slot].name = name;
+        self.list_name(slot);
+    }
+
+    /// The living entity of that name with the lowest id.
+    pub fn find(&self, name: &str) -> Option<Slot> {
+        self.by_name.get(name)?.iter().next().map(|(_, slot)| slot)
+    }
+
+    /// Points an entity's named link at another entity, or removes it. A link outlasts its target.
+    pub fn link(&mut self, slot: Slot, name: &str, target: Option<EntityId>) {
+        if let Some(target) = target {
+            self.links.entry(slot).or_default().insert(name.to_owned(), target);
+        } else if let Some(links) = self.links.get_mut(&slot) {
+            links.remove(name);
+        }
+    }
+
+    /// Where a link points.
+    pub fn linked(&self, slot: Slot, name: &str) -> Option<EntityId> {
+        self.links.get(&slot)?.get(name).copied()
+    }
+
+    /// An entity's links, by name.
+    pub fn links(&self, slot: Slot) -> impl Iterator<Item = (&str, EntityId)> {
+        self.links.get(&slot).into_iter().flatten().map(|(name, &target)| (name.as_str(), target))
+    }
+
+    /// The living entities of exactly that class, by id.
+    #[inline]
+    pub fn of_class(&self, class: ClassId) -> impl DoubleEndedIterator<Item = (EntityId, Slot)> + Clone {
+        self.by_class[class.index()].living.iter()
+    }
+
+    /// How many living entities are of exactly that class.
+    pub fn count_class(&self, class: ClassId) -> usize {
+        self.by_class[class.index()].living.len()
+    }
+
+    /// The living entities, by id.
+    pub fn all(&self) -> impl DoubleEndedIterator<Item = (EntityId, Slot)> + Clone {
+        self.everyone.living.iter()
+    }
+
+    /// How many entities are alive.
+    pub fn count(&self) -> usize {
+        self.everyone.living.len()
+    }
+
+    /// The dormant entities, by id.
+    pub fn dormant(&self) -> impl DoubleEndedIterator<Item = (EntityId, Slot)> + Clone {
+        self.everyone.dormant.iter()
+    }
+
+    /// The living entities within `radius`, nearest first and then by id, as of the last step, spawn or teleport.
+    pub fn near(&self, position: Vec3, radius: f32) -> Vec<(EntityId, Slot)> {
+        let mut found = Vec::new();
+        if is_usable(position) && radius >= 0.0 {
+            self.grid.around(position, radius, |slot| {
+                let square = self.motion[slot].settled.distance_squared(position);
+                if square <= radius * radius {
+                    // Floats that are not negative sort as their bits do.
+                    found.push((square.to_bits(), self.id(slot), slot));
+                }
+            });
+        }
+        found.sort_unstable_by_key(|&(square, id, _)| (square, id));
+        found.into_iter().map(|(_, id, slot)| (id, slot)).collect()
+    }
+
+    /// Replaces the contents of `entities` with the living entities, by id, leaving their `fields` empty.
+    pub fn publish(&self, entities: &mut Vec<ReplicaEntity>) {
+        entities.clear();
+        entities.extend(self.all().map(|(id, slot)| ReplicaEntity {
+            id,
+            class: self.class_name(self.class(slot)).clone(),
+            name: self.name(slot).cloned(),
+            state: self.state(slot).map(|state| self.state_name(state).clone()),
+            parent: self.parent(slot).map(|parent| self.id(parent)),
+            position: self.motion[slot].position,
+            orientation: self.turn[slot].orientation,
+            previous_position: self.motion[slot].previous,
+            previous_orientation: self.turn[slot].previous,
+            velocity: self.motion[slot].velocity,
+            model: self.model(slot).cloned(),
+            fields: Vec::new(),
+        }));
+    }
+
+    /// Whether an entity has any of these flags.
+    #[inline]
+    fn has(&self, slot: Slot, flags: u8) -> bool {
+        self.flags[slot] & flags != 0
+    }
+
+    /// Has the next step visit an entity.
+    #[inline]
+    fn activate(&mut self, slot: Slot) {
+        if !self.has(slot, flag::ACTIVE) {
+            self.flags[slot] |= flag::ACTIVE;
+            self.active.push(slot);
+        }
+    }
+}
