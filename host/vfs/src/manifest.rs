@@ -7,8 +7,7 @@ use semver::{Version, VersionReq};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::naming::{identify, to_id};
-use crate::path::fold;
+use crate::naming::{as_id, identify, to_id};
 use crate::setting::parse_bool;
 use crate::text::{encoding_named, line_at};
 use crate::version::parse_requirement;
@@ -208,8 +207,7 @@ impl Reader<'_> {
     }
 
     fn id(&self, value: &Value) -> Result<String, Problem> {
-        let valid = |text: &str| Some(to_id(text)).filter(|id| !id.is_empty() && *id == fold(text.trim()));
-        self.parsed("id", value, "made of letters, digits, `_` and `-`", valid)
+        self.parsed("id", value, "made of letters, digits, `_` and `-`", as_id)
     }
 
     fn ids(&self, key: &str, value: &Value) -> Result<Vec<String>, Problem> {

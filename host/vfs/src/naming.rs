@@ -1,6 +1,7 @@
 //! Mod ids, and how one is made from the name of a folder or file.
 
 use semver::Version;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::path::fold;
 use crate::version::parse_version;
@@ -10,9 +11,19 @@ pub(crate) const RESERVED: [&str; 2] = ["std", "console"];
 
 /// Lower case, with one `_` for each run of anything but letters, digits, `_` and `-`.
 pub(crate) fn to_id(name: &str) -> String {
-    let name = fold(name);
+    let name = plain(name);
     let words = name.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '-');
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_")
+}
+
+/// The id that `text` spells, if it needs no repair.
+pub(crate) fn as_id(text: &str) -> Option<String> {
+    Some(to_id(text)).filter(|id| !id.is_empty() && *id == plain(text.trim()))
+}
+
+/// East Asian keyboards type full-width letters, which would make an id that only looks right.
+fn plain(name: &str) -> String {
+    fold(&name.nfkc().collect::<String>())
 }
 
 /// The id, and any version, in a name that browsers and code hosts have added to: `Lamp-1.2 (1)`, `lamp-main`.

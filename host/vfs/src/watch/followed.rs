@@ -37,6 +37,8 @@ pub(super) struct Followed {
     /// How the disk differs from `known`, and since when.
     changes: BTreeMap<String, Option<Sighting>>,
     since: Instant,
+    /// The size of a zip, which is unreadable for as long as it is being copied in.
+    zip_size: Option<u64>,
     reported: Option<SystemTime>,
     /// Real paths. An event at one of them, or directly in one, concerns this mod.
     places: BTreeSet<PathBuf>,
@@ -65,6 +67,7 @@ impl Followed {
             checked: loaded.listing.files.values().map(|file| file.listed).min().unwrap_or_else(SystemTime::now),
             changes: BTreeMap::new(),
             since: Instant::now(),
+            zip_size: None,
             reported: None,
             places: BTreeSet::new(),
             stirred: true,
@@ -96,8 +99,12 @@ impl Followed {
         let gone = self.known.keys().filter(|key| !listing.files.contains_key(*key) && self.matters(key));
         changes.extend(gone.map(|key| (key.clone(), None)));
         self.checked = now;
-        if changes != self.changes {
-            (self.changes, self.since) = (changes, Instant::now());
+        let zip_size = match origin {
+            Origin::Zip { path, .. } => path.metadata().ok().map(|metadata| metadata.len()),
+            _ => None,
+        };
+        if changes != self.changes || zip_size != self.zip_size {
+            (self.changes, self.zip_size, self.since) = (changes, zip_size, Instant::now());
         }
 
         let real =

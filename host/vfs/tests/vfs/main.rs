@@ -1,0 +1,11 @@
+//! The crate's behaviour, through real folders and zips.
+
+mod encodings;
+mod fixture;
+mod limits;
+mod load_order;
+mod manifests;
+mod mod_lists;
+mod packaging;
+mod paths;
+mod watching;
