@@ -4,11 +4,13 @@
 //! triangle at each pixel, then shades each pixel once, smooths the edges, and blends what is translucent. The cuts
 //! into batches and tiles never depend on the number of threads, so neither does the picture.
 
+mod batch;
 mod clip;
 mod geometry;
 mod interface;
 mod lanes;
 mod outline;
+mod row;
 mod shade;
 mod shadow;
 mod smooth;
@@ -18,7 +20,7 @@ mod upscale;
 use rayon::prelude::*;
 
 use crate::{Picture, Scene};
-use geometry::{Geometry, Projection};
+use geometry::{Geometry, Projection, Purpose};
 use shade::Shader;
 use shadow::Shadows;
 use tile::Tile;
@@ -43,10 +45,11 @@ impl Rasteriser {
         let size = (reduce(full.0), reduce(full.1));
         let projection = Projection::camera(&scene.view, size, full.0 as f32 / full.1 as f32);
         rayon::join(
-            || self.shadows.draw(scene),
+            || self.shadows.draw(scene, size.1),
             || {
                 self.opaque.set_up(&scene.opaque, &projection);
-                self.translucent.set_up(&scene.translucent, &projection);
+                self.translucent
+                    .set_up(&scene.translucent, &Projection { purpose: Purpose::Translucent, ..projection });
             },
         );
 
@@ -54,8 +57,7 @@ impl Rasteriser {
         let draw_world = |pixels: &mut [u32]| {
             let tiles = pixels.par_chunks_mut(size.0 * TILE_ROWS).enumerate().with_max_len(1);
             tiles.for_each(|(index, pixels)| {
-                let (opaque, translucent) = (self.opaque.in_tile(index), self.translucent.in_tile(index));
-                Tile::draw(index, size, &opaque, &translucent, &shader, pixels);
+                Tile::draw(index, size, &self.opaque, &self.translucent, &shader, pixels);
             });
         };
         if size == full {

@@ -3,6 +3,9 @@
 use std::ops::{Add, Mul, Range, Sub};
 
 use glam::Vec2;
+use wide::f32x4;
+
+use super::lanes::CENTERS;
 
 /// A triangle in the picture, with its corners from top to bottom.
 ///
@@ -10,53 +13,63 @@ use glam::Vec2;
 /// leave neither gap nor overlap.
 #[derive(Clone, Copy)]
 pub(super) struct Outline {
-    pub corners: [Vec2; 3],
+    corners: [Vec2; 3],
+    /// Its first row in the picture, and the one after its last.
+    rows: (u32, u32),
 }
 
 /// The first pixel whose centre is at or past a coordinate, from 0 to `limit`.
-fn first_pixel(coordinate: f32, limit: usize) -> usize {
-    let edge = (coordinate - 0.5).max(0.0).min(limit as f32);
-    // `ceil` is a library call on baseline x86-64.
-    let whole = edge as i32;
-    (whole + i32::from((whole as f32) < edge)) as usize
+pub(super) fn first_pixel(coordinate: f32, limit: usize) -> usize {
+    first_pixels(coordinate.into(), limit)[0] as usize
+}
+
+#[inline(always)]
+fn first_pixels(coordinates: f32x4, limit: usize) -> [i32; 4] {
+    let edges = ((coordinates - 0.5) & coordinates.simd_gt(f32x4::splat(0.5))).fast_min((limit as i32 as f32).into());
+    // Baseline x86-64 has no instruction that rounds up. A true mask is -1.
+    let whole = edges.fast_trunc_int();
+    (whole - whole.round_float().simd_lt(edges).to_bits().cast_signed()).to_array()
 }
 
 impl Outline {
     /// Gives `None` for a triangle that plainly covers no pixel of a picture of this size.
+    #[inline(always)]
     pub(super) fn new([a, b, c]: [Vec2; 3], (width, height): (usize, usize)) -> Option<Self> {
         let ordered = |a: Vec2, b: Vec2| if b.y < a.y { (b, a) } else { (a, b) };
         let (a, b) = ordered(a, b);
         let (b, c) = ordered(b, c);
         let (a, b) = ordered(a, b);
-        let outline = Self { corners: [a, b, c] };
-        let columns = first_pixel(a.x.min(b.x).min(c.x), width)..first_pixel(a.x.max(b.x).max(c.x), width);
-        (!columns.is_empty() && !outline.rows(height).is_empty()).then_some(outline)
-    }
-
-    fn rows(&self, height: usize) -> Range<usize> {
-        first_pixel(self.corners[0].y, height)..first_pixel(self.corners[2].y, height)
+        let bounds = f32x4::from([a.x.min(b.x).min(c.x), a.x.max(b.x).max(c.x), a.y, c.y]);
+        let [left, right, top, bottom] = first_pixels(bounds, width.max(height)).map(|edge| edge as usize);
+        let rows = (top as u32, bottom.min(height) as u32);
+        (left < right.min(width) && rows.0 < rows.1).then_some(Self { corners: [a, b, c], rows })
     }
 
     /// The tiles that it touches, or whose neighbouring row it does.
     pub(super) fn tiles(&self, height: usize) -> Range<usize> {
-        let rows = self.rows(height);
+        let rows = self.rows.0 as usize..self.rows.1 as usize;
         rows.start.saturating_sub(1) / super::TILE_ROWS..rows.end.min(height - 1) / super::TILE_ROWS + 1
     }
 
-    /// Calls `visit` with each of these rows in which it covers pixels, and their columns. Returns how many in all.
+    /// Calls `visit` with each of these rows in which it covers pixels, and their columns. Returns the work: how many
+    /// pixels there were, and one for each row.
     pub(super) fn spans(&self, rows: &Range<usize>, width: usize, mut visit: impl FnMut(usize, Range<usize>)) -> usize {
         let [top, middle, bottom] = self.corners;
         let slope = |from: Vec2, to: Vec2| (to.x - from.x) / (to.y - from.y);
         let (long, upper, lower) = (slope(top, bottom), slope(top, middle), slope(middle, bottom));
-        let (own, mut covered) = (self.rows(rows.end), 0);
-        for row in own.start.max(rows.start)..own.end {
-            let y = row as i32 as f32 + 0.5;
-            let one = top.x + (y - top.y) * long;
-            let other = if y < middle.y { top.x + (y - top.y) * upper } else { middle.x + (y - middle.y) * lower };
-            let (one, other) = (first_pixel(one, width), first_pixel(other, width));
-            if one != other {
-                covered += one.abs_diff(other);
-                visit(row, one.min(other)..one.max(other));
+        let own = rows.start.max(self.rows.0 as usize)..rows.end.min(self.rows.1 as usize);
+        let mut covered = own.len();
+        for first in own.clone().step_by(4) {
+            let y = CENTERS + first as i32 as f32;
+            let along = |from: Vec2, slope: f32| (y - from.y) * slope + from.x;
+            let one = along(top, long);
+            let other = y.simd_lt(f32x4::splat(middle.y)).select(along(top, upper), along(middle, lower));
+            let (starts, ends) = (first_pixels(one.fast_min(other), width), first_pixels(one.fast_max(other), width));
+            for lane in 0..(own.end - first).min(4) {
+                if starts[lane] < ends[lane] {
+                    covered += (ends[lane] - starts[lane]) as usize;
+                    visit(first + lane, starts[lane] as usize..ends[lane] as usize);
+                }
             }
         }
         covered

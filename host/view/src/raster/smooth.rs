@@ -1,77 +1,90 @@
-//! Smooths edges. Where two neighbouring pixels differ, the nearer one's triangle says just where between them it ends.
+//! Smooths the edges at which shapes end or fold, by mixing the two pixels that each step of an edge runs between.
 
 use std::ops::Range;
 
-use glam::Vec2;
-use wide::{u8x16, u32x4};
+use glam::{Vec3, Vec3Swizzles};
 
+use super::TILE_ROWS;
 use super::geometry::Triangle;
-use super::lanes::{four, mix};
+use super::lanes::mix;
+use super::outline::first_pixel;
 use super::tile::Tile;
 
-/// A smaller step in every channel is not worth smoothing.
-const CONTRAST: u8 = 10;
+/// What lies just outside an edge may be this much nearer than it, as at a crease, without hiding it.
+const TOLERANCE: f32 = 1.03;
 
-/// Copies these rows of a tile to `pixels`, with smooth edges.
-pub(super) fn edges(tile: &Tile, triangles: &[&Triangle], rows: &Range<usize>, pixels: &mut [u32]) {
-    let width = tile.width;
-    for (row, line) in rows.clone().zip(pixels.chunks_exact_mut(width)) {
-        line.copy_from_slice(&tile.colors[tile.start(row)..][..width]);
-    }
-    for row in tile.rows.clone() {
-        let below = if row + 1 < tile.rows.end { width } else { 0 };
-        for (right, down, columns) in [(1, 0, width - 1), (0, 1, below)] {
-            steps(tile, tile.start(row), right + down * tile.stride, columns, |column| {
-                let index = |(column, row): (usize, usize)| tile.start(row) + column;
-                let (mut near, mut far) = ((column, row), (column + right, row + down));
-                if tile.nearness[index(far)] > tile.nearness[index(near)] {
-                    (near, far) = (far, near);
-                }
-                let reach_of = |from, to| reach(triangles.get(tile.owners[index(from)] as usize)?, from, to);
-                let Some(reach) = reach_of(near, far) else { return };
-                let ((column, row), other) = if reach < 0.5 { (near, far) } else { (far, near) };
-                if rows.contains(&row) {
-                    let pixel = &mut pixels[(row - rows.start) * width + column];
-                    *pixel = mix(*pixel, tile.colors[index(other)], ((reach - 0.5).abs() * 256.0) as u32);
-                }
-            });
-        }
-    }
+/// The most steps along edges for each pixel of a tile. Edges come nearest first; the rest stay jagged.
+const MAX_STEPS: f32 = 16.0;
+
+/// An edge, anticlockwise around its instance. X and Y are pixels, and Z is nearness.
+#[derive(Clone, Copy)]
+pub(super) struct Edge {
+    pub from: Vec3,
+    pub to: Vec3,
+    pub instance: u32,
 }
 
-/// Calls `visit` with each column whose pixel differs, in owner and in colour, from the one `step` further on.
-fn steps(tile: &Tile, start: usize, step: usize, columns: usize, mut visit: impl FnMut(usize)) {
-    for column in (0..columns).step_by(4) {
-        let at = start + column;
-        let bytes = |at| u8x16::from_ne_bytes(u32x4::from(four(&tile.colors, at)).to_ne_bytes());
-        let (here, there) = (bytes(at), bytes(at + step));
-        let excess = (here.saturating_sub(there) | there.saturating_sub(here)).saturating_sub(u8x16::splat(CONTRAST));
-        let mut lanes = u32x4::from_ne_bytes(excess.to_ne_bytes()).simd_eq(u32x4::splat(0)).to_bitmask() ^ 0b1111;
-        while lanes != 0 {
-            let lane = lanes.trailing_zeros() as usize;
-            lanes &= lanes - 1;
-            if column + lane < columns && tile.owners[at + lane] != tile.owners[at + lane + step] {
-                visit(column + lane);
+impl Edge {
+    /// The tiles in which it may change a pixel.
+    pub(super) fn tiles(&self, height: usize) -> Range<usize> {
+        let row = |y: f32| first_pixel(y, height - 1) / TILE_ROWS;
+        row(self.from.y.min(self.to.y) - 1.0)..row(self.from.y.max(self.to.y)) + 1
+    }
+
+    /// Calls `visit` with the pixels inside and outside it, how far between their centres it runs, and its nearness.
+    fn steps(&self, rows: &Range<usize>, width: usize, mut visit: impl FnMut([(usize, usize); 2], f32, f32)) {
+        let run = self.to - self.from;
+        let steep = run.y.abs() > run.x.abs();
+        // From here on X is the direction in which it mostly runs.
+        let (from, run, along, across) = match steep {
+            true => (self.from.yxz(), run.yxz(), rows.clone(), 0..width),
+            false => (self.from, run, 0..width, rows.clone()),
+        };
+        let (slope, inside_first) = (run / run.x, (run.x > 0.0) != steep);
+        let (start, end) = (from.x.min(from.x + run.x), from.x.max(from.x + run.x));
+        let (low, high) = (across.start as f32 + 0.5, across.end as f32 - 0.5);
+        for step in first_pixel(start, along.end).max(along.start)..first_pixel(end, along.end) {
+            let point = from + slope * (step as i32 as f32 + 0.5 - from.x);
+            if point.y > low && point.y <= high {
+                let second = first_pixel(point.y, across.end).clamp(across.start + 1, across.end - 1);
+                let pixel = |side: usize| if steep { (side, step) } else { (step, side) };
+                let (pair, past_first) = ([pixel(second - 1), pixel(second)], point.y + 0.5 - second as i32 as f32);
+                let (pair, reach) =
+                    if inside_first { (pair, past_first) } else { ([pair[1], pair[0]], 1.0 - past_first) };
+                visit(pair, reach, point.z);
             }
         }
     }
 }
 
-/// How far a triangle reaches from the centre of a pixel toward its neighbour's, from 0 to 1. Gives `None` where it
-/// does not end between them, or ends in an edge that the pairs in the other direction measure better.
-fn reach(triangle: &Triangle, from: (usize, usize), to: (usize, usize)) -> Option<f32> {
-    let center = |(column, row): (usize, usize)| Vec2::new(column as f32, row as f32) + 0.5;
-    let (start, step) = (center(from), center(to) - center(from));
-    let [a, b, c] = triangle.outline.corners;
-    let winding = (b - a).perp_dot(c - a).signum();
-    let mut exit = (1.0, false);
-    for (tail, head) in [(a, b), (b, c), (c, a)] {
-        let inward = (head - tail).perp() * winding;
-        let closing = -inward.dot(step);
-        let distance = inward.dot(start - tail) / closing;
-        if closing > 0.0 && distance <= exit.0 {
-            exit = (distance, closing >= inward.abs().max_element());
-        }
+/// Copies these rows of a tile to `pixels`, with smooth edges.
+pub(super) fn copy<'a>(
+    tile: &Tile,
+    triangles: &[&Triangle],
+    edges: impl Iterator<Item = &'a Edge>,
+    rows: &Range<usize>,
+    pixels: &mut [u32],
+) {
+    let width = tile.width;
+    for (row, line) in rows.clone().zip(pixels.chunks_exact_mut(width)) {
+        line.copy_from_slice(&tile.colors[tile.start(row)..][..width]);
     }
-    exit.1.then_some(exit.0.max(0.0))
+    let mut steps_left = MAX_STEPS * (width * TILE_ROWS) as f32;
+    for edge in edges {
+        steps_left -= (edge.to.x - edge.from.x).abs() + (edge.to.y - edge.from.y).abs().min(TILE_ROWS as f32);
+        if steps_left < 0.0 {
+            break;
+        }
+        edge.steps(&tile.rows, width, |pair, reach, nearness| {
+            let [inside, outside] = pair.map(|(column, row)| tile.start(row) + column);
+            let owner = triangles.get(tile.owners[inside] as usize);
+            if tile.nearness[outside] < nearness * TOLERANCE && owner.is_some_and(|it| it.instance == edge.instance) {
+                let ((column, row), share) = if reach < 0.5 { (pair[0], 0.5 - reach) } else { (pair[1], 1.5 - reach) };
+                if rows.contains(&row) {
+                    let share = ((share * 256.0) as u32).min(256);
+                    pixels[(row - rows.start) * width + column] = mix(tile.colors[inside], tile.colors[outside], share);
+                }
+            }
+        });
+    }
 }

@@ -3,11 +3,12 @@
 use std::cell::RefCell;
 use std::ops::Range;
 
-use wide::u32x4;
+use wide::{f32x4, u32x4};
 
-use super::geometry::{Triangle, find_nearest};
-use super::lanes::{SLACK, four};
+use super::geometry::{Geometry, Triangle, find_nearest};
+use super::lanes::{CENTERS, SLACK, four, mix};
 use super::outline::topmost;
+use super::row::Row;
 use super::shade::Shader;
 use super::{TILE_ROWS, smooth};
 
@@ -27,6 +28,7 @@ pub(super) struct Tile {
     /// The index of the opaque triangle at each pixel.
     pub owners: Vec<u32>,
     pub colors: Vec<u32>,
+    seen: Row,
 }
 
 thread_local! {
@@ -39,18 +41,19 @@ impl Tile {
     pub(super) fn draw(
         index: usize,
         (width, height): (usize, usize),
-        opaque: &[&Triangle],
-        translucent: &[&Triangle],
+        opaque: &Geometry,
+        translucent: &Geometry,
         shader: &Shader,
         pixels: &mut [u32],
     ) {
         let own = index * TILE_ROWS..height.min((index + 1) * TILE_ROWS);
         TILE.with_borrow_mut(|tile| {
             tile.clear(own.start.saturating_sub(1)..height.min(own.end + 1), width);
-            tile.cover(opaque);
-            tile.shade(opaque, shader);
-            smooth::edges(tile, opaque, &own, pixels);
-            tile.blend(translucent, shader, &own, pixels);
+            let triangles = opaque.triangles(index);
+            tile.cover(&triangles);
+            tile.shade(&triangles, shader);
+            smooth::copy(tile, &triangles, opaque.edges(index), &own, pixels);
+            tile.blend(&translucent.triangles(index), shader, &own, pixels);
         });
     }
 
@@ -60,7 +63,7 @@ impl Tile {
     }
 
     fn clear(&mut self, rows: Range<usize>, width: usize) {
-        (self.width, self.stride) = (width, width + SLACK + 1);
+        (self.width, self.stride) = (width, width + SLACK);
         let length = rows.len() * self.stride;
         self.rows = rows;
         self.nearness.clear();
@@ -68,6 +71,7 @@ impl Tile {
         self.owners.clear();
         self.owners.resize(length, SKY);
         self.colors.resize(length, 0);
+        self.seen.resize(width);
     }
 
     fn cover(&mut self, triangles: &[&Triangle]) {
@@ -79,27 +83,47 @@ impl Tile {
     }
 
     fn shade(&mut self, triangles: &[&Triangle], shader: &Shader) {
-        let lines = self.owners.chunks_exact(self.stride).zip(self.colors.chunks_exact_mut(self.stride));
-        for (row, (owners, colors)) in self.rows.clone().zip(lines) {
-            // From left to right, so that each run paints over what the last one spilt.
-            let mut start = 0;
+        for row in self.rows.clone() {
+            let (first, mut start) = (self.start(row), 0);
+            let owners = &self.owners[first..];
+            // From left to right, so that each run writes over what the last one spilt.
             while start < self.width {
                 let end = run_end(owners, start, self.width);
-                match triangles.get(owners[start] as usize) {
-                    Some(triangle) => shader.paint(triangle, row, start..end, colors),
-                    None => shader.paint_sky(row, start..end, colors),
+                if let Some(triangle) = triangles.get(owners[start] as usize) {
+                    self.seen.record(triangle, row, start..end);
                 }
                 start = end;
             }
+            shader.paint(&self.seen, &self.nearness[first..], row, 0..self.width, &mut self.colors[first..]);
         }
     }
 
-    fn blend(&self, triangles: &[&Triangle], shader: &Shader, rows: &Range<usize>, pixels: &mut [u32]) {
-        let area = |triangle: &&Triangle| triangle.outline.spans(rows, self.width, |_, _| {});
+    /// Blends triangles over `pixels`, wherever they are nearer than what is there.
+    fn blend(&mut self, triangles: &[&Triangle], shader: &Shader, rows: &Range<usize>, pixels: &mut [u32]) {
+        let width = self.width;
+        let mut nearness = vec![0.0; self.stride];
+        let area = |triangle: &&Triangle| triangle.outline.spans(rows, width, |_, _| {});
         for triangle in topmost(triangles, MAX_LAYERS * pixels.len(), area) {
-            triangle.outline.spans(rows, self.width, |row, columns| {
-                let line = &mut pixels[(row - rows.start) * self.width..];
-                shader.blend(triangle, row, columns, &self.nearness[self.start(row)..], line);
+            triangle.outline.spans(rows, width, |row, columns| {
+                let base = triangle.nearness.at(triangle.offset(columns.start, row));
+                let (mut x, end, mut any) = (CENTERS, f32x4::splat(columns.len() as f32), f32x4::ZERO);
+                for column in columns.clone().step_by(4) {
+                    let own = x * triangle.nearness.across + base;
+                    let nearer =
+                        own.simd_gt(f32x4::from(four(&self.nearness, self.start(row) + column))) & x.simd_lt(end);
+                    nearness[column..][..4].copy_from_slice((own & nearer).as_array());
+                    (x, any) = (x + 4.0, any | nearer);
+                }
+                if any.none() {
+                    return;
+                }
+                self.seen.record(triangle, row, columns.clone());
+                shader.paint(&self.seen, &nearness, row, columns.clone(), &mut self.colors);
+                for column in columns.filter(|column| nearness[*column] > 0.0) {
+                    let share = (self.seen.opacity(column) / nearness[column] * 256.0 + 0.5) as u32;
+                    let pixel = &mut pixels[(row - rows.start) * width + column];
+                    *pixel = mix(*pixel, self.colors[column], share.min(256));
+                }
             });
         }
     }

@@ -10,8 +10,8 @@ use super::terrain::Terrains;
 use super::{Instance, Lights, Scene, View, hud, lines, panels, unit_color, within_reach};
 use crate::{Environment, Overlay, Presentation};
 
-/// The most instances in a scene; the rest are left out.
-const MAX_INSTANCES: usize = 250_000;
+/// The most parts of models in a scene; the rest are left out.
+const MAX_PARTS: usize = 250_000;
 
 /// Builds scenes, and keeps meshes and letters from one to the next.
 #[derive(Default)]
@@ -54,9 +54,7 @@ impl SceneBuilder {
 
         let mut instances = Vec::with_capacity(parts.len());
         for placed in &parts {
-            if instances.len() < MAX_INSTANCES {
-                self.instantiate(placed, &view, size.y, &mut instances);
-            }
+            self.instantiate(placed, &view, size.y, &mut instances);
         }
         self.terrains.forget_unused();
         instances.sort_by_cached_key(|instance| instance.distance(view.eye).to_bits());
@@ -92,7 +90,7 @@ fn place_all<'a>(replica: &'a Replica, blend: f32, presentation: &'a Presentatio
     let entities = replica.entities.iter().filter(|entity| !hidden.contains(&entity.id));
     let models = entities.filter_map(|entity| Some((entity.model.as_deref()?, entity.pose(blend))));
     let effects = presentation.effects.iter().map(|effect| (&effect.model, (effect.position, effect.orientation)));
-    effects.chain(models).flat_map(|(model, pose)| place(model, pose)).take(MAX_INSTANCES).collect()
+    effects.chain(models).flat_map(|(model, pose)| place(model, pose)).take(MAX_PARTS).collect()
 }
 
 fn place(model: &Model, (origin, turn): (Vec3, Quat)) -> impl Iterator<Item = Placed<'_>> {

@@ -8,6 +8,9 @@ use crate::Line;
 /// The most lines in a frame; the rest are left out.
 const MAX_LINES: usize = 50_000;
 
+/// The most pieces that one line is made of.
+const MAX_PIECES: usize = 12;
+
 pub(super) fn ribbons<'a>(lines: &'a [Line], view: &'a View, height: f32) -> impl Iterator<Item = Instance> + 'a {
     lines.iter().take(MAX_LINES).filter_map(move |line| ribbon(line, view, view.zoom * height))
 }
@@ -17,7 +20,7 @@ fn ribbon(line: &Line, view: &View, pixels_a_metre: f32) -> Option<Instance> {
         return None;
     }
     let (from, to) = (line.from - view.eye, line.to - view.eye);
-    let side = (to - from).cross(from).try_normalize()?;
+    let side = from.cross(to - from).try_normalize()?;
     // A pixel's width grows with depth, so the part behind the camera must go first.
     let (start, end) = (from.dot(view.forward) - View::NEAR, to.dot(view.forward) - View::NEAR);
     let cut = || from.lerp(to, start / (start - end));
@@ -27,7 +30,13 @@ fn ribbon(line: &Line, view: &View, pixels_a_metre: f32) -> Option<Instance> {
         (false, true) => [cut(), to],
         (false, false) => return None,
     };
-    let vertices = ends.into_iter().flat_map(|point| {
+    // Where one piece is far deeper at one end than at the other, its soft edges come out skewed.
+    let depths = ends.map(|end| end.dot(view.forward).max(View::NEAR));
+    let ratio = depths[1] / depths[0];
+    let pieces = (ratio.log2().abs().ceil() as usize).clamp(1, MAX_PIECES);
+    let joints = (1..pieces).map(|joint| (ratio.powf(joint as f32 / pieces as f32) - 1.0) / (ratio - 1.0));
+    let points = [ends[0]].into_iter().chain(joints.map(|share| ends[0].lerp(ends[1], share))).chain([ends[1]]);
+    let vertices = points.flat_map(|point| {
         let pixel = point.dot(view.forward).max(View::NEAR) / pixels_a_metre;
         let half = line.width.max(pixel) / 2.0;
         let (core, halo) = (half * 0.6, (half * 1.4).max(half * 0.6 + pixel));
@@ -38,7 +47,7 @@ fn ribbon(line: &Line, view: &View, pixels_a_metre: f32) -> Option<Instance> {
         })
     });
     Some(Instance {
-        mesh: Mesh::new(vertices.collect(), grid_triangles(4, 2), false),
+        mesh: Mesh::new(vertices.collect(), grid_triangles(4, pieces + 1), false),
         position: view.eye,
         orientation: Quat::IDENTITY,
         scale: Vec3::ONE,

@@ -14,9 +14,15 @@ const PATCH: usize = 16;
 /// The most cells drawn along a side; a finer field is thinned.
 const MAX_CELLS: usize = 512;
 
-/// The patches of each heightfield in use, by its address.
+/// Once a frame has this many patches, further heightfields are left out. It bounds memory.
+const MAX_PATCHES: usize = 8192;
+
 #[derive(Default)]
-pub(super) struct Terrains(FxHashMap<usize, Terrain>);
+pub(super) struct Terrains {
+    /// The heightfields in use, by address.
+    known: FxHashMap<usize, Terrain>,
+    patches_used: usize,
+}
 
 struct Terrain {
     /// Keeps the address from being given to another.
@@ -27,15 +33,20 @@ struct Terrain {
 
 impl Terrains {
     pub(super) fn meshes(&mut self, field: &Arc<Heightfield>) -> &[Arc<Mesh>] {
+        if self.patches_used >= MAX_PATCHES {
+            return &[];
+        }
         let build = || Terrain { _field: field.clone(), patches: patches(field), used: true };
-        let terrain = self.0.entry(Arc::as_ptr(field).addr()).or_insert_with(build);
+        let terrain = self.known.entry(Arc::as_ptr(field).addr()).or_insert_with(build);
         terrain.used = true;
+        self.patches_used += terrain.patches.len();
         &terrain.patches
     }
 
-    /// Drops what was not asked for since the last call.
+    /// Ends a frame, and drops what it did not ask for.
     pub(super) fn forget_unused(&mut self) {
-        self.0.retain(|_, terrain| std::mem::take(&mut terrain.used));
+        self.known.retain(|_, terrain| std::mem::take(&mut terrain.used));
+        self.patches_used = 0;
     }
 }
 

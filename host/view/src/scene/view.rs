@@ -35,7 +35,7 @@ impl View {
     /// Looks down on a sphere from far enough to frame it.
     pub(super) fn overview(center: Vec3, radius: f32) -> Self {
         let back = Vec3::new(-0.2, 0.6, 0.78).normalize();
-        Self::new(center + back * (radius * 1.9).max(6.0), -back, DEFAULT_FOV)
+        Self::new(center + back * (radius * 1.6).max(6.0), -back, DEFAULT_FOV)
     }
 
     fn new(eye: Vec3, direction: Vec3, fov: f32) -> Self {
