@@ -3,8 +3,10 @@
 use glam::Vec3;
 use rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
 use rapier3d::parry::bounding_volume::BoundingVolume;
+use rapier3d::parry::query::QueryDispatcher;
 use rapier3d::prelude::{Collider, ColliderHandle, QueryPipeline, Ray, Shape as Solid};
 
+use super::cropped::Cropped;
 use super::{Filter, Physics, Pose, owner, shapes};
 use crate::limits::confine;
 use crate::{BodyKind, DT, EntityId, Shape};
@@ -13,8 +15,6 @@ use crate::{BodyKind, DT, EntityId, Shape};
 const GAP: f32 = 0.01;
 /// Anything this close is touched.
 const REACH: f32 = 0.05;
-/// The most that a character on the ground is pressed down in one move: a capsule pressed harder stalls at a step.
-const PRESS: f32 = 0.003;
 /// Radians: 50 degrees.
 const STEEPEST: f32 = 0.8727;
 /// The cosine of [`STEEPEST`].
@@ -46,7 +46,19 @@ struct Touched<'a> {
     gap: f32,
 }
 
-impl Touched<'_> {
+impl<'a> Touched<'a> {
+    fn between(solid: &dyn Solid, pose: &Pose, collider: &'a Collider) -> Option<Self> {
+        let frame = collider.position();
+        let contact = Cropped.contact(&frame.inv_mul(pose), collider.shape(), solid, REACH).ok()??;
+        let (point, normal, gap) = (frame * contact.point1, frame.rotation * contact.normal1, contact.dist);
+        (point.is_finite() && normal.is_normalized() && gap.is_finite()).then_some(Self {
+            collider,
+            point,
+            normal,
+            gap,
+        })
+    }
+
     fn is_ground(&self) -> bool {
         // A round foot on the edge of a stair touches it at a slant, so look at the surface just past the point too.
         let tread_is_flat = || {
@@ -69,13 +81,7 @@ impl<'a> Walker<'a> {
     fn touched(&'a self, position: Vec3) -> impl Iterator<Item = Touched<'a>> {
         let pose = Pose::from_translation(position);
         let nearby = self.queries.intersect_aabb_conservative(self.solid.compute_aabb(&pose).loosened(REACH));
-        nearby.filter_map(move |(_, collider)| {
-            let between = pose.inv_mul(collider.position());
-            let contact = self.queries.dispatcher.contact(&between, self.solid, collider.shape(), REACH).ok()??;
-            let point = collider.position() * contact.point2;
-            let touched = Touched { collider, point, normal: -contact.normal1, gap: contact.dist };
-            (point.is_finite() && touched.normal.is_normalized() && touched.gap.is_finite()).then_some(touched)
-        })
+        nearby.filter_map(move |(_, collider)| Touched::between(self.solid, &pose, collider))
     }
 
     fn is_grounded(&self, position: Vec3) -> bool {
@@ -96,7 +102,7 @@ impl<'a> Walker<'a> {
             ..Default::default()
         };
         // Shown the bodies, it would drag a character along with any other that it brushes, as if on a platform.
-        let queries = QueryPipeline { bodies: &self.physics.no_bodies, ..self.queries };
+        let queries = QueryPipeline { bodies: &self.physics.no_bodies, dispatcher: &Cropped, ..self.queries };
         let motion = motion.clamp_length_max(LONGEST_MOVE);
         let moved = controller.move_shape(DT, &queries, self.solid, &Pose::from_translation(from), motion, |_| {});
         if moved.translation.is_finite() { confine(from + moved.translation) } else { from }
@@ -121,9 +127,10 @@ impl<'a> Walker<'a> {
             return (if motion == Vec3::ZERO { position } else { self.travel(position, motion) }, ground);
         };
         if motion.x != 0.0 || motion.z != 0.0 || footing.gap > 1.5 * GAP {
-            position = self.travel(position, motion.with_y(motion.y.max(-PRESS)));
-            if motion.y < -PRESS && !self.is_grounded(position) {
-                position = self.travel(position, Vec3::Y * (motion.y + PRESS));
+            // Pressed down, a character stalls at steps and now and then on a flat floor. Snapping keeps it grounded.
+            position = self.travel(position, motion.with_y(0.0));
+            if motion.y < 0.0 && !self.is_grounded(position) {
+                position = self.travel(position, Vec3::Y * motion.y);
             }
         }
         (position, ground)
@@ -139,6 +146,12 @@ impl Physics {
     ) -> T {
         let admits = |_: ColliderHandle, collider: &Collider| !collider.is_sensor() && !passes(owner(collider));
         work(&Walker { physics: self, queries: self.queries(&admits), solid })
+    }
+
+    /// Whether `id` is a character with `other` in its reach.
+    pub(super) fn reaches(&self, id: EntityId, other: EntityId) -> bool {
+        let [own, other] = [id, other].map(|id| &self.rapier.colliders[self.handles[&id].collider]);
+        self.handles[&id].kind == BodyKind::Character && Touched::between(own.shape(), own.position(), other).is_some()
     }
 
     pub fn slide(&self, shape: &Shape, position: Vec3, motion: Vec3, filter: &Filter) -> Slide {

@@ -155,12 +155,19 @@ impl Physics {
         for (pair, began) in doubts.drain(..) {
             self.review(pair, began, &party);
         }
+        // Keeps the buffer, and the pairs that are to be looked at again.
+        doubts.append(&mut self.contacts.lock());
         *self.contacts.lock() = doubts;
     }
 
     fn review(&mut self, pair: Pair, began: bool, party: &impl Fn(EntityId) -> Party) {
         let before = self.contacts.told.get(&pair).copied();
         let seen = self.touch(pair);
+        // A character's gap wavers as it walks, which must not count as leaving the ground and landing again.
+        let has_parted = before == Some(Touch::Solid) && seen == Some((Touch::Solid, false));
+        if has_parted && (self.reaches(pair.0, pair.1) || self.reaches(pair.1, pair.0)) {
+            return self.contacts.lock().push((pair, false));
+        }
         let now = seen.filter(|&(_, touching)| touching).map(|(touch, _)| touch);
         if let Some((trigger, other)) = before.filter(|_| before != now).and_then(|touch| touch.roles(pair)) {
             match party(trigger) {

@@ -6,6 +6,7 @@
 mod cache;
 mod character;
 mod contacts;
+mod cropped;
 mod query;
 mod shapes;
 

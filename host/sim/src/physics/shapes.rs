@@ -3,8 +3,8 @@
 use rapier3d::parry::shape::HeightFieldFlags;
 use rapier3d::parry::utils::Array2;
 use rapier3d::prelude::{
-    ActiveCollisionTypes, ActiveEvents, ActiveHooks, ColliderBuilder, Group, InteractionGroups, RigidBodyBuilder,
-    SharedShape,
+    ActiveCollisionTypes, ActiveEvents, ActiveHooks, CoefficientCombineRule, ColliderBuilder, Group, InteractionGroups,
+    RigidBodyBuilder, SharedShape,
 };
 
 use super::BodyState;
@@ -74,16 +74,19 @@ pub(super) fn build(
         BodyKind::Trigger => (TRIGGERS, MOVERS),
         _ => (MOVERS, Group::ALL),
     };
+    // The filter keeps kin apart. It also stops rapier from reusing a pair's last result over a short move, which
+    // would hide a slow character's arrival at a wall.
+    let is_filtered = attached || kind == BodyKind::Character;
     let shape = if kind == BodyKind::Character { walking_solid(&def.shape) } else { solid(&def.shape) };
     let collider = ColliderBuilder::new(shape)
         .friction(def.friction)
         .restitution(def.restitution)
-        .restitution_combine_rule(rapier3d::prelude::CoefficientCombineRule::Max)
+        .restitution_combine_rule(CoefficientCombineRule::Max)
         .sensor(kind == BodyKind::Trigger)
         .collision_groups(InteractionGroups::all().with_memberships(group).with_filter(meets))
         .active_events(ActiveEvents::COLLISION_EVENTS)
         // By default rapier looks only at pairs with a dynamic body, and a trigger would miss a character.
         .active_collision_types(ActiveCollisionTypes::all())
-        .active_hooks(if attached { ActiveHooks::FILTER_CONTACT_PAIRS } else { ActiveHooks::empty() });
+        .active_hooks(if is_filtered { ActiveHooks::FILTER_CONTACT_PAIRS } else { ActiveHooks::empty() });
     (body, if let Some(mass) = def.mass { collider.mass(mass) } else { collider.density(DENSITY) })
 }

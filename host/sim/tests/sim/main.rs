@@ -1,1 +1,10 @@
-//! Tests of the simulation.
+//! Tests of the simulation, through its public interface.
+
+mod characters;
+mod clock;
+mod entities;
+mod families;
+mod fuzz;
+mod physics;
+mod records;
+mod support;
