@@ -65,9 +65,11 @@ pub(crate) fn usable(field: &'static str, value: Vec3) -> Result<Vec3, Refused> 
 /// The nearest usable vector to one that the simulation computed, so that whatever it saves will load.
 #[inline]
 pub(crate) fn confine(value: Vec3) -> Vec3 {
-    if is_usable(value) {
-        return value;
-    }
+    if is_usable(value) { value } else { clamp(value) }
+}
+
+#[cold]
+fn clamp(value: Vec3) -> Vec3 {
     value.map(|part| if part.is_nan() { 0.0 } else { part.clamp(-MOTION_LIMIT, MOTION_LIMIT) })
 }
 

@@ -1,4 +1,4 @@
-//! Shape queries that look at only the nearby part of a large box.
+//! Shape queries that look at only the nearby part of a large box or of terrain.
 //!
 //! Their error grows with the size of the shapes: uncropped, a capsule sinks 20 cm into a floor 2 km wide.
 
@@ -8,7 +8,7 @@ use rapier3d::parry::query::{
     ClosestPoints, Contact, DefaultQueryDispatcher, NonlinearRigidMotion, QueryDispatcher, ShapeCastHit,
     ShapeCastOptions, ShapeDistance, ShapeIntersection, Unsupported,
 };
-use rapier3d::parry::shape::{Cuboid, Shape};
+use rapier3d::parry::shape::{Cuboid, HeightField, Shape};
 
 use super::Pose;
 
@@ -17,7 +17,7 @@ const MARGIN: f32 = 1.0;
 /// Smaller boxes are exact enough whole.
 const LARGE: f32 = 8.0;
 
-/// Answers the two queries that walking makes, for a first shape that may be a large box.
+/// Answers the two queries that walking makes, for a first shape that may be large.
 pub(super) struct Cropped;
 
 /// The part of a large box around `region`, and that part's centre.
@@ -25,6 +25,33 @@ fn crop(shape: &dyn Shape, region: impl FnOnce() -> Aabb) -> Option<(Cuboid, Vec
     let large = shape.as_cuboid().filter(|cuboid| cuboid.half_extents.max_element() > LARGE / 2.0)?;
     let part = large.local_aabb().intersection(&region().loosened(MARGIN))?;
     Some((Cuboid::new(part.half_extents()), part.center()))
+}
+
+/// Sweeps a shape over terrain, a stretch at a time. parry's own sweep stops looking after one cell when it is level.
+fn cast_on_terrain(
+    pose: &Pose,
+    velocity: Vec3,
+    terrain: &HeightField,
+    shape: &dyn Shape,
+    options: ShapeCastOptions,
+) -> Option<ShapeCastHit> {
+    let bounds = shape.compute_aabb(pose).loosened(2.0 * options.target_distance);
+    let stretch = bounds.extents().max_element().max(MARGIN) / velocity.length();
+    let mut first = None::<ShapeCastHit>;
+    let mut start = 0.0;
+    while start < first.map_or(options.max_time_of_impact, |hit| hit.time_of_impact) && start + stretch > start {
+        let end = options.max_time_of_impact.min(start + stretch);
+        let swept = bounds.translated(velocity * start).merged(&bounds.translated(velocity * end));
+        terrain.map_elements_in_local_aabb(&swept, &mut |_, triangle| {
+            if let Ok(Some(hit)) = DefaultQueryDispatcher.cast_shapes(pose, velocity, triangle, shape, options)
+                && first.is_none_or(|first| hit.time_of_impact < first.time_of_impact)
+            {
+                first = Some(hit);
+            }
+        });
+        start = end;
+    }
+    first
 }
 
 impl QueryDispatcher for Cropped {
@@ -48,6 +75,9 @@ impl QueryDispatcher for Cropped {
         b: &dyn Shape,
         options: ShapeCastOptions,
     ) -> Result<Option<ShapeCastHit>, Unsupported> {
+        if let Some(terrain) = a.as_heightfield() {
+            return Ok(cast_on_terrain(pose, velocity, terrain, b, options));
+        }
         let end = Pose::from_translation(velocity * options.max_time_of_impact) * *pose;
         let Some((part, centre)) = crop(a, || b.compute_swept_aabb(pose, &end)) else {
             return DefaultQueryDispatcher.cast_shapes(pose, velocity, a, b, options);

@@ -5,13 +5,18 @@ use rustc_hash::FxHashMap;
 
 use super::columns::Column;
 use crate::Slot;
+use crate::limits::confine;
 
-type Cell = (i32, i32);
+type Cell = (u32, u32);
 
-/// Cells are 8 m wide. Truncation makes those at zero a metre off, which is harmless, and spares a call to `floor`.
+/// Floats this large are 8 apart, and still are with any usable coordinate added.
+const ROUNDER: f32 = (3 << 25) as f32;
+
+/// Cells are 8 m wide. Adding [`ROUNDER`] rounds to a cell far faster than a conversion would, and the bits of
+/// neighbouring floats are neighbouring numbers.
 #[inline]
 fn cell(position: Vec3) -> Cell {
-    (position.x as i32 >> 3, position.z as i32 >> 3)
+    ((position.x + ROUNDER).to_bits(), (position.z + ROUNDER).to_bits())
 }
 
 #[derive(Clone, Copy, Default)]
@@ -60,7 +65,7 @@ impl Grid {
     pub fn around(&self, centre: Vec3, radius: f32, mut visit: impl FnMut(Slot)) {
         // The margin covers rounding in the caller's own measure of distance.
         let reach = radius * 1.001;
-        let (low, high) = (cell(centre - reach), cell(centre + reach));
+        let (low, high) = (cell(confine(centre - reach)), cell(confine(centre + reach)));
         let (xs, zs) = (low.0..=high.0, low.1..=high.1);
         let walk = |&head: &Slot| {
             std::iter::successors(Some(head), |&slot| self.neighbours[slot].after).for_each(&mut visit);

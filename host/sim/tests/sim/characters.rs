@@ -145,3 +145,11 @@ fn manual_character_is_moved_only_by_slide_which_changes_nothing_itself() {
     assert!(end.grounded && end.position.x > 4.0 && (end.position.y - 1.21).abs() < 0.01, "{end:?}");
     assert_eq!(world.capture().encode(), before);
 }
+
+#[test]
+fn long_level_slide_stops_at_a_cliff() {
+    let mut world = World::new();
+    solid(&mut world, Static, terrain(40, |x, _| if x > 10.0 { 20.0 } else { 0.0 }), Vec3::ZERO);
+    let end = world.slide(&PERSON, vec3(-15.0, 2.0, 0.3), Vec3::X * 30.0, &Filter::default());
+    assert_near(end.position, vec3(9.67, 2.0, 0.3), 0.1);
+}

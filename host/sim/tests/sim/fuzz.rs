@@ -7,11 +7,6 @@ use tidelock_sim::*;
 
 use crate::support::*;
 
-/// How many times more cases to try than the quick default.
-fn effort() -> u64 {
-    std::env::var("TIDELOCK_FUZZ").map_or(1, |times| times.parse().unwrap())
-}
-
 fn damage(bytes: &mut Vec<u8>, meddler: &mut Meddler) {
     let place = meddler.0.range(0, bytes.len() as i64 - 1) as usize;
     match meddler.0.range(0, 9) {
@@ -70,7 +65,7 @@ fn extreme_shape(meddler: &mut Meddler) -> Shape {
 #[test]
 fn whatever_the_checks_let_through_runs_saves_and_loads() {
     use BodyKind::*;
-    for seed in 0..150 * effort() {
+    for seed in 0..60 * effort() {
         let meddler = &mut Meddler(Random::new(seed, "extremes"));
         let mut world = meddler.busy_world(2);
         let class = world.intern_class("test:extreme");

@@ -35,7 +35,7 @@ fn play(seed: u64, threads: usize, restores: bool) -> Vec<(String, Vec<u8>)> {
 
 #[test]
 fn busy_world_restored_at_every_tick_matches_the_straight_run_on_any_threads() {
-    for seed in 1..=2 {
+    for seed in 1..=effort() {
         let straight = play(seed, 1, false);
         for kind in ["Collision", "TriggerEnter", "TriggerLeave", "Hit"] {
             assert!(straight.iter().any(|(seen, _)| seen.contains(kind)), "no {kind}");

@@ -170,3 +170,8 @@ impl Meddler {
         world
     }
 }
+
+/// How many times more cases to try than the quick default.
+pub fn effort() -> u64 {
+    std::env::var("TIDELOCK_FUZZ").map_or(1, |times| times.parse().unwrap())
+}
