@@ -65,12 +65,13 @@ pub(crate) fn usable(field: &'static str, value: Vec3) -> Result<Vec3, Refused> 
 /// The nearest usable vector to one that the simulation computed, so that whatever it saves will load.
 #[inline]
 pub(crate) fn confine(value: Vec3) -> Vec3 {
-    if is_usable(value) { value } else { clamp(value) }
+    // Part by part, this stays in registers.
+    value.map(|part| if part.abs() <= MOTION_LIMIT { part } else { clamp(part) })
 }
 
 #[cold]
-fn clamp(value: Vec3) -> Vec3 {
-    value.map(|part| if part.is_nan() { 0.0 } else { part.clamp(-MOTION_LIMIT, MOTION_LIMIT) })
+fn clamp(part: f32) -> f32 {
+    if part.is_nan() { 0.0 } else { MOTION_LIMIT.copysign(part) }
 }
 
 pub(crate) fn check_parts(body: Option<&BodyDef>, model: Option<&Model>) -> Result<(), Refused> {

@@ -33,7 +33,11 @@ pub(super) struct Grid {
 
 impl Grid {
     pub fn insert(&mut self, slot: Slot, position: Vec3) {
-        let after = self.heads.insert(cell(position), slot);
+        self.link(slot, cell(position));
+    }
+
+    fn link(&mut self, slot: Slot, cell: Cell) {
+        let after = self.heads.insert(cell, slot);
         self.neighbours.put(slot, Neighbours { before: None, after });
         if let Some(after) = after {
             self.neighbours[after].before = Some(slot);
@@ -42,22 +46,27 @@ impl Grid {
 
     /// `position` must be where the slot was last put.
     pub fn remove(&mut self, slot: Slot, position: Vec3) {
+        self.unlink(slot, cell(position));
+    }
+
+    fn unlink(&mut self, slot: Slot, cell: Cell) {
         let Neighbours { before, after } = self.neighbours[slot];
         if let Some(after) = after {
             self.neighbours[after].before = before;
         }
         match (before, after) {
             (Some(before), _) => self.neighbours[before].after = after,
-            (None, Some(after)) => _ = self.heads.insert(cell(position), after),
-            (None, None) => _ = self.heads.remove(&cell(position)),
+            (None, Some(after)) => _ = self.heads.insert(cell, after),
+            (None, None) => _ = self.heads.remove(&cell),
         }
     }
 
     #[inline]
     pub fn shift(&mut self, slot: Slot, from: Vec3, to: Vec3) {
-        if cell(from) != cell(to) {
-            self.remove(slot, from);
-            self.insert(slot, to);
+        let (from, to) = (cell(from), cell(to));
+        if from != to {
+            self.unlink(slot, from);
+            self.link(slot, to);
         }
     }
 

@@ -61,24 +61,31 @@ impl World {
     /// The fast path: entities that only have a velocity. The rest leave the active list for `others`.
     fn move_plain(&mut self, scratch: &mut Scratch) {
         let Self { active, flags, motion, grid, .. } = self;
-        active.retain(|&slot| {
+        // `retain` would make a call for each entity.
+        let mut kept = 0;
+        for place in 0..active.len() {
+            let slot = active[place];
             if flags[slot] != flag::ACTIVE {
                 scratch.others.push(slot);
-                return false;
+                continue;
             }
             let motion = &mut motion[slot];
+            let (mut position, settled) = (motion.position, motion.settled);
+            // Adding a zero velocity would still turn -0 into 0.
             let moves = motion.velocity != Vec3::ZERO;
             if moves {
-                motion.position = confine(motion.position + motion.velocity * DT);
+                position = confine(position + motion.velocity * DT);
             }
-            grid.shift(slot, motion.settled, motion.position);
-            motion.settled = motion.position;
-            let stays = moves || motion.position != motion.previous;
-            if !stays {
+            (motion.position, motion.settled) = (position, position);
+            grid.shift(slot, settled, position);
+            if moves || position != motion.previous {
+                active[kept] = slot;
+                kept += 1;
+            } else {
                 flags[slot] = 0;
             }
-            stays
-        });
+        }
+        active.truncate(kept);
     }
 
     /// Moves whatever goes by its own velocity, and lists the bodies.
