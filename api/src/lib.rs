@@ -1,1 +1,21 @@
 //! Tidelock's Lua: the VM, the API of both realms, and heap capture.
+//!
+//! A [`Simulation`] runs every mod's `init.lua`, at fixed ticks, and can be captured and restored whole. A [`Client`]
+//! runs every `client.lua`, once a frame, on what the simulation publishes.
+
+mod client;
+mod code;
+mod declare;
+mod heap;
+mod parts;
+mod realm;
+mod setup;
+mod sim;
+mod vm;
+
+pub use client::{Client, FrameTime};
+pub use setup::{ConsoleEntry, Limits, Output, Request, Setup, Stop, Usage};
+pub use sim::{Restore, Simulation, Snapshot};
+
+/// The version of Luau, whose compiler decides the shape of saved tasks.
+pub const LUAU_VERSION: &str = "0.740";

@@ -228,8 +228,6 @@ pub struct Anchor {
     pub changed: bool,
     /// Play changed a table's metatable, or froze it.
     pub changed_metatable: bool,
-    /// A table's object keys replace those that loading gives it.
-    pub changed_object_keys: bool,
 }
 
 /// Byte strings, stored end to end.

@@ -5,8 +5,6 @@
 //! beforehand and are never joined to a folder on disk, so none can leave its mod. Nothing here is updated in place:
 //! when the [`Watcher`] reports a change, the caller scans and selects again.
 
-#![allow(clippy::result_large_err, reason = "a `Problem` is returned only off the hot path")]
-
 mod archive;
 mod catalog;
 mod discover;

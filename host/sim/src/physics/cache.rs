@@ -20,7 +20,27 @@ fn seal(world: &[u8], state: &[u8]) -> [u8; 32] {
     blake3::Hasher::new().update(blake3::hash(world).as_bytes()).update(state).finalize().into()
 }
 
+impl Clone for Cache {
+    fn clone(&self) -> Self {
+        Self::of(&self.0)
+    }
+}
+
 impl Cache {
+    fn of(rapier: &PhysicsWorld) -> Self {
+        Self(Box::new(PhysicsWorld {
+            gravity: rapier.gravity,
+            islands: rapier.islands.clone(),
+            broad_phase: rapier.broad_phase.clone(),
+            narrow_phase: rapier.narrow_phase.clone(),
+            bodies: rapier.bodies.clone(),
+            colliders: rapier.colliders.clone(),
+            impulse_joints: rapier.impulse_joints.clone(),
+            multibody_joints: rapier.multibody_joints.clone(),
+            ..PhysicsWorld::new()
+        }))
+    }
+
     pub fn encode(&self, world: &[u8]) -> Vec<u8> {
         // A save is whole without its cache.
         let Ok(state) = postcard::to_stdvec(&self.0) else { return Vec::new() };
@@ -38,20 +58,7 @@ impl Cache {
 
 impl Physics {
     pub fn cache(&self) -> Option<Cache> {
-        let rapier = &self.rapier;
-        (!self.handles.is_empty()).then(|| {
-            Cache(Box::new(PhysicsWorld {
-                gravity: rapier.gravity,
-                islands: rapier.islands.clone(),
-                broad_phase: rapier.broad_phase.clone(),
-                narrow_phase: rapier.narrow_phase.clone(),
-                bodies: rapier.bodies.clone(),
-                colliders: rapier.colliders.clone(),
-                impulse_joints: rapier.impulse_joints.clone(),
-                multibody_joints: rapier.multibody_joints.clone(),
-                ..PhysicsWorld::new()
-            }))
-        })
+        (!self.handles.is_empty()).then(|| Cache::of(&self.rapier))
     }
 
     /// Takes over a cache if it holds exactly these bodies, which are in id order.

@@ -65,6 +65,7 @@ pub(crate) struct AttachmentRecord {
 }
 
 /// A copy of a [`World`](crate::World) between two ticks.
+#[derive(Clone)]
 pub struct WorldRecord {
     pub(crate) saved: Saved,
     pub(crate) cache: Option<Cache>,

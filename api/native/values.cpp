@@ -1,0 +1,179 @@
+// Tables, closures and prototypes, reached without the Lua stack. Nothing here starts the collector.
+#include "internals.h"
+
+struct Meter
+{
+    uint64_t count, alarm, seen, collections;
+    const std::atomic<uint64_t>* beat;
+    void (*ring)(lua_State*);
+};
+
+struct ClosureView
+{
+    Proto* proto;
+    lua_CFunction host;
+    lua_Continuation continuation;
+    LuaTable* env;
+    TValue* upvalues;
+    size_t upvalue_count;
+};
+
+struct ProtoView
+{
+    const uint32_t* code;
+    size_t code_size;
+    const TValue* constants;
+    size_t constant_count;
+    Proto** children;
+    size_t child_count;
+    TString** upvalue_names;
+    size_t upvalue_count;
+    const LocVar* locals;
+    size_t local_count;
+    TString* name;
+    size_t* tag;
+    uint32_t index, line, parameters, is_vararg;
+};
+
+static_assert(sizeof(LocVar) == 24 && offsetof(LocVar, reg) == 16);
+
+static void interrupt(lua_State* L, int collector_state)
+{
+    Meter* meter = static_cast<Meter*>(L->global->cb.userdata);
+    if (collector_state >= 0)
+        meter->collections++;
+    else if (++meter->count >= meter->alarm || meter->beat->load(std::memory_order_relaxed) != meter->seen)
+        meter->ring(L);
+}
+
+extern "C" {
+
+void tl_prepare(lua_State* L, Meter* meter)
+{
+    // With no key, every address shows as zero, so none can leak into the game.
+    memset(L->global->ptrenckey, 0, sizeof L->global->ptrenckey);
+    L->global->cb.userdata = meter;
+    L->global->cb.interrupt = interrupt;
+}
+
+void* tl_host(lua_State* L) { return L->global->cb.userdata; }
+
+void tl_collect_if_due(lua_State* L) { luaC_checkGC(L); }
+
+void tl_push(lua_State* L, const TValue* value)
+{
+    luaD_checkstack(L, 1);
+    luaC_threadbarrier(L);
+    *L->top++ = *value;
+    expandstacklimit(L, L->top);
+}
+
+// The forward barrier keeps the collector from going over the whole table of roots again.
+void tl_root(lua_State* L, LuaTable* roots, int slot, const TValue* value)
+{
+    roots->array[slot] = *value;
+    luaC_barrier(L, roots, value);
+}
+
+TString* tl_new_string(lua_State* L, const char* bytes, size_t size) { return luaS_newlstr(L, bytes, size); }
+
+Buffer* tl_new_buffer(lua_State* L, size_t size) { return luaB_newbuffer(L, size); }
+
+LuaTable* tl_new_table(lua_State* L, int list, int entries) { return luaH_new(L, list, entries); }
+
+const TValue* tl_get(LuaTable* table, const TValue* key) { return luaH_get(table, key); }
+
+// Writes to frozen tables too. One that caches its metamethods must be thawed first.
+void tl_set(lua_State* L, LuaTable* table, const TValue* key, const TValue* value)
+{
+    if (ttisnil(value) && ttisnil(luaH_get(table, key)))
+        return;
+    *luaH_set(L, table, key) = *value;
+    luaC_barriert(L, table, value);
+}
+
+int tl_length(LuaTable* table) { return luaH_getn(table); }
+
+void tl_resize_list(lua_State* L, LuaTable* table, int size) { luaH_resizearray(L, table, size); }
+
+void tl_freeze(lua_State* L, LuaTable* table, bool frozen) { luaH_setreadonly(L, table, frozen); }
+
+void tl_set_metatable(lua_State* L, LuaTable* table, LuaTable* metatable)
+{
+    table->metatable = metatable;
+    if (metatable)
+        luaC_objbarrier(L, table, metatable);
+}
+
+// Gives a table two vector fields for the length of a call.
+void tl_lend(lua_State* L, LuaTable* table, TString* const keys[2], const float vectors[2][3])
+{
+    for (int i = 0; i < 2; i++)
+        setvvalue(L, luaH_setstr(L, table, keys[i]), vectors[i][0], vectors[i][1], vectors[i][2], 0);
+}
+
+// Takes them back. A bit of the result is set for each field that no longer holds a vector.
+int tl_reclaim(LuaTable* table, TString* const keys[2], float vectors[2][3])
+{
+    int spoiled = 0;
+    for (int i = 0; i < 2; i++)
+    {
+        TValue* field = const_cast<TValue*>(luaH_getstr(table, keys[i]));
+        if (ttisvector(field))
+            memcpy(vectors[i], field, sizeof vectors[i]);
+        else
+            spoiled |= 1 << i;
+        if (!ttisnil(field))
+            setnilvalue(field);
+    }
+    return spoiled;
+}
+
+UpVal* tl_new_cell(lua_State* L)
+{
+    UpVal* cell = luaM_newgco(L, UpVal, sizeof(UpVal), L->activememcat, LUA_TUPVAL);
+    luaC_init(L, cell, LUA_TUPVAL);
+    cell->markedopen = 0;
+    cell->v = &cell->u.value;
+    setnilvalue(cell->v);
+    return cell;
+}
+
+// Writes a cell's content or a closure's upvalue.
+void tl_store(lua_State* L, GCheader* holder, TValue* place, const TValue* value)
+{
+    *place = *value;
+    luaC_barrier(L, holder, value);
+}
+
+Closure* tl_new_closure(lua_State* L, Proto* proto, LuaTable* env) { return luaF_newLclosure(L, proto->nups, env, proto); }
+
+Closure* tl_new_host_closure(lua_State* L, const Closure* model, int upvalues)
+{
+    Closure* closure = luaF_newCclosure(L, upvalues, model->env);
+    closure->c.f = model->c.f;
+    closure->c.cont = model->c.cont;
+    closure->c.debugname = model->c.debugname;
+    for (int i = 0; i < upvalues; i++)
+        setnilvalue(&closure->c.upvals[i]);
+    return closure;
+}
+
+void tl_view_closure(Closure* closure, ClosureView* view)
+{
+    if (closure->isC)
+        *view = {nullptr, closure->c.f, closure->c.cont, closure->env, closure->c.upvals, closure->nupvalues};
+    else
+        *view = {closure->l.p, nullptr, nullptr, closure->env, closure->l.uprefs, closure->nupvalues};
+}
+
+void tl_view_proto(Proto* p, ProtoView* view)
+{
+    *view = {p->code, size_t(p->sizecode), p->k, size_t(p->sizek), p->p, size_t(p->sizep), p->upvalues,
+        size_t(p->sizeupvalues), p->locvars, size_t(p->sizelocvars), p->debugname, reinterpret_cast<size_t*>(&p->userdata),
+        uint32_t(p->bytecodeid), uint32_t(p->linedefined), p->numparams, p->is_vararg};
+}
+
+// The number that the running host function was made with.
+size_t tl_binding(lua_State* L) { return size_t(nvalue(&curr_func(L)->c.upvals[0])); }
+}

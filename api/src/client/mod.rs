@@ -1,0 +1,190 @@
+//! The client's realm: `client.lua`, which reads what the simulation publishes and says what to draw.
+
+mod camera;
+mod game;
+mod hud;
+mod world;
+
+use std::cell::{Cell, RefCell};
+use std::ops::Deref;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use tidelock_sim::{EntityId, Message, Plain, PlayerId, Replica};
+use tidelock_vfs::Problem;
+use tidelock_view::Presentation;
+
+use crate::declare::{Context, Namespace, Record};
+use crate::realm::Realm;
+use crate::realm::events::MESSAGE;
+use crate::vm::{Table, Value};
+use crate::{Limits, Setup, Usage};
+
+/// The global API, each namespace's functions before its fields.
+pub static NAMESPACES: [&Namespace<Viewer>; 7] =
+    [&world::WORLD, &game::GAME, &game::GAME_FIELDS, &game::NET, &camera::CAMERA, &camera::DRAW, &hud::HUD];
+
+/// The API of entities.
+pub static MEMBERS: [&Namespace<Viewer>; 2] = [&world::FIELDS, &world::METHODS];
+
+/// The option tables and results of the API.
+pub static RECORDS: [&Record; 3] = [&game::PLAYER, &camera::SKY, &hud::STYLE];
+
+/// The clocks of one frame.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct FrameTime {
+    /// Seconds of game time since the last frame.
+    pub dt: f64,
+    /// Real seconds since the last frame.
+    pub real_dt: f64,
+    /// Frames a second, smoothed.
+    pub fps: f64,
+    /// Frames so far.
+    pub count: u64,
+    /// The moment between the last two ticks: 0 is the earlier, 1 the later.
+    pub blend: f32,
+    /// Whether the game is paused.
+    pub paused: bool,
+}
+
+/// The client's scripts, and what they can see.
+pub struct Viewer {
+    realm: Rc<Realm>,
+    player: PlayerId,
+    replica: RefCell<Rc<Replica>>,
+    time: Cell<FrameTime>,
+    entity_metatable: Table,
+    /// The entities that scripts have asked for, so that each stays the same object.
+    entities: RefCell<FxHashMap<EntityId, Table>>,
+    players: RefCell<FxHashMap<PlayerId, Table>>,
+    presentation: RefCell<Presentation>,
+    wants_pointer: Cell<bool>,
+    messages: RefCell<Vec<Message>>,
+}
+
+impl Deref for Viewer {
+    type Target = Realm;
+
+    fn deref(&self) -> &Realm {
+        &self.realm
+    }
+}
+
+impl Context for Viewer {
+    fn realm(&self) -> &Realm {
+        &self.realm
+    }
+}
+
+impl Viewer {
+    fn replica(&self) -> Rc<Replica> {
+        self.replica.borrow().clone()
+    }
+
+    fn read_only(&self, plain: &Plain) -> Value {
+        self.value_of(plain, true, &|id| self.entity(id).0.into())
+    }
+
+    /// Gives a table new contents, so that a script may keep hold of it.
+    fn refill(&self, table: &Table, plain: &Plain) {
+        table.keys().for_each(|key| table.set(&key, Value::Nil));
+        self.read_only(plain)
+            .as_table()
+            .into_iter()
+            .flat_map(Table::entries)
+            .for_each(|(key, value)| table.set(&key, value));
+        table.set_frozen(true);
+    }
+
+    fn see(&self, replica: &Rc<Replica>) {
+        let before = self.replica.replace(replica.clone());
+        if Rc::ptr_eq(&before, replica) {
+            return;
+        }
+        self.tick.set(replica.tick);
+        self.entities.borrow_mut().retain(|id, _| replica.entity(*id).is_some());
+        for found in &self.mods {
+            if let Some(shared) =
+                replica.shared.get(&found.id).filter(|shared| before.shared.get(&found.id) != Some(shared))
+            {
+                self.refill(&found.table().child("shared"), shared);
+            }
+        }
+        self.see_players(replica);
+    }
+}
+
+/// Every mod's `client.lua`, for one player.
+pub struct Client {
+    viewer: Rc<Viewer>,
+}
+
+impl Client {
+    /// Loads the scripts. A problem's `mod_id` names a mod that could not load.
+    pub fn start(setup: Setup, player: PlayerId) -> Result<Self, Vec<Problem>> {
+        let realm = Realm::new(setup, 0, false);
+        let viewer = Rc::new(Viewer {
+            player,
+            replica: RefCell::default(),
+            time: Cell::default(),
+            entity_metatable: realm.vm.table(),
+            entities: RefCell::default(),
+            players: RefCell::default(),
+            presentation: RefCell::default(),
+            wants_pointer: Cell::new(false),
+            messages: RefCell::default(),
+            realm,
+        });
+        NAMESPACES.iter().for_each(|namespace| namespace.install(&viewer));
+        world::install(&viewer);
+        viewer.realm.seal(viewer.vm.table());
+        viewer.mods.iter().for_each(|found| found.table().child("shared").set_frozen(true));
+        viewer.load_mods("client")?;
+        Ok(Self { viewer })
+    }
+
+    /// Whether any mod has a `client.lua`.
+    pub fn has_scripts(&self) -> bool {
+        self.viewer.mods.iter().any(|found| !found.files.borrow().is_empty())
+    }
+
+    /// Delivers messages, emits `frame`, and returns what scripts asked to have drawn.
+    pub fn frame(&self, replica: &Rc<Replica>, messages: &[Message], time: FrameTime) -> Presentation {
+        let viewer = &self.viewer;
+        viewer.time.set(time);
+        viewer.see(replica);
+        viewer.begin_round(false, None);
+        for Message { name, args } in messages {
+            viewer.emit(
+                format!("{MESSAGE}{name}"),
+                &args.iter().map(|argument| viewer.read_only(argument)).collect::<Vec<_>>(),
+            );
+        }
+        viewer.emit("frame", &[time.dt.into()]);
+        viewer.end_round();
+        viewer.take_stops();
+        // The camera and the sky stay as they were set; the rest is drawn anew each frame.
+        let Presentation { camera, environment, .. } = *viewer.presentation.borrow();
+        viewer.presentation.replace(Presentation { camera, environment, ..Presentation::default() })
+    }
+
+    /// What `net.send` has sent since the last call.
+    pub fn take_messages(&self) -> Vec<Message> {
+        self.viewer.messages.take()
+    }
+
+    /// Whether a script has asked for the mouse to be captured.
+    pub fn wants_pointer(&self) -> bool {
+        self.viewer.wants_pointer.get()
+    }
+
+    /// What each mod has used.
+    pub fn usage(&self) -> Vec<Usage> {
+        self.viewer.usage()
+    }
+
+    /// Changes the limits from the next frame on.
+    pub fn set_limits(&self, limits: Limits) {
+        self.viewer.limits.set(limits);
+    }
+}

@@ -1,0 +1,157 @@
+//! Compiling a script, and the outline that comes with it.
+
+use std::cell::RefCell;
+use std::ffi::CStr;
+use std::ops::Range;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::rewrite::{self, Edits};
+use crate::vm::Bytecode;
+use crate::vm::syntax::{self, Fact};
+
+/// Namespaces whose fields change, so that a script must read them each time.
+const LIVE: [&CStr; 2] = [c"game", c"physics"];
+
+/// Longer texts would take seconds to compile, with no interrupt.
+const MOST_BYTES: usize = 16 << 20;
+
+/// How much text the cache of compiled scripts may hold.
+const CACHE_BYTES: usize = 32 << 20;
+
+/// Why a script does not compile.
+#[derive(Clone, Debug)]
+pub struct SyntaxError {
+    pub line: u32,
+    pub message: String,
+}
+
+/// What is known of one function without running it.
+#[derive(Default)]
+pub struct FunctionOutline {
+    /// A hash of its tokens, so blind to comments, layout and name.
+    pub print: u64,
+    /// What it is assigned or passed to.
+    pub label: String,
+    /// The functions written directly inside it.
+    pub children: Vec<usize>,
+    /// The file's variables that it uses.
+    pub uses: Vec<String>,
+    depth: usize,
+}
+
+/// A use of a global.
+pub struct GlobalUse {
+    pub name: String,
+    pub line: u32,
+    pub assigned: bool,
+}
+
+/// What is known of a script without running it.
+#[derive(Default)]
+pub struct Outline {
+    /// In the order in which they end, so the whole chunk last.
+    pub functions: Vec<FunctionOutline>,
+    /// The top-level variables in order, and whether each starts as another's value.
+    pub variables: Vec<(String, bool)>,
+    pub globals: Vec<GlobalUse>,
+}
+
+/// A compiled script.
+pub struct Compiled {
+    pub bytecode: Bytecode,
+    pub outline: Outline,
+}
+
+#[derive(Default)]
+struct Cache {
+    scripts: FxHashMap<(Arc<str>, bool), Rc<Compiled>>,
+    bytes: usize,
+}
+
+thread_local! {
+    /// A reload changes few files.
+    static CACHE: RefCell<Cache> = RefCell::default();
+}
+
+/// Compiles a file, or a string that a script loads.
+pub fn compile(text: &Arc<str>, is_file: bool) -> Result<Rc<Compiled>, SyntaxError> {
+    let key = (text.clone(), is_file);
+    if let Some(compiled) = CACHE.with_borrow(|cache| cache.scripts.get(&key).cloned()) {
+        return Ok(compiled);
+    }
+    let compiled = Rc::new(compile_anew(text, is_file)?);
+    CACHE.with_borrow_mut(|cache| {
+        if cache.bytes > CACHE_BYTES {
+            *cache = Cache::default();
+        }
+        cache.bytes += text.len() + 1024;
+        cache.scripts.insert(key, compiled.clone());
+    });
+    Ok(compiled)
+}
+
+/// A hash that saves may hold.
+pub fn fingerprint(hasher: &blake3::Hasher) -> u64 {
+    u64::from_le_bytes(*hasher.finalize().as_bytes().first_chunk().expect("a hash has 32 bytes"))
+}
+
+fn print_of(source: &[u8], tokens: &[Range<usize>], text: Range<usize>) -> u64 {
+    let first = tokens.partition_point(|token| token.start < text.start);
+    let mut bytes = Vec::with_capacity(text.len());
+    for token in tokens[first..].iter().take_while(|token| token.end <= text.end) {
+        bytes.extend_from_slice(&source[token.clone()]);
+        bytes.push(0);
+    }
+    fingerprint(blake3::Hasher::new().update(&bytes))
+}
+
+fn compile_anew(text: &str, is_file: bool) -> Result<Compiled, SyntaxError> {
+    let refuse = |message: &str| Err(SyntaxError { line: 1, message: message.into() });
+    if text.len() > MOST_BYTES {
+        return refuse("the script is larger than 16 MiB; split it, or keep the data in a file for `vfs.read`");
+    }
+    if text.starts_with('\x1b') || text.contains('\0') && text.as_bytes()[0] < 9 {
+        return refuse("this is compiled code, and only source can be loaded");
+    }
+    let source = rewrite::lua_habits(text.as_bytes());
+    let tokens = syntax::tokens(&source);
+    let mut edits = Edits::new(&source, &tokens, is_file);
+    let (mut outline, mut uses) = (Outline::default(), Vec::new());
+    // The function that shows the host the file's variables comes before the final `return`.
+    let (mut end, mut before_end) = (source.len(), 0);
+    for fact in syntax::facts(&source) {
+        match fact {
+            Fact::Mistake { line, message } => return Err(SyntaxError { line, message }),
+            Fact::Loop { head, body, end, names } => edits.order_loop(head, body, end, &names),
+            Fact::Variable { name, alias } if is_file => outline.variables.push((name, alias)),
+            Fact::Use(name) if is_file => uses.push(name),
+            Fact::Variable { .. } | Fact::Use(_) => {}
+            Fact::Return(start) => end = start,
+            Fact::Global { name, line, assigned } => outline.globals.push(GlobalUse { name, line, assigned }),
+            Fact::Function { text, depth, label } => {
+                before_end += usize::from(text.start < end);
+                let (print, uses) = (print_of(&source, &tokens, text), std::mem::take(&mut uses));
+                outline.functions.push(FunctionOutline { print, label, uses, depth, children: Vec::new() });
+            }
+        }
+    }
+    if is_file {
+        edits.show_variables(end, &outline.variables);
+        let label = "(variables)".into();
+        outline.functions.insert(before_end, FunctionOutline { label, depth: 1, ..Default::default() });
+    }
+    outline.functions.push(FunctionOutline { print: 1, ..Default::default() });
+
+    let mut orphans: Vec<usize> = Vec::new();
+    for index in 0..outline.functions.len() {
+        let depth = outline.functions[index].depth;
+        let first = orphans.iter().rposition(|&orphan| outline.functions[orphan].depth <= depth).map_or(0, |at| at + 1);
+        outline.functions[index].children = orphans.split_off(first);
+        orphans.push(index);
+    }
+    let bytecode = Bytecode::compile(&edits.apply(), &LIVE).map_err(|(line, message)| SyntaxError { line, message })?;
+    Ok(Compiled { bytecode, outline })
+}

@@ -1,0 +1,308 @@
+//! From a graph to the heap of freshly loaded code. No script runs meanwhile, and no walk recurses.
+//!
+//! The graph has been validated, but may still be nonsense: whatever the VM trusts is checked here.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use tidelock_sim::EntityId;
+use tidelock_store::{self as store, Anchor, Graph, Node, NodeId, Span};
+use tidelock_vfs::Problem;
+
+use super::baseline::{Changes, Sleeper};
+use super::closures::Sources;
+use super::frames::{Pauses, Rebuild};
+use super::{paths, primitive_from_graph};
+use crate::declare::Result;
+use crate::realm::Realm;
+use crate::realm::plain::entity_id;
+use crate::vm::{Table, Value};
+
+/// The name of the host function that stands in for those of a missing mod.
+pub const DORMANT: &str = "<dormant>";
+
+/// One restore in progress. Run it with the collector stopped.
+pub struct Restorer<'a> {
+    pub(super) realm: &'a Realm,
+    pub(super) graph: &'a Graph,
+    /// For each node, its object once it has one.
+    objects: Vec<Value>,
+    strings: Vec<Value>,
+    /// For each anchor, whether its object was found in the new code.
+    found: Vec<bool>,
+    /// Objects that have been made, and have yet to get their contents.
+    waiting: Vec<NodeId>,
+    pub(super) sources: Sources,
+    pub(super) pauses: Pauses,
+    pub(super) rebuilds: Vec<Rebuild>,
+    pub(super) sleepers: FxHashMap<usize, (Value, Sleeper)>,
+    /// The functions that go on in their old source.
+    pub(super) stale: BTreeSet<String>,
+    /// Every entity's table, destroyed ones too.
+    pub entities: FxHashMap<EntityId, Table>,
+}
+
+impl<'a> Restorer<'a> {
+    /// Finds the successor of each object that loading made.
+    pub fn new(realm: &'a Realm, graph: &'a Graph) -> Self {
+        let (targets, baseline) = (paths::follow(realm, graph), realm.baseline.borrow());
+        let (mut objects, mut claimed) = (vec![Value::Nil; graph.nodes.len()], FxHashSet::default());
+        let find = |anchor: &Anchor| {
+            let (node, target) = (graph.node(anchor.node), targets[anchor.path as usize].clone());
+            let target = if matches!(node, Node::Cell(_)) { target } else { target.content() };
+            let fits = match (node, &target) {
+                (Node::Table(_), Value::Table(_))
+                | (Node::Cell(_), Value::Variable(_))
+                | (Node::Thread(_), Value::Thread(_)) => true,
+                (Node::Function(_), Value::Function(function)) => function.proto().is_some(),
+                (Node::HostClosure { name, .. }, Value::Function(function)) => realm
+                    .hosts
+                    .borrow()
+                    .model_of(function)
+                    .is_some_and(|(known, _)| known.as_bytes() == graph.string(*name)),
+                (Node::Buffer(bytes), Value::Buffer(buffer)) => {
+                    !anchor.changed || graph.string(*bytes).len() == buffer.len()
+                }
+                _ => false,
+            };
+            let is_free = |address| {
+                baseline.as_ref().is_some_and(|baseline| baseline.entry(address).is_some()) && claimed.insert(address)
+            };
+            let is_found = fits && objects[anchor.node.0 as usize].is_nil() && target.address().is_some_and(is_free);
+            if is_found {
+                objects[anchor.node.0 as usize] = target;
+            }
+            is_found
+        };
+        let found = graph.anchors.iter().map(find).collect();
+        let (strings, sources) = (vec![Value::Nil; graph.string_count()], Sources::default());
+        let (waiting, pauses, rebuilds, sleepers, stale, entities) = Default::default();
+        Self { realm, graph, objects, strings, found, waiting, sources, pauses, rebuilds, sleepers, stale, entities }
+    }
+
+    /// Applies play's changes to the objects that were found, charging the memory to their mods.
+    pub fn merge(&mut self) -> Result {
+        let (realm, graph) = (self.realm, self.graph);
+        let mut owners: Vec<usize> = Vec::with_capacity(graph.paths.len());
+        for path in &graph.paths {
+            owners.push(match (path.parent, &path.step) {
+                (_, store::Step::Mod(id)) => realm.owner_named(&paths::text(graph, *id)).unwrap_or(0),
+                (parent, _) => owners[parent.unwrap_or(0) as usize],
+            });
+        }
+        for (index, anchor) in graph.anchors.iter().enumerate() {
+            if self.found[index] && (is_changed(anchor) || matches!(graph.node(anchor.node), Node::HostClosure { .. }))
+            {
+                realm.vm.as_owner(owners[anchor.path as usize], || self.apply(anchor).and_then(|()| self.drain()))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn apply(&mut self, anchor: &Anchor) -> Result {
+        let graph = self.graph;
+        let (Node::Table(saved), Value::Table(table)) =
+            (graph.node(anchor.node), self.objects[anchor.node.0 as usize].clone())
+        else {
+            return self.fill(anchor.node);
+        };
+        if anchor.changed {
+            let list = self.values(saved.list)?;
+            (1..=table.sequence().count().max(list.len())).for_each(|index| table.set_at(index, Value::Nil));
+            table.resize_list(list.len());
+            list.into_iter().enumerate().for_each(|(index, value)| table.set_at(index + 1, value));
+        }
+        let changed = self.realm.vm.table();
+        for key in self.values(anchor.changed_keys)? {
+            table.set(&key, Value::Nil);
+            changed.set(&key, true);
+        }
+        if anchor.changed_keys.len > 0 {
+            for (key, value) in graph.entries(store::Value::Node(anchor.node)) {
+                // An object that has not been made is not among the changed keys.
+                let key = if let store::Value::Node(id) = key {
+                    self.objects[id.0 as usize].clone()
+                } else {
+                    self.value(key)?
+                };
+                if changed.get(&key).is_true() {
+                    table.set(&key, self.value(value)?);
+                }
+            }
+        }
+        if table.list_size() == saved.list.len as usize {
+            table.set_boundary(saved.boundary);
+        }
+        if anchor.changed_metatable { self.finish_table(&table, saved) } else { Ok(()) }
+    }
+
+    /// A saved value with all that it holds, but for coroutines, which [`Restorer::finish`] completes.
+    pub fn restore(&mut self, value: store::Value) -> Result<Value> {
+        let value = self.value(value)?;
+        self.drain().map(|()| value)
+    }
+
+    /// A saved variable's saved value, whatever the new code starts it with.
+    pub fn saved_content(&mut self, value: store::Value) -> Result<Value> {
+        match value {
+            store::Value::Node(id) if let Node::Cell(content) = self.graph.node(id) => self.restore(*content),
+            other => self.restore(other),
+        }
+    }
+
+    fn drain(&mut self) -> Result {
+        while let Some(id) = self.waiting.pop() {
+            self.fill(id)?;
+        }
+        Ok(())
+    }
+
+    /// The value, which if it is a new object is still empty.
+    #[inline]
+    pub(super) fn value(&mut self, value: store::Value) -> Result<Value> {
+        let slot = match value {
+            store::Value::String(id) => &mut self.strings[id.0 as usize],
+            store::Value::Node(id) if self.objects[id.0 as usize].is_nil() => {
+                self.objects[id.0 as usize] = self.make(id)?;
+                self.waiting.push(id);
+                &mut self.objects[id.0 as usize]
+            }
+            store::Value::Node(id) => &mut self.objects[id.0 as usize],
+            other => return Ok(primitive_from_graph(&self.realm.vm, self.graph, other)),
+        };
+        if slot.is_nil() {
+            *slot = primitive_from_graph(&self.realm.vm, self.graph, value);
+        }
+        Ok(slot.clone())
+    }
+
+    pub(super) fn values(&mut self, span: Span) -> Result<Vec<Value>> {
+        self.graph.span(span).iter().map(|value| self.value(*value)).collect()
+    }
+
+    fn make(&mut self, id: NodeId) -> Result<Value> {
+        let (vm, graph) = (&self.realm.vm, self.graph);
+        let unknown = |name| format!("it uses `{}`, which this version of Tidelock lacks", paths::text(graph, name));
+        Ok(match graph.node(id) {
+            Node::Table(table) => vm.table_with_room(table.list.len as usize, table.entries.len as usize / 2).into(),
+            Node::Keys(_) => self.realm.order.key_list(Vec::new()).into(),
+            Node::Cell(_) => Value::Variable(vm.variable(Value::Nil)),
+            Node::Thread(_) => vm.thread().into(),
+            Node::Buffer(bytes) => Value::Buffer(vm.buffer(graph.string(*bytes).len()).ok_or("a buffer is too large")?),
+            Node::Function(function) => self.make_function(function)?.into(),
+            Node::Host(name) => {
+                self.realm.hosts.borrow().get(&paths::text(graph, *name)).ok_or_else(|| unknown(*name))?.clone()
+            }
+            Node::HostClosure { name, .. } => self
+                .realm
+                .hosts
+                .borrow()
+                .model_named(graph.string(*name))
+                .ok_or_else(|| unknown(*name))?
+                .duplicate_host()
+                .into(),
+        })
+    }
+
+    fn fill(&mut self, id: NodeId) -> Result {
+        let graph = self.graph;
+        match (graph.node(id), self.objects[id.0 as usize].clone()) {
+            (Node::Table(saved), Value::Table(table)) => {
+                for (index, value) in graph.span(saved.list).iter().enumerate() {
+                    table.set_at(index + 1, self.value(*value)?);
+                }
+                for (key, value) in graph.pairs(saved.entries) {
+                    table.set(&self.value(key)?, self.value(value)?);
+                }
+                table.set_boundary(saved.boundary);
+                self.entities.extend(entity_id(&table).map(|entity| (entity, table.clone())));
+                self.finish_table(&table, saved)?;
+            }
+            (Node::Keys(keys), Value::Table(list)) => {
+                list.resize_list(keys.len as usize);
+                self.values(*keys)?.into_iter().enumerate().for_each(|(index, key)| list.set_at(index + 1, key));
+            }
+            (Node::Cell(content), Value::Variable(variable)) => variable.set(self.value(*content)?),
+            (Node::Buffer(bytes), Value::Buffer(buffer)) => buffer.fill(graph.string(*bytes)),
+            (Node::Function(saved), Value::Function(function)) => self.fill_function(saved, &function)?,
+            (Node::Thread(saved), Value::Thread(thread)) => self.plan_thread(saved, thread)?,
+            (Node::HostClosure { upvalues, .. }, Value::Function(function)) => {
+                let (upvalues, model) = (self.values(*upvalues)?, function.upvalues());
+                let fits = |(saved, model): (&Value, &Value)| {
+                    saved.type_name() == model.type_name()
+                        && saved.as_number().is_none_or(|position| (0.0..2e9).contains(&position))
+                };
+                if upvalues.len() != model.len() || !upvalues.iter().zip(&model).all(fits) {
+                    return Err("an iterator's state is not what the library gives it".into());
+                }
+                upvalues.iter().enumerate().for_each(|(index, value)| function.set_upvalue(index, value));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn finish_table(&mut self, table: &Table, saved: &store::Table) -> Result {
+        let metatable = saved.metatable.map(|id| self.value(store::Value::Node(id))).transpose()?;
+        table.set_metatable(metatable.and_then(Value::into_table).as_ref());
+        table.set_frozen(saved.frozen);
+        Ok(())
+    }
+
+    /// Completes the coroutines, and returns what the modder should know. While any mod is missing, what was not
+    /// found is kept as ghosts, since that mod may have made it.
+    pub fn finish(mut self, is_any_missing: bool) -> Result<Vec<Problem>> {
+        let (realm, graph) = (self.realm, self.graph);
+        let lost: Vec<_> =
+            graph.anchors.iter().zip(&self.found).filter(|(_, found)| !**found).map(|(anchor, _)| anchor).collect();
+        let (mut ghosts, mut wanted) = (Vec::new(), vec![false; graph.paths.len()]);
+        for anchor in lost.iter().filter(|_| is_any_missing) {
+            let changes = Changes {
+                keys: self.values(anchor.changed_keys)?,
+                contents: anchor.changed,
+                metatable: anchor.changed_metatable,
+            };
+            ghosts.push((self.value(store::Value::Node(anchor.node))?, anchor.path, changes));
+            wanted[anchor.path as usize] = true;
+        }
+        self.drain()?;
+        self.rebuilds.drain(..).try_for_each(Rebuild::run)?;
+
+        let mut baseline = realm.baseline.borrow_mut();
+        let baseline = baseline.as_mut().expect("loading is over");
+        let adopted = paths::adopt(realm, graph, wanted, baseline);
+        for (object, path, changes) in ghosts {
+            if object.address().is_some_and(|address| baseline.entry(address).is_none()) {
+                baseline.ghosts.push(object.clone());
+                baseline.add(object, adopted[path as usize], changes);
+            }
+        }
+        baseline.sleepers = self.sleepers;
+
+        let dropped = lost.iter().filter(|anchor| !is_any_missing && is_changed(anchor));
+        let dropped: BTreeSet<_> =
+            dropped.filter_map(|anchor| paths::describe(realm, graph, anchor.path)).take(200).collect();
+        let notices = [
+            (
+                dropped,
+                "play had changed these, and they are dropped because the code has no sure match for them",
+                "to carry a value over, use mod.migration; to name a table for good, use mod.keep",
+            ),
+            (
+                self.stale,
+                "these functions have no sure match in the edited code, and go on in their old source",
+                "`task restart` in the console starts tasks again on the new code",
+            ),
+        ];
+        let notices = notices.into_iter().filter(|(names, ..)| !names.is_empty()).map(|(names, what, help)| {
+            let more = if names.len() > 20 { ", and more" } else { "" };
+            Problem::warning(format!("{what}: {}{more}", Vec::from_iter(names.into_iter().take(20)).join(", ")))
+                .help(help)
+        });
+        Ok(notices.collect())
+    }
+}
+
+fn is_changed(anchor: &Anchor) -> bool {
+    anchor.changed || anchor.changed_metatable || anchor.changed_keys.len > 0
+}

@@ -1,0 +1,181 @@
+//! From a Lua error to a report for the modder.
+
+use std::rc::Rc;
+
+use tidelock_vfs::{Problem, suggest};
+
+use super::Realm;
+use crate::Stop;
+use crate::code::Unit;
+use crate::vm::{Failure, Site, Value};
+
+const MOST_MESSAGE: usize = 4000;
+
+/// What other Luas have and the sandbox lacks, and what to write instead.
+const MISSING: [(&str, &str); 22] = [
+    (
+        "io.",
+        "mods cannot open files: read with vfs.read, write with print, and keep state in variables, which are saved",
+    ),
+    ("dofile", "write require(\"./name\")"),
+    ("loadfile", "write require(\"./name\"), or load(vfs.read(path))"),
+    ("setfenv", "give the chunk its globals as it loads: load(source, name, \"t\", env)"),
+    ("getfenv", "a mod's globals are in _G"),
+    ("module", "return a table from the file"),
+    ("newproxy", "use a table with a metatable"),
+    ("os.execute", "mods cannot start programs"),
+    ("os.exit", "write game.quit()"),
+    ("os.getenv", "declare a setting in mod.toml, and read it from mod.settings"),
+    ("os.remove", "mods cannot change files"),
+    ("os.rename", "mods cannot change files"),
+    ("os.tmpname", "mods cannot write files; variables are saved with the game"),
+    ("string.dump", "functions are saved with the game, and only source can be loaded"),
+    ("package.loadlib", "mods cannot load native code"),
+    ("debug.sethook", "the host stops runaway scripts by itself"),
+    ("debug.", "of `debug`, only traceback, info and getinfo exist"),
+    ("ffi.", "mods cannot call native code; a `buffer` holds raw bytes"),
+    ("jit.", "scripts are compiled to native code already"),
+    ("math.type", "write x % 1 == 0 to tell whole numbers"),
+    ("math.tointeger", "write math.floor(x)"),
+    ("table.setn", "a list's length is found from its contents"),
+];
+
+/// Syntax of other Luas, and what to write instead.
+const FOREIGN: [(&[&str], &str); 4] = [
+    (
+        &["goto ", "::"],
+        "`goto` works only to a label that ends the innermost loop's body; otherwise use `break` or a function",
+    ),
+    (&["<const>", "<close>"], "leave out the attribute, which belongs to Lua 5.4"),
+    (&["!="], "\"not equal\" is written ~="),
+    (&["<<", ">>", " & ", " | ", " ~ "], "use bit.band, bit.bor, bit.bxor, bit.lshift and bit.rshift"),
+];
+
+fn line_of(text: &str, line: u32) -> &str {
+    text.lines().nth((line as usize).saturating_sub(1)).unwrap_or("")
+}
+
+/// What to write instead of a line that does not parse.
+pub fn syntax_help(text: &str, line: u32) -> Option<&'static str> {
+    let line = line_of(text, line);
+    FOREIGN.iter().find(|(signs, _)| signs.iter().any(|sign| line.contains(sign))).map(|(_, help)| *help)
+}
+
+impl Realm {
+    fn places(&self, trace: &[Site]) -> Vec<(Rc<Unit>, u32)> {
+        let places = trace.iter().filter_map(|site| Some((self.code.unit(site.tag)?, site.line)));
+        places.filter(|(unit, _)| unit.origin.owner.is_some()).collect()
+    }
+
+    /// Gives a problem the mod, file and line of the first place that a modder can edit, and the traceback.
+    fn locate(&self, mut problem: Problem, places: &[(Rc<Unit>, u32)], first: usize, context: &str) -> Problem {
+        let editable = |(unit, _): &&(Rc<Unit>, u32)| unit.origin.is_file() && !unit.origin.is_library();
+        if let Some((unit, line)) = places.iter().skip(first).find(editable).or(places.get(first)) {
+            problem = problem.at(&unit.name, Some(*line));
+            problem.mod_id = unit.origin.owner.map(|owner| self.mods[owner].id.clone());
+        }
+        let stale = |unit: &Unit| if unit.is_stale { " (as it was before an edit)" } else { "" };
+        let calls = places.iter().map(|(unit, line)| format!("at {}:{line}{}", unit.name, stale(unit)));
+        let lines: Vec<_> = calls.chain(context.lines().map(Into::into)).collect();
+        if lines.is_empty() { problem } else { problem.trace(lines.join("\n")) }
+    }
+
+    /// A problem at the line that called the running host function.
+    pub fn here(&self, problem: Problem) -> Problem {
+        let places: Vec<_> = self.callers().take(8).collect();
+        self.locate(problem.in_mod(&self.mods[self.owner()].id), &places, 0, "")
+    }
+
+    /// Describes an error. Blame follows the code that failed; `owner` takes it only if there was none.
+    pub fn problem_of(&self, failure: &Failure, owner: usize, context: &str) -> Problem {
+        let message = match &failure.error {
+            Value::String(text) => {
+                String::from_utf8_lossy(&text.bytes()[..text.bytes().len().min(MOST_MESSAGE)]).into_owned()
+            }
+            Value::Table(table) => {
+                table.field("message").to_text().unwrap_or_else(|| "the script threw a table".into())
+            }
+            other => format!("the script threw {}", crate::declare::describe(other)),
+        };
+        let places = self.places(&failure.trace);
+        let prefix = |(index, (unit, line)): (usize, &(Rc<Unit>, u32))| {
+            Some((index, message.strip_prefix(&format!("{}:{line}: ", unit.name))?))
+        };
+        let (first, text) = places.iter().enumerate().find_map(prefix).unwrap_or((0, &message));
+        let (text, help) = text.split_once("\nhelp: ").map_or((text, None), |(text, help)| (text, Some(help.into())));
+        let help = help.or_else(|| self.guess_help(text, places.first()?));
+        let problem = Problem { help, ..Problem::error(text).in_mod(&self.mods[owner].id) };
+        let problem = self.locate(problem, &places, first, context);
+        // A file that does not compile is blamed rather than the `require` of it.
+        match self.files.take_mistake() {
+            Some(mistake) if message.ends_with(&mistake.message) => Problem { trace: problem.trace, ..mistake },
+            _ => problem,
+        }
+    }
+
+    fn guess_help(&self, message: &str, (unit, line): &(Rc<Unit>, u32)) -> Option<String> {
+        if message.contains("readonly table") {
+            return Some(
+                "the libraries, the API and frozen tables cannot be changed; keep additions in a table of your own"
+                    .into(),
+            );
+        }
+        if message.contains("yield across") {
+            return Some("only a task can wait: wrap the code in task.spawn(function() ... end)".into());
+        }
+        if !message.contains("nil") {
+            return None;
+        }
+        let words = line_of(&unit.text, *line).split(|c: char| !c.is_alphanumeric() && c != '_' && c != '.');
+        let globals = &self.mods[unit.origin.owner?].globals;
+        words.filter(|word| !word.is_empty()).find_map(|word| {
+            let lacks = |(name, _): &&(&str, &str)| word == *name || name.ends_with('.') && word.starts_with(name);
+            if let Some((_, help)) = MISSING.iter().find(lacks) {
+                return Some(format!("`{word}` does not exist here: {help}"));
+            }
+            let (head, field) = word.split_once('.').unwrap_or((word, ""));
+            unit.outline().globals.iter().find(|used| used.line == *line && used.name == head && !used.assigned)?;
+            let names = self.hosts.borrow().names_in(head);
+            if !names.is_empty() && !field.is_empty() && !names.iter().any(|name| field.starts_with(name.as_str())) {
+                return suggest(field, names.iter().map(String::as_str))
+                    .map(|name| format!("did you mean `{head}.{name}`?"));
+            }
+            let names = self.hosts.borrow().names_in("");
+            let unknown = globals.field(head).is_nil() && self.libraries.field(head).is_nil();
+            unknown.then(|| match suggest(head, names.iter().map(String::as_str)) {
+                Some(name) => format!("there is no global `{head}`; did you mean `{name}`?"),
+                None => format!("there is no global `{head}`; a local variable exists only below its declaration"),
+            })
+        })
+    }
+
+    /// Reports an error, unless it only ended a callback of a mod whose suspension is reported instead.
+    pub fn report(&self, failure: &Failure, owner: usize, context: &str) {
+        if !self.vm.guard().is_suspended(owner) {
+            self.setup.output.problem(self.problem_of(failure, owner, context));
+        }
+    }
+
+    /// The suspensions that have not been reported.
+    pub fn take_halts(&self) -> Vec<Problem> {
+        let halts = self.vm.guard().take_halts().into_iter();
+        let problems = halts.map(|halt| {
+            let id = &self.mods[halt.owner].id;
+            self.stops.borrow_mut().push(Stop { mod_id: id.clone(), interrupts: halt.interrupts });
+            let (cause, help) = if halt.memory {
+                ("used too much memory", "look for data that grows without end, or raise script_memory_mb")
+            } else {
+                (
+                    "ran for too long (timeout)",
+                    "look for an endless loop, spread the work with task.wait, or raise script_timeout_ms",
+                )
+            };
+            let problem =
+                Problem::error(format!("mod `{id}` {cause}, and is suspended until it is reloaded")).help(help);
+            let places = self.places(&halt.trace);
+            let first = places.iter().position(|(unit, _)| unit.origin.owner == Some(halt.owner)).unwrap_or(0);
+            self.locate(problem, &places, first, "").in_mod(id)
+        });
+        problems.collect()
+    }
+}

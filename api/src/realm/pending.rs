@@ -1,0 +1,365 @@
+//! Timers, tasks and handlers.
+//!
+//! Each is a frozen Lua table, which is also the handle that scripts hold. So it is charged to its mod and saved like
+//! any other value, and one that top-level code declared is matched with its successor like any other. This module
+//! keeps only indexes, which can be made again from the tables.
+
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use tidelock_sim::{EntityId, Schedule};
+
+use super::Realm;
+use crate::declare::{FromLua, Result, ToLua, Typed, describe, namespace};
+use crate::vm::{Function, Site, Table, Value, Vm};
+
+/// Ids below this are given in load order, anew at each load; those from it up are given in play, and saved.
+pub const FIRST_PLAY_ID: u64 = 1 << 32;
+
+macro_rules! keys {
+    ($($(#[$doc:meta])* $key:ident),*) => {
+        /// The keys of a record; each is its name after an underscore. Saves store them.
+        pub struct Keys {
+            $($(#[$doc])* pub $key: Value),*
+        }
+
+        impl Keys {
+            fn new(vm: &Vm) -> Self {
+                Self { $($key: vm.string(concat!("_", stringify!($key)))),* }
+            }
+        }
+    };
+}
+
+keys!(
+    id,
+    /// `timer`, `task` or `handler`.
+    kind,
+    /// The mod's id. A record that is over has none.
+    owner,
+    callback,
+    /// A list, with its length under 0.
+    arguments,
+    /// The tick to run at.
+    due,
+    /// Ticks between the calls of a repeating timer.
+    period,
+    /// The event that a handler or task waits for.
+    event,
+    /// The id of the entity that it ends with.
+    entity,
+    /// `state` or `mode`, for the `run` of one.
+    scope,
+    name,
+    thread
+);
+
+/// Where a timer or task was started.
+#[derive(Clone)]
+pub enum Start {
+    At(Site),
+    /// As a save gave it.
+    Text(Rc<str>),
+}
+
+/// A record that is not over.
+#[derive(Clone)]
+pub struct Entry {
+    pub id: u64,
+    pub owner: usize,
+    pub record: Table,
+    pub start: Option<Start>,
+}
+
+#[derive(Default)]
+struct Indexes {
+    entries: BTreeMap<u64, Entry>,
+    schedule: Schedule,
+    /// By owner, then id. A list is replaced rather than changed while an event goes through it.
+    handlers: FxHashMap<Vec<u8>, Rc<Vec<Entry>>>,
+    waiting: FxHashMap<Vec<u8>, BTreeSet<u64>>,
+    attached: BTreeSet<(u64, u64)>,
+    named: FxHashMap<(usize, Vec<u8>), u64>,
+}
+
+/// All timers, tasks and handlers of a realm.
+pub struct Pending {
+    pub keys: Keys,
+    metatable: Table,
+    indexes: RefCell<Indexes>,
+    next_declared: Cell<u64>,
+    pub next_id: Cell<u64>,
+    /// The tasks that the host has resumed, innermost last.
+    pub(super) running: RefCell<Vec<Entry>>,
+}
+
+impl Pending {
+    pub(super) fn new(vm: &Vm) -> Self {
+        Self {
+            keys: Keys::new(vm),
+            metatable: vm.table(),
+            indexes: RefCell::default(),
+            next_declared: Cell::new(1),
+            next_id: Cell::new(FIRST_PLAY_ID),
+            running: RefCell::default(),
+        }
+    }
+
+    pub fn metatable(&self) -> &Table {
+        &self.metatable
+    }
+
+    /// A record's id; `None` for any other table.
+    pub fn id_of(&self, table: &Table) -> Option<u64> {
+        table.has_metatable(&self.metatable).then(|| self.number(table, &self.keys.id))?
+    }
+
+    pub fn number(&self, record: &Table, key: &Value) -> Option<u64> {
+        record.get(key).as_number().map(|number| number as u64)
+    }
+
+    fn bytes(&self, record: &Table, key: &Value) -> Option<Vec<u8>> {
+        record.get(key).as_str().map(|text| text.bytes().to_vec())
+    }
+
+    pub fn is(&self, record: &Table, key: &Value, word: &str) -> bool {
+        record.get(key).as_str().is_some_and(|text| text.bytes() == word.as_bytes())
+    }
+
+    pub fn is_over(&self, record: &Table) -> bool {
+        record.get(&self.keys.owner).is_nil()
+    }
+
+    pub fn get(&self, id: u64) -> Option<Entry> {
+        self.indexes.borrow().entries.get(&id).cloned()
+    }
+
+    /// Every entry, by id.
+    pub fn all(&self) -> Vec<Entry> {
+        self.indexes.borrow().entries.values().cloned().collect()
+    }
+
+    /// Forgets every entry, and returns them.
+    pub fn take_all(&self) -> Vec<Entry> {
+        self.indexes.take().entries.into_values().collect()
+    }
+
+    pub fn handlers(&self, event: &[u8]) -> Option<Rc<Vec<Entry>>> {
+        self.indexes.borrow().handlers.get(event).cloned()
+    }
+
+    /// The tasks that wait for an event, oldest first.
+    pub fn waiting(&self, event: &[u8]) -> Vec<u64> {
+        self.indexes.borrow().waiting.get(event).into_iter().flatten().copied().collect()
+    }
+
+    /// Whether anything would hear an event.
+    pub fn is_heard(&self, event: &str) -> bool {
+        let indexes = self.indexes.borrow();
+        indexes.handlers.contains_key(event.as_bytes()) || indexes.waiting.contains_key(event.as_bytes())
+    }
+
+    /// The timers and tasks that end with an entity.
+    pub fn attached_to(&self, EntityId(entity): EntityId) -> Vec<Entry> {
+        let indexes = self.indexes.borrow();
+        indexes.attached.range((entity, 0)..=(entity, u64::MAX)).map(|(_, id)| indexes.entries[id].clone()).collect()
+    }
+
+    pub fn named(&self, owner: usize, name: &[u8]) -> Option<Entry> {
+        self.get(*self.indexes.borrow().named.get(&(owner, name.to_vec()))?)
+    }
+
+    /// Takes what is due off the schedule: by due tick, then by age.
+    pub fn take_due(&self, tick: u64, due: &mut Vec<(u64, u64)>) {
+        let indexes = &mut *self.indexes.borrow_mut();
+        while let Some(id) = indexes.schedule.pop_due(tick) {
+            due.push((self.number(&indexes.entries[&id].record, &self.keys.due).unwrap_or(0), id));
+        }
+        due.sort_unstable();
+    }
+
+    /// Indexes a record by what its fields say.
+    pub fn add(&self, entry: Entry) {
+        let (keys, Entry { id, owner, record, .. }) = (&self.keys, entry.clone());
+        let mut indexes = self.indexes.borrow_mut();
+        if indexes.entries.contains_key(&id) {
+            return;
+        }
+        indexes.entries.insert(id, entry.clone());
+        indexes.attached.extend(self.number(&record, &keys.entity).map(|entity| (entity, id)));
+        indexes.named.extend(self.bytes(&record, &keys.name).map(|name| ((owner, name), id)));
+        if self.is(&record, &keys.kind, "handler") {
+            let list =
+                Rc::make_mut(indexes.handlers.entry(self.bytes(&record, &keys.event).unwrap_or_default()).or_default());
+            list.insert(list.partition_point(|other| (other.owner, other.id) < (owner, id)), entry);
+        } else {
+            drop(indexes);
+            self.set_wait(&entry, self.number(&record, &keys.due), record.get(&keys.event));
+        }
+    }
+
+    /// Sets when a timer or task runs next, and the event that wakes it sooner.
+    pub fn set_wait(&self, Entry { id, record, .. }: &Entry, due: Option<u64>, event: Value) {
+        let mut indexes = self.indexes.borrow_mut();
+        indexes.schedule.remove(*id);
+        if let Some(old) = self.bytes(record, &self.keys.event)
+            && indexes.waiting.get_mut(&old).is_some_and(|ids| ids.remove(id) && ids.is_empty())
+        {
+            indexes.waiting.remove(&old);
+        }
+        if indexes.entries.contains_key(id) {
+            due.into_iter().for_each(|due| indexes.schedule.add(due, *id));
+            if let Some(event) = event.as_str() {
+                indexes.waiting.entry(event.bytes().to_vec()).or_default().insert(*id);
+            }
+            record.set(&self.keys.due, due.map(|due| due as f64));
+            record.set(&self.keys.event, event);
+        }
+    }
+
+    /// Ends a record for good. One that runs goes on until it next waits.
+    pub fn cancel(&self, record: &Table) {
+        let keys = &self.keys;
+        let entry = self.id_of(record).and_then(|id| self.get(id)).filter(|entry| entry.record == *record);
+        if let Some(entry @ Entry { id, owner, .. }) = &entry {
+            let event = self.bytes(record, &keys.event).unwrap_or_default();
+            self.set_wait(entry, None, Value::Nil);
+            let mut indexes = self.indexes.borrow_mut();
+            indexes.entries.remove(id);
+            self.number(record, &keys.entity).map(|entity| indexes.attached.remove(&(entity, *id)));
+            self.bytes(record, &keys.name).map(|name| indexes.named.remove(&(*owner, name)));
+            if let Some(list) = indexes.handlers.get_mut(&event)
+                && let Ok(index) = list.binary_search_by_key(&(*owner, *id), |other| (other.owner, other.id))
+            {
+                Rc::make_mut(list).remove(index);
+                if list.is_empty() {
+                    indexes.handlers.remove(&event);
+                }
+            }
+        }
+        for key in [&keys.owner, &keys.callback, &keys.arguments, &keys.thread, &keys.due, &keys.event] {
+            record.set(key, Value::Nil);
+        }
+    }
+
+    /// The arguments that a record's callback gets.
+    pub fn arguments(&self, record: &Table) -> Vec<Value> {
+        let Value::Table(list) = record.get(&self.keys.arguments) else { return Vec::new() };
+        let count = list.at(0).as_number().map_or(0, |count| (count as usize).min(1 << 20));
+        (1..=count).map(|index| list.at(index)).collect()
+    }
+}
+
+impl Realm {
+    /// The mod whose callback is running. Where one mod's callback wraps or joins another's, that is the innermost.
+    pub fn starter(&self) -> usize {
+        let mut inner = None;
+        for site in self.vm.sites().skip(1).take(64) {
+            let Some(unit) = self.code.unit(site.tag) else { break };
+            match (unit.origin.owner, inner) {
+                (None, Some(owner)) => return owner,
+                (owner, _) => inner = owner,
+            }
+        }
+        self.owner()
+    }
+
+    /// Makes a record and indexes it. `fill` sets the fields of its kind.
+    pub fn start(
+        &self,
+        kind: &str,
+        owner: usize,
+        callback: Function,
+        arguments: &[Value],
+        fill: impl FnOnce(&Table, &Keys),
+    ) -> Entry {
+        let (vm, pending, keys) = (&self.vm, &self.pending, &self.pending.keys);
+        let counter = if self.is_loading() { &pending.next_declared } else { &pending.next_id };
+        let (id, record) = (counter.replace(counter.get() + 1), vm.table_with_room(0, 8));
+        record.set(&keys.id, id as f64);
+        record.set(&keys.kind, vm.string(kind));
+        record.set(&keys.owner, vm.string(&self.mods[owner].id));
+        record.set(&keys.callback, callback);
+        if !arguments.is_empty() {
+            let list = vm.list(arguments.iter().cloned());
+            list.set_at(0, arguments.len() as f64);
+            record.set(&keys.arguments, list);
+        }
+        fill(&record, keys);
+        record.set_metatable(Some(&pending.metatable));
+        if self.is_loading() {
+            self.declarations().push(record.clone());
+        }
+        let start = vm.sites().find(|site| site.tag != 0).map(Start::At);
+        let entry = Entry { id, owner, record: record.frozen(), start };
+        pending.add(entry.clone());
+        entry
+    }
+
+    /// Where a record was started, as `FILE:LINE`.
+    pub fn start_text(&self, entry: &Entry) -> Option<String> {
+        Some(match entry.start.as_ref()? {
+            Start::At(site) => format!("{}:{}", self.code.unit(site.tag)?.name, site.line),
+            Start::Text(text) => text.to_string(),
+        })
+    }
+
+    /// Names a timer or task for the modder.
+    pub fn describe_entry(&self, entry: &Entry, kind: &str) -> String {
+        let keys = &self.pending.keys;
+        let parts = [
+            Some(kind.into()),
+            entry.record.get(&keys.name).to_text().map(|name| format!("`{name}`")),
+            self.pending.number(&entry.record, &keys.entity).map(|id| format!("of entity {id}")),
+            self.start_text(entry).map(|place| format!("started at {place}")),
+        ];
+        parts.into_iter().flatten().collect::<Vec<String>>().join(" ")
+    }
+}
+
+/// A timer, task or handler, as a script holds it.
+pub struct Handle(pub Table);
+
+impl Typed for Handle {
+    fn lua_type() -> String {
+        "Handle".into()
+    }
+}
+
+impl FromLua<Realm> for Handle {
+    fn from_lua(realm: &Realm, value: Value) -> Result<Self> {
+        let record = value.as_table().filter(|table| realm.pending.id_of(table).is_some()).cloned();
+        record
+            .map(Self)
+            .ok_or_else(|| format!("expected a handle, got {}\nhelp: call it with a colon", describe(&value)))
+    }
+}
+
+impl ToLua for Handle {
+    fn to_lua(self, _: &Vm) -> Value {
+        self.0.into()
+    }
+}
+
+namespace!(
+    /// A timer, a task or an event handler.
+    pub static HANDLE: Namespace<Realm> = Methods("Handle");
+
+    /// Ends it for good; a second call does nothing. A task that cancels itself goes on until it next waits.
+    fn cancel(realm: &Realm, this: Handle) {
+        realm.pending.cancel(&this.0);
+    }
+
+    /// Returns whether it has neither finished nor been cancelled.
+    fn is_active(realm: &Realm, this: Handle) -> bool {
+        !realm.pending.is_over(&this.0)
+    }
+);
+
+pub(super) fn install(realm: &Rc<Realm>) {
+    let methods = realm.vm.table();
+    HANDLE.fill(realm, &methods);
+    realm.protect_metatable(&realm.pending.metatable, "handle", [("__index", methods.into())]);
+}

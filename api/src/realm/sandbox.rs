@@ -1,0 +1,158 @@
+//! What scripts can reach, and the names under which saves know it.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Realm, bits, compat, events, log, mods, order, pending, require, vfs};
+use crate::declare::{Namespace, bind};
+use crate::vm::{Function, Table, Value};
+
+/// The API of both realms, other than `mod` and handles.
+pub static NAMESPACES: [&Namespace<Realm>; 11] = [
+    &events::EVENTS,
+    &log::LOG,
+    &log::PRINT,
+    &vfs::VFS,
+    &require::REQUIRE,
+    &compat::GLOBALS,
+    &compat::MATH,
+    &compat::OS,
+    &compat::DEBUG,
+    &compat::TABLE,
+    &bits::BIT,
+];
+
+/// Gets hold of the functions that only appear as results of others.
+const SPECIMENS: &str = "return (ipairs({})), coroutine.wrap(print), string.gmatch('', ''), (utf8.codes(''))";
+
+/// The host's own tables and functions. A save refers to them by name, so no name may change.
+#[derive(Default)]
+pub struct Hosts {
+    by_name: BTreeMap<String, Value>,
+    by_address: FxHashMap<usize, Rc<str>>,
+    /// Models of the closures that library functions make, by their machine code.
+    models: FxHashMap<usize, (&'static str, Function)>,
+    /// Tables that stand for a namespace with fields, and that namespace's functions.
+    proxies: Vec<(Table, Table)>,
+}
+
+impl Hosts {
+    pub fn add(&mut self, name: &str, value: Value) {
+        if let Some(address) = value.address() {
+            self.by_address.entry(address).or_insert_with(|| name.into());
+        }
+        self.by_name.insert(name.into(), value);
+    }
+
+    /// Freezes a table, and names it and what it holds.
+    pub fn add_all(&mut self, name: &str, table: &Table) {
+        self.add(name, table.clone().into());
+        let functions = self.proxies.iter().find(|(proxy, _)| proxy == table).map(|(_, functions)| functions.clone());
+        table.set_frozen(functions.is_none());
+        for (key, value) in functions.as_ref().unwrap_or(table).named_entries() {
+            let name = if name.is_empty() { key } else { format!("{name}.{key}") };
+            match &value {
+                Value::Table(inner) if !self.by_address.contains_key(&inner.address()) => self.add_all(&name, inner),
+                _ => self.add(&name, value),
+            }
+        }
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Value> {
+        self.by_name.get(name)
+    }
+
+    pub fn name_of(&self, address: usize) -> Option<&Rc<str>> {
+        self.by_address.get(&address)
+    }
+
+    /// The name and model of a closure that a library function made.
+    pub fn model_of(&self, function: &Function) -> Option<&(&'static str, Function)> {
+        self.models.get(&function.host_code()?)
+    }
+
+    pub fn model_named(&self, name: &[u8]) -> Option<&Function> {
+        self.models.values().find(|(known, _)| known.as_bytes() == name).map(|(_, model)| model)
+    }
+
+    /// The names in a namespace, or among the globals.
+    pub fn names_in(&self, namespace: &str) -> Vec<String> {
+        let names = self.by_name.keys().map(|name| name.rsplit_once('.').unwrap_or(("", name)));
+        let public = |(head, name): &(&str, &str)| *head == namespace && name.starts_with(char::is_alphabetic);
+        names.filter(public).map(|(_, name)| name.into()).collect()
+    }
+
+    /// Whether a table is one that every mod sees and that cannot be frozen.
+    pub fn is_proxy(&self, table: &Table) -> bool {
+        self.proxies.iter().any(|(proxy, _)| proxy == table)
+    }
+}
+
+impl Realm {
+    /// Fills a metatable, so that scripts can neither see nor change it.
+    pub fn protect_metatable<const N: usize>(&self, metatable: &Table, name: &str, fields: [(&str, Value); N]) {
+        fields.into_iter().for_each(|(key, value)| metatable.set_field(key, value));
+        metatable.set_field("__metatable", self.vm.string(name));
+        self.hosts.borrow_mut().add_all(&format!("<{name}>"), metatable);
+    }
+
+    /// Makes a metatable that scripts can neither see nor change.
+    pub fn metatable<const N: usize>(&self, name: &str, fields: [(&str, Value); N]) -> Table {
+        let metatable = self.vm.table();
+        self.protect_metatable(&metatable, name, fields);
+        metatable
+    }
+
+    /// Makes `proxy` the global `name`, in place of the table of its functions.
+    pub fn add_proxy(&self, name: &str, proxy: Table, functions: Table) {
+        self.libraries.set_field(name, proxy.clone());
+        self.hosts.borrow_mut().proxies.push((proxy, functions));
+    }
+
+    /// Freezes the libraries and the API, and gives each mod its globals. `mod_functions` go in each `mod`.
+    pub fn seal(self: &Rc<Self>, mod_functions: Table) {
+        mods::MOD.fill(self, &mod_functions);
+        let assign = bind(self, "__newindex", |realm, call| {
+            let (Value::Table(globals), key) = (call.argument(0), call.argument(1)) else { return Ok(()) };
+            if globals.is_frozen() {
+                return Err("attempt to modify a readonly table".into());
+            }
+            if !realm.libraries.get(&key).is_nil() {
+                globals.set_trusts_libraries(false);
+            }
+            globals.set(&key, call.argument(2));
+            Ok(())
+        });
+        self.hosts.borrow_mut().add_all("", &self.libraries);
+        self.libraries.set_trusts_libraries(true);
+        let globals =
+            self.metatable("globals", [("__index", self.libraries.clone().into()), ("__newindex", assign.into())]);
+        let of_mod = self.metatable("mod", [("__index", mod_functions.into())]);
+        self.while_loading(|| (0..self.mods.len()).for_each(|owner| self.furnish(owner, &globals, &of_mod)));
+    }
+}
+
+pub(super) fn install(realm: &Rc<Realm>) {
+    let (vm, libraries) = (&realm.vm, &realm.libraries);
+    let specimens = realm.host_chunk("specimens", SPECIMENS);
+    let functions: Vec<_> = specimens.into_iter().filter_map(Value::into_function).collect();
+    for (name, model) in ["ipairs", "coroutine.wrap", "string.gmatch", "utf8.codes"].into_iter().zip(functions) {
+        realm.hosts.borrow_mut().models.insert(model.host_code().expect("a library function"), (name, model));
+    }
+    for name in ["getfenv", "setfenv", "newproxy", "_G"] {
+        libraries.set_field(name, Value::Nil);
+    }
+    compat::install(realm);
+    NAMESPACES.iter().for_each(|namespace| namespace.install(realm));
+    order::install(realm);
+    require::install(realm);
+    pending::install(realm);
+
+    for (name, sample) in [("<string>", vm.string("")), ("<vector>", Value::Vector(glam::Vec3::ZERO))] {
+        let metatable = vm.metatable_of(&sample).expect("the libraries give these a metatable").frozen();
+        realm.hosts.borrow_mut().add(name, metatable.into());
+    }
+    realm.serials.borrow().set_metatable(Some(&realm.metatable("serials", [("__mode", vm.string("k"))])));
+}

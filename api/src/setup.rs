@@ -1,0 +1,94 @@
+//! What the host gives a realm, and what it gets back.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use tidelock_vfs::{Problem, SettingValue, Vfs};
+
+/// What either realm is made from.
+#[derive(Clone)]
+pub struct Setup {
+    /// The mods, in load order, and their files.
+    pub vfs: Arc<Vfs>,
+    /// Settings that differ from their defaults, by mod id and name.
+    pub settings: BTreeMap<String, BTreeMap<String, SettingValue>>,
+    /// What a mod may use.
+    pub limits: Limits,
+    /// Where the scripts' words go.
+    pub output: Rc<dyn Output>,
+}
+
+/// What a mod may use before it is suspended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    /// Script time in one tick or frame.
+    pub timeout: Duration,
+    /// Script time while loading, starting or migrating.
+    pub load_timeout: Duration,
+    /// Bytes of Lua memory.
+    pub memory: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { timeout: Duration::from_millis(500), load_timeout: Duration::from_secs(10), memory: 1024 << 20 }
+    }
+}
+
+/// Receives what scripts say, and what goes wrong in them. It must not call back into the realm.
+pub trait Output {
+    /// One call of `print`, with no line end.
+    fn print(&self, line: &[u8]);
+    /// One call of `log.info`, `log.warn` or `log.error`.
+    fn log(&self, level: tracing::Level, mod_id: &str, text: &str);
+    /// An error, warning or note. A repeated fault arrives each time, with the same mod, file and line; the entity
+    /// and the traceback are in [`Problem::trace`].
+    fn problem(&self, problem: Problem);
+}
+
+/// What a mod has used.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Usage {
+    /// The mod.
+    pub id: String,
+    /// Whether it overran a limit.
+    pub suspended: bool,
+    /// Time in its callbacks since the realm was made.
+    pub time: Duration,
+    /// Bytes of Lua memory, garbage included.
+    pub memory: usize,
+}
+
+/// The point at which a mod was suspended. Clocks and collectors differ between runs, so a replay records these.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stop {
+    /// The mod.
+    pub mod_id: String,
+    /// How many interrupts the VM had counted in that call of `tick` or `apply`.
+    pub interrupts: u64,
+}
+
+/// Something that a script asked of the host, to be done between ticks.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Request {
+    /// `game.save(slot)`; the name has been checked.
+    Save(String),
+    /// `game.load(slot)`; the name has been checked.
+    Load(String),
+    /// `game.quit()`.
+    Quit,
+}
+
+/// A console command or variable that a mod declared.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ConsoleEntry {
+    /// What is typed.
+    pub name: String,
+    /// What `help` says of it.
+    pub help: String,
+    /// A variable's present value; `None` for a command.
+    pub value: Option<String>,
+}

@@ -1,0 +1,331 @@
+//! Classes and modes, resolved.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use tidelock_sim::{BodyDef, ClassId, Model, StateId};
+use tidelock_vfs::Problem;
+
+use super::behaviour::{Behaviour, Callback, Draft, Glue};
+use super::declarations::{Kind, Layer, unknown};
+use super::{Sim, entity, game, properties};
+use crate::declare::{FromLua, Record, Seconds};
+use crate::vm::{Table, Value};
+
+/// The keys of a class.
+pub static CLASS: Record = Record {
+    name: "Class",
+    doc: "A class, a component or a patch. Its other keys are methods and constants of its entities.",
+    keys: &[
+        ("extends", "string?", "The parent class."),
+        ("components", "string[]?", "Components to include. Their `on_` callbacks run before the class's own."),
+        (
+            "wrap",
+            "table<string, function>?",
+            "Functions that go around whichever callback would run, and get it first.",
+        ),
+        ("priority", "number?", "Classes with a higher one update first; 0 by default. Ties go by load order."),
+        ("properties", "table?", "Default fields, copied for each entity."),
+        ("replicate", "string[]?", "The fields that clients can read."),
+        ("body", "Body|false?", "What it is to physics."),
+        ("model", "Model|false?", "What it looks like."),
+        ("states", "table<string, State>?", "Its states, by name."),
+        ("initial_state", "string?", "The state that it starts in."),
+        ("update_interval", "number?", "Seconds between calls of `on_update`; one tick by default."),
+        ("persist", "boolean?", "With `false`, loading a save leaves its entities out. A hot reload keeps them."),
+        ("on_spawn", "fun(self: Entity)?", "Runs once, before the first state is entered."),
+        ("on_update", "fun(self: Entity, dt: number)?", "Runs before physics."),
+        ("on_post_update", "fun(self: Entity, dt: number)?", "Runs each tick, after physics."),
+        ("on_destroy", "fun(self: Entity)?", "Runs as it is destroyed, while its methods still work."),
+        ("on_collision", "fun(self: Entity, other: Entity, contact: Contact)?", "Runs when it starts to touch a body."),
+        ("on_trigger_enter", "fun(self: Entity, other: Entity)?", "Runs for a trigger and for what enters it."),
+        ("on_trigger_leave", "fun(self: Entity, other: Entity)?", "Runs for a trigger and for what leaves it."),
+    ],
+};
+
+/// The keys of a state.
+pub static STATE: Record = Record {
+    name: "State",
+    doc: "A state. Any callback or method in it replaces the class's while it is current.",
+    keys: &[
+        ("on_enter", "fun(self: Entity)?", "Runs as it is entered."),
+        ("on_exit", "fun(self: Entity)?", "Runs as it is left."),
+        ("run", "fun(self: Entity)?", "A task that ends with the state."),
+        ("on_update", "fun(self: Entity, dt: number)?", "Runs before physics."),
+        ("update_interval", "number?", "Seconds between calls of `on_update`."),
+    ],
+};
+
+/// A class in one state, or in none.
+pub struct Stance {
+    pub behaviour: Behaviour,
+    pub on_update: Option<Callback>,
+    pub on_post_update: Option<Callback>,
+    pub run: Option<Callback>,
+    /// Ticks between updates.
+    pub interval: u64,
+}
+
+pub struct Class {
+    pub name: Arc<str>,
+    pub id: ClassId,
+    pub owner: usize,
+    /// Its own name, and those of its ancestors and components.
+    pub kinds: Vec<Arc<str>>,
+    pub properties: Table,
+    pub replicate: Vec<(Arc<str>, Value)>,
+    /// As tables, for an entity to vary.
+    pub part_tables: [Option<Table>; 2],
+    pub body: Option<Arc<BodyDef>>,
+    pub model: Option<Arc<Model>>,
+    pub initial_state: Option<StateId>,
+    pub persist: bool,
+    pub states: Vec<(Arc<str>, StateId)>,
+    priority: f64,
+    stateless: Stance,
+    /// By the index of a state's id.
+    stances: Vec<Option<Stance>>,
+}
+
+impl Class {
+    #[inline]
+    pub fn stance(&self, state: Option<StateId>) -> &Stance {
+        state.and_then(|state| self.stances.get(state.index())?.as_ref()).unwrap_or(&self.stateless)
+    }
+
+    fn has(&self, callback: fn(&Stance) -> &Option<Callback>) -> bool {
+        self.stances.iter().flatten().chain([&self.stateless]).any(|stance| callback(stance).is_some())
+    }
+
+    pub fn state_named(&self, name: &str) -> Result<StateId, String> {
+        let found = self.states.iter().find(|(known, _)| **known == *name).map(|(_, id)| *id);
+        found.ok_or_else(|| {
+            unknown("state", name, self.states.iter().map(|(known, _)| &**known)).replacen(
+                "`\n",
+                &format!("` of class `{}`\n", self.name),
+                1,
+            )
+        })
+    }
+}
+
+/// All classes and modes.
+#[derive(Default)]
+pub struct Classes {
+    by_id: Vec<Option<Rc<Class>>>,
+    pub by_name: BTreeMap<Arc<str>, Rc<Class>>,
+    /// For each class or component, the classes that are one.
+    pub families: BTreeMap<Arc<str>, Vec<Rc<Class>>>,
+    /// Those with an `on_update`, in the order in which they update; then those with an `on_post_update`.
+    pub updating: [Vec<Rc<Class>>; 2],
+    pub kinds: Arc<BTreeMap<Arc<str>, Vec<Arc<str>>>>,
+    pub modes: BTreeMap<String, Behaviour>,
+}
+
+impl Classes {
+    #[inline]
+    pub fn get(&self, id: ClassId) -> Option<&Rc<Class>> {
+        self.by_id.get(id.index())?.as_ref()
+    }
+
+    pub fn family(&self, name: &str) -> Result<&[Rc<Class>], String> {
+        self.families
+            .get(name)
+            .map(Vec::as_slice)
+            .ok_or_else(|| unknown("class", name, self.families.keys().map(|name| &**name)))
+    }
+}
+
+type Layers = [(Rc<Layer>, Rc<Layer>)];
+
+/// The strongest layer's value for a key.
+fn last<T: FromLua<()>>(sim: &Sim, layers: &Layers, key: &str) -> Result<Option<T>, Problem> {
+    layers.iter().try_fold(None, |found, (layer, _)| Ok(layer.read(sim, &layer.def, key)?.or(found)))
+}
+
+/// A copy of `base` with the keys of `over`.
+pub fn overlay(base: Option<&Table>, over: &Table) -> Table {
+    let merged = over.vm().table();
+    base.into_iter().chain([over]).flat_map(Table::entries).for_each(|(key, value)| merged.set(&key, value));
+    merged
+}
+
+/// A body or a model, merged by key. `false` removes what weaker layers gave.
+fn part<T: FromLua<()>>(sim: &Sim, layers: &Layers, key: &str) -> Result<(Option<Table>, Option<Arc<T>>), Problem> {
+    let mut merged: Option<(Table, &Layer)> = None;
+    for (layer, _) in layers {
+        if layer.def.field(key) == Value::Bool(false) {
+            merged = None;
+        } else if let Some(table) = layer.read::<Table>(sim, &layer.def, key)? {
+            merged = Some((overlay(merged.as_ref().map(|(table, _)| table), &table), layer));
+        }
+    }
+    let Some((table, layer)) = merged else { return Ok((None, None)) };
+    let holder = sim.vm.record([(key, table.clone().into())]);
+    Ok((Some(table), layer.read(sim, &holder, key)?.map(Arc::new)))
+}
+
+fn stance(sim: &Sim, glue: &Glue, draft: Draft, interval: Option<Seconds>, has_run: bool) -> Stance {
+    let behaviour = draft.finish(sim, glue);
+    let [on_update, on_post_update, run] =
+        ["on_update", "on_post_update", "run"].map(|name| behaviour.callback(name).cloned());
+    Stance {
+        on_update,
+        on_post_update,
+        run: run.filter(|_| has_run),
+        interval: interval.map_or(1, Seconds::ticks),
+        behaviour,
+    }
+}
+
+fn resolve_class(sim: &Sim, glue: &Glue, definition: &Layer, layers: &Layers) -> Result<Class, Problem> {
+    let (name, vm) = (Arc::<str>::from(definition.name.as_str()), &sim.vm);
+    let (mut draft, properties, mut replicate) = (Draft::default(), vm.table(), BTreeMap::new());
+    let mut state_tables: BTreeMap<String, Vec<_>> = BTreeMap::new();
+    for pair @ (layer, _) in layers {
+        draft.add(sim, pair, &layer.def, &[&CLASS], &format!("{} `{}`", layer.kind.word(), layer.name))?;
+        if let Some(own) = layer.read::<Table>(sim, &layer.def, "properties")? {
+            if let Some(key) = entity::READ_ONLY.iter().find(|key| !own.field(key).is_nil()) {
+                return Err(layer.error(
+                    sim,
+                    key,
+                    &format!("`{key}` is a field of every entity\nhelp: give the property another name"),
+                ));
+            }
+            properties::merge(&properties, &own, 0);
+        }
+        let fields = layer.read::<Vec<String>>(sim, &layer.def, "replicate")?.into_iter().flatten();
+        replicate.extend(fields.map(|field| (Arc::from(field.as_str()), vm.string(field))));
+        if let Some(states) = layer.read::<Table>(sim, &layer.def, "states")? {
+            for (state, _) in states.named_entries() {
+                let table = layer.read::<Table>(sim, &states, &state)?;
+                state_tables.entry(state).or_default().extend(table.map(|table| (pair, table)));
+            }
+        }
+    }
+
+    let interval = last(sim, layers, "update_interval")?;
+    let (mut states, mut stances) = (Vec::new(), Vec::new());
+    for (state, tables) in state_tables {
+        let (mut draft, mut interval) = (draft.clone(), interval);
+        for (pair, table) in &tables {
+            draft.add(sim, pair, table, &[&STATE, &CLASS], &format!("state `{state}` of class `{}`", pair.0.name))?;
+            interval = pair.0.read(sim, table, "update_interval")?.or(interval);
+        }
+        let id = sim.world.borrow_mut().intern_state(&state);
+        stances.resize_with(stances.len().max(id.index() + 1), || None);
+        stances[id.index()] =
+            Some(stance(sim, glue, draft, interval, tables.iter().any(|(_, table)| table.field("run").is_true())));
+        states.push((state.into(), id));
+    }
+
+    let mut kinds: Vec<Arc<str>> = layers.iter().map(|(_, part_of)| part_of.name.as_str().into()).collect();
+    kinds.dedup();
+    let ((body_table, body), (model_table, model)) = (part(sim, layers, "body")?, part(sim, layers, "model")?);
+    let id = sim.world.borrow_mut().intern_class(&name);
+    let mut class = Class {
+        id,
+        owner: definition.owner,
+        replicate: replicate.into_iter().collect(),
+        part_tables: [body_table, model_table],
+        initial_state: None,
+        persist: last(sim, layers, "persist")?.unwrap_or(true),
+        priority: last::<f32>(sim, layers, "priority")?.map_or(0.0, f64::from),
+        stateless: stance(sim, glue, draft, interval, false),
+        name,
+        kinds,
+        properties,
+        body,
+        model,
+        states,
+        stances,
+    };
+    if let Some((layer, _)) = layers.iter().rfind(|(layer, _)| !layer.def.field("initial_state").is_nil()) {
+        let state = layer.read::<String>(sim, &layer.def, "initial_state")?.unwrap_or_default();
+        class.initial_state = Some(class.state_named(&state).map_err(|why| layer.error(sim, "initial_state", &why))?);
+    }
+    Ok(class)
+}
+
+fn resolve_mode(sim: &Sim, glue: &Glue, layers: &Layers) -> Result<Behaviour, Problem> {
+    let mut draft = Draft::default();
+    layers
+        .iter()
+        .try_for_each(|pair| draft.add(sim, pair, &pair.0.def, &[&game::MODE], &format!("mode `{}`", pair.0.name)))?;
+    Ok(draft.finish(sim, glue))
+}
+
+impl Sim {
+    fn resolve(&self) -> Result<Classes, Vec<Problem>> {
+        let (declarations, glue) = (self.declarations.borrow(), Glue::new(self));
+        let (mut classes, mut problems, mut ordered) = (Classes::default(), Vec::new(), Vec::new());
+        for definition in &declarations.definitions {
+            let resolved = declarations.layers(self, definition).and_then(|layers| match definition.kind {
+                Kind::Mode => resolve_mode(self, &glue, &layers)
+                    .map(|mode| _ = classes.modes.insert(definition.name.clone(), mode)),
+                Kind::Class => {
+                    resolve_class(self, &glue, definition, &layers).map(|class| ordered.push(Rc::new(class)))
+                }
+                Kind::Component => {
+                    classes.families.entry(definition.name.as_str().into()).or_default();
+                    Ok(())
+                }
+            });
+            problems.extend(resolved.err().filter(|problem| !problems.contains(problem)));
+        }
+        ordered.sort_by(|a, b| b.priority.total_cmp(&a.priority));
+        for class in &ordered {
+            classes.by_id.resize(classes.by_id.len().max(class.id.index() + 1), None);
+            classes.by_id[class.id.index()] = Some(class.clone());
+            classes.by_name.insert(class.name.clone(), class.clone());
+            class.kinds.iter().for_each(|kind| classes.families.entry(kind.clone()).or_default().push(class.clone()));
+            classes.updating[0].extend(class.has(|stance| &stance.on_update).then(|| class.clone()));
+            classes.updating[1].extend(class.has(|stance| &stance.on_post_update).then(|| class.clone()));
+        }
+        classes.kinds = Arc::new(ordered.iter().map(|class| (class.name.clone(), class.kinds.clone())).collect());
+        if problems.is_empty() { Ok(classes) } else { Err(problems) }
+    }
+
+    /// Resolves all that mods declared, at the end of loading.
+    pub(super) fn resolve_declarations(&self) -> Result<(), Vec<Problem>> {
+        let classes = self.resolve()?;
+        self.declarations
+            .borrow()
+            .idle_patches(self)
+            .into_iter()
+            .for_each(|problem| self.setup.output.problem(problem));
+        // A task can be inside the glue, so the baseline must hold that too.
+        for class in classes.by_name.values() {
+            let holder = self.mods[class.owner].record.child("resolved");
+            holder.set_field(&class.name, class.stateless.behaviour.members.clone());
+            for (state, id) in &class.states {
+                holder.set_field(
+                    &format!("{} in {state}", class.name),
+                    class.stance(Some(*id)).behaviour.members.clone(),
+                );
+            }
+        }
+        for definition in
+            self.declarations.borrow().definitions.iter().filter(|definition| definition.kind == Kind::Mode)
+        {
+            let members = classes.modes[&definition.name].members.clone();
+            self.mods[definition.owner]
+                .record
+                .child("resolved")
+                .set_field(&format!("mode {}", definition.name), members);
+        }
+        self.classes.replace(Rc::new(classes));
+        Ok(())
+    }
+
+    /// Takes newly suspended mods' callbacks out of the classes and modes of others.
+    pub(super) fn route_around_suspended(&self) {
+        let suspensions = self.vm.guard().suspensions();
+        if self.resolved_without.replace(suspensions) != suspensions
+            && let Ok(classes) = self.resolve()
+        {
+            self.classes.replace(Rc::new(classes));
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! `console`: mods' commands and variables, and Lua typed at the console.
+
+use tidelock_vfs::Problem;
+
+use super::Sim;
+use crate::ConsoleEntry;
+use crate::declare::{Record, Result, alias, describe, namespace};
+use crate::realm::pending::Entry;
+use crate::vm::{Function, Table, Value};
+
+/// The result of `console.var`.
+pub static VARIABLE: Record = Record {
+    name: "Variable",
+    doc: "A console variable. It is saved with the game.",
+    keys: &[("value", "any", "Its present value."), ("help", "string", "What `help` says of it.")],
+};
+
+alias!(Variable(Table) = "Variable");
+
+impl Sim {
+    /// The command or variable of a name, and its owner. The last mod to declare it wins.
+    fn console_entry(&self, name: &str) -> Option<(usize, Table)> {
+        let find = |owner: usize| {
+            Some((owner, self.mods[owner].record.field("console").into_table()?.field(name).into_table()?))
+        };
+        (0..self.mods.len()).rev().find_map(find)
+    }
+
+    fn add_console_entry(&self, name: &str, help: Option<String>, key: &str, value: Value) -> Result<Table> {
+        self.declaring("a console command or variable")?;
+        if name.is_empty() || name.contains(|c: char| c.is_whitespace() || "\";=".contains(c)) {
+            return Err(format!("{name:?} cannot be typed as one word\nhelp: use letters, digits, `_` and `.`"));
+        }
+        let entry = self.vm.record([("help", self.vm.string(help.unwrap_or_default())), (key, value)]);
+        self.mods[self.owner()].record.child("console").set_field(name, entry.clone());
+        Ok(entry)
+    }
+
+    pub(super) fn console_entries(&self) -> Vec<ConsoleEntry> {
+        let tables = self.mods.iter().filter_map(|found| found.record.field("console").into_table());
+        let entries = tables.flat_map(|table| table.named_entries()).filter_map(|(name, entry)| {
+            let entry = entry.into_table()?;
+            let value = Some(entry.field("value")).filter(|_| entry.field("command").is_nil());
+            let value = value.map(|value| value.to_text().unwrap_or_else(|| describe(&value)));
+            Some((name.clone(), ConsoleEntry { name, help: entry.field("help").to_text().unwrap_or_default(), value }))
+        });
+        entries.collect::<std::collections::BTreeMap<_, _>>().into_values().collect()
+    }
+
+    pub(super) fn run_command(&self, name: &str, words: &[String]) {
+        let output = &self.setup.output;
+        match self.console_entry(name).map(|(owner, entry)| (owner, entry.field("command"))) {
+            _ if name == "task" => self.task_command(words.first().is_some_and(|word| word == "restart")),
+            Some((owner, Value::Function(command))) => {
+                let arguments: Vec<_> = words.iter().map(|word| self.vm.string(word)).collect();
+                self.run(owner, &command, &arguments, || format!("in the command `{name}`"));
+            }
+            _ => {
+                output.problem(Problem::warning(format!("unknown command `{name}`")).help("`help` lists the commands"))
+            }
+        }
+    }
+
+    pub(super) fn set_variable(&self, name: &str, text: &str) {
+        let Some((_, entry)) = self.console_entry(name) else { return };
+        let value = match entry.field("value") {
+            Value::Number(_) => {
+                text.trim().parse::<f64>().ok().filter(|number| number.is_finite()).map(Value::from).ok_or("a number")
+            }
+            Value::Bool(_) => match text.trim() {
+                "true" | "on" | "yes" | "1" => Ok(true.into()),
+                "false" | "off" | "no" | "0" => Ok(false.into()),
+                _ => Err("true or false"),
+            },
+            _ => Ok(self.vm.string(text)),
+        };
+        match value {
+            Ok(value) => entry.set_field("value", value),
+            Err(expected) => {
+                self.setup.output.problem(Problem::error(format!("`{name}` must be {expected}, not {text:?}")))
+            }
+        }
+    }
+
+    /// Runs a line as a task, so that it can wait, and prints what it gives.
+    pub(super) fn run_typed(&self, code: &str) {
+        let owner = self.mods.len() - 1;
+        let compile = |text: &str| self.compile_string(owner, crate::realm::CONSOLE, text, None);
+        // Only a whole expression compiles both ways.
+        let shown = compile(&format!("return {code}")).and_then(|_| {
+            compile(&format!("local function show(...) if select('#', ...) > 0 then print(...) end end show({code}\n)"))
+        });
+        match shown.or_else(|_| compile(code)) {
+            Ok(chunk) => _ = self.spawn_task(owner, chunk, &[], |_, _| {}),
+            Err(message) => self.setup.output.problem(Problem::error(message).in_mod(crate::realm::CONSOLE)),
+        }
+    }
+
+    /// The tasks that are suspended in a source that has been edited since.
+    pub(super) fn stale_tasks(&self) -> Vec<Entry> {
+        let is_stale = |task: &Entry| match task.record.get(&self.pending.keys.thread) {
+            Value::Thread(thread) => {
+                thread.trace().iter().filter_map(|site| self.code.unit(site.tag)).any(|unit| unit.is_stale)
+            }
+            _ => false,
+        };
+        self.pending.all().into_iter().filter(is_stale).collect()
+    }
+
+    fn task_command(&self, restart: bool) {
+        let tasks = self.stale_tasks();
+        let what = if restart { "restarted" } else { "on old source" };
+        let names: String =
+            tasks.iter().take(20).map(|task| format!("\n  {}", self.describe_entry(task, "task"))).collect();
+        self.setup.output.problem(Problem::note(format!("tasks {what}: {}{names}", tasks.len())));
+        tasks
+            .iter()
+            .filter(|task| restart && !self.pending.is_over(&task.record))
+            .for_each(|task| self.restart_task(task));
+    }
+}
+
+namespace!(
+    /// Additions to the console. All mods share one space of names.
+    pub static CONSOLE: Namespace<Sim> = Functions("console");
+
+    /// Declares a command. `callback` gets the words after it, as strings.
+    ///
+    /// ```lua
+    /// console.command("census", "Counts the entities.", function() print(world.count()) end)
+    /// ```
+    fn command(sim: &Sim, name: String, help: String, callback: Function) -> Result {
+        sim.add_console_entry(&name, Some(help), "command", callback.into()).map(drop)
+    }
+
+    /// Declares a variable of the type of `default`: a number, a boolean or a string. Read its `value` when you need it.
+    fn var(sim: &Sim, name: String, default: Value, help: Option<String>) -> Result<Variable> {
+        if !matches!(default, Value::Number(_) | Value::Bool(_) | Value::String(_)) {
+            return Err(format!("a console variable is a number, a boolean or a string, not {}", describe(&default)));
+        }
+        sim.add_console_entry(&name, help, "value", default).map(Variable)
+    }
+
+    /// Returns the value of any mod's variable, or `nil`.
+    fn get(sim: &Sim, name: String) -> Value {
+        sim.console_entry(&name).map(|(_, entry)| entry.field("value")).into()
+    }
+);

@@ -1,0 +1,176 @@
+//! Spawning and destroying entities.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use tidelock_sim::{BodyDef, EntityId, Life, Model, Slot, Spawn};
+
+use super::class::{Class, overlay};
+use super::entity::{Entity, READ_ONLY};
+use super::{Sim, properties};
+use crate::declare::{FromLua, Record, Result};
+use crate::realm::hidden;
+use crate::vm::{Deferred, Table, Value};
+
+/// The fields that `world.spawn` gives a meaning to.
+pub static SPAWN: Record = Record {
+    name: "SpawnFields",
+    doc: "What a new entity starts with. Other keys become its own fields, in place of the class's properties.",
+    keys: &[
+        ("name", "string?", "For `world.find`."),
+        ("position", "vector?", "Where it is."),
+        ("velocity", "vector?", "Metres a second."),
+        ("rotation", "vector?", "Pitch, yaw and roll."),
+        ("state", "string?", "A state to start in, in place of the initial one."),
+        ("body", "Body?", "Keys that replace those of the class's body."),
+        ("model", "Model?", "Keys that replace those of the class's model."),
+    ],
+};
+
+/// Whether a key is one that the host keeps, rather than the entity's table.
+pub fn is_built_in(key: &Value, value: &Value) -> bool {
+    match key.as_str().map(|key| key.bytes()) {
+        Some(b"name" | b"position" | b"velocity" | b"rotation" | b"angular_velocity" | b"state") => true,
+        Some(b"body" | b"model") => value.as_table().is_some(),
+        _ => false,
+    }
+}
+
+impl Sim {
+    /// The table of an entity that has a slot.
+    #[inline]
+    pub(super) fn table_at(&self, slot: Slot) -> Table {
+        self.tables.borrow()[slot.index()].clone().expect("each entity has a table")
+    }
+
+    pub(super) fn entity_at(&self, id: EntityId, slot: Slot) -> Entity {
+        Entity { table: self.table_at(slot), id, slot }
+    }
+
+    /// A living entity.
+    pub(super) fn living(&self, id: EntityId) -> Option<Entity> {
+        let world = self.world.borrow();
+        world.slot(id).filter(|slot| world.life(*slot) == Life::Alive).map(|slot| self.entity_at(id, slot))
+    }
+
+    /// An entity's table, or a new one that stands for an entity that is gone.
+    pub(super) fn table_of(&self, id: EntityId) -> Table {
+        let slot = self.world.borrow().slot(id);
+        slot.map_or_else(|| self.entity_table(id, 0), |slot| self.table_at(slot))
+    }
+
+    pub(super) fn entity_table(&self, EntityId(id): EntityId, fields: usize) -> Table {
+        let table = self.vm.table_with_room(0, fields + 1);
+        table.set(&hidden::ENTITY, id as f64);
+        table.set_metatable(Some(&self.entity_metatable));
+        table
+    }
+
+    pub(super) fn seat(&self, slot: Slot, table: Table) {
+        let mut tables = self.tables.borrow_mut();
+        if tables.len() <= slot.index() {
+            tables.resize(slot.index() + 1, None);
+        }
+        tables[slot.index()] = Some(table);
+    }
+
+    pub(super) fn spawn(&self, class: &Class, fields: Option<Table>) -> Result<Entity> {
+        let defaults =
+            class.properties.entries().filter(|(key, _)| fields.as_ref().is_none_or(|fields| fields.get(key).is_nil()));
+        let defaults = defaults.map(|(key, value)| (key, properties::copy(&value)));
+        let given = fields.iter().flat_map(Table::entries).filter(|(key, _)| !matches!(key, Value::Hidden(_)));
+        let (mut built_in, own): (Vec<_>, Vec<_>) =
+            defaults.chain(given).partition(|(key, value)| is_built_in(key, value));
+        if let Some(key) = READ_ONLY
+            .iter()
+            .find(|name| own.iter().any(|(key, _)| key.as_str().is_some_and(|key| key.bytes() == name.as_bytes())))
+        {
+            return Err(format!("`{key}` is a read-only field of every entity, so `world.spawn` cannot set it"));
+        }
+        built_in.sort_by(|a, b| a.0.as_str().map(|key| key.bytes()).cmp(&b.0.as_str().map(|key| key.bytes())));
+
+        let mut spawn = Spawn { body: class.body.clone(), model: class.model.clone(), ..Spawn::new(class.id) };
+        let (mut state, mut spin) = (class.initial_state, None);
+        for (key, value) in built_in {
+            let key = key.to_text().unwrap_or_default();
+            let varied =
+                |part: usize| Value::from(value.as_table().map(|over| overlay(class.part_tables[part].as_ref(), over)));
+            let read = match key.as_str() {
+                "name" => String::from_lua(self, value).map(|name| spawn.name = Some(name.into())),
+                "position" => Vec3::from_lua(self, value).map(|position| spawn.position = position),
+                "velocity" => Vec3::from_lua(self, value).map(|velocity| spawn.velocity = velocity),
+                "rotation" => Vec3::from_lua(self, value).map(|rotation| spawn.rotation = rotation),
+                "angular_velocity" => Vec3::from_lua(self, value).map(|velocity| spin = Some(velocity)),
+                "state" => {
+                    String::from_lua(self, value).and_then(|name| class.state_named(&name)).map(|id| state = Some(id))
+                }
+                "body" => BodyDef::from_lua(self, varied(0))
+                    .map(|body| (spawn.body, spawn.own_body) = (Some(Arc::new(body)), true)),
+                _ => Model::from_lua(self, varied(1))
+                    .map(|model| (spawn.model, spawn.own_model) = (Some(Arc::new(model)), true)),
+            };
+            read.map_err(|why| format!("cannot spawn `{}`: `{key}`: {why}", class.name))?;
+        }
+
+        let table = self.entity_table(self.world.borrow().next_id(), own.len());
+        own.into_iter().for_each(|(key, value)| table.set(&key, value));
+        let entity = {
+            let mut world = self.world_mut();
+            let slot = world.spawn(spawn).map_err(|why| format!("cannot spawn `{}`: {why}", class.name))?;
+            self.seat(slot, table.clone());
+            let tick = world.tick();
+            world.set_updated(slot, tick);
+            // A spin too fast to use is refused like any other, and the entity stays still.
+            spin.into_iter().for_each(|spin| _ = world.set_angular_velocity(slot, spin));
+            Entity { table, id: world.id(slot), slot }
+        };
+        self.transition(&entity, || {
+            self.call_entity(&entity, "on_spawn", &[]);
+            self.emit("entity_spawned", &[entity.table.clone().into()]);
+            state
+        })?;
+        Ok(entity)
+    }
+
+    /// Destroys an entity, with its callback and its event.
+    pub(super) fn destroy(&self, entity: &Entity) {
+        if !self.dying.borrow_mut().insert(entity.id) {
+            return;
+        }
+        let _done = Deferred(|| _ = self.dying.borrow_mut().remove(&entity.id));
+        self.call_entity(entity, "on_destroy", &[]);
+        self.remove(entity);
+        self.emit("entity_destroyed", &[entity.table.clone().into()]);
+    }
+
+    /// Destroys an entity, and runs no script.
+    pub(super) fn remove(&self, Entity { table, id, slot }: &Entity) {
+        let mut world = self.world_mut();
+        if world.life(*slot) != Life::Destroyed {
+            world.destroy(*slot);
+            self.destroyed.borrow_mut().push(*slot);
+            self.pending.attached_to(*id).iter().for_each(|entry| self.pending.cancel(&entry.record));
+            table.set(&hidden::CLASS, self.vm.string(&**world.class_name(world.class(*slot))));
+            table.set(&hidden::POSITION, world.position(*slot));
+        }
+    }
+
+    /// Lets go of the tables of destroyed entities, before their slots are used again.
+    pub(super) fn forget_destroyed(&self) {
+        self.destroyed.borrow_mut().drain(..).for_each(|slot| self.tables.borrow_mut()[slot.index()] = None);
+    }
+
+    /// Runs an entity's callback, as its present state has it. Returns its results.
+    pub(super) fn call_entity(&self, entity: &Entity, name: &str, arguments: &[Value]) -> Vec<Value> {
+        let (classes, world) = (self.classes(), self.world.borrow());
+        let class = classes.get(world.class(entity.slot)).filter(|_| world.life(entity.slot) == Life::Alive);
+        let Some(callback) = class.and_then(|class| class.stance(world.state(entity.slot)).behaviour.callback(name))
+        else {
+            return Vec::new();
+        };
+        drop(world);
+        let arguments: Vec<_> = [entity.table.clone().into()].into_iter().chain(arguments.iter().cloned()).collect();
+        let context = || format!("in `{name}` of {}", self.describe_entity(&entity.table));
+        self.run(callback.owner, &callback.function, &arguments, context).unwrap_or_default()
+    }
+}

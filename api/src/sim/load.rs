@@ -1,0 +1,378 @@
+//! Restoring the simulation on whatever mods there are now.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::FxHashMap;
+use tidelock_sim::{EntityId, Life, Random};
+use tidelock_store::{self as store, Graph, ModRecord};
+use tidelock_vfs::{Problem, Version, parse_version};
+
+use super::life::is_built_in;
+use super::player::Player;
+use super::{Restore, Sim, Snapshot, properties};
+use crate::code::Origin;
+use crate::heap::{Restorer, sidecar};
+use crate::realm::pending::{Entry, FIRST_PLAY_ID, Start};
+use crate::realm::plain::entity_id;
+use crate::vm::{Function, Table, Value};
+
+/// A mod that a save has and this game lacks.
+pub struct Absent {
+    pub saved: ModRecord,
+    pub record: Value,
+    pub random: Value,
+    /// The tick at which it went.
+    pub since: u64,
+}
+
+/// What missing mods and classes own. It is written back into each save.
+#[derive(Default)]
+pub struct Dormant {
+    pub mods: BTreeMap<String, Absent>,
+    pub pending: Vec<Entry>,
+    pub defaults: BTreeMap<String, Value>,
+    pub sidecars: BTreeMap<String, Graph>,
+    /// Mod and path.
+    pub late: Vec<(String, String)>,
+}
+
+/// A mod's due migration steps, and its saved variables by file.
+type Due = (usize, Vec<(Version, Function)>, Table);
+
+/// The heap, restored.
+struct Heap {
+    root: Table,
+    starts: Table,
+    entities: FxHashMap<EntityId, Table>,
+    migrations: Vec<Due>,
+    notices: Vec<Problem>,
+}
+
+pub fn damaged(why: impl std::fmt::Display) -> Vec<Problem> {
+    vec![Problem::error(format!("the save is damaged: {why}"))]
+}
+
+fn text(graph: &Graph, value: store::Value) -> String {
+    if let store::Value::String(id) = value {
+        String::from_utf8_lossy(graph.string(id)).into_owned()
+    } else {
+        String::new()
+    }
+}
+
+impl Sim {
+    /// Restores a snapshot into freshly loaded mods.
+    pub(super) fn restore(&self, snapshot: &Snapshot, why: Restore) -> Result<(), Vec<Problem>> {
+        self.require_late_files(&snapshot.scripts)?;
+        let Heap { root, starts, mut entities, migrations, mut notices } =
+            self.vm.without_collector(|| self.restore_heap(snapshot)).map_err(damaged)?;
+        self.adopt_mods(snapshot, &root);
+        let stateless = self.adopt_entities(&root, why, &mut notices);
+        self.adopt_pending(&root, &starts);
+        if let Some(mode) = snapshot.mode.as_ref().filter(|mode| !self.classes().modes.contains_key(*mode)) {
+            notices.push(Problem::warning(format!(
+                "the mode `{mode}` is missing, so the game goes on without its callbacks"
+            )));
+        }
+
+        self.begin_round(true, None);
+        let saved = |owner: usize| snapshot.mods.iter().find(|saved| saved.id == self.mods[owner].id);
+        let mut data_of = |owner: usize| match snapshot.sidecars.get(&self.mods[owner].id) {
+            Some(graph) => {
+                sidecar::read(self, graph, &mut |id| entities.entry(id).or_insert_with(|| self.table_of(id)).clone())
+            }
+            None => saved(owner).map(|_| self.vm.table()),
+        };
+        let data: Vec<_> = (0..self.mods.len()).map(|owner| self.vm.as_owner(owner, || data_of(owner))).collect();
+        for (owner, steps, old) in migrations {
+            let arguments = [data[owner].clone().unwrap_or_else(|| self.vm.table()).into(), old.into()];
+            steps.iter().try_for_each(|(version, step)| self.migrate(owner, version, step, &arguments))?;
+        }
+        notices.into_iter().for_each(|notice| self.setup.output.problem(notice));
+        for (owner, data) in data.into_iter().enumerate() {
+            data.into_iter().for_each(|data| _ = self.emit_to(owner, "load_state", &[data.into()]));
+        }
+        for entity in stateless.into_iter().filter_map(|id| self.living(id)) {
+            let (class, state) = (self.world().class(entity.slot), self.world().state(entity.slot));
+            let initial = self.classes().get(class).and_then(|class| class.initial_state).filter(|_| state.is_none());
+            self.transition(&entity, || initial).unwrap_or_else(|why| self.setup.output.problem(Problem::error(why)));
+        }
+        (0..self.mods.len() - 1)
+            .filter(|owner| saved(*owner).is_none())
+            .for_each(|owner| _ = self.emit_to(owner, "start", &[]));
+        self.announce_changes(snapshot);
+        Ok(())
+    }
+
+    fn require_late_files(&self, graph: &Graph) -> Result<(), Vec<Problem>> {
+        self.begin_round(true, None);
+        for (_, file) in graph.entries(graph.field(graph.root, "late_files")) {
+            let mut parts = graph.entries(file).map(|(_, part)| text(graph, part));
+            let (id, path) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
+            let origin = Origin { owner: self.owner_named(&id), path };
+            if origin.owner.is_none() {
+                self.dormant.borrow_mut().late.push((id, origin.path));
+            } else if origin.is_file() && self.setup.vfs.exists(&self.name_of(&origin)) {
+                self.load_file(&origin).map_err(|problem| vec![problem])?;
+            }
+        }
+        Ok(())
+    }
+
+    fn restore_heap(&self, snapshot: &Snapshot) -> Result<Heap, String> {
+        let graph = &snapshot.scripts;
+        let mut restorer = Restorer::new(self, graph);
+        restorer.merge()?;
+        let classes = self.classes();
+        for (_, entity) in graph.entries(graph.field(graph.root, "entities")) {
+            let id = graph.entries(entity).find_map(|entry| {
+                if let (store::ENTITY_ID_KEY, store::Value::Number(id)) = entry {
+                    Some(EntityId(id as u64))
+                } else {
+                    None
+                }
+            });
+            let class = id.and_then(|id| self.world().slot(id)).and_then(|slot| classes.get(self.world().class(slot)));
+            self.vm.as_owner(class.map_or(0, |class| class.owner), || restorer.restore(entity))?;
+        }
+        let root = restorer
+            .restore(graph.root)?
+            .into_table()
+            .filter(|root| root.metatable().is_none())
+            .ok_or("it has no root")?;
+        let starts = restorer.restore(graph.field(store::Value::Node(store::NodeId(0)), "starts"))?.into_table();
+
+        let mut migrations = Vec::new();
+        for (owner, found) in self.setup.vfs.mods().iter().enumerate() {
+            let saved =
+                snapshot.mods.iter().find(|saved| saved.id == found.id).and_then(|saved| parse_version(&saved.version));
+            let steps =
+                saved.map_or(Vec::new(), |saved| self.migrations.borrow().due(owner, &saved, &found.manifest.version));
+            if !steps.is_empty() {
+                let (old, files) =
+                    (self.vm.table(), graph.field(graph.field(graph.field(graph.root, "mods"), &found.id), "files"));
+                for (path, file) in graph.entries(files) {
+                    let variables = old.child(&text(graph, path));
+                    for (name, value) in graph.entries(graph.field(file, "variables")) {
+                        variables.set_field(&text(graph, name), restorer.saved_content(value)?);
+                    }
+                }
+                migrations.push((owner, steps, old));
+            }
+        }
+        let is_any_missing = snapshot.mods.iter().any(|saved| self.owner_named(&saved.id).is_none());
+        let entities = std::mem::take(&mut restorer.entities);
+        let mut notices = restorer.finish(is_any_missing)?;
+        // A migration has dealt with what its mod dropped.
+        notices.retain(|notice| migrations.is_empty() || !notice.message.contains("dropped"));
+        Ok(Heap { root, starts: starts.unwrap_or_else(|| self.vm.table()), entities, migrations, notices })
+    }
+
+    fn adopt_mods(&self, snapshot: &Snapshot, root: &Table) {
+        let (random, mut dormant) = (root.child("random"), self.dormant.borrow_mut());
+        for found in &self.mods {
+            let state = random.field(&found.id).to_text().unwrap_or_default();
+            let words = [0, 1, 2, 3]
+                .map(|word| state.get(word * 16..word * 16 + 16).and_then(|hex| u64::from_str_radix(hex, 16).ok()));
+            if let [Some(a), Some(b), Some(c), Some(d)] = words {
+                found.random.replace(Random::from_state([a, b, c, d]));
+            }
+            if found.globals.keys().any(|key| !self.libraries.get(&key).is_nil()) {
+                found.globals.set_trusts_libraries(false);
+            }
+        }
+        for saved in snapshot.mods.iter().filter(|saved| self.owner_named(&saved.id).is_none()) {
+            let since =
+                root.child("dormant_since").field(&saved.id).as_number().map_or(self.tick.get(), |tick| tick as u64);
+            let (record, random) = (root.child("mods").field(&saved.id), random.field(&saved.id));
+            dormant.mods.insert(
+                saved.id.clone(),
+                Absent { saved: ModRecord { dormant: true, ..saved.clone() }, record, random, since },
+            );
+            dormant
+                .sidecars
+                .extend(snapshot.sidecars.get_key_value(&saved.id).map(|(id, graph)| (id.clone(), graph.clone())));
+        }
+        let players = root.child("players").sequence().filter_map(Value::into_table).collect::<Vec<_>>();
+        self.players
+            .replace(players.into_iter().filter_map(|table| Some((Player(table.clone()).id()?, table))).collect());
+        self.serials.replace(root.child("serials"));
+        self.mode.replace(snapshot.mode.clone());
+    }
+
+    /// Gives each entity its table and its present class. Returns those whose state is gone.
+    fn adopt_entities(&self, root: &Table, why: Restore, notices: &mut Vec<Problem>) -> Vec<EntityId> {
+        let (classes, defaults) = (self.classes(), root.child("defaults"));
+        let tables = root.child("entities").sequence().filter_map(Value::into_table).collect::<Vec<_>>();
+        let mut tables: FxHashMap<_, _> = tables
+            .into_iter()
+            .filter(|table| !table.is_frozen())
+            .filter_map(|table| Some((entity_id(&table)?, table)))
+            .collect();
+        let mut by_class: BTreeMap<String, Vec<_>> = BTreeMap::new();
+        {
+            let world = self.world();
+            let mut by_id: FxHashMap<usize, Vec<_>> = FxHashMap::default();
+            for (id, slot) in world.all().chain(world.dormant()) {
+                self.seat(slot, tables.remove(&id).unwrap_or_else(|| self.entity_table(id, 0)));
+                by_id.entry(world.class(slot).index()).or_default().push((id, slot));
+            }
+            by_class.extend(
+                by_id.into_values().map(|members| (world.class_name(world.class(members[0].1)).to_string(), members)),
+            );
+        }
+
+        let (mut stateless, mut lost_states) = (Vec::new(), BTreeSet::new());
+        for (name, members) in by_class {
+            let mut world = self.world_mut();
+            let Some(class) = self.migrations.borrow().later_names(&name).find_map(|name| classes.by_name.get(name))
+            else {
+                let is_news = members.iter().any(|(_, slot)| world.life(*slot) == Life::Alive);
+                if let Some(id) = name.split(':').next().filter(|id| is_news && self.owner_named(id).is_some()) {
+                    let message = format!(
+                        "the class `{name}` is gone, so its {} entities are dormant until it returns",
+                        members.len()
+                    );
+                    notices.push(
+                        Problem::warning(message)
+                            .in_mod(id)
+                            .help("if it has a new name, declare that with mod.rename_class"),
+                    );
+                }
+                members.iter().for_each(|(_, slot)| world.set_dormant(*slot, true));
+                self.dormant.borrow_mut().defaults.insert(name.clone(), defaults.field(&name));
+                continue;
+            };
+            let old = defaults.field(&name).into_table().unwrap_or_else(|| self.vm.table());
+            let edited = class
+                .properties
+                .entries()
+                .filter(|(key, new)| !is_built_in(key, new) && !properties::alike(new, &old.get(key)));
+            let edited: Vec<_> = edited.collect();
+            for &(id, slot) in &members {
+                world.set_class(slot, class.id);
+                world.set_dormant(slot, false);
+                let table = self.table_at(slot);
+                edited
+                    .iter()
+                    .filter(|(key, _)| properties::alike(&table.get(key), &old.get(key)))
+                    .for_each(|(key, new)| table.set(key, properties::copy(new)));
+                let state = world.state(slot);
+                if state.map_or(class.initial_state.is_some(), |state| {
+                    class.states.iter().all(|(_, known)| *known != state)
+                }) {
+                    lost_states.extend(state.map(|state| (class.name.clone(), world.state_name(state).clone())));
+                    world.set_state(slot, None);
+                    stateless.push(id);
+                }
+            }
+            // They were checked as the class was resolved.
+            _ = world.set_class_parts(class.id, class.body.clone(), class.model.clone());
+            drop(world);
+            members
+                .iter()
+                .filter(|_| !class.persist && why == Restore::Load)
+                .for_each(|&(id, slot)| self.remove(&self.entity_at(id, slot)));
+        }
+        let explain = |(class, state)| {
+            Problem::warning(format!(
+                "the state `{state}` of class `{class}` is gone, so its entities enter the initial state"
+            ))
+        };
+        notices.extend(lost_states.into_iter().map(explain));
+        stateless.sort();
+        stateless
+    }
+
+    /// Indexes the timers, tasks and handlers that can run, and sets the others aside.
+    fn adopt_pending(&self, root: &Table, starts: &Table) {
+        let (pending, keys, now) = (&self.pending, &self.pending.keys, self.tick.get());
+        let saved = root.child("pending").sequence().filter_map(Value::into_table).collect::<Vec<_>>();
+        let saved = saved.into_iter().filter_map(|record| {
+            let id = pending.id_of(&record).filter(|id| (FIRST_PLAY_ID..1 << 53).contains(id))?;
+            let start = starts.get(&Value::Number(id as f64)).to_text().map(|text| Start::Text(text.into()));
+            Some(Entry { id, owner: 0, record, start })
+        });
+        let next_id = root.field("next_id").as_number().map_or(0, |id| id as u64);
+        pending.next_id.set(next_id.clamp(FIRST_PLAY_ID, 1 << 53));
+        for entry in pending.take_all().into_iter().chain(saved) {
+            let Some(id) = entry.record.get(&keys.owner).to_text() else { continue };
+            let (record, world) = (&entry.record, self.world());
+            pending.next_id.set(pending.next_id.get().max(entry.id + 1));
+            let place = pending
+                .number(record, &keys.entity)
+                .map(|id| world.slot(EntityId(id)).map(|slot| (world.life(slot), world.state(slot))));
+            let is_asleep = |thread: usize| {
+                self.baseline.borrow().as_ref().is_some_and(|baseline| baseline.sleepers.contains_key(&thread))
+            };
+            match (self.owner_named(&id), place) {
+                (_, Some(None | Some((Life::Destroyed, _)))) => pending.cancel(record),
+                (_, Some(Some((Life::Alive, None)))) if pending.is(record, &keys.scope, "state") => {
+                    pending.cancel(record)
+                }
+                (Some(owner), None | Some(Some((Life::Alive, _))))
+                    if !record.get(&keys.thread).address().is_some_and(is_asleep) =>
+                {
+                    // Time stood still for a mod while it was missing.
+                    if let (Some(since), Some(due)) =
+                        (root.child("dormant_since").field(&id).as_number(), pending.number(record, &keys.due))
+                    {
+                        record.set(&keys.due, due.saturating_add(now.saturating_sub(since as u64)) as f64);
+                    }
+                    pending.add(Entry { owner, ..entry.clone() });
+                }
+                _ => self.dormant.borrow_mut().pending.push(entry.clone()),
+            }
+        }
+        self.arm_declared_timers();
+    }
+
+    fn migrate(
+        &self,
+        owner: usize,
+        version: &Version,
+        step: &Function,
+        arguments: &[Value],
+    ) -> Result<(), Vec<Problem>> {
+        let result = self.enter(owner, || self.vm.call(step, arguments));
+        let failure = result.and_then(Result::err).map(|failure| self.problem_of(&failure, owner, ""));
+        let Some(problem) = self.take_halts().pop().or(failure) else { return Ok(()) };
+        let message = format!(
+            "migration {version} of mod `{}` failed, so nothing was changed: {}",
+            self.mods[owner].id, problem.message
+        );
+        Err(vec![Problem { message, mod_id: None, ..problem }])
+    }
+
+    /// Emits `mods_changed`, if any mod has come, gone or changed its version.
+    fn announce_changes(&self, snapshot: &Snapshot) {
+        let mut versions: BTreeMap<&str, [Option<String>; 2]> = BTreeMap::new();
+        snapshot
+            .mods
+            .iter()
+            .filter(|saved| !saved.dormant)
+            .for_each(|saved| versions.entry(&saved.id).or_default()[0] = Some(saved.version.clone()));
+        self.setup
+            .vfs
+            .mods()
+            .iter()
+            .for_each(|found| versions.entry(&found.id).or_default()[1] = Some(found.manifest.version.to_string()));
+        versions.retain(|_, [old, new]| old != new);
+        let changes = versions.into_iter().map(|(id, [old, new])| {
+            let change = if old.is_none() {
+                "added"
+            } else if new.is_none() {
+                "removed"
+            } else {
+                "updated"
+            };
+            let [id, change, old, new] =
+                [Some(id.into()), Some(change.into()), old, new].map(|text| text.map(|text| self.vm.str(text)).into());
+            self.vm.record([("id", id), ("change", change), ("old_version", old), ("new_version", new)])
+        });
+        let changes = self.vm.list(changes);
+        if !changes.at(1).is_nil() {
+            self.emit("mods_changed", &[changes.into()]);
+        }
+    }
+}

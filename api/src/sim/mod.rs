@@ -1,0 +1,195 @@
+//! The simulation's realm: `init.lua`, and the API that only it has.
+
+mod behaviour;
+mod class;
+mod console;
+mod declarations;
+mod entity;
+mod game;
+mod input;
+mod life;
+mod load;
+mod migration;
+mod physics;
+mod player;
+mod properties;
+mod publish;
+mod save;
+mod simulation;
+mod snapshot;
+mod states;
+mod timer;
+mod update;
+mod world;
+
+use std::cell::{Cell, Ref, RefCell, RefMut};
+use std::collections::{BTreeMap, VecDeque};
+use std::ops::Deref;
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use tidelock_sim::{ActionDef, EntityId, Message, PlayerId, Slot, StateId, World};
+use tidelock_vfs::Problem;
+
+pub use simulation::{Restore, Simulation};
+pub use snapshot::Snapshot;
+
+use crate::declare::{Context, Namespace, Record, bind};
+use crate::heap::DORMANT;
+use crate::realm::Realm;
+use crate::vm::{Table, Value};
+use crate::{Request, Setup};
+
+/// The global API, each namespace's functions before its fields.
+pub static NAMESPACES: [&Namespace<Sim>; 10] = [
+    &world::WORLD,
+    &timer::TIMER,
+    &timer::TASK,
+    &game::GAME,
+    &game::GAME_FIELDS,
+    &physics::PHYSICS,
+    &physics::PHYSICS_FIELDS,
+    &input::INPUT,
+    &player::NET,
+    &console::CONSOLE,
+];
+
+/// The API of `mod`, entities and players.
+pub static MEMBERS: [&Namespace<Sim>; 5] =
+    [&migration::MOD, &entity::FIELDS, &entity::METHODS, &player::FIELDS, &player::METHODS];
+
+/// The option tables and results of the API.
+pub static RECORDS: [&Record; 12] = [
+    &class::CLASS,
+    &class::STATE,
+    &game::MODE,
+    &life::SPAWN,
+    &input::ACTION,
+    &physics::FILTER,
+    &physics::HIT,
+    &update::CONTACT,
+    &console::VARIABLE,
+    &crate::parts::BODY,
+    &crate::parts::MODEL,
+    &crate::parts::SHAPE,
+];
+
+/// The simulation's scripts and its world.
+pub struct Sim {
+    realm: Rc<Realm>,
+    seed: u64,
+    /// Go through [`Sim::world`], unless the position and velocity of the entity being updated cannot matter.
+    world: RefCell<World>,
+    declarations: RefCell<declarations::Declarations>,
+    classes: RefCell<Rc<class::Classes>>,
+    /// How many mods were suspended when the classes were resolved.
+    resolved_without: Cell<usize>,
+    entity_metatable: Table,
+    player_metatable: Table,
+    /// Each entity's table, by slot.
+    tables: RefCell<Vec<Option<Table>>>,
+    /// The entity whose position and velocity are plain fields just now.
+    lent: Cell<Option<Slot>>,
+    /// The entities in the middle of a change of state, each with the changes asked for since.
+    transitions: RefCell<FxHashMap<EntityId, VecDeque<StateId>>>,
+    dying: RefCell<FxHashSet<EntityId>>,
+    destroyed: RefCell<Vec<Slot>>,
+    /// Reused for each class's entities.
+    batch: RefCell<Vec<Slot>>,
+    mode: RefCell<Option<String>>,
+    next_mode: RefCell<Option<String>>,
+    players: RefCell<BTreeMap<PlayerId, Table>>,
+    actions: RefCell<BTreeMap<String, ActionDef>>,
+    migrations: RefCell<migration::Migrations>,
+    dormant: RefCell<load::Dormant>,
+    requests: RefCell<Vec<Request>>,
+    messages: RefCell<Vec<(PlayerId, Message)>>,
+}
+
+impl Deref for Sim {
+    type Target = Realm;
+
+    fn deref(&self) -> &Realm {
+        &self.realm
+    }
+}
+
+impl Context for Sim {
+    fn realm(&self) -> &Realm {
+        &self.realm
+    }
+}
+
+impl Sim {
+    /// Loads every mod, for a game in `world`.
+    fn load(setup: Setup, seed: u64, world: World) -> Result<Rc<Self>, Vec<Problem>> {
+        let realm = Realm::new(setup, seed, true);
+        realm.tick.set(world.tick());
+        let sim = Rc::new(Self {
+            seed,
+            world: RefCell::new(world),
+            declarations: RefCell::default(),
+            classes: RefCell::default(),
+            resolved_without: Cell::new(0),
+            entity_metatable: realm.vm.table(),
+            player_metatable: realm.vm.table(),
+            tables: RefCell::default(),
+            lent: Cell::new(None),
+            transitions: RefCell::default(),
+            dying: RefCell::default(),
+            destroyed: RefCell::default(),
+            batch: RefCell::default(),
+            mode: RefCell::default(),
+            next_mode: RefCell::default(),
+            players: RefCell::default(),
+            actions: RefCell::default(),
+            migrations: RefCell::default(),
+            dormant: RefCell::default(),
+            requests: RefCell::default(),
+            messages: RefCell::default(),
+            realm,
+        });
+        sim.install();
+        sim.load_mods("init")?;
+        sim.while_loading(|| sim.resolve_declarations())?;
+        sim.extend_baseline();
+        Ok(sim)
+    }
+
+    fn install(self: &Rc<Self>) {
+        NAMESPACES.iter().for_each(|namespace| namespace.install(self));
+        entity::install(self);
+        player::install(self);
+        let warned = RefCell::new(FxHashSet::default());
+        let dormant = bind(self, "dormant", move |sim, call| {
+            let id = call.upvalue().to_text().unwrap_or_default();
+            if warned.borrow_mut().insert(id.clone()) {
+                let message = format!(
+                    "a function of the missing mod `{id}` was called; it returns nothing until that mod is back"
+                );
+                sim.setup.output.problem(sim.here(Problem::warning(message)));
+            }
+            Ok(())
+        });
+        self.hosts.borrow_mut().add(DORMANT, Value::from(dormant));
+        let mod_functions = self.vm.table();
+        migration::MOD.fill(self, &mod_functions);
+        self.realm.seal(mod_functions);
+    }
+
+    /// The world, with every script's changes in it. Never run Lua while holding it.
+    fn world(&self) -> Ref<'_, World> {
+        self.settle();
+        self.world.borrow()
+    }
+
+    /// [`Sim::world`], for changing it.
+    fn world_mut(&self) -> RefMut<'_, World> {
+        self.settle();
+        self.world.borrow_mut()
+    }
+
+    fn classes(&self) -> Rc<class::Classes> {
+        self.classes.borrow().clone()
+    }
+}

@@ -1,0 +1,174 @@
+//! The simulation, as the host sees it.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use tidelock_sim::{ActionDef, Input, Message, PlayerId, Replica, Scripts, World};
+use tidelock_vfs::Problem;
+
+use super::load::damaged;
+use super::{Sim, Snapshot};
+use crate::{ConsoleEntry, Limits, Request, Setup, Stop, Usage};
+
+/// Why a snapshot is being restored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Restore {
+    /// A save is being loaded.
+    Load,
+    /// Code or settings have changed under the running game.
+    Reload,
+}
+
+/// A running game: its world, and every mod's `init.lua`.
+pub struct Simulation {
+    sim: Rc<Sim>,
+    planned: RefCell<Option<Vec<Stop>>>,
+}
+
+impl Simulation {
+    /// Loads the mods and starts a new game. A problem with a `mod_id` names a mod that could not load.
+    pub fn start(setup: Setup, seed: u64, mode: Option<&str>) -> Result<Self, Vec<Problem>> {
+        let sim = Sim::load(setup, seed, World::new())?;
+        let mode = sim.choose_mode(mode).map_err(|why| vec![Problem::error(why)])?;
+        if mode.is_none() && sim.classes().modes.len() > 1 {
+            let problem = Problem::warning("no mode was started, because there are several and none is the default");
+            sim.setup.output.problem(problem.help("pass --mode NAME, or set `default_mode` in mod.toml"));
+        }
+        sim.mode.replace(mode);
+        sim.arm_declared_timers();
+        sim.begin_round(true, None);
+        sim.emit("start", &[]);
+        sim.begin_mode();
+        Ok(Self::ready(sim))
+    }
+
+    /// Loads the mods and restores a snapshot on them. Whatever game it came from is untouched.
+    pub fn restore(setup: Setup, snapshot: &Snapshot, why: Restore) -> Result<Self, Vec<Problem>> {
+        let sim = Sim::load(setup, snapshot.seed, World::restore(snapshot.world.clone()).map_err(damaged)?)?;
+        sim.restore(snapshot, why)?;
+        let tasks = sim.stale_tasks();
+        if !tasks.is_empty() {
+            let names: Vec<_> = tasks.iter().take(10).map(|task| sim.describe_entry(task, "the task")).collect();
+            let problem = Problem::note(format!("left on old source until they end: {}", names.join("; ")));
+            sim.setup.output.problem(problem.help("`task restart` in the console starts them again"));
+        }
+        Ok(Self::ready(sim))
+    }
+
+    fn ready(sim: Rc<Sim>) -> Self {
+        let simulation = Self { sim, planned: RefCell::default() };
+        simulation.end_round();
+        simulation
+    }
+
+    fn begin_round(&self) {
+        self.sim.take_stops();
+        self.sim.begin_round(false, self.planned.take());
+    }
+
+    /// Does what happens between ticks.
+    fn end_round(&self) {
+        let sim = &self.sim;
+        if sim.next_mode.borrow().is_some() {
+            sim.vm.extend_round(sim.limits.get().load_timeout);
+            sim.change_mode();
+        }
+        sim.forget_destroyed();
+        sim.world_mut().sweep();
+        sim.end_round();
+        sim.route_around_suspended();
+    }
+
+    /// Runs one tick.
+    pub fn tick(&self, inputs: &[Input]) {
+        self.begin_round();
+        tidelock_sim::tick(&self.sim.world, &*self.sim, inputs);
+        self.end_round();
+    }
+
+    /// Takes one input between ticks.
+    pub fn apply(&self, input: &Input) {
+        self.begin_round();
+        self.sim.input(input);
+        self.end_round();
+    }
+
+    /// Runs `save_state`, and captures the game.
+    pub fn capture(&self) -> Snapshot {
+        self.sim.begin_round(true, None);
+        let sidecars = self.sim.capture_sidecars();
+        self.end_round();
+        self.sim.snapshot(sidecars)
+    }
+
+    /// A hash of all that a save would hold of the simulation. It runs no script.
+    pub fn state_hash(&self) -> String {
+        self.sim.snapshot(BTreeMap::new()).hash()
+    }
+
+    /// The last tick that ran.
+    pub fn current_tick(&self) -> u64 {
+        self.sim.world().tick()
+    }
+
+    /// The number of living entities.
+    pub fn entity_count(&self) -> usize {
+        self.sim.world().count()
+    }
+
+    /// What each mod has used.
+    pub fn usage(&self) -> Vec<Usage> {
+        self.sim.usage()
+    }
+
+    /// Changes the limits from the next tick on.
+    pub fn set_limits(&self, limits: Limits) {
+        self.sim.limits.set(limits);
+    }
+
+    /// What scripts have asked of the host since the last call.
+    pub fn take_requests(&self) -> Vec<Request> {
+        self.sim.requests.take()
+    }
+
+    /// The actions that mods declared.
+    pub fn actions(&self) -> Vec<ActionDef> {
+        self.sim.actions.borrow().values().cloned().collect()
+    }
+
+    /// The commands and variables that mods declared, by name.
+    pub fn console_entries(&self) -> Vec<ConsoleEntry> {
+        self.sim.console_entries()
+    }
+
+    /// The game as one player may see it.
+    pub fn publish(&self, player: PlayerId) -> Replica {
+        self.sim.publish(player)
+    }
+
+    /// What `player:send` has sent since the last call.
+    pub fn take_messages(&self) -> Vec<(PlayerId, Message)> {
+        self.sim.messages.take()
+    }
+
+    /// The suspensions of the last tick or input.
+    pub fn take_stops(&self) -> Vec<Stop> {
+        self.sim.take_stops()
+    }
+
+    /// Has the next tick or input repeat recorded suspensions, and gives it the long time limit.
+    pub fn plan_stops(&self, stops: Vec<Stop>) {
+        self.planned.replace(Some(stops));
+    }
+
+    /// Bytes of Lua memory, garbage included.
+    pub fn heap_bytes(&self) -> usize {
+        self.sim.vm.bytes(None)
+    }
+
+    /// How many steps the collector has taken.
+    pub fn collections(&self) -> u64 {
+        self.sim.vm.collections()
+    }
+}

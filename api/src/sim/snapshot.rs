@@ -1,0 +1,140 @@
+//! A captured game, away from any VM.
+
+use std::collections::BTreeMap;
+
+use tidelock_sim::WorldRecord;
+use tidelock_store::{FORMAT_VERSION, Graph, Meta, ModRecord, Node, Save, Value, diff_graphs, hash_graph};
+
+/// All that a save holds of a game.
+#[derive(Clone)]
+pub struct Snapshot {
+    /// What the mods' random streams started from.
+    pub seed: u64,
+    /// The full name of the mode.
+    pub mode: Option<String>,
+    /// The mods in load order, then the dormant ones.
+    pub mods: Vec<ModRecord>,
+    /// Entities and bodies.
+    pub world: WorldRecord,
+    /// The Lua heap.
+    pub scripts: Graph,
+    /// What each mod wrote in `save_state`.
+    pub sidecars: BTreeMap<String, Graph>,
+}
+
+fn is_text(graph: &Graph, value: Value, text: &str) -> bool {
+    matches!(value, Value::String(id) if graph.string(id) == text.as_bytes())
+}
+
+/// Keeps the entries of one of the root's tables for which `keep` holds. A list closes up.
+fn retain(graph: &mut Graph, name: &str, keep: impl Fn(&Graph, Value, Value) -> bool) {
+    let (Value::Node(id), Some(mut table)) =
+        (graph.field(graph.root, name), graph.table(graph.field(graph.root, name)).cloned())
+    else {
+        return;
+    };
+    let list: Vec<_> = graph.span(table.list).iter().copied().filter(|value| keep(graph, Value::Nil, *value)).collect();
+    let entries: Vec<_> =
+        graph.pairs(table.entries).filter(|(key, value)| keep(graph, *key, *value)).flat_map(<[_; 2]>::from).collect();
+    (table.list, table.entries, table.boundary) = (graph.add_values(list), graph.add_values(entries), 0);
+    graph.nodes[id.0 as usize] = Node::Table(table);
+}
+
+impl Snapshot {
+    /// Encodes the world. `saved_at` is in seconds since 1970.
+    pub fn into_save(self, saved_at: u64) -> Save {
+        let Self { seed, mode, mods, world, scripts, sidecars } = self;
+        let (host_version, luau_version) = (env!("CARGO_PKG_VERSION").into(), crate::LUAU_VERSION.into());
+        let meta =
+            Meta { format: FORMAT_VERSION, host_version, luau_version, tick: world.tick(), seed, mode, saved_at, mods };
+        let (world, physics_cache) = world.encode();
+        Save { meta, world, physics_cache, scripts, sidecars }
+    }
+
+    /// Decodes the world.
+    pub fn from_save(save: Save) -> Result<Self, String> {
+        let Save { meta: Meta { seed, mode, mods, .. }, world, physics_cache, scripts, sidecars } = save;
+        Ok(Self { seed, mode, mods, world: WorldRecord::decode(&world, &physics_cache)?, scripts, sidecars })
+    }
+
+    /// A hash of the simulation's state. Sidecars are left out, since they only repeat what scripts hold.
+    pub fn hash(&self) -> String {
+        let mut hasher = blake3::Hasher::new();
+        hasher.update(&hash_graph(&self.scripts)).update(format!("{:?}", self.mode).as_bytes());
+        self.world.hash_into(&mut |bytes| _ = hasher.update(bytes));
+        hasher.finalize().to_hex()[..32].into()
+    }
+
+    /// Where two states first differ: the mod, if it is known, and the value's path with both values.
+    pub fn first_difference(&self, other: &Self) -> Option<(Option<String>, String)> {
+        let mod_of = |class: &str| class.split_once(':').map(|(id, _)| id.to_owned());
+        let differences = diff_graphs(&self.scripts, &other.scripts, 50);
+        // A mod's own variable says more than the host's counters do.
+        let telling = differences.iter().min_by_key(|found| {
+            !matches!(found.path.first().map(|step| step.trim_start_matches('.')), Some("mods" | "entities"))
+        });
+        if let Some(difference) = telling {
+            let path = difference.path_text();
+            let step =
+                |index: usize| difference.path.get(index).map_or("", |step| step.trim_matches(['.', '[', ']', '"']));
+            let owner = match step(0) {
+                "mods" | "random" => Some(step(1).to_owned()),
+                "entities" => step(1)
+                    .parse()
+                    .ok()
+                    .and_then(|place: usize| mod_of(&self.world.listing().get(place.checked_sub(1)?)?.class)),
+                "pending" => step(1).parse().ok().and_then(|place: usize| {
+                    let (graph, root) = (&self.scripts, self.scripts.root);
+                    let (_, record) = graph.entries(graph.field(root, "pending")).nth(place.checked_sub(1)?)?;
+                    self.mods
+                        .iter()
+                        .map(|found| found.id.clone())
+                        .find(|id| is_text(graph, graph.field(record, "_owner"), id))
+                }),
+                _ => None,
+            };
+            return Some((owner, format!("{path}: {} against {}", difference.left, difference.right)));
+        }
+        let world = self.world.first_difference(&other.world).map(|(class, what)| (mod_of(&class), what));
+        world.or_else(|| {
+            (self.mode != other.mode).then(|| (None, format!("the mode: {:?} against {:?}", self.mode, other.mode)))
+        })
+    }
+
+    /// Removes a mod's entities, variables, timers, tasks and sidecar for good. What other mods hold of it stays.
+    pub fn purge(&mut self, mod_id: &str) {
+        let prefix = format!("{mod_id}:");
+        self.mods.retain(|found| found.id != mod_id);
+        self.sidecars.remove(mod_id);
+        self.world.purge(|class| class.starts_with(&prefix));
+        let left: std::collections::BTreeSet<_> = self.world.listing().iter().map(|entity| entity.id.0).collect();
+        let graph = &mut self.scripts;
+        for name in ["mods", "random", "dormant_since"] {
+            retain(graph, name, |graph, key, _| !is_text(graph, key, mod_id));
+        }
+        retain(
+            graph,
+            "defaults",
+            |graph, key, _| !matches!(key, Value::String(id) if graph.string(id).starts_with(prefix.as_bytes())),
+        );
+        retain(graph, "pending", |graph, _, record| !is_text(graph, graph.field(record, "_owner"), mod_id));
+        retain(graph, "late_files", |graph, _, file| {
+            !graph.entries(file).next().is_some_and(|(_, id)| is_text(graph, id, mod_id))
+        });
+        retain(graph, "entities", |graph, _, entity| {
+            graph.entries(entity).any(|entry| matches!(entry, (tidelock_store::ENTITY_ID_KEY, Value::Number(id)) if left.contains(&(id as u64))))
+        });
+        // Without their anchors its objects are neither kept as ghosts nor merged into the mod if it comes back.
+        let mut is_its: Vec<bool> = Vec::with_capacity(graph.paths.len());
+        for path in &graph.paths {
+            let named = match &path.step {
+                tidelock_store::Step::Mod(id) | tidelock_store::Step::Item(tidelock_store::Item { maker: id, .. }) => {
+                    graph.string(*id) == mod_id.as_bytes()
+                }
+                _ => false,
+            };
+            is_its.push(named || path.parent.is_some_and(|parent| is_its[parent as usize]));
+        }
+        graph.anchors.retain(|anchor| !is_its[anchor.path as usize]);
+    }
+}

@@ -1,0 +1,127 @@
+//! `timer` and `task`: doing things later.
+
+use tidelock_sim::EntityId;
+
+use super::Sim;
+use crate::declare::{Rest, Result, Returns, Seconds, Typed, namespace};
+use crate::realm::pending::Handle;
+use crate::vm::{Call, Function, Str, Value};
+
+/// The outcome of a function that may suspend the task that called it.
+pub enum Wait {
+    Suspend,
+    Return(Vec<Value>),
+}
+
+impl Typed for Wait {
+    fn lua_type() -> String {
+        Rest::lua_type()
+    }
+}
+
+impl Returns for Wait {
+    fn give(self, call: &mut Call) -> Result {
+        match self {
+            Self::Suspend => call.suspend(),
+            Self::Return(values) => Rest(values).give(call)?,
+        }
+        Ok(())
+    }
+}
+
+impl Sim {
+    pub(super) fn start_timer(
+        &self,
+        delay: Seconds,
+        repeats: bool,
+        entity: Option<EntityId>,
+        callback: Function,
+        arguments: &[Value],
+    ) -> Handle {
+        let owner = if self.is_loading() { self.owner() } else { self.starter() };
+        let timer = self.start("timer", owner, callback, arguments, |record, keys| {
+            record.set(&keys.period, repeats.then(|| delay.ticks() as f64));
+            record.set(&keys.entity, entity.map(|id| id.0 as f64));
+            // A declared timer gets its tick once the baseline is taken, so that saves count that as play's doing.
+            record.set(&keys.due, (!self.is_loading()).then(|| (self.tick.get() + delay.ticks()) as f64));
+        });
+        Handle(timer.record)
+    }
+
+    fn suspend_task(&self, function: &str, delay: Option<Seconds>, event: Value) -> Result<Wait> {
+        self.in_play(function)?;
+        let task = self.current_task().ok_or_else(|| {
+            format!("{function} works only in a task's own code, not in a callback, a metamethod or a coroutine\nhelp: wrap the code in task.spawn(function() ... end)")
+        })?;
+        self.pending.set_wait(&task, delay.map(|delay| self.tick.get() + delay.ticks()), event);
+        Ok(Wait::Suspend)
+    }
+}
+
+namespace!(
+    /// Delayed calls. A delay rounds to the nearest tick, and to at least one.
+    pub static TIMER: Namespace<Sim> = Functions("timer");
+
+    /// Calls `callback` once, with the arguments.
+    fn after(sim: &Sim, seconds: Seconds, callback: Function, arguments: Rest) -> Result<Handle> {
+        sim.in_play("`timer.after`")?;
+        Ok(sim.start_timer(seconds, false, None, callback, &arguments.0))
+    }
+
+    /// Calls `callback` again and again, until it is cancelled. Top-level code may declare one.
+    ///
+    /// ```lua
+    /// timer.every(60, function() log.info("a minute has passed") end)
+    /// ```
+    fn every(sim: &Sim, seconds: Seconds, callback: Function, arguments: Rest) -> Handle {
+        sim.start_timer(seconds, true, None, callback, &arguments.0)
+    }
+);
+
+namespace!(
+    /// Functions that can wait. A task in the middle of a wait survives saves and reloads.
+    pub static TASK: Namespace<Sim> = Functions("task");
+
+    /// Starts a task, and runs it at once to its first wait.
+    ///
+    /// ```lua
+    /// events.on("start", function()
+    ///     task.spawn(function()
+    ///         for count = 3, 1, -1 do
+    ///             print(count)
+    ///             task.wait(1)
+    ///         end
+    ///     end)
+    /// end)
+    /// ```
+    fn spawn(sim: &Sim, callback: Function, arguments: Rest) -> Result<Handle> {
+        sim.in_play("`task.spawn`")?;
+        sim.check_nesting()?;
+        Ok(Handle(sim.spawn_task(sim.starter(), callback, &arguments.0, |_, _| {}).record))
+    }
+
+    /// Starts a task in place of this mod's task of the same name.
+    fn start(sim: &Sim, name: Str, callback: Function, arguments: Rest) -> Result<Handle> {
+        sim.in_play("`task.start`")?;
+        sim.check_nesting()?;
+        let owner = sim.starter();
+        sim.pending.named(owner, name.bytes()).into_iter().for_each(|old| sim.pending.cancel(&old.record));
+        Ok(Handle(sim.spawn_task(owner, callback, &arguments.0, |record, keys| record.set(&keys.name, name)).record))
+    }
+
+    /// Returns this mod's running task of that name, or `nil`.
+    fn find(sim: &Sim, name: Str) -> Option<Handle> {
+        sim.pending.named(sim.starter(), name.bytes()).map(|task| Handle(task.record))
+    }
+
+    /// Suspends the task; by default for one tick.
+    fn wait(sim: &Sim, seconds: Option<Seconds>) -> Result<Wait> {
+        sim.suspend_task("`task.wait`", seconds.or(Some(Seconds(0.0))), Value::Nil)
+    }
+
+    /// Suspends the task until an event. Returns the event's arguments, or `true` if it has none; after `timeout`
+    /// seconds, returns nothing.
+    fn wait_for(sim: &Sim, event: Str, timeout: Option<Seconds>) -> Result<Wait> {
+        sim.suspend_task("`task.wait_for`", timeout, event.into())
+    }
+);

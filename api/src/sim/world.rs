@@ -1,0 +1,112 @@
+//! `world`: declaring classes, and making and finding entities.
+
+use glam::Vec3;
+use tidelock_sim::{EntityId, Life};
+
+use super::Sim;
+use super::declarations::{Kind, unknown};
+use super::entity::Entity;
+use crate::declare::{Result, alias, namespace};
+use crate::vm::Table;
+
+alias!(ClassDef(Table) = "Class");
+alias!(SpawnFields(Table) = "SpawnFields");
+
+namespace!(
+    /// Classes and entities. A class is named `mod_id:name`; within its mod the bare name will do.
+    pub static WORLD: Namespace<Sim> = Functions("world");
+
+    /// Declares a class, and returns `def`, which is read when all mods have loaded.
+    ///
+    /// ```lua
+    /// world.class("ball", {
+    ///     properties = { bounces = 0 },
+    ///     body = { kind = "dynamic", shape = "sphere", radius = 0.3, restitution = 0.8 },
+    ///     model = { shape = "sphere", radius = 0.3, color = "#e0a030" },
+    ///     on_collision = function(self) self.bounces = self.bounces + 1 end,
+    /// })
+    /// ```
+    fn class(sim: &Sim, name: String, def: ClassDef) -> Result<ClassDef> {
+        sim.declare(Kind::Class, &name, def.0, false).map(ClassDef)
+    }
+
+    /// Declares properties, callbacks and methods that classes can include through `components`.
+    fn component(sim: &Sim, name: String, def: ClassDef) -> Result<ClassDef> {
+        sim.declare(Kind::Component, &name, def.0, false).map(ClassDef)
+    }
+
+    /// Changes a class or a component, and so its subclasses. Tables merge by key, in load order; lists are replaced.
+    fn patch(sim: &Sim, class: String, def: ClassDef) -> Result {
+        sim.declare(Kind::Class, &class, def.0, true).map(drop)
+    }
+
+    /// Makes an entity, runs its `on_spawn`, emits `entity_spawned`, and enters its first state.
+    fn spawn(sim: &Sim, class: String, fields: Option<SpawnFields>) -> Result<Entity> {
+        sim.in_play("`world.spawn`")?;
+        sim.check_nesting()?;
+        let (name, classes) = (sim.full_name(&class), sim.classes());
+        let class = classes
+            .by_name
+            .get(name.as_str())
+            .ok_or_else(|| unknown("class", &name, classes.by_name.keys().map(|name| &**name)))?;
+        sim.spawn(class, fields.map(|fields| fields.0))
+    }
+
+    /// Returns the living entity with an id, or `nil`.
+    fn get(sim: &Sim, id: i64) -> Result<Option<Entity>> {
+        sim.in_play("`world.get`").map(|()| sim.living(EntityId(id as u64)))
+    }
+
+    /// Returns the oldest living entity with a name, or `nil`.
+    fn find(sim: &Sim, name: String) -> Result<Option<Entity>> {
+        sim.in_play("`world.find`")?;
+        let world = sim.world.borrow();
+        Ok(world
+            .find(&name)
+            .filter(|slot| world.life(*slot) == Life::Alive)
+            .map(|slot| sim.entity_at(world.id(slot), slot)))
+    }
+
+    /// Returns the living entities by id: all, or those of a class with its subclasses, or those with a component.
+    fn all(sim: &Sim, class: Option<String>) -> Result<Vec<Entity>> {
+        sim.in_play("`world.all`")?;
+        let (world, classes) = (sim.world.borrow(), sim.classes());
+        let mut found: Vec<_> = match class {
+            Some(class) => sim.family(&classes, &class)?.iter().flat_map(|class| world.of_class(class.id)).collect(),
+            None => world.all().collect(),
+        };
+        found.sort_by_key(|(id, _)| *id);
+        Ok(found.into_iter().map(|(id, slot)| sim.entity_at(id, slot)).collect())
+    }
+
+    /// Returns how many entities `world.all` would.
+    fn count(sim: &Sim, class: Option<String>) -> Result<i64> {
+        sim.in_play("`world.count`")?;
+        let (world, classes) = (sim.world.borrow(), sim.classes());
+        let Some(class) = class else { return Ok(world.count() as i64) };
+        Ok(sim.family(&classes, &class)?.iter().map(|class| world.count_class(class.id) as i64).sum())
+    }
+
+    /// Returns the entities whose centres are within `radius`, nearest first; only those of `class` if it is given.
+    fn near(sim: &Sim, position: Vec3, radius: f64, class: Option<String>) -> Result<Vec<Entity>> {
+        sim.in_play("`world.near`")?;
+        let (world, classes) = (sim.world.borrow(), sim.classes());
+        let family = class.map(|class| sim.family(&classes, &class)).transpose()?;
+        let is_wanted = |slot| family.is_none_or(|family| family.iter().any(|class| class.id == world.class(slot)));
+        let found = world.near(position, radius.min(1e9) as f32).into_iter().filter(|(_, slot)| is_wanted(*slot));
+        Ok(found.map(|(id, slot)| sim.entity_at(id, slot)).collect())
+    }
+);
+
+impl Sim {
+    /// The classes that a script means by a name. A mod that is not in the game has none, which is no error.
+    fn family<'a>(
+        &self,
+        classes: &'a super::class::Classes,
+        name: &str,
+    ) -> Result<&'a [std::rc::Rc<super::class::Class>]> {
+        let name = self.full_name(name);
+        let is_absent = || self.owner_named(name.split(':').next().unwrap_or("")).is_none();
+        classes.family(&name).or_else(|why| if is_absent() { Ok(&[]) } else { Err(why) })
+    }
+}
