@@ -1,1 +1,28 @@
-//! Tidelock.
+//! A game host whose games are Lua mods.
+//!
+//! A [`Host`] finds the mods that a [`Config`] names, starts them, and plays one tick for each call of
+//! [`Host::tick`]. It needs no window and keeps no time of its own. `examples/embed.rs` is a whole program.
+
+mod cli;
+mod clock;
+mod config;
+mod console;
+mod error;
+mod files;
+mod frame;
+mod game;
+mod host;
+mod launch;
+mod replay;
+mod report;
+mod voice;
+
+pub use cli::run_command_line;
+pub use config::Config;
+pub use error::Error;
+pub use host::Host;
+pub use report::{ErrorReport, ModReport, ModStatus, Report, TickTimes, Timings};
+pub use tidelock_sim::{ActionValue, TICK_RATE};
+pub use tidelock_vfs::{Problem, Severity};
+pub use tracing::Level;
+pub use voice::Listener;

@@ -1,1 +1,5 @@
-fn main(){}
+//! The `tidelock` program.
+
+fn main() -> std::process::ExitCode {
+    tidelock::run_command_line()
+}

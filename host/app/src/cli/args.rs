@@ -1,0 +1,194 @@
+//! The command line's grammar. The comments here are the text of `--help`.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::{Args, CommandFactory, Parser, Subcommand};
+
+/// A game host whose games are Lua mods. With no command, it does `run`.
+#[derive(Debug, Parser)]
+#[command(name = "tidelock", version, args_override_self = true)]
+#[command(override_usage = "tidelock [run] [MOD]... [OPTIONS]\n       tidelock <COMMAND> ...")]
+pub(super) struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Where mods are; may be repeated [default: ./mods if it exists, else the user's data folder]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub mods_dir: Vec<PathBuf>,
+    /// Where save slots are [default: ./savegames if ./mods exists, else the user's data folder]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub saves_dir: Option<PathBuf>,
+    /// Worker threads [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    pub threads: Option<u16>,
+}
+
+#[derive(Debug, Subcommand)]
+pub(super) enum Command {
+    /// Play
+    Run {
+        #[command(flatten)]
+        game: GameArgs,
+        #[command(flatten)]
+        session: SessionArgs,
+        /// Write this save on exit: a slot name, or a path ending in .save
+        #[arg(long)]
+        save: Option<String>,
+        /// Write a replay
+        #[arg(long, value_name = "FILE")]
+        record: Option<PathBuf>,
+    },
+    /// Check that saving and loading change nothing in a game
+    Verify {
+        #[command(flatten)]
+        game: GameArgs,
+        #[command(flatten)]
+        session: SessionArgs,
+        /// Ticks between saves
+        #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+        every: u64,
+    },
+    /// Play what `--record` wrote, and check it against its hashes
+    Replay {
+        /// The replay
+        file: PathBuf,
+        #[command(flatten)]
+        session: SessionArgs,
+    },
+    /// List the mods, and explain their order
+    Mods {
+        #[command(subcommand)]
+        command: Option<ModsCommand>,
+    },
+    /// Look into saves, without running any mod
+    Saves {
+        #[command(subcommand)]
+        command: Option<SavesCommand>,
+    },
+}
+
+#[derive(Debug, Default, Args)]
+pub(super) struct ModArgs {
+    /// Ids, or paths to folders, zips or .lua files; spaces or commas separate them
+    #[arg(value_name = "MOD")]
+    pub mods: Vec<String>,
+    /// A file with one mod a line, or Mod Organizer's modlist.txt
+    #[arg(long, value_name = "FILE")]
+    pub mod_list: Option<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct GameArgs {
+    #[command(flatten)]
+    pub mods: ModArgs,
+    /// The game mode to start
+    #[arg(long, value_name = "NAME")]
+    pub mode: Option<String>,
+    /// The seed of a new game
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    /// Start from a save: a slot name, or a path ending in .save
+    #[arg(long, value_name = "SAVE")]
+    pub load: Option<String>,
+    /// Feed the player's actions from a file of `TICK ACTION VALUE` lines
+    #[arg(long, value_name = "FILE")]
+    pub input: Option<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct SessionArgs {
+    /// No window; console commands come from standard input
+    #[arg(long)]
+    pub headless: bool,
+    /// Play N more ticks and exit; at full speed when headless
+    #[arg(long, value_name = "N")]
+    pub ticks: Option<u64>,
+    /// Set a console variable or a mod's setting; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    pub set: Vec<(String, String)>,
+    /// Run console commands after the start; may be repeated
+    #[arg(long, value_name = "CMD; CMD")]
+    pub exec: Vec<String>,
+    /// Write a picture on exit
+    #[arg(long, value_name = "FILE.png")]
+    pub screenshot: Option<PathBuf>,
+    /// Write figures and errors on exit
+    #[arg(long, value_name = "FILE.json")]
+    pub report: Option<PathBuf>,
+    /// Exit with status 1 if there was any error
+    #[arg(long)]
+    pub strict: bool,
+}
+
+#[derive(Debug, Subcommand)]
+pub(super) enum ModsCommand {
+    /// Show what would load, in order, and what would not
+    List(ModArgs),
+}
+
+#[derive(Debug, Subcommand)]
+pub(super) enum SavesCommand {
+    /// List the slots, newest first
+    List,
+    /// Describe a save
+    Show {
+        /// A slot name, or a path ending in .save
+        save: String,
+        /// Show only these mods
+        #[arg(value_name = "MOD", value_delimiter = ',')]
+        mods: Vec<String>,
+        /// Print all the state, as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// List what differs between two saves
+    Diff {
+        /// A slot name, or a path ending in .save
+        first: String,
+        /// Another
+        second: String,
+        /// The most values to list
+        #[arg(long, value_name = "N", default_value_t = 100)]
+        limit: usize,
+    },
+    /// Remove all that a save holds of some mods
+    Purge {
+        /// A slot name, or a path ending in .save
+        save: String,
+        /// The mods [default: the dormant ones]
+        #[arg(value_name = "MOD", value_delimiter = ',')]
+        mods: Vec<String>,
+    },
+}
+
+fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) =
+        text.split_once('=').filter(|(name, _)| !name.trim().is_empty()).ok_or("expected NAME=VALUE")?;
+    Ok((name.trim().to_owned(), value.to_owned()))
+}
+
+/// Reads the arguments, the program's name first.
+pub(super) fn parse(mut arguments: Vec<OsString>) -> Result<Cli, clap::Error> {
+    let mut grammar = Cli::command();
+    grammar.build();
+    // The command's name goes first, even where options for all commands came before it.
+    let mut place = 1;
+    while let Some(option) = arguments.get(place).and_then(|it| it.to_str()?.strip_prefix("--")) {
+        let (name, has_value) = option.split_once('=').map_or((option, false), |(name, _)| (name, true));
+        if !grammar.get_arguments().any(|known| known.is_global_set() && known.get_long() == Some(name)) {
+            break;
+        }
+        place += if has_value { 1 } else { 2 };
+    }
+    let is_known = |word: &&OsString| {
+        grammar.find_subcommand(word).is_some() || ["-h", "--help", "-V", "--version"].iter().any(|flag| word == flag)
+    };
+    let name = if arguments.get(place).filter(is_known).is_some() { arguments.remove(place) } else { "run".into() };
+    arguments.insert(arguments.len().min(1), name);
+
+    let run = grammar.find_subcommand("run").cloned().unwrap_or_default();
+    let run_help = run.help_template("Arguments of run:\n{positionals}\n\nOptions of run:\n{options}").render_help();
+    let grammar =
+        Cli::command().help_template("{about}\n\n{usage-heading} {usage}\n\nCommands:\n{subcommands}{after-help}");
+    clap::FromArgMatches::from_arg_matches(&grammar.after_help(run_help).try_get_matches_from(arguments)?)
+}

@@ -1,0 +1,107 @@
+//! The `tidelock` program.
+
+mod args;
+mod mods;
+mod play;
+mod save_json;
+mod saves;
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use tidelock_api::Output;
+use tidelock_vfs::{Problem, read_mod_list};
+
+use self::args::{Cli, Command, ModArgs};
+use crate::voice::{Voice, harmless, log_to_stderr};
+use crate::{Config, Error};
+
+const FAILED: u8 = 1;
+const WRONG_USAGE: u8 = 2;
+
+/// Does what the process's arguments say, as the `tidelock` program. Call it on the main thread.
+pub fn run_command_line() -> ExitCode {
+    let cli = match args::parse(std::env::args_os().collect()) {
+        Ok(cli) => cli,
+        Err(error) => {
+            let _ = error.print();
+            return ExitCode::from(if error.use_stderr() { WRONG_USAGE } else { 0 });
+        }
+    };
+    log_to_stderr();
+    match execute(cli) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => ExitCode::from(if error.is_usage { WRONG_USAGE } else { FAILED }),
+    }
+}
+
+fn execute(cli: Cli) -> Result<(), Error> {
+    let mut config = Config::default();
+    let voice = Voice::new(config.listener.clone());
+    for dir in cli.mods_dir.iter().filter(|dir| !dir.exists()) {
+        voice.problem(Problem::warning(format!("there is no mods folder at {}", dir.display())));
+    }
+    if !cli.mods_dir.is_empty() {
+        config.mods_dirs = cli.mods_dir;
+    }
+    config.saves_dir = cli.saves_dir.unwrap_or(config.saves_dir);
+    if !matches!(cli.command, Command::Mods { .. } | Command::Saves { .. }) {
+        // The realms cannot leave this thread, so it joins the pool rather than handing work over to it.
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(cli.threads.map_or(0, usize::from)).use_current_thread();
+        pool.build_global().map_err(|error| voice.fail(Problem::error(format!("cannot start threads: {error}"))))?;
+    }
+    match cli.command {
+        Command::Run { game, session, save, record } => {
+            play::run(&game, session, Config { save, record, ..config }, &voice)
+        }
+        Command::Verify { game, session, every } => play::verify(&game, session, every, config, &voice),
+        Command::Replay { file, session } => play::replay(&file, session, config),
+        Command::Mods { command } => mods::run(command, &config, &voice),
+        Command::Saves { command } => saves::run(command, &config).map_err(|problem| voice.fail(problem)),
+    }
+}
+
+impl ModArgs {
+    /// Those of the list, and then those of the command line.
+    fn names(&self) -> Result<Vec<String>, Problem> {
+        let mut names = self.mod_list.as_deref().map(read_mod_list).transpose()?.unwrap_or_default();
+        for word in &self.mods {
+            if Path::new(word).exists() {
+                names.push(word.clone());
+            } else {
+                names.extend(word.split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned));
+            }
+        }
+        Ok(names)
+    }
+}
+
+/// Writes to standard output. A reader that has seen enough, such as `head`, is no failure.
+fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Problem> {
+    let mut output = io::BufWriter::new(io::stdout().lock());
+    match write(&mut output).and_then(|()| output.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Problem::error(format!("cannot write to standard output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Prints rows with their columns lined up. Each cell stays on its line, whatever a mod or a save has put in it.
+fn print_rows(rows: &[Vec<String>]) -> Result<(), Problem> {
+    let clean = |cell: &String| harmless(cell).replace('\n', "\\n");
+    let rows: Vec<Vec<String>> = rows.iter().map(|row| row.iter().map(clean).collect()).collect();
+    let mut widths = vec![0; rows.iter().map(Vec::len).max().unwrap_or(0)];
+    for row in &rows {
+        // The last cell may run on.
+        let cells = widths.iter_mut().zip(&row[..row.len().saturating_sub(1)]);
+        cells.for_each(|(width, cell)| *width = cell.chars().count().max(*width));
+    }
+    to_stdout(|output| {
+        rows.iter().try_for_each(|row| {
+            let cells: Vec<String> = row.iter().zip(&widths).map(|(cell, &width)| format!("{cell:width$}")).collect();
+            writeln!(output, "{}", cells.join("  ").trim_end())
+        })
+    })
+}

@@ -1,0 +1,62 @@
+//! Commands that wait their turn.
+
+use std::collections::VecDeque;
+
+use tidelock_vfs::Problem;
+
+const DEEPEST_EXEC: u32 = 16;
+
+#[derive(Debug, Default)]
+pub(crate) struct Buffer {
+    /// Each with the number of `exec`s that it is inside.
+    lines: VecDeque<(String, u32)>,
+    /// That of the line last taken.
+    depth: u32,
+    /// Ticks until the next line may run.
+    wait: u64,
+}
+
+impl Buffer {
+    /// Adds lines at the end.
+    pub fn push(&mut self, text: &str) {
+        self.lines.extend(text.lines().map(|line| (line.to_owned(), 0)));
+    }
+
+    /// Whether a line could run now.
+    pub fn is_ready(&self) -> bool {
+        self.wait == 0 && !self.lines.is_empty()
+    }
+
+    pub fn count_tick(&mut self) {
+        self.wait = self.wait.saturating_sub(1);
+    }
+
+    /// Holds back the lines that follow for this many ticks; 0 lets them go.
+    pub fn wait(&mut self, ticks: u64) {
+        self.wait = ticks;
+    }
+
+    pub(super) fn next_line(&mut self) -> Option<String> {
+        let (line, depth) = if self.is_ready() { self.lines.pop_front()? } else { return None };
+        self.depth = depth;
+        Some(line)
+    }
+
+    /// Returns what is left of the line last taken.
+    pub(super) fn put_back(&mut self, rest: &str) {
+        if !rest.is_empty() {
+            self.lines.push_front((rest.to_owned(), self.depth));
+        }
+    }
+
+    /// Puts a file's lines before all others. Where files run each other without end, all of them are abandoned.
+    pub(super) fn insert_file(&mut self, text: &str) -> Result<(), Problem> {
+        if self.depth >= DEEPEST_EXEC {
+            self.lines.retain(|(_, depth)| *depth == 0);
+            let problem = Problem::error(format!("`exec` is nested more than {DEEPEST_EXEC} deep"));
+            return Err(problem.help("a file must not run itself"));
+        }
+        text.lines().rev().for_each(|line| self.lines.push_front((line.to_owned(), self.depth + 1)));
+        Ok(())
+    }
+}

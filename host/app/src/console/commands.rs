@@ -1,0 +1,171 @@
+//! The host's own console commands.
+
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use tidelock_api::ConsoleEntry;
+use tidelock_sim::Input;
+use tidelock_vfs::Problem;
+
+use super::Variable;
+use super::syntax::words;
+use crate::files::read_text;
+use crate::host::QUICK_SLOT;
+use crate::{Error, Host, ModReport};
+
+type Action = fn(&mut Host, &[String]) -> Result<(), Error>;
+
+pub(super) struct Command {
+    /// The name, and then the arguments: `[OPTIONAL]`, `MANY...`, or `CODE` for the rest of the command as it is.
+    usage: &'static str,
+    help: &'static str,
+    /// Whether it changes or captures the simulation, which nothing but the recording may do in a replay.
+    touches_game: bool,
+    action: Action,
+}
+
+const fn looks(usage: &'static str, help: &'static str, action: Action) -> Command {
+    Command { usage, help, touches_game: false, action }
+}
+
+const fn touches(usage: &'static str, help: &'static str, action: Action) -> Command {
+    Command { usage, help, touches_game: true, action }
+}
+
+pub(super) const COMMANDS: &[Command] = &[
+    looks("echo [TEXT...]", "writes to the log", echo),
+    looks("exec FILE", "runs the commands in a file", exec),
+    looks("help [NAME]", "lists commands, variables and settings", help),
+    touches("load [SAVE]", "loads a slot or a .save file", |host, words| host.load(slot(words))),
+    touches("lua CODE", "runs Lua in the simulation", lua),
+    looks("mods", "lists the mods, with their time and memory", mods),
+    looks("pause", "stops game time, or lets it go on", pause),
+    looks("quit", "ends the game", quit),
+    touches("reload", "reads the mods' files again, and keeps the game", |host, _| host.reload()),
+    touches("restart", "starts a new game", |host, _| host.restart()),
+    touches("save [SAVE]", "saves to a slot or a .save file", |host, words| host.save_in_background(slot(words))),
+    looks("screenshot FILE", "writes a PNG picture", |host, words| host.screenshot(&words[0])),
+    looks("set NAME VALUE...", "sets a variable or a setting", |host, words| {
+        host.set(&words[0], &words[1..].join(" "))
+    }),
+    looks("status", "shows the tick and the frame rate", status),
+    looks("step [TICKS]", "pauses, and plays one tick or more", step),
+    touches("task [ARGUMENTS...]", "lists tasks; `task restart` restarts those on old source", task),
+    looks("wait [TICKS]", "holds back the commands that follow", wait),
+];
+
+impl Command {
+    pub fn name(&self) -> &'static str {
+        self.usage.split(' ').next().unwrap_or_default()
+    }
+
+    pub fn entry(&self) -> ConsoleEntry {
+        let arguments = &self.usage[self.name().len()..];
+        let help =
+            if arguments.is_empty() { self.help.to_owned() } else { format!("{}: {}", &arguments[1..], self.help) };
+        ConsoleEntry { name: self.name().to_owned(), help, value: None }
+    }
+
+    pub fn run(&self, host: &mut Host, arguments: &str) -> Result<(), Error> {
+        let is_code = self.usage.ends_with("CODE") && !arguments.is_empty();
+        let words = if is_code { vec![arguments.to_owned()] } else { words(arguments) };
+        if !self.arity().contains(&words.len()) {
+            let problem = Problem::error(format!("wrong arguments to `{}`", self.name()));
+            return Err(host
+                .voice
+                .fail(problem.help(format!("write `{}`, with \"quotes\" around spaces", self.usage))));
+        }
+        if self.touches_game {
+            host.refuse_in_replay()?;
+        }
+        (self.action)(host, &words)
+    }
+
+    fn arity(&self) -> RangeInclusive<usize> {
+        let arguments = self.usage.split(' ').skip(1);
+        let least = arguments.clone().filter(|argument| !argument.starts_with('[')).count();
+        least..=if self.usage.contains("...") { usize::MAX } else { arguments.count() }
+    }
+}
+
+fn slot(words: &[String]) -> &str {
+    words.first().map_or(QUICK_SLOT, String::as_str)
+}
+
+fn ticks(host: &Host, words: &[String]) -> Result<u64, Error> {
+    let Some(word) = words.first() else { return Ok(1) };
+    word.parse().map_err(|_| host.voice.fail(Problem::error(format!("expected a number of ticks, found `{word}`"))))
+}
+
+fn echo(host: &mut Host, words: &[String]) -> Result<(), Error> {
+    host.voice.reply(&words.join(" "));
+    Ok(())
+}
+
+fn exec(host: &mut Host, words: &[String]) -> Result<(), Error> {
+    let inserted = read_text(Path::new(&words[0])).and_then(|text| host.buffer.insert_file(&text));
+    inserted.map_err(|problem| host.voice.fail(problem))
+}
+
+fn help(host: &mut Host, words: &[String]) -> Result<(), Error> {
+    let mut entries = host.entries();
+    if let Some(name) = words.first() {
+        entries.retain(|entry| entry.name == *name);
+        if entries.is_empty() {
+            return Err(host.voice.fail(host.unknown_name("command or variable", name)));
+        }
+    }
+    for ConsoleEntry { name, help, value } in entries {
+        let head = value.map_or_else(|| name.clone(), |value| format!("{name} = {value}"));
+        host.voice.reply(format!("{head:<31} {help}").trim_end());
+    }
+    Ok(())
+}
+
+fn lua(host: &mut Host, words: &[String]) -> Result<(), Error> {
+    host.apply(Input::Lua { code: words[0].clone() });
+    Ok(())
+}
+
+fn mods(host: &mut Host, _: &[String]) -> Result<(), Error> {
+    for ModReport { id, version, status, cpu_ms, memory_bytes } in host.mod_reports() {
+        let (status, kilobytes) = (format!("{status:?}").to_lowercase(), memory_bytes / 1024);
+        host.voice.reply(&format!("{id:<20} {version:<10} {status:<9} {cpu_ms:>9.1} ms {kilobytes:>8} kB"));
+    }
+    Ok(())
+}
+
+fn pause(host: &mut Host, _: &[String]) -> Result<(), Error> {
+    host.variables.toggle(Variable::Paused);
+    host.voice.reply(if host.variables.is_on(Variable::Paused) { "paused" } else { "resumed" });
+    Ok(())
+}
+
+fn quit(host: &mut Host, _: &[String]) -> Result<(), Error> {
+    host.is_running = false;
+    Ok(())
+}
+
+fn status(host: &mut Host, _: &[String]) -> Result<(), Error> {
+    host.voice.reply(&host.status());
+    Ok(())
+}
+
+fn step(host: &mut Host, words: &[String]) -> Result<(), Error> {
+    let ticks = ticks(host, words)?;
+    host.variables.switch(Variable::Paused, true);
+    host.clock.step(ticks);
+    host.buffer.wait(ticks);
+    Ok(())
+}
+
+fn task(host: &mut Host, words: &[String]) -> Result<(), Error> {
+    host.apply(Input::Command { name: "task".to_owned(), args: words.to_vec() });
+    Ok(())
+}
+
+fn wait(host: &mut Host, words: &[String]) -> Result<(), Error> {
+    let ticks = ticks(host, words)?;
+    host.buffer.wait(ticks);
+    Ok(())
+}

@@ -1,0 +1,71 @@
+//! The console: a buffer of commands that runs between ticks, and the names that they can use.
+
+mod buffer;
+mod commands;
+mod syntax;
+mod values;
+mod variables;
+
+use tidelock_sim::Input;
+use tidelock_vfs::Problem;
+
+pub(crate) use self::buffer::Buffer;
+use self::commands::COMMANDS;
+use self::syntax::{split_command, words};
+pub(crate) use self::values::sort_options;
+pub(crate) use self::variables::{Variable, Variables};
+use crate::error::unknown;
+use crate::{Error, Host};
+
+/// More wait for the next frame, so that no script of commands can hold the game still.
+const MOST_AT_ONCE: usize = 10_000;
+
+impl Host {
+    /// Runs the buffer until it is empty or must wait.
+    pub(crate) fn run_commands(&mut self) {
+        for _ in 0..MOST_AT_ONCE {
+            let Some(line) = self.buffer.next_line().filter(|_| self.is_running) else { return };
+            let (name, arguments, rest) = split_command(&line, |word| self.names().iter().any(|name| name == word));
+            self.buffer.put_back(rest);
+            if !name.is_empty() {
+                // A command that fails has said why, and the next one runs all the same.
+                let _ = self.voice.clone().afresh(|| self.execute(name, arguments));
+                self.obey_scripts();
+            }
+        }
+    }
+
+    fn execute(&mut self, name: &str, arguments: &str) -> Result<(), Error> {
+        if let Some(command) = COMMANDS.iter().find(|command| command.name() == name) {
+            return command.run(self, arguments);
+        }
+        let words = words(arguments);
+        let is_command = |entry: &tidelock_api::ConsoleEntry| entry.name == name && entry.value.is_none();
+        match self.value_of(name) {
+            Some(value) if words.is_empty() => self.voice.reply(&format!("{name} = {value}")),
+            Some(_) => self.set(name, &words.join(" "))?,
+            None if self.game.sim.console_entries().iter().any(is_command) => {
+                self.refuse_in_replay()?;
+                self.apply(Input::Command { name: name.to_owned(), args: words });
+            }
+            None => return Err(self.voice.fail(self.unknown_name("command or variable", name))),
+        }
+        Ok(())
+    }
+
+    /// Every command, variable and setting.
+    fn names(&self) -> Vec<String> {
+        self.entries().into_iter().map(|entry| entry.name).collect()
+    }
+
+    fn unknown_name(&self, what: &str, name: &str) -> Problem {
+        unknown(what, name, self.names().iter().map(String::as_str), "the console's `help` lists what there is")
+    }
+
+    fn refuse_in_replay(&self) -> Result<(), Error> {
+        match self.playback {
+            Some(_) => Err(self.voice.fail(Problem::error("a replay can be watched, but not changed or saved"))),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! The host's own console variables.
+
+use std::time::Duration;
+
+use tidelock_api::Limits;
+use tidelock_vfs::{Setting, SettingValue};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Variable {
+    Autosave,
+    AutosaveKeep,
+    FpsMax,
+    FpsUnfocused,
+    Paused,
+    RenderScale,
+    ScriptLoadTimeoutMs,
+    ScriptMemoryMb,
+    ScriptTimeoutMs,
+    ShowFps,
+    TimeScale,
+    WindowHeight,
+    WindowWidth,
+}
+
+/// A variable with its rules and its value.
+#[derive(Debug)]
+pub(super) struct Slot {
+    variable: Variable,
+    pub name: &'static str,
+    pub rules: Setting,
+    pub value: SettingValue,
+}
+
+#[derive(Debug)]
+pub(crate) struct Variables(Vec<Slot>);
+
+impl Default for Variables {
+    fn default() -> Self {
+        use Variable::*;
+        let slot = |variable, name, default: SettingValue, range: Option<(f64, f64)>, help: &str| {
+            let (value, (min, max), description) = (default.clone(), range.unzip(), help.to_owned());
+            Slot { variable, name, value, rules: Setting { default, min, max, choices: Vec::new(), description } }
+        };
+        let flag = |variable, name, help| slot(variable, name, SettingValue::Bool(false), None, help);
+        let number = |variable, name, [default, min, max]: [f64; 3], help| {
+            slot(variable, name, SettingValue::Number(default), Some((min, max)), help)
+        };
+        let Limits { timeout, load_timeout, memory } = Limits::default();
+        let time_limit = |default: Duration| [default.as_millis() as f64, 1.0, 1e9];
+        Self(vec![
+            number(Autosave, "autosave", [0.0, 0.0, 1e9], "game seconds between autosaves; 0 for none"),
+            number(AutosaveKeep, "autosave_keep", [3.0, 1.0, 100.0], "how many autosaves take turns"),
+            number(FpsMax, "fps_max", [120.0, 0.0, 1000.0], "the most frames a second; 0 for no limit"),
+            number(FpsUnfocused, "fps_unfocused", [15.0, 0.0, 1000.0], "the same while another window has the focus"),
+            flag(Paused, "paused", "whether game time stands still"),
+            number(
+                RenderScale,
+                "render_scale",
+                [0.0, 0.0, 1.0],
+                "the share of full resolution; 0 adapts to the machine",
+            ),
+            number(ScriptLoadTimeoutMs, "script_load_timeout_ms", time_limit(load_timeout), "a mod's time to load"),
+            number(ScriptMemoryMb, "script_memory_mb", [(memory >> 20) as f64, 1.0, 1e6], "a mod's Lua memory"),
+            number(ScriptTimeoutMs, "script_timeout_ms", time_limit(timeout), "a mod's time in one tick or frame"),
+            flag(ShowFps, "show_fps", "whether the window shows the frame rate"),
+            number(TimeScale, "time_scale", [1.0, 0.01, 100.0], "game seconds to a real one"),
+            number(
+                WindowHeight,
+                "window_height",
+                [720.0, 16.0, 8192.0],
+                "the height of a new window, and of screenshots",
+            ),
+            number(
+                WindowWidth,
+                "window_width",
+                [1280.0, 16.0, 8192.0],
+                "the width of a new window, and of screenshots",
+            ),
+        ])
+    }
+}
+
+impl Variables {
+    pub(super) fn slots(&self) -> &[Slot] {
+        &self.0
+    }
+
+    /// Returns `None` if the name is not one of these, and else why the text is no value for it.
+    pub(super) fn set(&mut self, name: &str, text: &str) -> Option<Result<(), String>> {
+        let slot = self.0.iter_mut().find(|slot| slot.name == name)?;
+        Some(slot.rules.parse(text).map(|value| slot.value = value))
+    }
+
+    /// Sets a number, as near as its range allows.
+    pub fn set_number(&mut self, variable: Variable, number: f64) {
+        let Slot { rules, value, .. } = self.slot_mut(variable);
+        *value = SettingValue::Number(number.clamp(rules.min.unwrap_or(number), rules.max.unwrap_or(number)));
+    }
+
+    pub fn switch(&mut self, variable: Variable, on: bool) {
+        self.slot_mut(variable).value = SettingValue::Bool(on);
+    }
+
+    pub fn toggle(&mut self, variable: Variable) {
+        self.switch(variable, !self.is_on(variable));
+    }
+
+    pub fn is_on(&self, variable: Variable) -> bool {
+        self.0[self.place(variable)].value == SettingValue::Bool(true)
+    }
+
+    pub fn number(&self, variable: Variable) -> f64 {
+        if let SettingValue::Number(number) = self.0[self.place(variable)].value { number } else { 0.0 }
+    }
+
+    pub fn window_size(&self) -> (usize, usize) {
+        (self.number(Variable::WindowWidth) as usize, self.number(Variable::WindowHeight) as usize)
+    }
+
+    pub fn limits(&self) -> Limits {
+        let time = |variable| Duration::from_secs_f64(self.number(variable) / 1000.0);
+        let timeout = time(Variable::ScriptTimeoutMs);
+        let memory = (self.number(Variable::ScriptMemoryMb) * f64::from(1 << 20)) as usize;
+        Limits { timeout, load_timeout: time(Variable::ScriptLoadTimeoutMs), memory }
+    }
+
+    fn slot_mut(&mut self, variable: Variable) -> &mut Slot {
+        let place = self.place(variable);
+        &mut self.0[place]
+    }
+
+    fn place(&self, variable: Variable) -> usize {
+        self.0.iter().position(|slot| slot.variable == variable).expect("every variable has a slot")
+    }
+}

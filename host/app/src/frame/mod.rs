@@ -1,0 +1,113 @@
+//! The frame loop.
+
+mod input_script;
+mod prompt;
+mod screen;
+mod stdin;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::Receiver;
+use std::time::{Duration, Instant};
+
+use tidelock_sim::TICK_RATE;
+
+pub(crate) use self::input_script::InputScript;
+pub(crate) use self::screen::Screen;
+pub(crate) use self::stdin::read_stdin;
+use crate::Host;
+
+/// Once its ticks have taken this long a frame ends, so that the window answers however slow the game is.
+const TICK_BUDGET: Duration = Duration::from_millis(100);
+
+/// All that surrounds a host in the program.
+#[derive(Default)]
+pub(crate) struct Session {
+    /// `None` when headless.
+    pub screen: Option<Screen>,
+    pub typed: Option<Receiver<String>>,
+    /// Takes the place of the keys and the mouse.
+    pub script: Option<InputScript>,
+    /// `None` for no end.
+    pub ticks_left: Option<u64>,
+    /// Whether ticks follow each other at once, whatever the time.
+    pub at_full_speed: bool,
+    pub interrupted: Arc<AtomicBool>,
+}
+
+impl Session {
+    /// Runs frames until the game, the player or a signal ends it.
+    pub fn play(&mut self, host: &mut Host) {
+        let mut last = Instant::now();
+        loop {
+            let began = Instant::now();
+            self.listen(host);
+            host.service();
+            if self.is_over(host) {
+                return;
+            }
+            self.wind_clock(host, began - std::mem::replace(&mut last, began));
+            while !self.is_over(host) && !host.buffer.is_ready() && host.clock.take_tick() {
+                self.tick(host);
+                if began.elapsed() > TICK_BUDGET {
+                    host.clock.forgive();
+                    break;
+                }
+            }
+            if let Some(screen) = &mut self.screen {
+                screen.show(host, began);
+            }
+            std::thread::sleep(self.frame_time(host).saturating_sub(began.elapsed()));
+        }
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        self.interrupted.load(Ordering::Relaxed)
+    }
+
+    fn is_over(&self, host: &Host) -> bool {
+        let is_closed = self.screen.as_ref().is_some_and(|screen| !screen.is_open());
+        !host.is_running() || self.ticks_left == Some(0) || self.is_interrupted() || is_closed
+    }
+
+    fn listen(&mut self, host: &mut Host) {
+        // One that waits its turn here holds back the writer, where the buffer would grow without end.
+        if !host.buffer.is_ready() {
+            self.typed.iter().flat_map(|typed| typed.try_iter().take(1000)).for_each(|line| host.buffer.push(&line));
+        }
+        if let Some(screen) = &mut self.screen {
+            screen.listen(host);
+        }
+    }
+
+    fn wind_clock(&self, host: &mut Host, elapsed: Duration) {
+        host.clock.begin_frame(elapsed, if self.at_full_speed { 0.0 } else { host.speed() });
+        host.clock.step(self.at_full_speed.into());
+        if host.clock.is_stalled() {
+            // Otherwise a `wait` would hold back the very command that ends the pause.
+            host.buffer.wait(0);
+        }
+    }
+
+    fn tick(&mut self, host: &mut Host) {
+        match (&self.script, &mut self.screen) {
+            (Some(script), _) => script.feed(host),
+            (None, Some(screen)) => screen.feed(host),
+            (None, None) => {}
+        }
+        host.step();
+        if self.screen.is_none() {
+            host.frame_for_tick();
+        }
+        self.ticks_left = self.ticks_left.map(|left| left - 1);
+    }
+
+    /// The least time that a frame takes.
+    fn frame_time(&self, host: &Host) -> Duration {
+        match &self.screen {
+            Some(screen) => screen.frame_time(host),
+            None if self.at_full_speed => Duration::ZERO,
+            None => Duration::from_secs(1) / TICK_RATE,
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! The window: its picture, the host's keys, and the player's devices.
+
+use std::time::{Duration, Instant};
+
+use tidelock_api::FrameTime;
+use tidelock_sim::TICK_RATE;
+use tidelock_vfs::Problem;
+use tidelock_view::{Actions, AdaptiveScale, ConsoleView, Overlay, Picture, Renderer, Window};
+
+use super::prompt::Prompt;
+use crate::Host;
+use crate::console::Variable;
+use crate::error::problem_from;
+use crate::game::PLAYER;
+
+pub(crate) struct Screen {
+    window: Window,
+    renderer: Renderer,
+    scale: AdaptiveScale,
+    picture: Picture,
+    actions: Actions,
+    /// The [`Host::generation`] that `actions` has spoken to.
+    generation: Option<u64>,
+    prompt: Prompt,
+    is_console_open: bool,
+}
+
+impl Screen {
+    pub fn open(host: &Host) -> Result<Self, Problem> {
+        let (width, height) = host.variables.window_size();
+        let window = Window::open("Tidelock", width, height)
+            .map_err(|error| problem_from(error).help("add `--headless` to run without a window"))?;
+        Ok(Self {
+            window,
+            renderer: Renderer::new(),
+            scale: AdaptiveScale::new(Duration::from_secs(1) / TICK_RATE),
+            picture: Picture::new(width, height),
+            actions: Actions::default(),
+            // In a new game every action is at rest, and saying so would make its input unlike a headless game's.
+            generation: host.config.load.is_none().then_some(host.generation),
+            prompt: Prompt::default(),
+            is_console_open: false,
+        })
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.window.is_open()
+    }
+
+    /// Reads the devices. Call it once a frame.
+    pub fn listen(&mut self, host: &mut Host) {
+        let frame = self.window.poll();
+        let was_console_open = self.is_console_open;
+        frame.pressed.iter().for_each(|key| self.press(key.name(), host));
+        if was_console_open
+            && self.is_console_open
+            && let Some(line) = self.prompt.edit(&frame)
+        {
+            host.voice.reply(&format!("> {line}"));
+            host.buffer.push(&line);
+        }
+        let is_playing = !self.is_console_open && host.speed() > 0.0 && host.playback.is_none();
+        if is_playing {
+            self.actions.feed(&frame)
+        } else {
+            self.actions.release_all()
+        }
+        self.window.set_captured(is_playing && host.game.client.wants_pointer());
+    }
+
+    fn press(&mut self, key: &str, host: &mut Host) {
+        let is_watching = host.playback.is_some() && !self.is_console_open;
+        let speed = host.variables.number(Variable::TimeScale);
+        match key {
+            "backquote" => self.is_console_open = !self.is_console_open,
+            "escape" if self.is_console_open => self.is_console_open = false,
+            "escape" | "pause" => host.variables.toggle(Variable::Paused),
+            "f5" => host.buffer.push("save"),
+            "f9" => host.buffer.push("load"),
+            "f10" => host.buffer.push("step"),
+            "space" if is_watching => host.variables.toggle(Variable::Paused),
+            "minus" if is_watching => host.variables.set_number(Variable::TimeScale, speed / 2.0),
+            "equal" if is_watching => host.variables.set_number(Variable::TimeScale, speed * 2.0),
+            _ => {}
+        }
+    }
+
+    /// Gives the host the input of its next tick.
+    pub fn feed(&mut self, host: &mut Host) {
+        if self.generation.replace(host.generation) != Some(host.generation) {
+            self.actions.resend();
+        }
+        self.actions.drain(&host.game.sim.actions(), PLAYER, &mut host.inputs);
+    }
+
+    /// Runs the client and shows its picture, in the frame that `began` then.
+    pub fn show(&mut self, host: &mut Host, began: Instant) {
+        let (clock, paused) = (&host.clock, host.speed() == 0.0);
+        let blend = clock.blend();
+        host.frame(FrameTime { dt: clock.game_dt, real_dt: clock.real_dt, fps: clock.fps(), count: 0, blend, paused });
+        let (width, height) = self.window.size();
+        if self.picture.size() != (width, height) {
+            self.picture = Picture::new(width, height);
+        }
+        let overlay = self.overlay(host);
+        host.draw(&mut self.renderer, blend, &overlay, &mut self.picture);
+        self.window.present(&self.picture);
+        let (adapted, chosen) = (self.scale.update(began.elapsed()), host.variables.number(Variable::RenderScale));
+        self.renderer.render_scale = if chosen > 0.0 { chosen as f32 } else { adapted };
+    }
+
+    /// The least time that a frame takes.
+    pub fn frame_time(&self, host: &Host) -> Duration {
+        // Slower than a frame a second, the window would seem dead.
+        let time = |variable| match host.variables.number(variable) {
+            0.0 => Duration::ZERO,
+            fps => Duration::from_secs_f64(1.0 / fps.max(1.0)),
+        };
+        let unfocused = if self.window.is_focused() { Duration::ZERO } else { time(Variable::FpsUnfocused) };
+        time(Variable::FpsMax).max(unfocused)
+    }
+
+    fn overlay(&mut self, host: &Host) -> Overlay {
+        let speed = host.speed();
+        let status = [
+            host.playback.as_ref().map(|_| format!("Replay, tick {}", host.current_tick())),
+            (speed != 1.0).then(|| if speed == 0.0 { "Paused".to_owned() } else { format!("Speed x{speed}") }),
+            host.variables.is_on(Variable::ShowFps).then(|| format!("{:.0} fps", host.clock.fps())),
+        ];
+        let status = status.into_iter().flatten().reduce(|left, right| format!("{left}   {right}"));
+        let mut board = host.voice.board();
+        let console = self.is_console_open.then(|| {
+            let mut lines = board.lines();
+            self.prompt.scroll = self.prompt.scroll.min(lines.len().saturating_sub(1));
+            lines.truncate(lines.len() - self.prompt.scroll);
+            ConsoleView { lines, input: self.prompt.line.clone() }
+        });
+        Overlay { notices: board.notices(), status, console }
+    }
+}

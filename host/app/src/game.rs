@@ -1,0 +1,78 @@
+//! Both realms of one game, as they were loaded together.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use tidelock_api::{Client, FrameTime, Setup, Simulation, Usage};
+use tidelock_sim::{Message, PlayerId, Replica};
+use tidelock_vfs::{Plan, Selection};
+use tidelock_view::Presentation;
+
+/// The player at this machine.
+pub(crate) const PLAYER: PlayerId = PlayerId(1);
+
+/// Mod settings as they are typed, by mod id and name.
+pub(crate) type Settings = BTreeMap<String, BTreeMap<String, String>>;
+
+/// What a start, a load or a reload replaces whole.
+pub(crate) struct Game {
+    pub sim: Simulation,
+    pub client: Client,
+    pub setup: Setup,
+    pub plan: Plan,
+    /// What was asked for, which a reload asks for again.
+    pub selection: Selection,
+    /// What the simulation has sent the client since its last frame.
+    pub messages: Vec<Message>,
+    /// What the client asked for in that frame.
+    pub presentation: Option<Presentation>,
+    /// What was last published, until the simulation changes.
+    pub replica: Option<Rc<Replica>>,
+}
+
+impl Game {
+    /// The ids of the loaded mods, in load order.
+    pub fn mod_ids(&self) -> Vec<String> {
+        self.plan.vfs.mods().iter().map(|loaded| loaded.id.clone()).collect()
+    }
+
+    /// The settings that were chosen rather than left to their defaults.
+    pub fn settings(&self) -> Settings {
+        let mut settings = Settings::new();
+        for (id, values) in &self.setup.settings {
+            settings.insert(id.clone(), values.iter().map(|(name, value)| (name.clone(), value.to_string())).collect());
+        }
+        settings
+    }
+
+    /// What each mod has used in the simulation, and then in the client.
+    pub fn usage(&self) -> impl Iterator<Item = Usage> {
+        self.sim.usage().into_iter().chain(self.client.usage())
+    }
+
+    /// Takes note that the simulation has run.
+    pub fn changed(&mut self) {
+        self.replica = None;
+        let sent = self.sim.take_messages().into_iter();
+        if self.client.has_scripts() {
+            self.messages.extend(sent.filter(|(player, _)| *player == PLAYER).map(|(_, message)| message));
+        }
+    }
+
+    /// The game as the player sees it.
+    pub fn replica(&mut self) -> Rc<Replica> {
+        self.replica.get_or_insert_with(|| Rc::new(self.sim.publish(PLAYER))).clone()
+    }
+
+    /// Runs the client for a frame, and returns what it sends.
+    pub fn frame(&mut self, time: FrameTime) -> Vec<Message> {
+        if !self.client.has_scripts() {
+            self.presentation.get_or_insert_default();
+            return Vec::new();
+        }
+        let replica = self.replica();
+        self.presentation = Some(self.client.frame(&replica, &self.messages, time));
+        self.messages.clear();
+        self.client.take_messages()
+    }
+}

@@ -1,0 +1,211 @@
+//! Starting, restarting, loading and reloading.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::rc::Rc;
+use std::time::Instant;
+
+use tidelock_api::{Output, Snapshot};
+use tidelock_sim::Input;
+use tidelock_store::Slots;
+use tidelock_vfs::{Catalog, Selection, Watcher};
+
+use super::Host;
+use super::saving::{locate, read_snapshot};
+use crate::console::{Variables, sort_options};
+use crate::game::{Game, PLAYER, Settings};
+use crate::launch::{Begin, Launch, scan};
+use crate::replay::{Recorder, Source};
+use crate::report::milliseconds;
+use crate::voice::Voice;
+use crate::{Config, Error};
+
+const PLAYER_NAME: &str = "Player";
+
+impl Host {
+    /// Loads the mods, and starts a new game or the save in [`Config::load`].
+    pub fn new(config: Config) -> Result<Self, Error> {
+        Self::open(config, None)
+    }
+
+    /// The same as [`Self::new`], with a recorder that is given rather than named by the config.
+    pub(crate) fn open(config: Config, recorder: Option<Recorder>) -> Result<Self, Error> {
+        let began = Instant::now();
+        let voice = Voice::new(config.listener.clone());
+        let slots = Slots::new(&config.saves_dir);
+        let find = |save: &String| locate(&slots, save).map_err(|problem| voice.fail(problem).into_usage());
+        config.save.as_ref().map(find).transpose()?;
+        let path = config.load.as_ref().map(find).transpose()?;
+        let keep_bytes = recorder.is_some() || config.record.is_some();
+        let loaded = path.map(|path| read_snapshot(&path, keep_bytes)).transpose().map_err(|it| voice.fail(it))?;
+        let (snapshot, bytes) = loaded.unzip();
+
+        let catalog = scan(&config.mods_dirs);
+        catalog.problems().iter().cloned().for_each(|problem| voice.problem(problem));
+        let selection = selection(&config, &catalog, snapshot.as_ref(), Vec::new());
+        let mut variables = Variables::default();
+        let (chosen, deferred) = sort_options(&config.set, &mut variables, || catalog.select(&selection).ok())
+            .map_err(|problem| voice.fail(problem).into_usage())?;
+        let settings = overlay(snapshot.as_ref().map(saved_settings).unwrap_or_default(), &chosen);
+        let begin = snapshot.as_ref().map_or(new_game(&config), Begin::Load);
+        let launch =
+            Launch { catalog: &catalog, selection, essential: Vec::new(), settings, limits: variables.limits(), begin };
+        let game = launch.run(&voice)?;
+
+        let source = bytes.map_or_else(|| Source::new_game(&config), Source::Save);
+        let file = config.record.as_deref().map(Recorder::to_file).transpose().map_err(|it| voice.fail(it))?;
+        let mut host = Self::around(game, Config { set: deferred, ..config }, voice, variables);
+        (host.chosen, host.recorder) = (chosen, recorder.or(file));
+        if host.config.watch {
+            host.watcher = Watcher::new().map_err(|problem| host.voice.problem(problem)).ok();
+        }
+        host.settle_in(source);
+        let time = Some(milliseconds(began.elapsed()));
+        *if snapshot.is_some() { &mut host.timings.load_ms } else { &mut host.timings.start_ms } = time;
+        host.set_mod_variables().map_err(Error::into_usage)?;
+        Ok(host)
+    }
+
+    /// A host for a game that has been launched.
+    pub(crate) fn around(game: Game, config: Config, voice: Rc<Voice>, variables: Variables) -> Self {
+        Self {
+            config,
+            game,
+            voice,
+            variables,
+            clock: Default::default(),
+            buffer: Default::default(),
+            chosen: Settings::new(),
+            inputs: Vec::new(),
+            generation: 0,
+            recorder: None,
+            playback: None,
+            failure: None,
+            is_running: true,
+            watcher: None,
+            writer: Default::default(),
+            ticks_since_autosave: 0,
+            frames: 0,
+            tick_times: Default::default(),
+            timings: Default::default(),
+            past_time: BTreeMap::new(),
+        }
+    }
+
+    /// Loads a slot, or a path that ends in `.save`. If that fails, the game goes on as it was.
+    pub fn load(&mut self, save: &str) -> Result<(), Error> {
+        let path = locate(&self.slots(), save).map_err(|problem| self.voice.fail(problem))?;
+        self.load_file(&path)
+    }
+
+    /// Reads the mods' files again, and keeps the game's state. If that fails, the old code goes on.
+    pub fn reload(&mut self) -> Result<(), Error> {
+        let began = Instant::now();
+        let snapshot = self.capture();
+        let (catalog, selection) = (scan(&self.config.mods_dirs), self.game.selection.clone());
+        let (voice, settings) = (self.voice.clone(), self.game.settings());
+        voice.board().clear_errors();
+        let game = voice.afresh(|| self.relaunch(&catalog, selection, settings, Begin::Reload(&snapshot)));
+        self.replace_game(game.inspect_err(|_| {
+            voice.board().pin_errors();
+            voice.announce("the reload failed, so the old code goes on");
+        })?);
+        self.settle_in(Source::Capture);
+        let time = milliseconds(began.elapsed());
+        self.timings.reload_ms = Some(time);
+        voice.announce(&format!("reloaded in {time:.0} ms"));
+        Ok(())
+    }
+
+    pub(crate) fn load_file(&mut self, path: &Path) -> Result<(), Error> {
+        let _ = self.await_saves();
+        let began = Instant::now();
+        let (snapshot, bytes) = read_snapshot(path, self.recorder.is_some()).map_err(|it| self.voice.fail(it))?;
+        let catalog = scan(&self.config.mods_dirs);
+        let selection = selection(&self.config, &catalog, Some(&snapshot), self.game.mod_ids());
+        let game = self.relaunch(&catalog, selection, saved_settings(&snapshot), Begin::Load(&snapshot))?;
+        self.replace_game(game);
+        self.settle_in(Source::Save(bytes));
+        self.timings.load_ms = Some(milliseconds(began.elapsed()));
+        self.voice.announce(&format!("loaded {}", path.display()));
+        Ok(())
+    }
+
+    /// Starts a new game with the same mods and settings.
+    pub(crate) fn restart(&mut self) -> Result<(), Error> {
+        let began = Instant::now();
+        let (catalog, selection) = (scan(&self.config.mods_dirs), self.game.selection.clone());
+        let game = self.relaunch(&catalog, selection, self.game.settings(), new_game(&self.config))?;
+        self.replace_game(game);
+        self.settle_in(Source::new_game(&self.config));
+        self.timings.start_ms = Some(milliseconds(began.elapsed()));
+        self.set_mod_variables()
+    }
+
+    /// A mod that is running is never skipped, since the player would go on without it unawares.
+    fn relaunch(
+        &self,
+        catalog: &Catalog,
+        selection: Selection,
+        settings: Settings,
+        begin: Begin,
+    ) -> Result<Game, Error> {
+        let (essential, settings) = (self.game.mod_ids(), overlay(settings, &self.chosen));
+        Launch { catalog, selection, essential, settings, limits: self.variables.limits(), begin }.run(&self.voice)
+    }
+
+    pub(crate) fn replace_game(&mut self, game: Game) {
+        for usage in std::mem::replace(&mut self.game, game).usage() {
+            *self.past_time.entry(usage.id).or_default() += usage.time;
+        }
+        self.generation += 1;
+    }
+
+    /// Does what follows the launch of a game.
+    fn settle_in(&mut self, source: Source) {
+        if let Some(watcher) = &mut self.watcher {
+            watcher.follow(&self.game.plan.vfs);
+        }
+        let is_same_world = matches!(source, Source::Capture);
+        self.record_launch(source);
+        if !is_same_world {
+            self.inputs.clear();
+            self.ticks_since_autosave = 0;
+            self.apply(Input::Join { player: PLAYER, name: PLAYER_NAME.to_owned() });
+        }
+    }
+
+    /// Sets the variables in the options that are neither the host's nor settings, now that mods have declared theirs.
+    fn set_mod_variables(&mut self) -> Result<(), Error> {
+        for (name, value) in self.config.set.clone() {
+            self.set_mod_variable(&name, &value)?;
+        }
+        Ok(())
+    }
+}
+
+fn new_game(config: &Config) -> Begin<'_> {
+    Begin::New { seed: config.seed, mode: config.mode.as_deref() }
+}
+
+/// The named mods; with none, those of the save and those that are `running`.
+fn selection(config: &Config, catalog: &Catalog, save: Option<&Snapshot>, running: Vec<String>) -> Selection {
+    let mut selection = Selection { named: config.mods.clone(), ..Selection::default() };
+    if let Some(save) = save.filter(|_| config.mods.is_empty()) {
+        let is_back = |id: &str| catalog.mods().iter().any(|found| found.id == id && found.manifest.enabled);
+        let saved = save.mods.iter().filter(|record| !record.dormant || is_back(&record.id));
+        selection.wanted = saved.map(|record| record.id.clone()).chain(running).collect();
+    }
+    selection
+}
+
+fn saved_settings(snapshot: &Snapshot) -> Settings {
+    snapshot.mods.iter().map(|record| (record.id.clone(), record.settings.clone())).collect()
+}
+
+fn overlay(mut settings: Settings, chosen: &Settings) -> Settings {
+    for (id, values) in chosen {
+        settings.entry(id.clone()).or_default().extend(values.clone());
+    }
+    settings
+}

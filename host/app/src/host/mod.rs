@@ -1,0 +1,193 @@
+//! The [`Host`]: one game, and all that outlasts its loads and reloads.
+
+mod funnel;
+mod lifecycle;
+mod saving;
+mod status;
+mod writer;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::rc::Rc;
+use std::time::Duration;
+
+use tidelock_api::{FrameTime, Output};
+use tidelock_sim::{ActionValue, Input, TICK_RATE, TICK_SECONDS};
+use tidelock_store::Slots;
+use tidelock_vfs::{Problem, Watcher};
+use tidelock_view::{Overlay, Picture, Renderer};
+
+pub(crate) use self::saving::{QUICK_SLOT, read_snapshot};
+pub(crate) use self::writer::Target;
+use self::writer::Writer;
+use crate::clock::Clock;
+use crate::console::{Buffer, Variable, Variables};
+use crate::files::write_with;
+use crate::game::{Game, PLAYER, Settings};
+use crate::replay::{Playback, Recorder};
+use crate::report::{Histogram, Timings};
+use crate::voice::Voice;
+use crate::{Config, Error};
+
+/// A client goes on sending while the game is paused.
+const MOST_WAITING_INPUTS: usize = 100_000;
+
+/// A running game with one local player.
+///
+/// It stays on the thread that made it. Physics and drawing use the `rayon` pool that this thread is in, or else the
+/// global one.
+pub struct Host {
+    pub(crate) config: Config,
+    pub(crate) game: Game,
+    pub(crate) voice: Rc<Voice>,
+    pub(crate) clock: Clock,
+    pub(crate) buffer: Buffer,
+    pub(crate) variables: Variables,
+    /// The mod settings that the player has chosen, which win over a save's.
+    pub(crate) chosen: Settings,
+    /// What the next tick takes in.
+    pub(crate) inputs: Vec<Input>,
+    /// How many times the game has been replaced.
+    pub(crate) generation: u64,
+    pub(crate) recorder: Option<Recorder>,
+    /// While there is one, it alone changes the simulation.
+    pub(crate) playback: Option<Playback>,
+    /// The first failure that must fail the whole run.
+    pub(crate) failure: Option<Error>,
+    pub(crate) is_running: bool,
+    watcher: Option<Watcher>,
+    writer: Writer,
+    ticks_since_autosave: u64,
+    frames: u64,
+    tick_times: Histogram,
+    timings: Timings,
+    /// Each mod's time in the games that have been replaced.
+    past_time: BTreeMap<String, Duration>,
+}
+
+impl Host {
+    /// Plays one tick: runs what the console and the file watcher have waiting, then the simulation, then one frame
+    /// of the client. Call it [`TICK_RATE`] times a second for real time.
+    pub fn tick(&mut self) {
+        self.service();
+        if self.is_running {
+            self.step();
+            self.frame_for_tick();
+        }
+    }
+
+    /// Runs console commands, separated by `;`, at once; those behind a `wait` run in later ticks.
+    pub fn command(&mut self, line: &str) {
+        self.buffer.push(line);
+        self.run_commands();
+    }
+
+    /// Gives one of the player's actions a value, from the next tick until it gets another.
+    pub fn set_action(&mut self, name: &str, value: ActionValue) {
+        self.inputs.push(Input::Action { player: PLAYER, name: name.to_owned(), value });
+    }
+
+    /// False once a script or the console has asked to quit; ticks then do nothing.
+    pub fn is_running(&self) -> bool {
+        self.is_running
+    }
+
+    /// The last tick played; 0 in a new game.
+    pub fn current_tick(&self) -> u64 {
+        self.game.sim.current_tick()
+    }
+
+    /// A hash of all that a save would hold of the simulation. It runs no script.
+    pub fn state_hash(&self) -> String {
+        self.game.sim.state_hash()
+    }
+
+    /// Draws what the player sees, at the size in the variables `window_width` and `window_height`, as a PNG file.
+    pub fn screenshot(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
+        if self.game.presentation.is_none() {
+            self.frame_for_tick();
+        }
+        let (width, height) = self.variables.window_size();
+        let mut picture = Picture::new(width, height);
+        self.draw(&mut Renderer::new(), 1.0, &Overlay::default(), &mut picture);
+        write_with(path.as_ref(), |path| picture.save_png(path)).map_err(|problem| self.voice.fail(problem))
+    }
+
+    /// Writes [`Config::save`], waits for all saves to reach the disk, and ends the recording.
+    pub fn shutdown(mut self) -> Result<(), Error> {
+        self.finish()
+    }
+
+    pub(crate) fn finish(&mut self) -> Result<(), Error> {
+        self.is_running = false;
+        let saved = self.config.save.take().map_or(Ok(()), |slot| self.save(&slot));
+        let _ = self.await_saves();
+        self.end_recording();
+        self.voice.sum_up();
+        self.failure.take().map_or(saved, Err)
+    }
+
+    /// Does all that happens between ticks.
+    pub(crate) fn service(&mut self) {
+        self.collect_saves();
+        self.play_until_tick();
+        self.obey_scripts();
+        let edits = self.watcher.as_mut().map(Watcher::poll).unwrap_or_default();
+        if !edits.is_empty() {
+            self.voice.reply(&format!("changed: {}", edits.join(", ")));
+            let _ = self.reload();
+        }
+        self.run_commands();
+    }
+
+    /// Plays one tick of the simulation, with what it asks for at its end.
+    pub(crate) fn step(&mut self) {
+        self.voice.breathe();
+        self.buffer.count_tick();
+        let inputs = std::mem::take(&mut self.inputs);
+        if self.playback.is_some() {
+            return self.play_tick();
+        }
+        self.run_tick(inputs);
+        self.obey_scripts();
+        self.autosave_if_due();
+    }
+
+    /// Runs the client for one frame.
+    pub(crate) fn frame(&mut self, time: FrameTime) {
+        self.frames += 1;
+        for message in self.game.frame(FrameTime { count: self.frames, ..time }) {
+            if self.inputs.len() >= MOST_WAITING_INPUTS {
+                return self.voice.problem(Problem::warning("too many `net.send` messages are waiting; some are lost"));
+            }
+            self.inputs.push(Input::Message { player: PLAYER, name: message.name, args: message.args });
+        }
+    }
+
+    /// The frame that follows each tick when there is no window. It knows no real time, so that such runs repeat.
+    pub(crate) fn frame_for_tick(&mut self) {
+        let fps = f64::from(TICK_RATE);
+        self.frame(FrameTime { dt: TICK_SECONDS, real_dt: TICK_SECONDS, fps, count: 0, blend: 1.0, paused: false });
+    }
+
+    /// Draws the client's last frame.
+    pub(crate) fn draw(&mut self, renderer: &mut Renderer, blend: f32, overlay: &Overlay, picture: &mut Picture) {
+        let replica = self.game.replica();
+        renderer.draw(&replica, blend, self.game.presentation.get_or_insert_default(), overlay, picture);
+    }
+
+    /// Game seconds to a real one.
+    pub(crate) fn speed(&self) -> f64 {
+        if self.variables.is_on(Variable::Paused) { 0.0 } else { self.variables.number(Variable::TimeScale) }
+    }
+
+    fn slots(&self) -> Slots {
+        Slots::new(&self.config.saves_dir)
+    }
+}
+
+impl std::fmt::Debug for Host {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Host").field("tick", &self.current_tick()).field("mods", &self.game.mod_ids()).finish()
+    }
+}

@@ -1,0 +1,129 @@
+//! From a list of mods to a running game. Starts, loads and reloads all come this way, and none touches the old game.
+
+mod changes;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use tidelock_api::{Client, Limits, Output, Restore, Setup, Simulation, Snapshot};
+use tidelock_vfs::{Catalog, Embedded, Plan, Problem, Selection, SettingValue, Severity};
+
+use crate::Error;
+use crate::game::{Game, PLAYER, Settings};
+use crate::voice::Voice;
+
+const MODS: Embedded = include!(concat!(env!("OUT_DIR"), "/mods.rs"));
+const STDLIB: Embedded = include!(concat!(env!("OUT_DIR"), "/stdlib.rs"));
+
+/// The bundled mods and those in `mods_dirs`, as they are now.
+pub(crate) fn scan(mods_dirs: &[PathBuf]) -> Catalog {
+    Catalog::scan(mods_dirs, MODS, STDLIB)
+}
+
+/// Where a game's state comes from.
+#[derive(Clone, Copy)]
+pub(crate) enum Begin<'a> {
+    New { seed: u64, mode: Option<&'a str> },
+    Load(&'a Snapshot),
+    Reload(&'a Snapshot),
+}
+
+/// All that a game is made from.
+pub(crate) struct Launch<'a> {
+    pub catalog: &'a Catalog,
+    pub selection: Selection,
+    /// Mods that are not skipped if they are broken, although they were not named.
+    pub essential: Vec<String>,
+    pub settings: Settings,
+    pub limits: Limits,
+    pub begin: Begin<'a>,
+}
+
+impl Launch<'_> {
+    /// Makes the game. A mod that was merely found and fails to load is left out, and the rest are tried again.
+    pub fn run(self, voice: &Rc<Voice>) -> Result<Game, Error> {
+        let old_files = voice.quote_from(None);
+        self.try_until_settled(voice).inspect_err(|_| drop(voice.quote_from(old_files)))
+    }
+
+    fn try_until_settled(&self, voice: &Rc<Voice>) -> Result<Game, Error> {
+        let mut selection = self.selection.clone();
+        loop {
+            let plan = self.select(&selection).map_err(|problems| voice.fail_with(problems))?;
+            voice.quote_from(Some(plan.vfs.clone()));
+            voice.hold();
+            let problems = match self.attempt(&plan, voice) {
+                Ok(game) => {
+                    voice.forget();
+                    voice.release();
+                    return Ok(game);
+                }
+                Err(problems) => problems,
+            };
+            let errors = problems.iter().filter(|problem| problem.severity == Severity::Error);
+            let culprits: Option<Vec<String>> = errors.map(|error| self.dispensable(error, &plan)).collect();
+            let Some(culprits) = culprits.filter(|culprits| !culprits.is_empty()) else {
+                voice.release();
+                return Err(voice.fail_with(problems));
+            };
+            voice.discard();
+            problems.into_iter().for_each(|problem| voice.problem(problem));
+            selection.excluded.extend(culprits.into_iter().map(|id| (id, "its scripts failed to load".to_owned())));
+        }
+    }
+
+    fn select(&self, selection: &Selection) -> Result<Plan, Vec<Problem>> {
+        let plan = self.catalog.select(selection)?;
+        let is_installed = |id: &str| self.catalog.mods().iter().any(|found| found.id == id);
+        let Some(lost) = plan.skipped.iter().find(|it| self.essential.contains(&it.id) && is_installed(&it.id)) else {
+            return Ok(plan);
+        };
+        // Naming it turns the cause from a warning into an error.
+        let mut insistent = selection.clone();
+        insistent.named.push(lost.id.clone());
+        self.catalog.select(&insistent)?;
+        Err(vec![Problem::error(format!("`{}` cannot load: {}", lost.id, lost.reason)).in_mod(&lost.id)])
+    }
+
+    /// The mod to blame for an error, if the game may go on without it.
+    fn dispensable(&self, error: &Problem, plan: &Plan) -> Option<String> {
+        let culprit = plan.vfs.mods().iter().find(|loaded| Some(&loaded.id) == error.mod_id.as_ref())?;
+        (!culprit.named && !self.essential.contains(&culprit.id)).then(|| culprit.id.clone())
+    }
+
+    fn attempt(&self, plan: &Plan, voice: &Rc<Voice>) -> Result<Game, Vec<Problem>> {
+        plan.problems.iter().cloned().for_each(|problem| voice.problem(problem));
+        let settings = self.checked_settings(plan, voice);
+        let setup = Setup { vfs: plan.vfs.clone(), settings, limits: self.limits, output: voice.clone() };
+        let sim = match self.begin {
+            Begin::New { seed, mode } => Simulation::start(setup.clone(), seed, mode.or(plan.default_mode.as_deref())),
+            Begin::Load(snapshot) => {
+                changes::since(&snapshot.mods, &plan.vfs).into_iter().for_each(|change| voice.problem(change));
+                Simulation::restore(setup.clone(), snapshot, Restore::Load)
+            }
+            Begin::Reload(snapshot) => Simulation::restore(setup.clone(), snapshot, Restore::Reload),
+        }?;
+        let client = Client::start(setup.clone(), PLAYER)?;
+        let (plan, selection) = (plan.clone(), self.selection.clone());
+        Ok(Game { sim, client, setup, plan, selection, messages: Vec::new(), presentation: None, replica: None })
+    }
+
+    /// The settings that the mods, as they are now, still allow.
+    fn checked_settings(&self, plan: &Plan, voice: &Voice) -> BTreeMap<String, BTreeMap<String, SettingValue>> {
+        let mut checked = BTreeMap::<String, BTreeMap<_, _>>::new();
+        for loaded in plan.vfs.mods() {
+            for (name, text) in self.settings.get(&loaded.id).into_iter().flatten() {
+                let setting = loaded.manifest.settings.get(name).ok_or_else(|| "the mod no longer has it".to_owned());
+                match setting.and_then(|setting| setting.parse(text)) {
+                    Ok(value) => drop(checked.entry(loaded.id.clone()).or_default().insert(name.clone(), value)),
+                    Err(why) => {
+                        let message = format!("the setting `{}.{name}` = {text} is dropped: {why}", loaded.id);
+                        voice.problem(Problem::warning(message).in_mod(&loaded.id));
+                    }
+                }
+            }
+        }
+        checked
+    }
+}

@@ -1,0 +1,209 @@
+//! The one way out for all that scripts and the host say.
+
+mod board;
+mod faults;
+mod flood;
+mod render;
+mod terminal;
+
+use std::cell::{RefCell, RefMut};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use tidelock_api::Output;
+use tidelock_vfs::{Problem, Severity, Vfs};
+use tracing::Level;
+
+use self::board::Board;
+use self::faults::Faults;
+use self::flood::Flood;
+pub(crate) use self::render::harmless;
+pub use self::terminal::Listener;
+pub(crate) use self::terminal::{Terminal, log_to_stderr};
+use crate::{Error, ErrorReport};
+
+/// The source of the host's own log lines.
+const HOST: &str = "tidelock";
+/// Beyond this, what is held back is let out, at the risk of its being said twice.
+const MOST_HELD_BYTES: usize = 16 << 20;
+
+enum Said {
+    Print(Vec<u8>),
+    Log(Level, String, String),
+    Problem(Problem),
+}
+
+/// Folds repeats, bounds floods and renders problems, for a [`Listener`] and for the window.
+pub(crate) struct Voice {
+    listener: Rc<dyn Listener>,
+    /// What waits on the outcome of an attempt to load, and roughly its size.
+    held: RefCell<Option<(Vec<Said>, usize)>>,
+    /// Where the source lines of problems come from.
+    files: RefCell<Option<Arc<Vfs>>>,
+    faults: RefCell<Faults>,
+    flood: RefCell<Flood>,
+    board: RefCell<Board>,
+}
+
+impl Voice {
+    pub fn new(listener: Rc<dyn Listener>) -> Rc<Self> {
+        let (held, files, faults, flood, board) = Default::default();
+        Rc::new(Self { listener, held, files, faults, flood, board })
+    }
+
+    /// What the window shows.
+    pub fn board(&self) -> RefMut<'_, Board> {
+        self.board.borrow_mut()
+    }
+
+    /// Sets the files that problems are quoted from, and returns the last.
+    pub fn quote_from(&self, files: Option<Arc<Vfs>>) -> Option<Arc<Vfs>> {
+        self.files.replace(files)
+    }
+
+    /// An answer to a console command, or a line for the log alone.
+    pub fn reply(&self, text: &str) {
+        self.write_log(Level::INFO, HOST, text);
+    }
+
+    /// News that the window shows too.
+    pub fn announce(&self, text: &str) {
+        self.reply(text);
+        self.board().notify(harmless(text), false);
+    }
+
+    /// Reports a problem, and returns it as the cause of a failure.
+    pub fn fail(&self, problem: Problem) -> Error {
+        self.fail_with(vec![problem])
+    }
+
+    /// The same as [`Self::fail`], for several.
+    pub fn fail_with(&self, problems: Vec<Problem>) -> Error {
+        problems.iter().cloned().for_each(|problem| self.problem(problem));
+        Error { problems, is_usage: false }
+    }
+
+    /// Keeps back what is said, until [`Self::release`] or [`Self::discard`].
+    pub fn hold(&self) {
+        self.held.replace(Some(Default::default()));
+    }
+
+    pub fn release(&self) {
+        self.held.take().into_iter().flat_map(|(said, _)| said).for_each(|said| self.deliver(said));
+    }
+
+    pub fn discard(&self) {
+        self.held.take();
+    }
+
+    /// Lets every problem be shown once more, as when the code has changed.
+    pub fn forget(&self) {
+        self.faults.borrow_mut().forget();
+    }
+
+    /// Runs something that the player asked for, whose problems are shown even if they were before.
+    pub fn afresh<T>(&self, action: impl FnOnce() -> T) -> T {
+        let outer = self.faults.borrow_mut().begin_request();
+        let result = action();
+        self.faults.borrow_mut().end_request(outer);
+        result
+    }
+
+    /// Lets each mod log a little more. Call it once a tick.
+    pub fn breathe(&self) {
+        self.flood.borrow_mut().advance();
+    }
+
+    /// The errors so far, each with its count.
+    pub fn errors(&self) -> Vec<ErrorReport> {
+        self.faults.borrow().errors().to_vec()
+    }
+
+    /// How many times there has been an error.
+    pub fn error_count(&self) -> u64 {
+        self.faults.borrow().errors().iter().map(|error| error.count).sum()
+    }
+
+    /// Says how much was left unsaid.
+    pub fn sum_up(&self) {
+        for error in self.errors().iter().filter(|error| error.count > 1) {
+            let place = match (&error.file, error.line) {
+                (Some(file), Some(line)) => format!("at {file}:{line}"),
+                _ => format!("\"{}\"", error.message),
+            };
+            let source = error.mod_id.as_deref().unwrap_or(HOST);
+            self.write_log(Level::WARN, source, &format!("the error {place} happened {} times", error.count));
+        }
+        let dropped = self.flood.borrow().dropped();
+        for (source, lines) in dropped {
+            self.write_log(Level::WARN, &source, &format!("{lines} log lines were left out"));
+        }
+    }
+
+    fn say(&self, said: Said, bytes: usize) {
+        let mut held = self.held.borrow_mut();
+        let Some((waiting, size)) = held.as_mut() else {
+            drop(held);
+            return self.deliver(said);
+        };
+        waiting.push(said);
+        *size += bytes + size_of::<Said>();
+        if *size > MOST_HELD_BYTES {
+            drop(held);
+            self.release();
+        }
+    }
+
+    fn deliver(&self, said: Said) {
+        match said {
+            Said::Print(line) => {
+                self.listener.print(&line);
+                self.board().append(&String::from_utf8_lossy(&line));
+            }
+            Said::Log(level, source, text) => {
+                if self.admits(&source) {
+                    self.write_log(level, &source, &text);
+                }
+            }
+            Said::Problem(problem) => {
+                let is_news = self.faults.borrow_mut().take_in(&problem);
+                let is_error = problem.severity == Severity::Error;
+                if is_news && (is_error || problem.mod_id.as_deref().is_none_or(|id| self.admits(id))) {
+                    let rendered = render::problem(&problem, self.files.borrow().as_deref());
+                    self.listener.problem(&problem, &rendered);
+                    self.board().append(&rendered);
+                    self.board().notify(if is_error { rendered } else { harmless(&problem.message) }, is_error);
+                }
+            }
+        }
+    }
+
+    fn admits(&self, source: &str) -> bool {
+        let dropped = self.flood.borrow_mut().admit(source);
+        if dropped == Some(1) {
+            self.write_log(Level::WARN, source, "this mod logs too much, so some of its lines are left out");
+        }
+        dropped.is_none()
+    }
+
+    fn write_log(&self, level: Level, source: &str, text: &str) {
+        let (source, text) = (harmless(source), if source == HOST { render::escape(text) } else { harmless(text) });
+        self.listener.log(level, &source, &text);
+        self.board().append(&if source == HOST { text } else { format!("[{source}] {text}") });
+    }
+}
+
+impl Output for Voice {
+    fn print(&self, line: &[u8]) {
+        self.say(Said::Print(line.to_vec()), line.len());
+    }
+
+    fn log(&self, level: Level, mod_id: &str, text: &str) {
+        self.say(Said::Log(level, mod_id.to_owned(), text.to_owned()), text.len());
+    }
+
+    fn problem(&self, problem: Problem) {
+        let bytes = problem.message.len() + problem.trace.as_ref().map_or(0, String::len);
+        self.say(Said::Problem(problem), bytes);
+    }
+}
