@@ -7,6 +7,7 @@ mod client;
 mod code;
 mod declare;
 mod heap;
+mod manual;
 mod parts;
 mod realm;
 mod setup;
@@ -14,6 +15,7 @@ mod sim;
 mod vm;
 
 pub use client::{Client, FrameTime};
+pub use manual::generated_files;
 pub use setup::{ConsoleEntry, Limits, Output, Request, Setup, Stop, Usage};
 pub use sim::{Restore, Simulation, Snapshot};
 

@@ -58,6 +58,13 @@ namespace!(
     pub static CAMERA: Namespace<Viewer> = Functions("camera");
 
     /// Places the camera, until it is placed again. `fov` is the angle from the picture's bottom to its top; 1.1 by default.
+    ///
+    /// ```lua client
+    /// events.on("frame", function()
+    ///     local hero = game.player and game.player.entity
+    ///     if hero then camera.look_at(hero.position + vector.create(0, 4, 8), hero.position) end
+    /// end)
+    /// ```
     fn look_at(viewer: &Viewer, eye: Vec3, target: Vec3, fov: Option<f32>) {
         viewer.presentation.borrow_mut().camera = Some(Camera { eye, target, fov: fov.unwrap_or(1.1) });
     }

@@ -70,6 +70,12 @@ namespace!(
     pub static HUD: Namespace<Viewer> = Functions("hud");
 
     /// Draws any value as text, up to 4,096 bytes of it.
+    ///
+    /// ```lua client
+    /// events.on("frame", function()
+    ///     hud.text(("%.0f s"):format(game.time), { anchor = "top", y = 12, size = 32, color = "#ffe080" })
+    /// end)
+    /// ```
     fn text(viewer: &Viewer, text: Value, style: Option<Style>) -> Result {
         let text = viewer.text_of(&text)?;
         let text = String::from_utf8_lossy(&text.bytes()[..text.bytes().len().min(MOST_TEXT)]).into_owned();

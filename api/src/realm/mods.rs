@@ -123,6 +123,10 @@ namespace!(
 
     /// Gives a table that loading made a lasting name, and returns it. Saves then find it by that name, wherever
     /// the code has moved it.
+    ///
+    /// ```lua
+    /// local scores = mod.keep("scores", {})
+    /// ```
     fn keep(realm: &Realm, key: String, value: Value) -> crate::declare::Result<Value> {
         if !realm.is_loading() {
             return Err("`mod.keep` is for top-level code; whatever play makes is saved without it".into());

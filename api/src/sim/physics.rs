@@ -56,6 +56,18 @@ namespace!(
     pub static PHYSICS: Namespace<Sim> = Functions("physics");
 
     /// Returns the first thing that a ray hits, or `nil`. It passes out of any body that it starts in.
+    ///
+    /// ```lua
+    /// local function can_see(watcher, target)
+    ///     local hit = physics.raycast(watcher.position, target.position - watcher.position, 50, { ignore = watcher })
+    ///     return hit ~= nil and hit.entity == target
+    /// end
+    ///
+    /// world.class("crate", { body = { shape = "box" } })
+    /// events.on("start", function()
+    ///     assert(can_see(world.spawn("crate"), world.spawn("crate", { position = vector.create(9, 0, 0) })))
+    /// end)
+    /// ```
     fn raycast(sim: &Sim, origin: Vec3, direction: Vec3, distance: f64, filter: Option<Filter>) -> Result<Option<Hit>> {
         sim.in_play("`physics.raycast`")?;
         let hit = sim.world.borrow().raycast(origin, direction, distance.min(1e7) as f32, &filter.unwrap_or_default());

@@ -121,6 +121,15 @@ namespace!(
 
     /// Suspends the task until an event. Returns the event's arguments, or `true` if it has none; after `timeout`
     /// seconds, returns nothing.
+    ///
+    /// ```lua
+    /// game.mode("siege", {
+    ///     run = function()
+    ///         local gate = task.wait_for("gate_opened", 10)
+    ///         print(gate and "they are in" or "the gate has held")
+    ///     end,
+    /// })
+    /// ```
     fn wait_for(sim: &Sim, event: Str, timeout: Option<Seconds>) -> Result<Wait> {
         sim.suspend_task("`task.wait_for`", timeout, event.into())
     }

@@ -1,0 +1,43 @@
+//! Turns the API's declarations into the stubs, the linter's library and the reference.
+
+mod events;
+mod luau;
+mod model;
+mod reference;
+mod selene;
+mod stubs;
+
+use model::Api;
+
+use crate::{client, realm, sim};
+
+/// Starts each file, in its kind of comment.
+const NOTICE: &str = "Generated from api/src. To write it again: TIDELOCK_BLESS=1 cargo test generated";
+
+/// The path in the repository, and the text, of each file that is made from the declarations.
+#[doc(hidden)]
+pub fn generated_files() -> Vec<(String, String)> {
+    let mut common = Api::new(&realm::NAMESPACES, &[&realm::mods::MOD, &realm::pending::HANDLE]);
+    common.section("").doc = "Those that differ from Lua 5.1, or that it lacks.".into();
+    common.add_records(&[&realm::mods::MOD_INFO]);
+    common.add_fields_of(&realm::mods::MOD_INFO, "mod");
+
+    let mut simulation = Api::new(&sim::NAMESPACES, &sim::MEMBERS);
+    simulation.add_records(&sim::RECORDS);
+    simulation.events = events::SIMULATION;
+    let mut client = Api::new(&client::NAMESPACES, &client::MEMBERS);
+    client.add_records(&client::RECORDS);
+    client.add_records(&[&crate::parts::MODEL]);
+    client.events = events::CLIENT;
+    let luau = luau::api();
+
+    let files = [
+        ("stubs/luau.lua", stubs::write(luau::TYPES, &luau)),
+        ("stubs/simulation.lua", stubs::write("", &simulation.with(&common))),
+        ("stubs/client.lua", stubs::write("", &client.with(&common))),
+        ("stubs/selene.yml", selene::write(&[&luau, &common, &client, &simulation])),
+        ("docs/reference.md", reference::simulation(&simulation.with(&common), &luau)),
+        ("docs/reference-client.md", reference::client(&client, &common)),
+    ];
+    files.into_iter().map(|(path, text)| (path.into(), text)).collect()
+}

@@ -1,0 +1,239 @@
+# Generated from api/src. To write it again: TIDELOCK_BLESS=1 cargo test generated
+base: lua51
+globals:
+  assert: { args: [{ type: any, required: false }, { type: "...", required: false }] }
+  bit.arshift: { args: [{ type: any }, { type: any }] }
+  bit.band: { args: [{ type: any }, { type: "...", required: false }] }
+  bit.bnot: { args: [{ type: any }] }
+  bit.bor: { args: [{ type: any }, { type: "...", required: false }] }
+  bit.bswap: { args: [{ type: any }] }
+  bit.bxor: { args: [{ type: any }, { type: "...", required: false }] }
+  bit.lshift: { args: [{ type: any }, { type: any }] }
+  bit.rol: { args: [{ type: any }, { type: any }] }
+  bit.ror: { args: [{ type: any }, { type: any }] }
+  bit.rshift: { args: [{ type: any }, { type: any }] }
+  bit.tobit: { args: [{ type: any }] }
+  bit.tohex: { args: [{ type: any }, { type: any, required: false }] }
+  bit32.arshift: { args: [{ type: any }, { type: any }] }
+  bit32.band: { args: [{ type: "...", required: false }] }
+  bit32.bnot: { args: [{ type: any }] }
+  bit32.bor: { args: [{ type: "...", required: false }] }
+  bit32.btest: { args: [{ type: "...", required: false }] }
+  bit32.bxor: { args: [{ type: "...", required: false }] }
+  bit32.byteswap: { args: [{ type: any }] }
+  bit32.countlz: { args: [{ type: any }] }
+  bit32.countrz: { args: [{ type: any }] }
+  bit32.extract: { args: [{ type: any }, { type: any }, { type: any, required: false }] }
+  bit32.lrotate: { args: [{ type: any }, { type: any }] }
+  bit32.lshift: { args: [{ type: any }, { type: any }] }
+  bit32.replace: { args: [{ type: any }, { type: any }, { type: any }, { type: any, required: false }] }
+  bit32.rrotate: { args: [{ type: any }, { type: any }] }
+  bit32.rshift: { args: [{ type: any }, { type: any }] }
+  buffer.copy: { args: [{ type: any }, { type: any }, { type: any }, { type: any, required: false }, { type: any, required: false }] }
+  buffer.create: { args: [{ type: any }] }
+  buffer.fill: { args: [{ type: any }, { type: any }, { type: any }, { type: any, required: false }] }
+  buffer.fromstring: { args: [{ type: any }] }
+  buffer.len: { args: [{ type: any }] }
+  buffer.readbits: { args: [{ type: any }, { type: any }, { type: any }] }
+  buffer.readf32: { args: [{ type: any }, { type: any }] }
+  buffer.readf64: { args: [{ type: any }, { type: any }] }
+  buffer.readi16: { args: [{ type: any }, { type: any }] }
+  buffer.readi32: { args: [{ type: any }, { type: any }] }
+  buffer.readi8: { args: [{ type: any }, { type: any }] }
+  buffer.readstring: { args: [{ type: any }, { type: any }, { type: any }] }
+  buffer.readu16: { args: [{ type: any }, { type: any }] }
+  buffer.readu32: { args: [{ type: any }, { type: any }] }
+  buffer.readu8: { args: [{ type: any }, { type: any }] }
+  buffer.tostring: { args: [{ type: any }] }
+  buffer.writebits: { args: [{ type: any }, { type: any }, { type: any }, { type: any }] }
+  buffer.writef32: { args: [{ type: any }, { type: any }, { type: any }] }
+  buffer.writef64: { args: [{ type: any }, { type: any }, { type: any }] }
+  buffer.writei16: { args: [{ type: any }, { type: any }, { type: any }] }
+  buffer.writei32: { args: [{ type: any }, { type: any }, { type: any }] }
+  buffer.writei8: { args: [{ type: any }, { type: any }, { type: any }] }
+  buffer.writestring: { args: [{ type: any }, { type: any }, { type: any }, { type: any, required: false }] }
+  buffer.writeu16: { args: [{ type: any }, { type: any }, { type: any }] }
+  buffer.writeu32: { args: [{ type: any }, { type: any }, { type: any }] }
+  buffer.writeu8: { args: [{ type: any }, { type: any }, { type: any }] }
+  camera.capture_pointer: { args: [{ type: any }] }
+  camera.hide: { args: [{ type: any }] }
+  camera.look_at: { args: [{ type: any }, { type: any }, { type: any, required: false }] }
+  collectgarbage: { args: [{ type: any, required: false }] }
+  console.command: { args: [{ type: any }, { type: any }, { type: any }] }
+  console.get: { args: [{ type: any }] }
+  console.var: { args: [{ type: any }, { type: any, required: false }, { type: any, required: false }] }
+  coroutine.close: { args: [{ type: any }] }
+  coroutine.isyieldable: { args: [] }
+  debug.debug: { removed: true }
+  debug.getfenv: { removed: true }
+  debug.gethook: { removed: true }
+  debug.getinfo: { args: [{ type: any, required: false }, { type: any, required: false }] }
+  debug.getlocal: { removed: true }
+  debug.getmetatable: { removed: true }
+  debug.getregistry: { removed: true }
+  debug.getupvalue: { removed: true }
+  debug.info: { args: [{ type: "...", required: false }] }
+  debug.setfenv: { removed: true }
+  debug.sethook: { removed: true }
+  debug.setlocal: { removed: true }
+  debug.setmetatable: { removed: true }
+  debug.setupvalue: { removed: true }
+  debug.traceback: { args: [{ type: "...", required: false }] }
+  dofile: { removed: true }
+  draw.line: { args: [{ type: any }, { type: any }, { type: any, required: false }, { type: any, required: false }] }
+  draw.model: { args: [{ type: any }, { type: any }, { type: any, required: false }] }
+  draw.sky: { args: [{ type: any }] }
+  events.emit: { args: [{ type: any }, { type: "...", required: false }] }
+  events.on: { args: [{ type: any }, { type: any }] }
+  game.current_mode: { any: true }
+  game.fps: { any: true }
+  game.frame_count: { any: true }
+  game.load: { args: [{ type: any }] }
+  game.mode: { args: [{ type: any }, { type: any }] }
+  game.patch: { args: [{ type: any }, { type: any }] }
+  game.paused: { any: true }
+  game.player: { any: true }
+  game.players: { args: [] }
+  game.provide: { args: [{ type: any }, { type: any, required: false }] }
+  game.quit: { args: [] }
+  game.real_dt: { any: true }
+  game.save: { args: [{ type: any }] }
+  game.service: { args: [{ type: any }] }
+  game.set_mode: { args: [{ type: any }] }
+  game.tick: { any: true }
+  game.time: { any: true }
+  getfenv: { removed: true }
+  hud.bar: { args: [{ type: any }, { type: any, required: false }] }
+  hud.circle: { args: [{ type: any, required: false }] }
+  hud.rect: { args: [{ type: any, required: false }] }
+  hud.text: { args: [{ type: any, required: false }, { type: any, required: false }] }
+  input.action: { args: [{ type: any }, { type: any, required: false }] }
+  io.close: { removed: true }
+  io.flush: { removed: true }
+  io.input: { removed: true }
+  io.lines: { removed: true }
+  io.open: { removed: true }
+  io.output: { removed: true }
+  io.popen: { removed: true }
+  io.read: { removed: true }
+  io.stderr: { removed: true }
+  io.stdin: { removed: true }
+  io.stdout: { removed: true }
+  io.tmpfile: { removed: true }
+  io.type: { removed: true }
+  io.write: { removed: true }
+  load: { args: [{ type: any, required: false }, { type: any, required: false }, { type: any, required: false }, { type: any, required: false }] }
+  loadfile: { removed: true }
+  loadstring: { args: [{ type: any }, { type: any, required: false }] }
+  log.error: { args: [{ type: "...", required: false }] }
+  log.info: { args: [{ type: "...", required: false }] }
+  log.warn: { args: [{ type: "...", required: false }] }
+  math.clamp: { args: [{ type: any }, { type: any }, { type: any }] }
+  math.e: { any: true }
+  math.isfinite: { args: [{ type: any }] }
+  math.isinf: { args: [{ type: any }] }
+  math.isnan: { args: [{ type: any }] }
+  math.lerp: { args: [{ type: any }, { type: any }, { type: any }] }
+  math.map: { args: [{ type: any }, { type: any }, { type: any }, { type: any }, { type: any }] }
+  math.nan: { any: true }
+  math.noise: { args: [{ type: any }, { type: any, required: false }, { type: any, required: false }] }
+  math.phi: { any: true }
+  math.random: { args: [{ type: any, required: false }, { type: any, required: false }] }
+  math.randomseed: { args: [{ type: any }] }
+  math.round: { args: [{ type: any }] }
+  math.sign: { args: [{ type: any }] }
+  math.sqrt2: { any: true }
+  math.tau: { any: true }
+  mod.caller: { args: [] }
+  mod.find: { args: [{ type: any }] }
+  mod.id: { any: true }
+  mod.keep: { args: [{ type: any }, { type: any, required: false }] }
+  mod.migration: { args: [{ type: any }, { type: any }] }
+  mod.name: { any: true }
+  mod.rename_class: { args: [{ type: any }, { type: any }] }
+  mod.settings: { any: true }
+  mod.shared: { any: true }
+  mod.version: { any: true }
+  module: { removed: true }
+  net.on: { args: [{ type: any }, { type: any }] }
+  net.send: { args: [{ type: any }, { type: "...", required: false }] }
+  newproxy: { removed: true }
+  next: { args: [{ type: any }, { type: any, required: false }] }
+  os.clock: { args: [] }
+  os.date: { args: [{ type: any, required: false }, { type: any, required: false }] }
+  os.difftime: { args: [{ type: any }, { type: any }] }
+  os.execute: { removed: true }
+  os.exit: { removed: true }
+  os.getenv: { removed: true }
+  os.remove: { removed: true }
+  os.rename: { removed: true }
+  os.setlocale: { removed: true }
+  os.time: { args: [{ type: any, required: false }] }
+  os.tmpname: { removed: true }
+  physics.gravity: { any: true }
+  physics.overlap: { args: [{ type: any }, { type: any }, { type: any, required: false }] }
+  physics.raycast: { args: [{ type: any }, { type: any }, { type: any }, { type: any, required: false }] }
+  physics.slide: { args: [{ type: any }, { type: any }, { type: any }, { type: any, required: false }] }
+  print: { args: [{ type: "...", required: false }] }
+  rawlen: { args: [{ type: any }] }
+  require: { args: [{ type: any }] }
+  setfenv: { removed: true }
+  string.dump: { removed: true }
+  string.pack: { args: [{ type: any }, { type: "...", required: false }] }
+  string.packsize: { args: [{ type: any }] }
+  string.split: { args: [{ type: any }, { type: any, required: false }] }
+  string.unpack: { args: [{ type: any }, { type: any }, { type: any, required: false }] }
+  table.clear: { args: [{ type: any }] }
+  table.clone: { args: [{ type: any }] }
+  table.create: { args: [{ type: any }, { type: any, required: false }] }
+  table.find: { args: [{ type: any }, { type: any, required: false }, { type: any, required: false }] }
+  table.foreach: { args: [{ type: any }, { type: any }] }
+  table.freeze: { args: [{ type: any }] }
+  table.getn: { args: [{ type: any }] }
+  table.isfrozen: { args: [{ type: any }] }
+  table.move: { args: [{ type: any }, { type: any }, { type: any }, { type: any }, { type: any, required: false }] }
+  table.pack: { args: [{ type: "...", required: false }] }
+  table.unpack: { args: [{ type: any }, { type: any, required: false }, { type: any, required: false }] }
+  task.find: { args: [{ type: any }] }
+  task.spawn: { args: [{ type: any }, { type: "...", required: false }] }
+  task.start: { args: [{ type: any }, { type: any }, { type: "...", required: false }] }
+  task.wait: { args: [{ type: any, required: false }] }
+  task.wait_for: { args: [{ type: any }, { type: any, required: false }] }
+  timer.after: { args: [{ type: any }, { type: any }, { type: "...", required: false }] }
+  timer.every: { args: [{ type: any }, { type: any }, { type: "...", required: false }] }
+  tostring: { args: [{ type: any, required: false }] }
+  typeof: { args: [{ type: any, required: false }] }
+  utf8.char: { args: [{ type: "...", required: false }] }
+  utf8.charpattern: { any: true }
+  utf8.codepoint: { args: [{ type: any }, { type: any, required: false }, { type: any, required: false }] }
+  utf8.codes: { args: [{ type: any }] }
+  utf8.len: { args: [{ type: any }, { type: any, required: false }, { type: any, required: false }] }
+  utf8.offset: { args: [{ type: any }, { type: any }, { type: any, required: false }] }
+  vector.abs: { args: [{ type: any }] }
+  vector.angle: { args: [{ type: any }, { type: any }, { type: any, required: false }] }
+  vector.ceil: { args: [{ type: any }] }
+  vector.clamp: { args: [{ type: any }, { type: any }, { type: any }] }
+  vector.create: { args: [{ type: any }, { type: any }, { type: any, required: false }] }
+  vector.cross: { args: [{ type: any }, { type: any }] }
+  vector.dot: { args: [{ type: any }, { type: any }] }
+  vector.floor: { args: [{ type: any }] }
+  vector.lerp: { args: [{ type: any }, { type: any }, { type: any }] }
+  vector.magnitude: { args: [{ type: any }] }
+  vector.max: { args: [{ type: any }, { type: "...", required: false }] }
+  vector.min: { args: [{ type: any }, { type: "...", required: false }] }
+  vector.normalize: { args: [{ type: any }] }
+  vector.one: { any: true }
+  vector.sign: { args: [{ type: any }] }
+  vector.zero: { any: true }
+  vfs.exists: { args: [{ type: any }] }
+  vfs.list: { args: [{ type: any }] }
+  vfs.read: { args: [{ type: any }] }
+  world.all: { args: [{ type: any, required: false }] }
+  world.class: { args: [{ type: any }, { type: any }] }
+  world.component: { args: [{ type: any }, { type: any }] }
+  world.count: { args: [{ type: any, required: false }] }
+  world.find: { args: [{ type: any }] }
+  world.get: { args: [{ type: any }] }
+  world.near: { args: [{ type: any }, { type: any }, { type: any, required: false }] }
+  world.patch: { args: [{ type: any }, { type: any }] }
+  world.spawn: { args: [{ type: any }, { type: any, required: false }] }

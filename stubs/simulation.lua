@@ -1,0 +1,837 @@
+---@meta _
+-- Generated from api/src. To write it again: TIDELOCK_BLESS=1 cargo test generated
+
+---Classes and entities. A class is named `mod_id:name`; within its mod the bare name will do.
+---@class worldlib
+world = {}
+
+---Declares a class, and returns `def`, which is read when all mods have loaded.
+---
+---```lua
+---world.class("ball", {
+---    properties = { bounces = 0 },
+---    body = { kind = "dynamic", shape = "sphere", radius = 0.3, restitution = 0.8 },
+---    model = { shape = "sphere", radius = 0.3, color = "#e0a030" },
+---    on_collision = function(self) self.bounces = self.bounces + 1 end,
+---})
+---```
+---@param name string
+---@param def Class
+---@return Class
+function world.class(name, def) end
+
+---Declares properties, callbacks and methods that classes can include through `components`.
+---@param name string
+---@param def Class
+---@return Class
+function world.component(name, def) end
+
+---Changes a class or a component, and so its subclasses. Tables merge by key, in load order; lists are replaced.
+---@param class string
+---@param def Class
+function world.patch(class, def) end
+
+---Makes an entity, runs its `on_spawn`, emits `entity_spawned`, and enters its first state.
+---@param class string
+---@param fields? SpawnFields
+---@return Entity
+function world.spawn(class, fields) end
+
+---Returns the living entity with an id, or `nil`.
+---@param id integer
+---@return Entity?
+function world.get(id) end
+
+---Returns the oldest living entity with a name, or `nil`.
+---@param name string
+---@return Entity?
+function world.find(name) end
+
+---Returns the living entities by id: all, or those of a class with its subclasses, or those with a component.
+---@param class? string
+---@return Entity[]
+function world.all(class) end
+
+---Returns how many entities `world.all` would.
+---@param class? string
+---@return integer
+function world.count(class) end
+
+---Returns the entities whose centres are within `radius`, nearest first; only those of `class` if it is given.
+---@param position vector
+---@param radius number
+---@param class? string
+---@return Entity[]
+function world.near(position, radius, class) end
+
+---Delayed calls. A delay rounds to the nearest tick, and to at least one.
+---@class timerlib
+timer = {}
+
+---Calls `callback` once, with the arguments.
+---@param seconds number
+---@param callback function
+---@param ... any
+---@return Handle
+function timer.after(seconds, callback, ...) end
+
+---Calls `callback` again and again, until it is cancelled. Top-level code may declare one.
+---
+---```lua
+---timer.every(60, function() log.info("a minute has passed") end)
+---```
+---@param seconds number
+---@param callback function
+---@param ... any
+---@return Handle
+function timer.every(seconds, callback, ...) end
+
+---Functions that can wait. A task in the middle of a wait survives saves and reloads.
+---@class tasklib
+task = {}
+
+---Starts a task, and runs it at once to its first wait.
+---
+---```lua
+---events.on("start", function()
+---    task.spawn(function()
+---        for count = 3, 1, -1 do
+---            print(count)
+---            task.wait(1)
+---        end
+---    end)
+---end)
+---```
+---@param callback function
+---@param ... any
+---@return Handle
+function task.spawn(callback, ...) end
+
+---Starts a task in place of this mod's task of the same name.
+---@param name string
+---@param callback function
+---@param ... any
+---@return Handle
+function task.start(name, callback, ...) end
+
+---Returns this mod's running task of that name, or `nil`.
+---@param name string
+---@return Handle?
+function task.find(name) end
+
+---Suspends the task; by default for one tick.
+---@param seconds? number
+---@return any ...
+function task.wait(seconds) end
+
+---Suspends the task until an event. Returns the event's arguments, or `true` if it has none; after `timeout`
+---seconds, returns nothing.
+---
+---```lua
+---game.mode("siege", {
+---    run = function()
+---        local gate = task.wait_for("gate_opened", 10)
+---        print(gate and "they are in" or "the gate has held")
+---    end,
+---})
+---```
+---@param event string
+---@param timeout? number
+---@return any ...
+function task.wait_for(event, timeout) end
+
+---The game as a whole. Where the game has come to.
+---@class gamelib
+---@field tick integer # 0 at the start; the first tick is 1, and there are 60 a second.
+---@field time number # Seconds of game time.
+---@field current_mode? string # The full name of the mode.
+game = {}
+
+---Declares a game mode, and returns `def`.
+---
+---```lua
+---game.mode("sprint", {
+---    run = function()
+---        task.wait(30)
+---        print("time is up")
+---    end,
+---})
+---```
+---@param name string
+---@param def Mode
+---@return Mode
+function game.mode(name, def) end
+
+---Changes a mode, and so those that extend it.
+---@param mode string
+---@param def Mode
+function game.patch(mode, def) end
+
+---After this tick: ends the mode and its `run`, destroys all entities, and starts the mode named, which may be
+---the same. Mods keep their variables.
+---@param name string
+function game.set_mode(name) end
+
+---Returns the players, by id.
+---@return Player[]
+function game.players() end
+
+---Offers any value to all mods under a name. Where several mods offer one, the last loaded wins.
+---@param name string
+---@param service any
+function game.provide(name, service) end
+
+---Returns what a mod has provided under a name, or `nil`.
+---@param name string
+---@return any
+function game.service(name) end
+
+---Saves the game in a slot, after this tick.
+---@param slot string
+function game.save(slot) end
+
+---Loads a slot, after this tick. If that fails, the game goes on.
+---@param slot string
+function game.load(slot) end
+
+---Ends the program, after this tick.
+function game.quit() end
+
+---Queries. They see bodies as of the last physics step, spawn or teleport. The laws of the world.
+---@class physicslib
+---@field gravity vector # Metres a second, each second; 9.81 down in a new game. Top-level code always reads that.
+physics = {}
+
+---Returns the first thing that a ray hits, or `nil`. It passes out of any body that it starts in.
+---
+---```lua
+---local function can_see(watcher, target)
+---    local hit = physics.raycast(watcher.position, target.position - watcher.position, 50, { ignore = watcher })
+---    return hit ~= nil and hit.entity == target
+---end
+---
+---world.class("crate", { body = { shape = "box" } })
+---events.on("start", function()
+---    assert(can_see(world.spawn("crate"), world.spawn("crate", { position = vector.create(9, 0, 0) })))
+---end)
+---```
+---@param origin vector
+---@param direction vector
+---@param distance number
+---@param filter? Filter
+---@return Hit?
+function physics.raycast(origin, direction, distance, filter) end
+
+---Returns, by id, the entities whose bodies touch an upright shape.
+---@param shape Shape
+---@param position vector
+---@param filter? Filter
+---@return Entity[]
+function physics.overlap(shape, position, filter) end
+
+---Returns where a shape would end up if it moved like a character, and whether it would stand on something. It
+---changes nothing. Have the filter ignore the mover itself.
+---@param shape Shape
+---@param position vector
+---@param motion vector
+---@param filter? Filter
+---@return vector
+---@return boolean
+function physics.slide(shape, position, motion, filter) end
+
+---Players' input. Scripts read it with `player:action`.
+---@class inputlib
+input = {}
+
+---Declares an action. All mods share one space of names, and the last to declare one sets its keys.
+---
+---```lua
+---input.action("jump", { keys = "space" })
+---input.action("move", { left = "a", right = "d", down = "s", up = "w" })
+---```
+---@param name string
+---@param def? Action
+function input.action(name, def) end
+
+---Messages from clients.
+---@class netlib
+net = {}
+
+---Calls `callback(player, ...)` for each `net.send` of that name. Check the arguments: a client can send anything.
+---@param name string
+---@param callback function
+---@return Handle
+function net.on(name, callback) end
+
+---Additions to the console. All mods share one space of names.
+---@class consolelib
+console = {}
+
+---Declares a command. `callback` gets the words after it, as strings.
+---
+---```lua
+---console.command("census", "Counts the entities.", function() print(world.count()) end)
+---```
+---@param name string
+---@param help string
+---@param callback function
+function console.command(name, help, callback) end
+
+---Declares a variable of the type of `default`: a number, a boolean or a string. Read its `value` when you need it.
+---@param name string
+---@param default any
+---@param help? string
+---@return Variable
+function console.var(name, default, help) end
+
+---Returns the value of any mod's variable, or `nil`.
+---@param name string
+---@return any
+function console.get(name) end
+
+---The running mod. It also has the fields of a `ModInfo`. Carrying old saves over.
+---@class modlib
+---@field id string # Its id.
+---@field name string # Its name for players.
+---@field version string # Its version, such as `"1.2.0"`.
+---@field settings table<string, any> # The settings that its manifest declares; read-only.
+---@field shared table # Plain data that the simulation writes and every client can read.
+mod = {}
+
+---Describes a mod that is part of this game, or returns `nil`.
+---@param id string
+---@return ModInfo?
+function mod.find(id) end
+
+---Returns the id of the nearest other mod among the callers of the running function; if there is none, that of
+---the mod whose callback is running.
+---@return string
+function mod.caller() end
+
+---Gives a table that loading made a lasting name, and returns it. Saves then find it by that name, wherever
+---the code has moved it.
+---
+---```lua
+---local scores = mod.keep("scores", {})
+---```
+---@param key string
+---@param value any
+---@return any
+function mod.keep(key, value) end
+
+---Declares a step for saves made before `version`. It runs once, after the restore and before `load_state`, and may
+---touch the world. `step(data, old)` gets what `save_state` wrote, and the saved variables by file, even those that
+---the code no longer has. If it fails, the save is not loaded.
+---
+---```lua
+---local score = 0
+---mod.migration("2.0", function(_, old) score = old["init.lua"].kills * 10 end)
+---```
+---@param version string
+---@param step function
+function mod.migration(version, step) end
+
+---Declares that saved entities of a class that no longer exists belong to another.
+---@param old string
+---@param new string
+function mod.rename_class(old, new) end
+
+---Named events. All mods share one space of names.
+---@class eventslib
+events = {}
+
+---Calls `callback` at each event of that name. Handlers run at once, in load order, each protected from the
+---others' errors.
+---
+---```lua
+---events.on("start", function() print("a new game, or this mod's first time in it") end)
+---```
+---@param name string
+---@param callback function
+---@return Handle
+---@overload fun(name: "mods_loaded", callback: fun()): Handle
+---@overload fun(name: "start", callback: fun()): Handle
+---@overload fun(name: "tick", callback: fun(dt: number)): Handle
+---@overload fun(name: "entity_spawned", callback: fun(entity: Entity)): Handle
+---@overload fun(name: "entity_destroyed", callback: fun(entity: Entity)): Handle
+---@overload fun(name: "state_left", callback: fun(entity: Entity, state: string)): Handle
+---@overload fun(name: "state_entered", callback: fun(entity: Entity, state: string)): Handle
+---@overload fun(name: "player_joined", callback: fun(player: Player)): Handle
+---@overload fun(name: "save_state", callback: fun(data: table)): Handle
+---@overload fun(name: "load_state", callback: fun(data: table)): Handle
+---@overload fun(name: "mods_changed", callback: fun(changes: table[])): Handle
+function events.on(name, callback) end
+
+---Runs an event's handlers with the given arguments, then wakes the tasks that wait for it.
+---@param name string
+---@param ... any
+function events.emit(name, ...) end
+
+---Lines for the console and standard error, each marked with its mod.
+---@class loglib
+log = {}
+
+---Logs news.
+---@param ... any
+function log.info(...) end
+
+---Logs something that may be wrong.
+---@param ... any
+function log.warn(...) end
+
+---Logs something that is wrong. The callback goes on.
+---@param ... any
+function log.error(...) end
+
+---Writes one line to standard output, with tabs between the values.
+---@param ... any
+function print(...) end
+
+---Turns a value into text. An object shows a serial number, which saves keep, rather than an address.
+---@param value any
+---@return string
+function tostring(value) end
+
+---Runs a script once, and returns what it returned. The name is `"./near"`, `"lib.json"` (from the mod's root),
+---`"@other_mod"`, `"@other_mod/file"` or `"@std/name"`.
+---@param name string
+---@return any
+function require(name) end
+
+---Compiles source, or what a function returns piece by piece. Returns the chunk, or `nil` and the error. The
+---chunk sees `env`, or else the mod's globals. `mode` is ignored.
+---@param source any
+---@param name? string
+---@param mode any
+---@param env? table
+---@return function?
+---@return string?
+function load(source, name, mode, env) end
+
+---Compiles source. Returns the chunk, or `nil` and the error.
+---@param source string
+---@param name? string
+---@return function?
+---@return string?
+function loadstring(source, name) end
+
+---With `"count"`, returns the kibibytes of Lua memory in use. With `"collect"` or nothing, collects all garbage.
+---The host paces the collector, so other options do nothing.
+---@param option? string
+---@return number
+function collectgarbage(option) end
+
+---The files of all mods, after overrides. A path is `MOD_ID/PATH`, or starts at the calling mod's root.
+---@class vfslib
+vfs = {}
+
+---Returns a file's bytes, or `nil` and the reason.
+---@param path string
+---@return string?
+---@return string?
+function vfs.read(path) end
+
+---Returns whether a file exists.
+---@param path string
+---@return boolean
+function vfs.exists(path) end
+
+---Returns the full paths of what a folder holds, sorted. Those of folders end in `/`.
+---@param folder string
+---@return string[]
+function vfs.list(folder) end
+
+---Returns a number from 0 up to 1; or a whole number from 1 to `first`, or from `first` to `last`.
+---@param first? integer
+---@param last? integer
+---@return number
+function math.random(first, last) end
+
+---Starts the mod's stream again from a seed.
+---@param seed number
+function math.randomseed(seed) end
+
+---Game time. Scripts cannot read the machine's clock.
+---@class oslib
+os = {}
+
+---Returns the seconds of game time.
+---@return number
+function os.clock() end
+
+---Returns the whole seconds of game time, or those from 1970 to a date.
+---@param date? table
+---@return any
+function os.time(date) end
+
+---Formats a time, by default the game's, in UTC.
+---@param format? string
+---@param seconds? number
+---@return any ...
+function os.date(format, seconds) end
+
+---Where code is.
+---@class debuglib
+debug = {}
+
+---Describes a function, or the one running at a level, where 1 is the caller. The table has `source`, `short_src`,
+---`what`, `currentline`, `linedefined`, `name`, `nparams` and `isvararg`.
+---@param target any
+---@return table?
+function debug.getinfo(target) end
+
+---Calls `callback(key, value)` in the order of the keys, until it returns something, and returns that.
+---@param table table
+---@param callback function
+---@return any
+function table.foreach(table, callback) end
+
+---Operations on 32 bits, with signed results. Luau's `bit32` is faster, and unsigned.
+---@class bitlib
+bit = {}
+
+---Wraps a number to 32 bits.
+---@param x number
+---@return number
+function bit.tobit(x) end
+
+---Returns up to 8 hexadecimal digits; capitals for a negative count.
+---@param x number
+---@param digits? integer
+---@return string
+function bit.tohex(x, digits) end
+
+---Flips every bit.
+---@param x number
+---@return number
+function bit.bnot(x) end
+
+---Returns the bits set in all.
+---@param x number
+---@param ... any
+---@return number
+function bit.band(x, ...) end
+
+---Returns the bits set in any.
+---@param x number
+---@param ... any
+---@return number
+function bit.bor(x, ...) end
+
+---Returns the bits set in an odd number.
+---@param x number
+---@param ... any
+---@return number
+function bit.bxor(x, ...) end
+
+---Shifts left.
+---@param x number
+---@param count number
+---@return number
+function bit.lshift(x, count) end
+
+---Shifts right, filling with zeros.
+---@param x number
+---@param count number
+---@return number
+function bit.rshift(x, count) end
+
+---Shifts right, keeping the sign.
+---@param x number
+---@param count number
+---@return number
+function bit.arshift(x, count) end
+
+---Rotates left.
+---@param x number
+---@param count number
+---@return number
+function bit.rol(x, count) end
+
+---Rotates right.
+---@param x number
+---@param count number
+---@return number
+function bit.ror(x, count) end
+
+---Reverses the bytes.
+---@param x number
+---@return number
+function bit.bswap(x) end
+
+---A thing in the world. Beside these it has its own fields, and its class's methods. The methods of an entity that has been destroyed raise an error.
+---@class Entity
+---@field id integer # Its number, which no other entity of this game ever has.
+---@field class string # The full name of its class.
+---@field alive boolean # False from the moment that it is destroyed, and while it is dormant.
+---@field dormant boolean # Whether its mod or its class is missing.
+---@field online boolean # Whether it is being simulated, as every living entity is.
+---@field state? string # The name of its state.
+---@field parent? Entity # What it is attached to.
+---@field forward vector # The way that it faces; -Z with no rotation.
+---@field grounded boolean # Whether a character stood on something in the last physics step.
+---@field name? string # Its name, for `world.find`.
+---@field position vector # Where its centre is, or last was. Scripts see a new one at once, and queries from the next physics step.
+---@field velocity vector # Metres a second. An entity with no body moves by it too.
+---@field rotation vector # Pitch, yaw and roll, in radians. Positive pitch looks up, and positive yaw left.
+---@field angular_velocity vector # Radians a second about each axis.
+---@field [string] any
+local Entity = {}
+
+---Returns whether its class is, extends or includes the one named.
+---@param name string
+---@return boolean
+function Entity:is_a(name) end
+
+---Runs `on_exit`, `state_left`, `on_enter` and `state_entered`, then starts the new state's `run`. To the current
+---state it does nothing; inside another change it queues; from the state's own `run` it does not return.
+---@param state string
+---@return any ...
+function Entity:goto_state(state) end
+
+---Returns whether that is its state.
+---@param state string
+---@return boolean
+function Entity:is_in_state(state) end
+
+---Calls its `on_EVENT`, if it has one in its present state, and returns the results.
+---@param event string
+---@param ... any
+---@return any ...
+function Entity:send(event, ...) end
+
+---Like `timer.after`, but the timer ends with the entity.
+---@param seconds number
+---@param callback function
+---@param ... any
+---@return Handle
+function Entity:after(seconds, callback, ...) end
+
+---Like `timer.every`, but the timer ends with the entity.
+---@param seconds number
+---@param callback function
+---@param ... any
+---@return Handle
+function Entity:every(seconds, callback, ...) end
+
+---Like `task.spawn`, but the task ends with the entity.
+---@param callback function
+---@param ... any
+---@return Handle
+function Entity:spawn_task(callback, ...) end
+
+---Moves it, with its children, so that queries and the picture see the move at once.
+---@param position vector
+function Entity:teleport(position) end
+
+---Makes it follow a parent, from where it is now; with `nil`, frees it. Destroying the parent frees it too.
+---@param parent? Entity
+function Entity:attach(parent) end
+
+---Returns what is attached to it, by id.
+---@return Entity[]
+function Entity:children() end
+
+---Points a named link to another entity; with `nil`, removes the link.
+---@param name string
+---@param target? Entity
+function Entity:link(name, target) end
+
+---Returns the living entity that a link points to, or `nil`.
+---@param name string
+---@return Entity?
+function Entity:linked(name) end
+
+---Changes a body's velocity at once, by newton seconds. At a `point` off its centre, that also spins it.
+---@param impulse vector
+---@param point? vector
+function Entity:apply_impulse(impulse, point) end
+
+---Pushes a body, in newtons, during the next physics step.
+---@param force vector
+function Entity:apply_force(force) end
+
+---Gives it a body of its own, or none, in place of its class's.
+---@param body? Body
+function Entity:set_body(body) end
+
+---Gives it a model of its own, or none, in place of its class's.
+---@param model? Model
+function Entity:set_model(model) end
+
+---Runs `on_destroy`, ends its timers and tasks, and emits `entity_destroyed`.
+function Entity:destroy() end
+
+---Someone who plays. A player is not an entity, but can hold fields of a script's own. What a player does and is told.
+---@class Player
+---@field id integer # Their number; the local player's is 1.
+---@field name string # Their name.
+---@field entity? Entity # The living entity that they possess.
+---@field shared table # Plain data that their own client, and no other, can read.
+---@field [string] any
+local Player = {}
+
+---Makes an entity theirs; with `nil`, none.
+---@param entity? Entity
+function Player:possess(entity) end
+
+---Returns an action's value: a boolean for a button, a number for an axis, and a vector with X and Y for a 2D axis.
+---@param name string
+---@return any
+function Player:action(name) end
+
+---Returns whether a button went down in this tick.
+---@param name string
+---@return boolean
+function Player:pressed(name) end
+
+---Sends a copy of plain data to the `net.on` handlers of their client.
+---@param name string
+---@param ... any
+function Player:send(name, ...) end
+
+---A class, a component or a patch. Its other keys are methods and constants of its entities.
+---@class Class
+---@field extends? string # The parent class.
+---@field components? string[] # Components to include. Their `on_` callbacks run before the class's own.
+---@field wrap? table<string, function> # Functions that go around whichever callback would run, and get it first.
+---@field priority? number # Classes with a higher one update first; 0 by default. Ties go by load order.
+---@field properties? table # Default fields, copied for each entity.
+---@field replicate? string[] # The fields that clients can read.
+---@field body? Body|false # What it is to physics.
+---@field model? Model|false # What it looks like.
+---@field states? table<string, State> # Its states, by name.
+---@field initial_state? string # The state that it starts in.
+---@field update_interval? number # Seconds between calls of `on_update`; one tick by default.
+---@field persist? boolean # With `false`, loading a save leaves its entities out. A hot reload keeps them.
+---@field on_spawn? fun(self: Entity) # Runs once, before the first state is entered.
+---@field on_update? fun(self: Entity, dt: number) # Runs before physics.
+---@field on_post_update? fun(self: Entity, dt: number) # Runs each tick, after physics.
+---@field on_destroy? fun(self: Entity) # Runs as it is destroyed, while its methods still work.
+---@field on_collision? fun(self: Entity, other: Entity, contact: Contact) # Runs when it starts to touch a body.
+---@field on_trigger_enter? fun(self: Entity, other: Entity) # Runs for a trigger and for what enters it.
+---@field on_trigger_leave? fun(self: Entity, other: Entity) # Runs for a trigger and for what leaves it.
+---@field [string] any
+
+---A state. Any callback or method in it replaces the class's while it is current.
+---@class State
+---@field on_enter? fun(self: Entity) # Runs as it is entered.
+---@field on_exit? fun(self: Entity) # Runs as it is left.
+---@field run? fun(self: Entity) # A task that ends with the state.
+---@field on_update? fun(self: Entity, dt: number) # Runs before physics.
+---@field update_interval? number # Seconds between calls of `on_update`.
+---@field [string] any
+
+---A game mode, or a patch to one.
+---@class Mode
+---@field extends? string # The parent mode.
+---@field wrap? table<string, function> # Functions that go around whichever callback would run, and get it first.
+---@field on_start? fun() # Runs as the mode starts.
+---@field run? fun() # A task that starts after `on_start`, and ends with the mode.
+---@field on_update? fun(dt: number) # Runs each tick, before the entities.
+---@field on_post_update? fun(dt: number) # Runs each tick, after the entities' own.
+---@field on_end? fun() # Runs as another mode replaces it.
+---@field on_player_joined? fun(player: Player) # Runs for each player who arrives, or is there as the mode starts.
+---@field on_player_left? fun(player: Player) # Runs for each player who goes.
+---@field [string] any
+
+---What a new entity starts with. Other keys become its own fields, in place of the class's properties.
+---@class SpawnFields
+---@field name? string # For `world.find`.
+---@field position? vector # Where it is.
+---@field velocity? vector # Metres a second.
+---@field rotation? vector # Pitch, yaw and roll.
+---@field state? string # A state to start in, in place of the initial one.
+---@field body? Body # Keys that replace those of the class's body.
+---@field model? Model # Keys that replace those of the class's model.
+---@field [string] any
+
+---What drives an action. Keys have names such as `w`, `space`, `left_shift` and `mouse_left`.
+---@class Action
+---@field kind? "button"|"axis"|"axis2" # By default, whichever its other keys call for.
+---@field keys? string|string[] # A button's keys; any of them holds it.
+---@field negative? string|string[] # Keys that push an axis toward -1.
+---@field positive? string|string[] # Keys that push an axis toward 1.
+---@field left? string|string[] # Keys that push a 2D axis toward -X.
+---@field right? string|string[] # Keys that push it toward +X.
+---@field down? string|string[] # Keys that push it toward -Y.
+---@field up? string|string[] # Keys that push it toward +Y.
+---@field mouse? boolean # Whether the mouse's motion, in pixels a tick, adds to a 2D axis.
+
+---What a query leaves out or takes in.
+---@class Filter
+---@field ignore? Entity|Entity[] # Entities to pass through.
+---@field triggers? boolean # Whether triggers count.
+
+---Where a ray met a body.
+---@class Hit
+---@field entity Entity # Whose body.
+---@field point vector # Where.
+---@field normal vector # The way that the surface faces there.
+---@field distance number # Metres from the ray's origin.
+
+---Where two bodies met.
+---@class Contact
+---@field point vector # Where.
+---@field normal vector # From the other body toward this one.
+---@field impulse number # How hard, in newton seconds.
+
+---A console variable. It is saved with the game.
+---@class Variable
+---@field value any # Its present value.
+---@field help string # What `help` says of it.
+
+---What an entity is to physics.
+---@class Body
+---@field shape? "box"|"sphere"|"capsule"|"cylinder"|"cone"|"heightfield" # The solid, centred on the entity. A box by default.
+---@field size? vector # A box, edge to edge; 1 m each way by default. For a heightfield, its extent in X and Z, and in Y a factor on its heights.
+---@field radius? number # Of a sphere, capsule, cylinder or cone; 0.5 by default.
+---@field height? number # Of a capsule, tip to tip, or of a cylinder or cone.
+---@field heights? number[][] # A heightfield's rows, from -Z to +Z, each from -X to +X.
+---@field kind? "static"|"dynamic"|"kinematic"|"character"|"trigger" # How it moves; `static` by default. A character stays upright, moves by its velocity, falls and climbs steps.
+---@field mass? number # Kilograms; by default 100 for each cubic metre.
+---@field friction? number # 0.5 by default.
+---@field restitution? number # How much it bounces, from 0 (the default) to 1.
+---@field gravity_scale? number # How much of gravity acts on it; 1 by default.
+---@field manual? boolean # For a character that a script moves with `physics.slide`: physics leaves its position alone.
+
+---What an entity looks like: one shape, a list of `parts`, or both.
+---@class Model
+---@field shape? "box"|"sphere"|"capsule"|"cylinder"|"cone"|"heightfield" # The solid, centred on the entity. A box by default.
+---@field size? vector # A box, edge to edge; 1 m each way by default. For a heightfield, its extent in X and Z, and in Y a factor on its heights.
+---@field radius? number # Of a sphere, capsule, cylinder or cone; 0.5 by default.
+---@field height? number # Of a capsule, tip to tip, or of a cylinder or cone.
+---@field heights? number[][] # A heightfield's rows, from -Z to +Z, each from -X to +X.
+---@field color? string # `#rgb`, `#rrggbb` or, with opacity, `#rrggbbaa`.
+---@field colors? string[][] # A colour for each point of a heightfield.
+---@field offset? vector # From the entity's centre.
+---@field rotation? vector # Pitch, yaw and roll, on top of the entity's.
+---@field glow? boolean # Whether it shines by itself, unlit and casting no shadow.
+---@field parts? Model[] # Further shapes, at most 1,024. One with no `color` has the model's.
+
+---A solid. A `Body` will do for one.
+---@class Shape
+---@field shape? "box"|"sphere"|"capsule"|"cylinder"|"cone"|"heightfield" # The solid, centred on the entity. A box by default.
+---@field size? vector # A box, edge to edge; 1 m each way by default. For a heightfield, its extent in X and Z, and in Y a factor on its heights.
+---@field radius? number # Of a sphere, capsule, cylinder or cone; 0.5 by default.
+---@field height? number # Of a capsule, tip to tip, or of a cylinder or cone.
+---@field heights? number[][] # A heightfield's rows, from -Z to +Z, each from -X to +X.
+
+---A timer, a task or an event handler.
+---@class Handle
+local Handle = {}
+
+---Ends it for good; a second call does nothing. A task that cancels itself goes on until it next waits.
+function Handle:cancel() end
+
+---Returns whether it has neither finished nor been cancelled.
+---@return boolean
+function Handle:is_active() end
+
+---What `mod` holds of the running mod, and `mod.find` gives of another.
+---@class ModInfo
+---@field id string # Its id.
+---@field name string # Its name for players.
+---@field version string # Its version, such as `"1.2.0"`.
+---@field settings table<string, any> # The settings that its manifest declares; read-only.
+---@field shared table # Plain data that the simulation writes and every client can read.
