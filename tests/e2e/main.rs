@@ -4,6 +4,7 @@ mod command_line;
 mod console;
 mod embedding;
 mod frame_loop;
+mod manual;
 mod messages;
 mod replays;
 mod save_faults;
