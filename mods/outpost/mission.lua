@@ -1,0 +1,116 @@
+-- The game mode. The client shows whatever is in `mod.shared`.
+
+local level = require("./level")
+local populate = require("./populate")
+local tuning = require("./tuning").mission
+
+input.action("again", { keys = { "enter", "r" } })
+
+---@param text string?
+---@param place Entity?
+local function set_objective(text, place)
+    mod.shared.objective, mod.shared.place, mod.shared.progress = text, place, nil
+end
+
+---@param zone Entity
+local function wait_for_hero(zone)
+    while not zone:is_held() do
+        task.wait_for("outpost:zone_entered")
+    end
+end
+
+---@param number integer
+---@param count integer
+local function reinforce(number, count)
+    local from, guards = level.approaches[(number - 1) % #level.approaches + 1], {}
+    for index = 1, count do
+        local x, z = from.x + index * 1.3 - count * 0.65, from.z + index * 1.3 - count * 0.65
+        local route = { world.find("beacon").position }
+        guards[index] =
+            populate.place({ class = "guard", x = x, z = z, route = route, patrol_speed = tuning.march_speed })
+    end
+    mod.shared.notice = { text = "Reinforcements!", time = game.time }
+    events.emit("outpost:reinforcements", guards)
+end
+
+---@param result "won"|"lost"
+local function finish(result)
+    set_objective(nil)
+    mod.shared.result, mod.shared.seconds = result, game.time - mod.shared.began
+    for _, hero in ipairs(world.all("hero")) do
+        if hero.state == "active" then hero:goto_state("safe") end
+    end
+    events.emit("outpost:mission_ended", result)
+end
+
+-- The whole story, as one task. A save in the middle of any wait resumes there.
+local function mission()
+    local beacon, exit = world.find("beacon"), world.find("exit")
+    set_objective("Reach the beacon inside the outpost", beacon)
+    wait_for_hero(beacon)
+
+    events.emit("outpost:alarm", beacon)
+    for number, wave in ipairs(tuning.waves) do
+        beacon:after(wave.delay, reinforce, number, wave.guards)
+    end
+
+    local progress = 0
+    while progress < 1 do
+        set_objective(
+            beacon:is_held() and "Hold the ring while the beacon transmits" or "Get back into the ring",
+            beacon
+        )
+        mod.shared.progress = progress
+        task.wait(0.1)
+        progress = progress + (beacon:is_held() and 0.1 / tuning.upload_time or 0)
+    end
+
+    set_objective("Signal sent. Run for the landing pad", exit)
+    wait_for_hero(exit)
+    finish("won")
+end
+
+local function abandon()
+    local running = task.find("mission")
+    if running then running:cancel() end
+end
+
+events.on("outpost:guard_killed", function() mod.shared.kills = (mod.shared.kills or 0) + 1 end)
+
+events.on("outpost:hero_killed", function()
+    for _, hero in ipairs(world.all("hero")) do
+        if hero.state == "active" then return end
+    end
+    if task.find("mission") then
+        abandon()
+        finish("lost")
+    end
+end)
+
+game.mode("mission", {
+    on_start = function()
+        mod.shared.kills, mod.shared.began = 0, game.time
+        populate.valley()
+        populate.outpost()
+        task.start("mission", mission)
+    end,
+
+    on_player_joined = populate.hero,
+
+    on_player_left = function(player)
+        if player.entity then player.entity:destroy() end
+    end,
+
+    on_update = function()
+        for _, player in ipairs(mod.shared.result and game.players() or {}) do
+            if player:pressed("again") then game.set_mode(game.current_mode) end
+        end
+    end,
+
+    on_end = function()
+        abandon()
+        for key in pairs(mod.shared) do
+            mod.shared[key] = nil
+        end
+    end,
+})

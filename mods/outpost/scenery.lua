@@ -1,0 +1,98 @@
+-- Things that never move. A class's `lift` is the height of its centre above the ground.
+
+local shapes = require("./shapes")
+local box, sphere, cylinder, cone = shapes.box, shapes.sphere, shapes.cylinder, shapes.cone
+local glowing, turned = shapes.glowing, shapes.turned
+
+local BARK, ROCK, CONCRETE, STEEL, RUST = "#5c4330", "#8a8884", "#b9b4a8", "#474e58", "#b5482f"
+
+---@param name string
+---@param lift number
+---@param size vector? Of its solid box; without one, it can be walked through.
+---@param parts Model[]
+local function scenery(name, lift, size, parts)
+    world.class(name, { lift = lift, body = size and { size = size }, model = { parts = parts } })
+end
+
+for name, tree in pairs({ pine = { 1, "#35663f" }, tall_pine = { 1.45, "#2a5640" } }) do
+    local scale, green = tree[1], tree[2]
+    scenery(name, 2, vector.create(0.5, 5, 0.5), {
+        cylinder(BARK, 0.25 * scale, 4, 0, -0.7, 0),
+        cone(green, 2.1 * scale, 3.2 * scale, 0, 3.2 * scale - 2, 0),
+        cone(green, 1.6 * scale, 2.8 * scale, 0, 4.7 * scale - 2, 0),
+        cone(green, 1.05 * scale, 2.4 * scale, 0, 6.1 * scale - 2, 0),
+    })
+end
+
+scenery("birch", 2, vector.create(0.4, 5, 0.4), {
+    cylinder("#ddd6c6", 0.18, 5, 0, 0, 0),
+    sphere("#d6a036", 1.5, 0, 2.7, 0),
+    sphere("#c8862e", 1.1, 1, 1.7, 0.3),
+    sphere("#deb548", 1, -0.9, 1.9, -0.4),
+})
+
+for name, size in pairs({ rock = 1, boulder = 2.4 }) do
+    scenery(name, 0.2 * size, vector.create(1.3, 1, 1.2) * size, {
+        turned(box(ROCK, 1.3 * size, size, 1.1 * size, 0, 0, 0), 0.25, 0, 0.2),
+        turned(box("#7b7a78", size, size, size, 0.2 * size, -0.05 * size, 0.1 * size), 0.6, 0.8, -0.3),
+    })
+end
+
+scenery("wall", 1.3, vector.create(12, 2.6, 0.8), {
+    box(CONCRETE, 12, 2.6, 0.7, 0, 0, 0),
+    box(STEEL, 12, 0.2, 0.9, 0, 1.35, 0),
+    box(RUST, 12, 0.25, 0.76, 0, 0.7, 0),
+    box("#9d998f", 0.6, 2.6, 1.1, -2, 0, 0),
+    box("#9d998f", 0.6, 2.6, 1.1, 2, 0, 0),
+})
+
+scenery("gate", 0, nil, {
+    box(STEEL, 0.7, 5, 1.1, -4.3, 2.5, 0),
+    box(STEEL, 0.7, 5, 1.1, 4.3, 2.5, 0),
+    box(RUST, 10, 0.7, 1.2, 0, 5, 0),
+    glowing(box("#ffe9a8", 5, 0.12, 0.5, 0, 4.6, 0)),
+})
+
+scenery("tower", 3, vector.create(3, 6, 3), {
+    box(CONCRETE, 3, 6, 3, 0, 0, 0),
+    box(STEEL, 4, 1, 4, 0, 3.2, 0),
+    glowing(box("#ffd98a", 3.1, 0.8, 3.1, 0, 4.1, 0)),
+    box(STEEL, 0.9, 0.8, 3.3, 0, 4.1, 0),
+    box(STEEL, 3.3, 0.8, 0.9, 0, 4.1, 0),
+    cone(RUST, 3.1, 1.9, 0, 5.4, 0),
+})
+
+scenery("hut", 1.5, vector.create(7, 3, 5), {
+    box("#6f8068", 7, 3, 5, 0, 0, 0),
+    turned(box(RUST, 7.6, 0.2, 3.1, 0, 1.95, 1.4), 0.4, 0, 0),
+    turned(box(RUST, 7.6, 0.2, 3.1, 0, 1.95, -1.4), -0.4, 0, 0),
+    box(STEEL, 1.2, 2.2, 0.1, 0, -0.4, 2.5),
+    glowing(box("#ffd98a", 1.2, 0.7, 0.1, -2.1, 0.3, 2.5)),
+    glowing(box("#ffd98a", 1.2, 0.7, 0.1, 2.1, 0.3, 2.5)),
+})
+
+scenery("barrier", 0.6, vector.create(3.4, 1.2, 0.6), {
+    box(CONCRETE, 3.4, 1.2, 0.45, 0, 0, 0),
+    box("#9d998f", 3.5, 0.35, 0.8, 0, -0.43, 0),
+    box("#e0b030", 3.44, 0.18, 0.5, 0, 0.3, 0),
+})
+
+scenery("mast", 4, vector.create(1, 8, 1), {
+    cylinder("#77787a", 2.2, 0.1, 0, -3.97, 0),
+    box(STEEL, 1.1, 2, 1.1, 0, -3, 0),
+    glowing(box("#58e0ff", 1.14, 0.25, 1.14, 0, -2.5, 0)),
+    cylinder("#d8d8d4", 0.3, 16, 0, 4, 0),
+    cylinder(RUST, 0.34, 2, 0, 2, 0),
+    cylinder(RUST, 0.34, 2, 0, 6, 0),
+    box(STEEL, 3.4, 0.15, 0.15, 0, 10.4, 0),
+    box(STEEL, 2.2, 0.15, 0.15, 0, 11.2, 0),
+    turned(cone("#ecece8", 1.6, 0.8, 0.4, 8, 0.5), -2, 0.7, 0),
+    glowing(sphere("#58e0ff", 0.5, 0, 12.3, 0)),
+})
+
+scenery("pad", 0.03, nil, {
+    cylinder(STEEL, 5, 0.1, 0, 0, 0),
+    box("#f0e8d0", 0.5, 0.14, 4, -1.2, 0, 0),
+    box("#f0e8d0", 0.5, 0.14, 4, 1.2, 0, 0),
+    box("#f0e8d0", 2, 0.14, 0.5, 0, 0, 0),
+})
