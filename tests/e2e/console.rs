@@ -137,7 +137,7 @@ fn the_limits_are_variables() {
 fn headless_takes_commands_from_standard_input_and_outlives_its_end() {
     let sandbox = Sandbox::script(COUNTS);
     let mut live = sandbox.spawn("m --headless");
-    live.send("lua timer.after(0.2, function() print('later') game.quit() end)");
+    live.send("lua local _ = timer.after(0.2, function() print('later') game.quit() end)");
     live.close_stdin();
     assert_eq!(live.finish().exits(0).lines(), ["start", "later"]);
 }

@@ -122,7 +122,7 @@ fn verify_names_the_first_tick_the_mod_and_the_value() {
              events.on('{event}', function() if game.tick >= 7 then stats.armed = true end end)"
         );
         let sandbox = Sandbox::new(&[("base/init.lua", ""), ("fickle/init.lua", &source)]);
-        sandbox.run("verify base fickle --ticks 20").exits(1).says("tick 7").says("`fickle`").says("stats.armed");
+        sandbox.run("verify base fickle --ticks 20").exits(1).says("tick 7").says("`fickle`").says(".armed: false");
         sandbox.run("verify base fickle --ticks 20 --every 5").exits(1).says("tick 10");
     }
 }

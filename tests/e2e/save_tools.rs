@@ -69,11 +69,10 @@ fn show_prints_a_mods_state_without_its_code() {
 fn diff_names_each_value_that_changed() {
     let sandbox = saved();
     let changes = sandbox.run("saves diff early late").exits(0).stdout;
-    for change in
-        ["tick: 3 -> 5", "kills: 3 -> 5", "sidecar patrol best: 6 -> 10", "entity 1: patrol:guard `bob` at [3"]
-    {
+    for change in ["tick: 3 -> 5", "sidecar patrol best: 6 -> 10", "entity 1: patrol:guard `bob` at [3"] {
         assert_has(&changes, change);
     }
+    assert!(changes.lines().any(|line| line.contains("kills") && line.ends_with(": 3 -> 5")), "{changes}");
     assert_has(&sandbox.run("saves diff late savegames/late.save").exits(0).stdout, "the same game");
 }
 

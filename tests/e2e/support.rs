@@ -11,18 +11,20 @@ use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use tempfile::TempDir;
 use tidelock::{Config, Error, Host, Level, Listener, Problem, Severity};
 
 /// Only a test that has failed waits this long.
 const PATIENCE: Duration = Duration::from_secs(60);
 
 /// A working folder with `mods/` in it, so that the program also keeps its saves there, in `savegames/`.
-pub struct Sandbox(tempfile::TempDir);
+/// It lasts as long as any [`Game`] that was started in it.
+pub struct Sandbox(Arc<TempDir>);
 
 impl Sandbox {
     /// Takes paths below `mods/`, such as `patrol/init.lua`, with their contents.
     pub fn new(files: &[(&str, &str)]) -> Self {
-        let sandbox = Self(tempfile::tempdir().unwrap());
+        let sandbox = Self(Arc::new(tempfile::tempdir().unwrap()));
         fs::create_dir(sandbox.path("mods")).unwrap();
         files.iter().for_each(|(path, text)| sandbox.write(path, text));
         sandbox
@@ -121,7 +123,7 @@ impl Sandbox {
             ..Config::default()
         };
         adjust(&mut config);
-        Ok(Game { host: Host::new(config)?, heard })
+        Ok(Game { host: Host::new(config)?, heard, _folder: self.0.clone() })
     }
 }
 
@@ -295,6 +297,7 @@ impl Stream {
 pub struct Game {
     pub host: Host,
     heard: Rc<Heard>,
+    _folder: Arc<TempDir>,
 }
 
 impl Game {

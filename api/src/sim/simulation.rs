@@ -102,9 +102,14 @@ impl Simulation {
         self.sim.snapshot(sidecars)
     }
 
+    /// The game as it stands, without sidecars. It runs no script.
+    pub fn inspect(&self) -> Snapshot {
+        self.sim.snapshot(BTreeMap::new())
+    }
+
     /// A hash of all that a save would hold of the simulation. It runs no script.
     pub fn state_hash(&self) -> String {
-        self.sim.snapshot(BTreeMap::new()).hash()
+        self.inspect().hash()
     }
 
     /// The last tick that ran.

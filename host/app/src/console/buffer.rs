@@ -22,6 +22,10 @@ impl Buffer {
         self.lines.extend(text.lines().map(|line| (line.to_owned(), 0)));
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.lines.is_empty()
+    }
+
     /// Whether a line could run now.
     pub fn is_ready(&self) -> bool {
         self.wait == 0 && !self.lines.is_empty()

@@ -71,8 +71,8 @@ impl Session {
     }
 
     fn listen(&mut self, host: &mut Host) {
-        // One that waits its turn here holds back the writer, where the buffer would grow without end.
-        if !host.buffer.is_ready() {
+        // Lines that wait in the pipe hold back their writer; in the buffer they could pile up without end.
+        if host.buffer.is_empty() {
             self.typed.iter().flat_map(|typed| typed.try_iter().take(1000)).for_each(|line| host.buffer.push(&line));
         }
         if let Some(screen) = &mut self.screen {

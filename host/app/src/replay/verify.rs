@@ -79,7 +79,7 @@ fn save_and_load(twin: &mut Host) -> Result<(), Vec<Problem>> {
 
 fn disagreement(straight: &Host, twin: &Host) -> Problem {
     let message = format!("saving and loading changes the game at tick {}", straight.current_tick());
-    let problem = match straight.game.sim.capture().first_difference(&twin.game.sim.capture()) {
+    let problem = match straight.game.sim.inspect().first_difference(&twin.game.sim.inspect()) {
         Some((Some(id), value)) => Problem::error(format!("{message}, in mod `{id}`: {value}")).in_mod(id),
         Some((None, value)) => Problem::error(format!("{message}: {value}")),
         None => Problem::error(message),

@@ -1,6 +1,6 @@
 //! Folding repeated problems into one.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::hash::{BuildHasher, RandomState};
 
 use tidelock_vfs::{Problem, Severity};
@@ -17,6 +17,8 @@ const MOST_IN_ALL: usize = 5000;
 #[derive(Default)]
 pub(super) struct Faults {
     errors: Vec<ErrorReport>,
+    /// The positions of those that have happened unseen.
+    folded: BTreeSet<usize>,
     /// By a hash of the place: a hash of each error's gist, and its position in `errors`.
     places: HashMap<u64, Vec<(u64, usize)>>,
     /// The number of the showing at which each problem was last shown.
@@ -33,6 +35,11 @@ impl Faults {
         &self.errors
     }
 
+    /// The errors that have happened more often than they were shown.
+    pub fn folded(&self) -> Vec<ErrorReport> {
+        self.folded.iter().map(|&index| self.errors[index].clone()).collect()
+    }
+
     /// Returns whether the problem should be shown.
     pub fn take_in(&mut self, problem: &Problem) -> bool {
         let key = match problem.severity {
@@ -47,6 +54,8 @@ impl Faults {
         if is_news {
             self.showings += 1;
             *last = self.showings;
+        } else if problem.severity == Severity::Error {
+            self.folded.insert(key as usize);
         }
         is_news
     }

@@ -126,7 +126,8 @@ impl Voice {
 
     /// Says how much was left unsaid.
     pub fn sum_up(&self) {
-        for error in self.errors().iter().filter(|error| error.count > 1) {
+        let folded = self.faults.borrow().folded();
+        for error in folded {
             let place = match (&error.file, error.line) {
                 (Some(file), Some(line)) => format!("at {file}:{line}"),
                 _ => format!("\"{}\"", error.message),
