@@ -11,7 +11,7 @@
 
 using namespace Luau;
 
-enum Fact { TOKEN, MISTAKE, LOOP, VARIABLE, USE, FUNCTION, RETURN, GLOBAL };
+enum Fact { TOKEN, MISTAKE, LOOP, VARIABLE, USE, FUNCTION, RETURN, VECTOR, GLOBAL };
 
 typedef void (*Sink)(void* context, int fact, const size_t* numbers, const char* text, size_t size);
 
@@ -61,6 +61,14 @@ struct Reporter : AstVisitor
     {
         if (node->is<AstExprFunction>() || node->is<AstExprTable>())
             labels[node] = text.substr(0, 400);
+    }
+
+    void guess_vector(AstExpr* node)
+    {
+        if (AstExprIndexName* field = node->as<AstExprIndexName>())
+            for (const char* name : {"position", "velocity", "rotation", "forward", "angular_velocity"})
+                if (field->index == name)
+                    report(VECTOR, {at(node->location.begin), at(node->location.end)});
     }
 
     void file(AstStatBlock* root)
@@ -136,7 +144,20 @@ struct Reporter : AstVisitor
     bool visit(AstStatLocal* node) override
     {
         for (size_t i = 0; i < node->vars.size && i < node->values.size; i++)
+        {
             label(node->values.data[i], node->vars.data[i]->name.value);
+            guess_vector(node->values.data[i]);
+        }
+        return true;
+    }
+
+    bool visit(AstExprBinary* node) override
+    {
+        if (node->op <= AstExprBinary::Div)
+        {
+            guess_vector(node->left);
+            guess_vector(node->right);
+        }
         return true;
     }
 

@@ -37,6 +37,18 @@ struct ProtoView
 
 static_assert(sizeof(LocVar) == 24 && offsetof(LocVar, reg) == 16);
 
+// `luaH_getstr`, inline. It also finds a key whose value is nil.
+static TValue* find_field(LuaTable* table, TString* key)
+{
+    for (LuaNode* node = gnode(table, lmod(key->hash, sizenode(table)));; node += gnext(node))
+    {
+        if (ttisstring(gkey(node)) && tsvalue(gkey(node)) == key)
+            return gval(node);
+        if (gnext(node) == 0)
+            return nullptr;
+    }
+}
+
 static void interrupt(lua_State* L, int collector_state)
 {
     Meter* meter = static_cast<Meter*>(L->global->cb.userdata);
@@ -77,6 +89,14 @@ void tl_root(lua_State* L, LuaTable* roots, int slot, const TValue* value)
 
 TString* tl_new_string(lua_State* L, const char* bytes, size_t size) { return luaS_newlstr(L, bytes, size); }
 
+void tl_expect_strings(lua_State* L, size_t count)
+{
+    size_t size = L->global->strt.size;
+    while (size < L->global->strt.nuse + count && size < 1 << 28)
+        size *= 2;
+    luaS_resize(L, int(size));
+}
+
 Buffer* tl_new_buffer(lua_State* L, size_t size) { return luaB_newbuffer(L, size); }
 
 LuaTable* tl_new_table(lua_State* L, int list, int entries) { return luaH_new(L, list, entries); }
@@ -109,7 +129,10 @@ void tl_set_metatable(lua_State* L, LuaTable* table, LuaTable* metatable)
 void tl_lend(lua_State* L, LuaTable* table, TString* const keys[2], const float vectors[2][3])
 {
     for (int i = 0; i < 2; i++)
-        setvvalue(L, luaH_setstr(L, table, keys[i]), vectors[i][0], vectors[i][1], vectors[i][2], 0);
+    {
+        TValue* field = find_field(table, keys[i]);
+        setvvalue(L, field ? field : luaH_setstr(L, table, keys[i]), vectors[i][0], vectors[i][1], vectors[i][2], 0);
+    }
 }
 
 // Takes them back. A bit of the result is set for each field that no longer holds a vector.
@@ -118,12 +141,12 @@ int tl_reclaim(LuaTable* table, TString* const keys[2], float vectors[2][3])
     int spoiled = 0;
     for (int i = 0; i < 2; i++)
     {
-        TValue* field = const_cast<TValue*>(luaH_getstr(table, keys[i]));
-        if (ttisvector(field))
+        TValue* field = find_field(table, keys[i]);
+        if (field && ttisvector(field))
             memcpy(vectors[i], field, sizeof vectors[i]);
         else
             spoiled |= 1 << i;
-        if (!ttisnil(field))
+        if (field)
             setnilvalue(field);
     }
     return spoiled;

@@ -130,6 +130,7 @@ fn compile_anew(text: &str, is_file: bool) -> Result<Compiled, SyntaxError> {
             Fact::Use(name) if is_file => uses.push(name),
             Fact::Variable { .. } | Fact::Use(_) => {}
             Fact::Return(start) => end = start,
+            Fact::Vector(field) => edits.expect_vector(field),
             Fact::Global { name, line, assigned } => outline.globals.push(GlobalUse { name, line, assigned }),
             Fact::Function { text, depth, label } => {
                 before_end += usize::from(text.start < end);

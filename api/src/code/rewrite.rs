@@ -31,12 +31,21 @@ impl<'a> Edits<'a> {
     /// Makes a `for` loop ask `__iterate` what to go over. For a table, that is its sorted keys.
     pub fn order_loop(&mut self, head: Range<usize>, body: usize, end: usize, names: &str) {
         let Self { host, rawget, .. } = *self;
-        let slots: Vec<_> = (1..=names.split(',').count().max(2)).map(|slot| format!("__{slot}")).collect();
+        let slots: Vec<_> = (1..=names.split(',').count().max(2)).map(|slot| format!("__for_{slot}")).collect();
         let slots = slots.join(",");
-        self.list.push((head, format!("do local __t,__f,__s,__c={host}__iterate(")));
-        let fetch = format!("if __t then __1=__2 __2={host}{rawget}(__t,__1) if __2==nil then continue end end");
-        self.list.push((body..body + 2, format!(")for {slots} in __f,__s,__c do {fetch} local {names}={slots};")));
+        self.list.push((head, format!("do local __for_t,__for_f,__for_s,__for_c={host}__iterate(")));
+        let fetch = format!(
+            "if __for_t then __for_1=__for_2 __for_2={host}{rawget}(__for_t,__for_1) if __for_2==nil then continue end end"
+        );
+        let start = format!(")for {slots} in __for_f,__for_s,__for_c do {fetch} local {names}={slots};");
+        self.list.push((body..body + 2, start));
         self.list.push((end..end, " end ".into()));
+    }
+
+    /// Tells native code to expect a vector, where it would expect a number and call a helper for each operation. It
+    /// changes no instruction, and any other value still works.
+    pub fn expect_vector(&mut self, field: Range<usize>) {
+        self.list.extend([(field.start..field.start, "(".into()), (field.end..field.end, "::vector)".into())]);
     }
 
     /// Hands the host a closure over all top-level variables.
@@ -74,6 +83,12 @@ enum Block {
     Other,
 }
 
+/// Whether an `if` after this token is Luau's `if` expression, which has no `end`.
+fn precedes_value(token: &[u8]) -> bool {
+    matches!(token, b".." | b"return" | b"and" | b"or" | b"not")
+        || token.len() <= 3 && token.last().is_some_and(|last| b"=(,{[+-*/%^<".contains(last))
+}
+
 /// Turns two habits into Luau: a `#!` line, and `goto` to a label that ends the loop's body.
 pub fn lua_habits(source: &[u8]) -> Vec<u8> {
     let mut source = source.to_vec();
@@ -85,11 +100,14 @@ pub fn lua_habits(source: &[u8]) -> Vec<u8> {
     }
     let tokens = syntax::tokens(&source);
     let word = |index: usize| tokens.get(index).map_or(&[][..], |token| &source[token.clone()]);
-    let (mut blocks, mut edits) = (Vec::new(), Vec::new());
+    let after_label =
+        |at: usize| (word(at) == b"::" && word(at + 2) == b"::").then(|| at + 3 + usize::from(word(at + 3) == b";"));
+    let (mut blocks, mut edits, mut label_end) = (Vec::new(), Vec::new(), 0);
     for index in 0..tokens.len() {
         match (word(index), blocks.last_mut()) {
             (b"for" | b"while", _) => blocks.push(Block::LoopHead),
             (b"do", Some(head @ Block::LoopHead)) => *head = Block::Loop(Vec::new()),
+            (b"if", _) if index > 0 && precedes_value(word(index - 1)) => {}
             (b"do" | b"if", _) => blocks.push(Block::Other),
             (b"repeat", _) => blocks.push(Block::Loop(Vec::new())),
             (b"function", _) => blocks.push(Block::Function),
@@ -99,11 +117,13 @@ pub fn lua_habits(source: &[u8]) -> Vec<u8> {
                     jumps.push(index);
                 }
             }
-            (b"::", Some(Block::Loop(jumps))) if word(index + 2) == b"::" => {
+            (b"::", Some(Block::Loop(jumps))) if word(index + 2) == b"::" && index >= label_end => {
+                label_end = index + 3;
                 let last = index + 2 + usize::from(word(index + 3) == b";");
-                if matches!(word(last + 1), b"end" | b"until") {
+                let next = std::iter::successors(Some(index), |at| after_label(*at)).take(16).last();
+                if next.is_some_and(|next| matches!(word(next), b"end" | b"until")) {
                     edits.push((tokens[index].start..tokens[last].end, " ".into()));
-                    for jump in jumps.drain(..).filter(|jump| word(jump + 1) == word(index + 1)) {
+                    for jump in jumps.extract_if(.., |jump| word(*jump + 1) == word(index + 1)) {
                         edits.push((tokens[jump].start..tokens[jump + 1].end, "do continue end".into()));
                     }
                 }

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 use tidelock_store::{self as store, Anchor, Graph, Node, NodeId, Source, Span, StringId, ThreadStatus};
 
+use super::addresses::Addresses;
 use super::baseline::{Baseline, Sleeper, Step};
 use super::closures::ENVIRONMENT;
 use super::frames::Pauses;
@@ -16,9 +17,8 @@ pub struct Capture<'a> {
     baseline: &'a Baseline,
     hosts: &'a Hosts,
     graph: Graph,
-    nodes: FxHashMap<usize, NodeId>,
-    /// By the address of the bytes. Each string is held by something that was walked, so stays alive.
-    strings: FxHashMap<usize, StringId>,
+    /// The id of each node and string. Nothing is collected during a capture, so no address is used twice.
+    ids: Addresses,
     names: FxHashMap<Vec<u8>, StringId>,
     /// By a unit's tag.
     sources: FxHashMap<usize, u32>,
@@ -39,8 +39,7 @@ impl<'a> Capture<'a> {
             baseline: baseline.as_ref().expect("loading is over"),
             hosts: &hosts,
             graph: Graph::default(),
-            nodes: FxHashMap::default(),
-            strings: FxHashMap::default(),
+            ids: Addresses::default(),
             names: FxHashMap::default(),
             sources: FxHashMap::default(),
             waiting: Vec::new(),
@@ -113,21 +112,19 @@ impl<'a> Capture<'a> {
     #[inline]
     fn value(&mut self, value: &Value) -> store::Value {
         if let Value::String(text) = value {
-            let (graph, bytes) = (&mut self.graph, text.bytes());
-            return store::Value::String(
-                *self.strings.entry(bytes.as_ptr() as usize).or_insert_with(|| graph.add_string(bytes)),
-            );
+            let id = self.ids.get_or_insert(text.address(), || self.graph.add_string(text.bytes()).0);
+            return store::Value::String(StringId(id));
         }
         let Some(address) = value.address() else { return primitive_to_graph(value) };
         let (graph, waiting) = (&mut self.graph, &mut self.waiting);
         let mut add = || {
             let id = graph.add_node(Node::Cell(store::Value::Nil));
             waiting.push((id, value.clone()));
-            id
+            id.0
         };
         // Whether two loops share their list of keys depends on a cache, so each gets its own.
         let is_key_list = value.as_table().is_some_and(|table| table.has_metatable(&self.realm.order.marker));
-        store::Value::Node(if is_key_list { add() } else { *self.nodes.entry(address).or_insert_with(add) })
+        store::Value::Node(NodeId(if is_key_list { add() } else { self.ids.get_or_insert(address, add) }))
     }
 
     fn node_id(&mut self, object: &Value) -> NodeId {
@@ -165,7 +162,7 @@ impl<'a> Capture<'a> {
     /// Whether a full collection would leave a value alive.
     fn is_held(&self, value: &Value) -> bool {
         let is_held = |address| {
-            self.nodes.contains_key(&address)
+            self.ids.get(address).is_some()
                 || self.baseline.entry(address).is_some()
                 || self.hosts.name_of(address).is_some()
         };

@@ -5,6 +5,7 @@
 //! [`Restorer`] follows the saved paths through freshly loaded code, applies those changes to the objects that it
 //! finds, and makes everything else anew. So what play changed keeps its value, and the rest follows the code.
 
+mod addresses;
 mod baseline;
 mod capture;
 mod closures;
@@ -23,6 +24,7 @@ use tidelock_store as store;
 use crate::vm::{Value, Vm};
 
 /// A value that is neither a string nor an object, for a graph.
+#[inline]
 fn primitive_to_graph(value: &Value) -> store::Value {
     match *value {
         Value::Bool(value) => store::Value::Bool(value),
@@ -36,6 +38,7 @@ fn primitive_to_graph(value: &Value) -> store::Value {
 }
 
 /// A value that is not an object, from a graph.
+#[inline]
 fn primitive_from_graph(vm: &Vm, graph: &store::Graph, value: store::Value) -> Value {
     match value {
         store::Value::Bool(value) => Value::Bool(value),

@@ -2,6 +2,7 @@
 //!
 //! The graph has been validated, but may still be nonsense: whatever the VM trusts is checked here.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -45,6 +46,7 @@ pub struct Restorer<'a> {
 impl<'a> Restorer<'a> {
     /// Finds the successor of each object that loading made.
     pub fn new(realm: &'a Realm, graph: &'a Graph) -> Self {
+        realm.vm.expect_strings(graph.string_count());
         let (targets, baseline) = (paths::follow(realm, graph), realm.baseline.borrow());
         let (mut objects, mut claimed) = (vec![Value::Nil; graph.nodes.len()], FxHashSet::default());
         let find = |anchor: &Anchor| {
@@ -160,20 +162,32 @@ impl<'a> Restorer<'a> {
     /// The value, which if it is a new object is still empty.
     #[inline]
     pub(super) fn value(&mut self, value: store::Value) -> Result<Value> {
-        let slot = match value {
-            store::Value::String(id) => &mut self.strings[id.0 as usize],
+        self.prepare(value).map(|()| self.prepared(value).into_owned())
+    }
+
+    /// Makes a string or an object, unless it has been made.
+    #[inline(always)]
+    fn prepare(&mut self, value: store::Value) -> Result {
+        match value {
+            store::Value::String(id) if self.strings[id.0 as usize].is_nil() => {
+                self.strings[id.0 as usize] = self.realm.vm.string(self.graph.string(id));
+            }
             store::Value::Node(id) if self.objects[id.0 as usize].is_nil() => {
                 self.objects[id.0 as usize] = self.make(id)?;
                 self.waiting.push(id);
-                &mut self.objects[id.0 as usize]
             }
-            store::Value::Node(id) => &mut self.objects[id.0 as usize],
-            other => return Ok(primitive_from_graph(&self.realm.vm, self.graph, other)),
-        };
-        if slot.is_nil() {
-            *slot = primitive_from_graph(&self.realm.vm, self.graph, value);
+            _ => {}
         }
-        Ok(slot.clone())
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn prepared(&self, value: store::Value) -> Cow<'_, Value> {
+        match value {
+            store::Value::String(id) => Cow::Borrowed(&self.strings[id.0 as usize]),
+            store::Value::Node(id) => Cow::Borrowed(&self.objects[id.0 as usize]),
+            other => Cow::Owned(primitive_from_graph(&self.realm.vm, self.graph, other)),
+        }
     }
 
     pub(super) fn values(&mut self, span: Span) -> Result<Vec<Value>> {
@@ -208,11 +222,14 @@ impl<'a> Restorer<'a> {
         let graph = self.graph;
         match (graph.node(id), self.objects[id.0 as usize].clone()) {
             (Node::Table(saved), Value::Table(table)) => {
-                for (index, value) in graph.span(saved.list).iter().enumerate() {
-                    table.set_at(index + 1, self.value(*value)?);
+                for (value, index) in graph.span(saved.list).iter().zip(1u32..) {
+                    self.prepare(*value)?;
+                    table.set_borrowed(&Value::Number(index.into()), &self.prepared(*value));
                 }
                 for (key, value) in graph.pairs(saved.entries) {
-                    table.set(&self.value(key)?, self.value(value)?);
+                    self.prepare(key)?;
+                    self.prepare(value)?;
+                    table.set_borrowed(&self.prepared(key), &self.prepared(value));
                 }
                 table.set_boundary(saved.boundary);
                 self.entities.extend(entity_id(&table).map(|entity| (entity, table.clone())));

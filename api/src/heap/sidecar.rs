@@ -1,9 +1,9 @@
 //! What a mod writes in `save_state`: plain data, readable without running its code.
 
-use rustc_hash::FxHashMap;
 use tidelock_sim::EntityId;
 use tidelock_store::{self as store, Graph, HandleKind, Node, NodeId};
 
+use super::addresses::Addresses;
 use super::{primitive_from_graph, primitive_to_graph};
 use crate::declare::describe;
 use crate::realm::Realm;
@@ -16,8 +16,8 @@ const MOST_REFUSALS: usize = 10;
 #[derive(Default)]
 struct Writer {
     graph: Graph,
-    nodes: FxHashMap<usize, NodeId>,
-    strings: FxHashMap<usize, store::StringId>,
+    /// The id of each node and string.
+    ids: Addresses,
     /// For each node, its table, and the node and key that it was first found under.
     tables: Vec<(Table, usize, Value)>,
     refusals: Vec<String>,
@@ -38,16 +38,13 @@ impl Writer {
     fn value(&mut self, value: &Value, holder: usize, key: &Value) -> store::Value {
         match value {
             Value::String(text) => {
-                let id = self
-                    .strings
-                    .entry(text.bytes().as_ptr() as usize)
-                    .or_insert_with(|| self.graph.add_string(text.bytes()));
-                store::Value::String(*id)
+                let id = self.ids.get_or_insert(text.address(), || self.graph.add_string(text.bytes()).0);
+                store::Value::String(store::StringId(id))
             }
             Value::Table(table) if let Some(EntityId(id)) = entity_id(table) => {
                 store::Value::Handle(HandleKind::Entity, id)
             }
-            Value::Table(table) if let Some(id) = self.nodes.get(&table.address()) => store::Value::Node(*id),
+            Value::Table(table) if let Some(id) = self.ids.get(table.address()) => store::Value::Node(NodeId(id)),
             Value::Table(table)
                 if table.metatable().is_none_or(|metatable| metatable.field("__metatable").is_nil()) =>
             {
@@ -55,7 +52,7 @@ impl Writer {
                     self.refuse(holder, key, "has a metatable");
                 }
                 let id = NodeId(self.tables.len() as u32);
-                self.nodes.insert(table.address(), id);
+                self.ids.get_or_insert(table.address(), || id.0);
                 self.tables.push((table.clone(), holder, key.clone()));
                 store::Value::Node(id)
             }
@@ -74,7 +71,7 @@ impl Writer {
 /// Copies what is plain of a table, and says what was left out.
 pub fn write(data: &Table) -> (Graph, Vec<String>) {
     let mut writer = Writer::default();
-    writer.nodes.insert(data.address(), NodeId(0));
+    writer.ids.get_or_insert(data.address(), || 0);
     writer.tables.push((data.clone(), 0, Value::Nil));
     writer.graph.root = store::Value::Node(NodeId(0));
     let mut values = Vec::new();

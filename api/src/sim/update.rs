@@ -7,7 +7,8 @@ use tidelock_vfs::Problem;
 use super::Sim;
 use super::class::Class;
 use crate::declare::Record;
-use crate::vm::{Table, Value};
+use crate::realm::hidden;
+use crate::vm::{Deferred, Table, Value};
 
 /// What `on_collision` is told.
 pub static CONTACT: Record = Record {
@@ -74,7 +75,14 @@ impl Sim {
         batch.clear();
         batch.extend(self.world.borrow().of_class(class.id).take_while(|(id, _)| *id < newest).map(|(_, slot)| slot));
         let run = || {
-            for &slot in &batch {
+            for (index, &slot) in batch.iter().enumerate() {
+                for (ahead, entries) in [(8, false), (4, true)] {
+                    if let Some(later) = batch.get(index + ahead)
+                        && let Some(table) = &self.tables.borrow()[later.index()]
+                    {
+                        table.prefetch(entries);
+                    }
+                }
                 let mut world = self.world.borrow_mut();
                 let stance = class.stance(world.state(slot));
                 let Some(callback) = (if is_post { &stance.on_post_update } else { &stance.on_update }) else {
@@ -124,21 +132,35 @@ impl Sim {
 
     /// Tells each of two entities of the other, even if the first then destroys itself, as a bullet does. `extra`
     /// gives any further argument, for the first or the second.
-    fn tell_both(&self, name: &str, pair: [EntityId; 2], extra: impl Fn(bool) -> Option<Value>) {
-        for (is_first, [own, other]) in [(true, pair), (false, [pair[1], pair[0]])] {
-            let Some(entity) = self.living(own) else { continue };
+    fn tell_both(&self, name: &str, pair: [(EntityId, Table); 2], extra: impl Fn(bool) -> Option<Value>) {
+        for (is_first, (own, _), (other, table)) in [(true, &pair[0], &pair[1]), (false, &pair[1], &pair[0])] {
+            let Some(entity) = self.living(*own) else { continue };
             let (classes, world) = (self.classes(), self.world.borrow());
             let listens = classes
                 .get(world.class(entity.slot))
                 .is_some_and(|class| class.stance(world.state(entity.slot)).behaviour.callback(name).is_some());
             drop(world);
             if listens {
-                self.call_entity(
-                    &entity,
-                    name,
-                    &[self.table_of(other).into()].into_iter().chain(extra(is_first)).collect::<Vec<_>>(),
-                );
+                // One that has been destroyed can still be asked what it was.
+                let is_gone = self.living(*other).is_none() && self.dying.borrow_mut().insert(*other);
+                let _done = Deferred(|| _ = is_gone && self.dying.borrow_mut().remove(other));
+                let arguments: Vec<_> = [table.clone().into()].into_iter().chain(extra(is_first)).collect();
+                self.call_entity(&entity, name, &arguments);
             }
+        }
+    }
+
+    /// Tells a trigger and its visitor of an arrival or a departure. The trigger holds the visitor's table meanwhile,
+    /// so that one destroyed inside leaves as the same object.
+    fn cross_trigger(&self, trigger: EntityId, other: EntityId, enters: bool) {
+        let (table, key) = (self.table_of(trigger), Value::Number(other.0 as f64));
+        let visitors = table.get(&hidden::VISITORS).into_table().unwrap_or_else(|| self.vm.table());
+        let visitor = visitors.get(&key).into_table().unwrap_or_else(|| self.table_of(other));
+        visitors.set(&key, enters.then(|| visitor.clone()));
+        table.set(&hidden::VISITORS, visitors);
+        if !enters || self.living(trigger).and(self.living(other)).is_some() {
+            let name = if enters { "on_trigger_enter" } else { "on_trigger_leave" };
+            self.tell_both(name, [(trigger, table), (other, visitor)], |_| None);
         }
     }
 }
@@ -178,7 +200,7 @@ impl Scripts for Sim {
         let are_alive = |pair: [EntityId; 2]| pair.into_iter().all(|id| self.living(id).is_some());
         match *event {
             PhysicsEvent::Collision { a, b, point, normal, impulse } if are_alive([a, b]) => {
-                self.tell_both("on_collision", [a, b], |is_first| {
+                self.tell_both("on_collision", [a, b].map(|id| (id, self.table_of(id))), |is_first| {
                     let normal = if is_first { normal } else { -normal };
                     Some(
                         self.vm
@@ -191,12 +213,8 @@ impl Scripts for Sim {
                     )
                 })
             }
-            PhysicsEvent::TriggerEnter { trigger, other } if are_alive([trigger, other]) => {
-                self.tell_both("on_trigger_enter", [trigger, other], |_| None)
-            }
-            PhysicsEvent::TriggerLeave { trigger, other } => {
-                self.tell_both("on_trigger_leave", [trigger, other], |_| None)
-            }
+            PhysicsEvent::TriggerEnter { trigger, other } => self.cross_trigger(trigger, other, true),
+            PhysicsEvent::TriggerLeave { trigger, other } => self.cross_trigger(trigger, other, false),
             _ => {}
         }
     }

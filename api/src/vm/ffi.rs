@@ -136,6 +136,7 @@ unsafe extern "C-unwind" {
     pub fn tl_push(state: *mut State, value: &Raw);
     pub fn tl_root(state: *mut State, roots: Gc, slot: c_int, value: &Raw);
     pub fn tl_new_string(state: *mut State, bytes: *const u8, size: usize) -> Gc;
+    pub fn tl_expect_strings(state: *mut State, count: usize);
     pub fn tl_new_buffer(state: *mut State, size: usize) -> Gc;
     pub fn tl_new_table(state: *mut State, list: c_int, entries: c_int) -> Gc;
     pub fn tl_get(table: Gc, key: &Raw) -> *const Raw;

@@ -211,6 +211,7 @@ impl Bytecode {
         // Level 2 inlines, which would change the upvalues of functions that were not edited.
         options.optimizationLevel = 1;
         options.debugLevel = 2;
+        options.typeInfoLevel = 1;
         options.mutableGlobals = live.as_ptr();
         options.disabledBuiltins = disabled.as_ptr();
         // SAFETY: both lists end in null, and outlive the call.

@@ -14,8 +14,10 @@ mod table;
 mod thread;
 mod value;
 
+use std::alloc::{self, Layout};
 use std::cell::{Cell, OnceCell, RefCell};
 use std::ffi::{c_int, c_void};
+use std::ptr::null_mut;
 use std::rc::{Rc, Weak};
 
 use mlua::ffi as lua;
@@ -88,19 +90,22 @@ impl Drop for Core {
     }
 }
 
-unsafe extern "C" {
-    fn realloc(block: *mut c_void, size: usize) -> *mut c_void;
-    fn free(block: *mut c_void);
-}
-
 unsafe extern "C" fn allocate(core: *mut c_void, block: *mut c_void, old: usize, new: usize) -> *mut c_void {
-    // SAFETY: `core` is the address given to `lua_newstate`, and Luau passes only blocks that came from here.
+    // SAFETY: `core` is the address given to `lua_newstate`. Luau passes only blocks that came from here, with their
+    // sizes, and a new size is checked to have a layout.
     unsafe {
-        if new == 0 {
-            free(block);
-            return std::ptr::null_mut();
+        let layout = |size| Layout::from_size_align_unchecked(size, 16);
+        let is_refused = || new > isize::MAX as usize / 2 || new > old && (*core.cast::<Core>()).guard.refuses(new);
+        match (block.is_null(), new) {
+            (true, 0) => null_mut(),
+            (false, 0) => {
+                alloc::dealloc(block.cast(), layout(old));
+                null_mut()
+            }
+            _ if is_refused() => null_mut(),
+            (true, _) => alloc::alloc(layout(new)).cast(),
+            (false, _) => alloc::realloc(block.cast(), layout(old), new).cast(),
         }
-        if new > old && (*core.cast::<Core>()).guard.refuses(new) { std::ptr::null_mut() } else { realloc(block, new) }
     }
 }
 

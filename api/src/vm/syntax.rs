@@ -20,6 +20,8 @@ pub enum Fact {
     Function { text: Range<usize>, depth: usize, label: String },
     /// The start of the script's final `return`.
     Return(usize),
+    /// A field that has the name of an entity's vector, read into a variable or for arithmetic.
+    Vector(Range<usize>),
     /// A use of a global.
     Global { name: String, line: u32, assigned: bool },
 }
@@ -59,6 +61,7 @@ pub fn facts(source: &[u8]) -> Vec<Fact> {
             4 => Fact::Use(text),
             5 => Fact::Function { text: a..b, depth: c, label: text },
             6 => Fact::Return(a),
+            7 => Fact::Vector(a..b),
             _ => Fact::Global { name: text, line: a as u32, assigned: b != 0 },
         });
     });

@@ -73,6 +73,12 @@ impl Table {
     /// Sets a value. Keys that Lua refuses, `nil` and NaN, are ignored.
     #[inline]
     pub fn set(&self, key: &Value, value: impl Into<Value>) {
+        self.set_borrowed(key, &value.into());
+    }
+
+    /// [`Table::set`], for a value that the caller keeps.
+    #[inline]
+    pub fn set_borrowed(&self, key: &Value, value: &Value) {
         let usable = match key {
             Value::Nil => false,
             Value::Number(number) => !number.is_nan(),
@@ -80,7 +86,6 @@ impl Table {
             _ => true,
         };
         if usable {
-            let value = value.into();
             // SAFETY: all three are rooted, and the table holds no cache of metamethods.
             self.uncached(|| unsafe { ffi::tl_set(self.vm().state(), self.0.at, &key.raw(), &value.raw()) });
         }
@@ -258,6 +263,19 @@ impl Table {
     pub fn set_trusts_libraries(&self, trusts: bool) {
         // SAFETY: the table is rooted, and Luau checks the flag at each use.
         unsafe { (*self.view()).safeenv = u8::from(trusts) }
+    }
+
+    /// Starts to fetch the table into the cache; or its entries, once the table itself is there.
+    #[inline]
+    pub fn prefetch(&self, entries: bool) {
+        let start: *const i8 = if entries { self.read(|view| view.nodes).cast() } else { self.0.at.cast() };
+        #[cfg(target_arch = "x86_64")]
+        for offset in [0, if entries { 64 } else { 40 }] {
+            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            // SAFETY: a prefetch never faults, and every x86-64 has the instruction.
+            unsafe { _mm_prefetch::<_MM_HINT_T0>(start.wrapping_add(offset)) };
+        }
+        let _ = start;
     }
 
     /// Sets two vector fields of a table that is not frozen.

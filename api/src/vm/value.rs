@@ -51,6 +51,11 @@ impl Str {
         unsafe { ffi::string_bytes(self.0.at) }
     }
 
+    /// What tells it from all other objects that are alive. Equal strings are one object.
+    pub fn address(&self) -> usize {
+        self.0.at as usize
+    }
+
     /// Its text, with any invalid bytes replaced.
     pub fn text(&self) -> Cow<'_, str> {
         String::from_utf8_lossy(self.bytes())
@@ -284,6 +289,12 @@ impl Vm {
         Str(unsafe {
             self.hold(ffi::tl_new_string(self.state(), bytes.as_ptr(), bytes.len().min(1 << 30)), ffi::STRING)
         })
+    }
+
+    /// Makes room for so many new strings.
+    pub fn expect_strings(&self, count: usize) {
+        // SAFETY: the table of strings may be resized at any time.
+        unsafe { ffi::tl_expect_strings(self.state(), count) }
     }
 
     /// Makes a string value.

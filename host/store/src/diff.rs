@@ -44,8 +44,15 @@ pub fn diff_graphs(a: &Graph, b: &Graph, limit: usize) -> Vec<Difference> {
         found: Vec::new(),
     };
     diff.compare(Place { parent: None, depth: 0 }, [a.root, b.root].map(|root| Some(Part::Value(root))));
+    // Functions and tasks wait, so that a variable is named by its file rather than by some closure that uses it.
+    let mut code = VecDeque::new();
     loop {
         if let Some((place, pair)) = diff.queue.pop_front() {
+            match a.node(pair[0]) {
+                crate::Node::Function(_) | crate::Node::Thread(_) => code.push_back((place, pair)),
+                _ => diff.compare_objects(place, pair),
+            }
+        } else if let Some((place, pair)) = code.pop_front() {
             diff.compare_objects(place, pair);
         } else if let Some((place, entries)) = diff.unordered.pop_front() {
             diff.compare_unordered(place, entries);

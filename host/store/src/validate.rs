@@ -11,7 +11,9 @@ impl Graph {
     /// built from a valid graph is no larger than a constant times the graph.
     pub fn validate(&self) -> Result<(), String> {
         self.check_strings()?;
-        let mut check = Checker { graph: self, values_left: self.values.len(), bytes_left: self.strings.bytes.len() };
+        let cells = self.nodes.iter().map(|node| matches!(node, Node::Cell(_))).collect();
+        let mut check =
+            Checker { graph: self, cells, values_left: self.values.len(), bytes_left: self.strings.bytes.len() };
         for (index, value) in self.values.iter().enumerate() {
             check.in_range(*value).map_err(|why| format!("value {index}: {why}"))?;
         }
@@ -58,12 +60,15 @@ impl Graph {
     }
 }
 
+#[inline]
 fn require(holds: bool, otherwise: &str) -> Checked {
     if holds { Ok(()) } else { Err(otherwise.to_owned()) }
 }
 
 struct Checker<'a> {
     graph: &'a Graph,
+    /// Whether each node is a cell. It fits in the cache, where the nodes do not.
+    cells: Vec<bool>,
     values_left: usize,
     bytes_left: usize,
 }
@@ -77,6 +82,7 @@ impl<'a> Checker<'a> {
         self.graph.nodes.get(id.0 as usize).ok_or_else(|| "it names an object that does not exist".to_owned())
     }
 
+    #[inline]
     fn in_range(&self, value: Value) -> Checked {
         match value {
             Value::String(id) => self.string(id),
@@ -87,7 +93,7 @@ impl<'a> Checker<'a> {
 
     /// For a value already known to be in range.
     fn not_cell(&self, value: Value) -> Checked {
-        let is_cell = matches!(value, Value::Node(id) if matches!(self.graph.node(id), Node::Cell(_)));
+        let is_cell = matches!(value, Value::Node(id) if self.cells[id.0 as usize]);
         require(!is_cell, "a shared variable stands where a value must")
     }
 
@@ -97,6 +103,7 @@ impl<'a> Checker<'a> {
         self.not_cell(value)
     }
 
+    #[inline]
     fn key(&self, key: Value) -> Checked {
         match key {
             Value::Nil => require(false, "a key is nil"),

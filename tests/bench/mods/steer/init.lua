@@ -20,6 +20,8 @@ events.on("start", function()
     for _ = 1, mod.settings.count do
         world.spawn("agent", { position = vector.create(coordinate(), coordinate(), coordinate()) })
     end
+    -- What is collected from here on would be the updates' garbage.
+    collectgarbage()
 end)
 
 -- Every entity must run in every tick, or the figures mean nothing.
