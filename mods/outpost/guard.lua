@@ -1,5 +1,6 @@
 -- A guard's mind: idle, alert, chase and dead.
 
+local yard = require("./level").yard
 local terrain = require("./terrain")
 local tuning = require("./tuning")
 require("./guard_body")
@@ -8,6 +9,28 @@ require("./guard_body")
 ---@return boolean
 local function is_prey(entity)
     return entity ~= nil and entity.alive and entity:is_a("hero") and entity.state == "active"
+end
+
+---@param point vector
+---@return boolean
+local function is_in_yard(point) return math.max(math.abs(point.x), math.abs(point.z)) < yard.reach end
+
+---Returns the gate on the shortest way between two points, if the walls lie between them.
+---@param from vector
+---@param to vector
+---@return vector?
+local function gate_between(from, to)
+    if is_in_yard(from) == is_in_yard(to) then return nil end
+    local best, shortest = nil, math.huge
+    for _, gate in ipairs(yard.gates) do
+        -- A little beyond the gate, so that it walks through.
+        local point = vector.create(gate.x, 0, gate.z) * (is_in_yard(from) and 1.05 or 0.95)
+        local length = vector.magnitude(point - from) + vector.magnitude(to - point)
+        if length < shortest then
+            best, shortest = point, length
+        end
+    end
+    return best
 end
 
 ---@type State
@@ -58,6 +81,11 @@ local chase = {
         end
         self.sees_target = self:can_see(target)
         if self.sees_target then self.last_seen = game.time end
+        local gate = not self.sees_target and gate_between(self.position, target.position)
+        if gate then
+            self:steer(gate, self.chase_speed, 0)
+            return
+        end
         -- It closes in, then circles. The sidestep also works it along a wall.
         local is_near = self.sees_target and vector.magnitude(target.position - self.position) < self.preferred_range
         self:steer(target.position, is_near and 0 or self.chase_speed, self.side * self.chase_speed * 0.4)

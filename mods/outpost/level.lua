@@ -6,7 +6,7 @@ local QUARTER = math.pi / 2
 return {
     terrain = {
         size = 256,
-        cells = 80,
+        cells = 64,
         valley_radius = 78, -- the mountains begin here
         -- Level ground, kept free of trees and rocks.
         clearings = {
@@ -27,6 +27,9 @@ return {
     },
 
     start = { x = 15, z = 55, yaw = 0.26 },
+
+    -- The walls are this far from the beacon. A guard on the wrong side of them makes for a gate.
+    yard = { reach = 16, gates = { { x = 0, z = 16 }, { x = -16, z = 0 }, { x = 16, z = 0 } } },
 
     -- Where reinforcements appear.
     approaches = { { x = 44, z = 0 }, { x = -44, z = 0 }, { x = 1, z = 40 } },

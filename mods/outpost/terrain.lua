@@ -9,8 +9,8 @@ local STONE, SNOW = vector.create(116, 114, 118), vector.create(240, 242, 248)
 ---Eases from 0 to 1 as `value` goes from `low` to `high`.
 ---@return number
 local function ramp(value, low, high)
-    local t = math.max(0, math.min(1, (value - low) / (high - low)))
-    return t * t * (3 - 2 * t)
+    local t = (value - low) / (high - low)
+    return t <= 0 and 0 or t >= 1 and 1 or t * t * (3 - 2 * t)
 end
 
 local function mix(from, to, share) return from + (to - from) * share end
@@ -35,24 +35,36 @@ local function distance_to_track(x, z)
     return nearest
 end
 
+-- Formatting a colour costs more than finding it, so near ones share a string.
+local palette = {}
+
+---@param color vector
+---@return string
+local function hex(color)
+    local rgb = (math.floor(color.x / 4) * 65536 + math.floor(color.y / 4) * 256 + math.floor(color.z / 4)) * 4
+    palette[rgb] = palette[rgb] or string.format("#%06x", rgb)
+    return palette[rgb]
+end
+
 ---@return number height
 ---@return string color
 local function survey(x, z)
-    local rim = ramp(length(x, z), plan.valley_radius, plan.size / 2)
-    local ridges = 46 - 24 * math.abs(bumps(x, z, 60)) + 5 * bumps(z, x, 17)
-    local height = 1.5 + 2.4 * bumps(x, z, 42) + 0.4 * bumps(z, x, 14) + rim * ridges
-    local bare = rim > 0 and 0 or ramp(distance_to_track(x, z), 3.4, 0.8)
-    for _, clearing in ipairs(rim > 0 and {} or plan.clearings) do
-        local beyond = length(x - clearing.x, z - clearing.z) - clearing.radius
-        height = mix(height, clearing.height, ramp(beyond, 20, 0))
-        bare = math.max(bare, clearing.is_bare and ramp(beyond, 0, -7) or 0)
+    local rim, mottle = ramp(length(x, z), plan.valley_radius, plan.size / 2), bumps(z, x, 21)
+    local height, bare = 1.5 + 2.4 * bumps(x, z, 42) + 0.5 * mottle, 0
+    if rim > 0 then
+        height = height + rim * (46 - 24 * math.abs(bumps(x, z, 60)) + 5 * mottle)
+    else
+        bare = ramp(distance_to_track(x, z), 3.8, 0.8)
+        for _, clearing in ipairs(plan.clearings) do
+            local beyond = length(x - clearing.x, z - clearing.z) - clearing.radius
+            height = mix(height, clearing.height, ramp(beyond, 20, 0))
+            bare = math.max(bare, clearing.is_bare and ramp(beyond, 0, -7) or 0)
+        end
     end
 
-    local mottle = bumps(x + 40, z, 11)
-    local color = mix(mix(GRASS, MEADOW, 0.5 + 0.4 * bumps(z, x, 31) + 0.1 * mottle), DIRT, bare)
-    color = mix(mix(color, STONE, ramp(height + 3 * mottle, 11, 19)), SNOW, ramp(height + 3 * mottle, 33, 39))
-    color = color * (0.96 + 0.04 * mottle)
-    return height, string.format("#%02x%02x%02x", math.floor(color.x), math.floor(color.y), math.floor(color.z))
+    local line = height + 3 * mottle
+    if line > 20 then return height, hex(mix(STONE, SNOW, ramp(line, 33, 39))) end
+    return height, hex(mix(mix(mix(GRASS, MEADOW, 0.45 + 0.35 * mottle), DIRT, bare), STONE, ramp(line, 12, 20)))
 end
 
 local heights, colors = {}, {}

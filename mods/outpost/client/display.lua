@@ -78,10 +78,10 @@ local function briefing()
         hud.text(shared.notice.text, { anchor = "top", y = 100, size = 30, color = RED })
     end
     if shared.began and game.time - shared.began < 15 then
-        hud.text(CONTROLS, { anchor = "bottom", y = -50, size = 16 })
+        hud.text(CONTROLS, { anchor = "bottom", y = -50, size = 15 })
         hud.text(
             "F5 save  ·  F9 load  ·  Esc pause  ·  red barrels explode",
-            { anchor = "bottom", y = -28, size = 16 }
+            { anchor = "bottom", y = -28, size = 15 }
         )
     end
 end

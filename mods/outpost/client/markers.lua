@@ -20,8 +20,9 @@ end
 ---@param hero Entity
 ---@param place Entity
 local function objective(hero, place)
-    local toward, at = place.position - hero.position, place.position + UP * 4
+    local toward = place.position - hero.position
     local distance = vector.magnitude(toward)
+    local at = place.position + UP * distance * 0.3
     if distance < place.radius then return end
     local label = string.format("%d m", math.floor(distance))
     if vector.dot(toward, hero.forward) > distance * 0.7 then

@@ -36,7 +36,7 @@ function view.update(hero, dt)
 
     local right = vector.normalize(vector.cross(forward, UP))
     local up, sway = vector.cross(right, forward), math.sin(stride) * speed * 0.0008
-    local grip = eye + forward * (0.36 - view.recoil * 0.025) + right * (0.15 + sway) - up * (0.14 + math.abs(sway))
+    local grip = eye + forward * (0.4 - view.recoil * 0.025) + right * (0.2 + sway) - up * (0.17 + math.abs(sway))
     view.muzzle = grip + forward * 0.29
     COIL.color = hero.overheated and "#ff4a2c" or hero.heat > 0.65 and "#ffc845" or "#58e0ff"
     draw.model(RIFLE, grip, hero.rotation)
