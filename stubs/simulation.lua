@@ -569,7 +569,7 @@ function bit.bswap(x) end
 ---@field state? string # The name of its state.
 ---@field parent? Entity # What it is attached to.
 ---@field forward vector # The way that it faces; -Z with no rotation.
----@field grounded boolean # Whether a character stood on something in the last physics step.
+---@field grounded boolean # Whether a character stood on something in the last physics step. An own field of this name hides it.
 ---@field name? string # Its name, for `world.find`.
 ---@field position vector # Where its centre is, or last was. Scripts see a new one at once, and queries from the next physics step.
 ---@field velocity vector # Metres a second. An entity with no body moves by it too.
