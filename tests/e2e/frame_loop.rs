@@ -7,7 +7,7 @@ use crate::support::Sandbox;
 #[path = "../../host/app/src/clock.rs"]
 mod clock;
 
-use clock::Clock;
+use clock::{Clock, least_frame_time};
 
 /// Returns how many ticks the frames bring.
 fn frames(clock: &mut Clock, count: usize, seconds: f64, speed: f64) -> usize {
@@ -26,6 +26,14 @@ fn a_second_has_sixty_ticks_at_any_frame_rate() {
         assert!((599..=600).contains(&ticks), "{ticks} ticks at {fps} fps");
         assert_eq!((clock.frames, clock.fps().round()), (fps as u64 * 10, fps as f64));
     }
+}
+
+#[test]
+fn the_frame_rate_has_a_limit_and_a_lower_one_without_the_focus() {
+    let limits =
+        [(100.0, 20.0, true), (100.0, 20.0, false), (10.0, 20.0, false), (0.0, 20.0, true), (1e-9, 0.0, false)];
+    let times = limits.map(|(max, unfocused, is_focused)| least_frame_time(max, unfocused, is_focused).as_millis());
+    assert_eq!(times, [10, 50, 100, 0, 1000]);
 }
 
 #[test]

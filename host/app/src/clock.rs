@@ -9,6 +9,13 @@ const MOST_CATCH_UP: f64 = 0.25;
 /// About how many seconds the frame rate is averaged over.
 const SMOOTHING: f64 = 0.5;
 
+/// How long a frame must take under two limits on the frame rate, where 0 is no limit.
+pub(crate) fn least_frame_time(fps_max: f64, fps_unfocused: f64, is_focused: bool) -> Duration {
+    // Slower than a frame a second, the window would seem dead.
+    let time = |fps: f64| if fps > 0.0 { Duration::from_secs(1).div_f64(fps.max(1.0)) } else { Duration::ZERO };
+    time(fps_max).max(time(if is_focused { 0.0 } else { fps_unfocused }))
+}
+
 /// Turns the lengths of frames into ticks that are due.
 #[derive(Debug, Default)]
 pub(crate) struct Clock {

@@ -9,6 +9,7 @@ use tidelock_view::{Actions, AdaptiveScale, ConsoleView, Overlay, Picture, Rende
 
 use super::prompt::Prompt;
 use crate::Host;
+use crate::clock::least_frame_time;
 use crate::console::Variable;
 use crate::error::problem_from;
 use crate::game::PLAYER;
@@ -111,13 +112,8 @@ impl Screen {
 
     /// The least time that a frame takes.
     pub fn frame_time(&self, host: &Host) -> Duration {
-        // Slower than a frame a second, the window would seem dead.
-        let time = |variable| match host.variables.number(variable) {
-            0.0 => Duration::ZERO,
-            fps => Duration::from_secs_f64(1.0 / fps.max(1.0)),
-        };
-        let unfocused = if self.window.is_focused() { Duration::ZERO } else { time(Variable::FpsUnfocused) };
-        time(Variable::FpsMax).max(unfocused)
+        let [max, unfocused] = [Variable::FpsMax, Variable::FpsUnfocused].map(|it| host.variables.number(it));
+        least_frame_time(max, unfocused, self.window.is_focused())
     }
 
     fn overlay(&mut self, host: &Host) -> Overlay {
