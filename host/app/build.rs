@@ -1,19 +1,24 @@
-//! Builds `mods/` and `stdlib/` into the program, as lists of paths and contents.
+//! Builds the bundled mods and `stdlib/` into the program, as lists of paths and contents.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
+/// Players keep their own mods in `mods/` too. Those must not be built in, nor their edits cause a new build.
+const BUNDLED_MODS: [&str; 4] = ["hopper", "outpost", "supply_drop", "tough_guards"];
+
 fn main() -> io::Result<()> {
     let variable = |name| env::var_os(name).map(PathBuf::from).ok_or_else(|| io::Error::other(name));
     let (root, out) = (variable("CARGO_MANIFEST_DIR")?, variable("OUT_DIR")?);
-    for folder in ["mods", "stdlib"] {
-        println!("cargo::rerun-if-changed={folder}");
+    let mods = BUNDLED_MODS.map(|id| (format!("mods/{id}"), format!("{id}/"))).to_vec();
+    for (name, folders) in [("mods.rs", mods), ("stdlib.rs", vec![("stdlib".to_owned(), String::new())])] {
         let mut entries = String::new();
-        if root.join(folder).is_dir() {
-            list(&root.join(folder), "", &mut entries)?;
+        for (folder, prefix) in folders {
+            println!("cargo::rerun-if-changed={folder}");
+            list(&root.join(&folder), &prefix, &mut entries)
+                .map_err(|error| io::Error::other(format!("cannot build `{folder}` into the program: {error}")))?;
         }
-        fs::write(out.join(format!("{folder}.rs")), format!("&[\n{entries}]\n"))?;
+        fs::write(out.join(name), format!("&[\n{entries}]\n"))?;
     }
     Ok(())
 }
@@ -22,9 +27,8 @@ fn list(folder: &Path, prefix: &str, entries: &mut String) -> io::Result<()> {
     let mut paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
     paths.sort();
     for path in paths {
-        // A link in `mods/` is someone's own mod, kept elsewhere.
         let name = path.file_name().and_then(|name| name.to_str());
-        let Some(name) = name.filter(|name| !name.starts_with('.') && !path.is_symlink()) else { continue };
+        let Some(name) = name.filter(|name| !name.starts_with('.')) else { continue };
         if path.is_dir() {
             list(&path, &format!("{prefix}{name}/"), entries)?;
         } else {
