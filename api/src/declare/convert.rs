@@ -52,6 +52,17 @@ fn mismatch(expected: &str, value: &Value) -> String {
     format!("expected {expected}, got {}", describe(value))
 }
 
+/// A number, or a string that spells one, as in Lua's own libraries.
+#[inline]
+fn number_in(value: &Value) -> Option<f64> {
+    value.as_number().or_else(|| value.as_str()?.text().trim().parse().ok().filter(|number: &f64| number.is_finite()))
+}
+
+fn name_in(text: &Str) -> Result<String> {
+    let name = (text.bytes().len() <= MOST_TEXT).then(|| text.text().into_owned());
+    name.ok_or_else(|| "expected a string of at most 65,536 bytes".into())
+}
+
 macro_rules! simple {
     ($($type:ty = $lua:literal, $expected:literal, $pattern:pat $(if $guard:expr)? => $result:expr;)*) => {$(
         impl Typed for $type {
@@ -87,13 +98,13 @@ impl Seconds {
 simple! {
     Value = "any", "", value => value;
     bool = "boolean", "true or false", Value::Bool(value) => value;
-    f64 = "number", "a number", Value::Number(number) => number;
+    f64 = "number", "a number", ref value if number_in(value).is_some() => number_in(value).unwrap_or_default();
     f32 = "number", "a finite number", Value::Number(number) if (number as f32).is_finite() => number as f32;
-    i64 = "integer", "a whole number", Value::Number(number) if number.abs() <= 2f64.powi(53) => number as i64;
+    i64 = "integer", "a whole number", ref value if number_in(value).is_some_and(|number| number.abs() <= 2f64.powi(53)) => number_in(value).unwrap_or_default() as i64;
     Seconds = "number", "a number of seconds", Value::Number(number) if !number.is_nan() => Seconds(number);
     Vec3 = "vector", "a finite vector, such as vector.create(0, 1, 0)", Value::Vector(vector) if vector.is_finite() => vector;
     Str = "string", "a string", Value::String(string) => string;
-    String = "string", "a string of at most 65,536 bytes", Value::String(text) if text.bytes().len() <= MOST_TEXT => text.text().into_owned();
+    String = "string", "a string", Value::String(text) => name_in(&text)?;
     Table = "table", "a table", Value::Table(table) => table;
     Function = "function", "a function", Value::Function(function) => function;
 }
@@ -174,6 +185,9 @@ impl<T: Typed> Typed for Vec<T> {
 impl<C, T: FromLua<C>> FromLua<C> for Vec<T> {
     fn from_lua(context: &C, value: Value) -> Result<Self> {
         let Value::Table(list) = value else { return Ok(vec![T::from_lua(context, value)?]) };
+        if list.at(1).is_nil() && list.metatable().is_none() && list.keys().next().is_some() {
+            return Err("expected a list, got a table with keys\nhelp: write { \"a\", \"b\" }, not { a = ... }".into());
+        }
         let item = |(index, item)| T::from_lua(context, item).map_err(|why| format!("item {}: {why}", index + 1));
         list.sequence().enumerate().map(item).collect()
     }

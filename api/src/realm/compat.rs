@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use tidelock_sim::{Random, TICK_SECONDS};
 
+use super::plain::{ENTITY_FIELDS, entity_id};
 use super::{Realm, hidden};
 use crate::declare::{Rest, Result, bind, namespace};
 use crate::vm::{Call, Function, Str, Table, Value};
@@ -140,19 +141,26 @@ namespace!(
     /// Describes a function, or the one running at a level, where 1 is the caller. The table has `source`, `short_src`,
     /// `what`, `currentline`, `linedefined`, `name`, `nparams` and `isvararg`.
     fn getinfo(realm: &Realm, target: Value) -> Option<Table> {
-        let (vm, proto) = (&realm.vm, target.clone().into_function().map(|function| function.proto()));
-        let (tag, line) = match (&proto, target.as_number()) {
-            (Some(proto), _) => (proto.as_ref().map_or(0, |proto| proto.tag()), -1.0),
-            (None, level) => vm.sites().nth(level? as usize).map(|site| (site.tag, site.line.into()))?,
+        let vm = &realm.vm;
+        let (function, line) = match target {
+            Value::Function(function) => (function, Value::Number(-1.0)),
+            level => {
+                // To Luau, this function is one level more.
+                let level = level.as_number().filter(|level| (0.0..1e6).contains(level))? + 1.0;
+                let mut found = vm.call_through(&realm.original("debug.info"), &[level.into(), vm.string("lf")]);
+                (found.pop()?.into_function()?, found.pop()?)
+            }
         };
+        let proto = function.proto();
+        let tag = proto.as_ref().map_or(0, |proto| proto.tag());
         let (name, what) = realm.code.unit(tag).map_or(("[C]".into(), "C"), |unit| (unit.name.clone(), "Lua"));
         let info = vm.record([
             ("source", vm.string(format!("@{name}"))),
             ("short_src", vm.string(name)),
             ("what", vm.string(what)),
-            ("currentline", line.into()),
+            ("currentline", line),
         ]);
-        if let Some(Some(proto)) = proto {
+        if let Some(proto) = proto {
             info.set_field("linedefined", f64::from(proto.line()));
             info.set_field("name", (!proto.name().is_empty()).then(|| vm.str(proto.name())));
             info.set_field("nparams", proto.parameters().0 as f64);
@@ -208,9 +216,34 @@ fn refuse_host_table(realm: &Realm, call: &mut Call, own_fields: bool) -> Result
     }
 }
 
+/// Lets `%s`, and the `%*` of an interpolated string, show any value as `tostring` does.
+fn format_any_value(realm: &Realm, call: &mut Call) -> Result<bool> {
+    let is_text = |value: &Value| matches!(value, Value::String(_) | Value::Number(_));
+    if (1..call.len()).all(|position| is_text(&call.argument(position))) {
+        return Ok(false);
+    }
+    let Value::String(format) = call.argument(0) else { return Ok(false) };
+    let (mut arguments, mut bytes) =
+        (Vec::from_iter((0..call.len()).map(|at| call.argument(at))), format.bytes().iter());
+    let conversions = std::iter::from_fn(|| {
+        bytes.find(|byte| **byte == b'%')?;
+        bytes.find(|byte| !b"-+ #.0123456789".contains(byte))
+    });
+    for (conversion, value) in conversions.filter(|byte| **byte != b'%').zip(&mut arguments[1..]) {
+        if b"s*".contains(conversion) {
+            *value = realm.text_of(value)?.into();
+        } else if !is_text(value) {
+            // Luau's own message names the line.
+            return Ok(false);
+        }
+    }
+    call.give(realm.vm.call_through(&realm.original("string.format"), &arguments).into_iter().next());
+    Ok(true)
+}
+
 pub(super) fn install(realm: &Rc<Realm>) {
-    for name in ["time", "date"] {
-        realm.hosts.borrow_mut().add(&format!("<os.{name}>"), realm.libraries.child("os").field(name));
+    for (library, name) in [("os", "time"), ("os", "date"), ("string", "format"), ("debug", "info")] {
+        realm.hosts.borrow_mut().add(&format!("<{library}.{name}>"), realm.libraries.child(library).field(name));
     }
     guard(realm, "string", "find", |_, call| {
         let is_plain = |(_, needle): &(Str, Str)| {
@@ -245,5 +278,12 @@ pub(super) fn install(realm: &Rc<Realm>) {
         }
     });
     guard(realm, "table", "clear", |realm, call| refuse_host_table(realm, call, false));
-    guard(realm, "", "rawset", |realm, call| refuse_host_table(realm, call, true));
+    guard(realm, "", "rawset", |realm, call| {
+        let key = call.argument(0).as_table().and_then(entity_id).and_then(|_| call.argument(1).to_text());
+        match key.filter(|key| ENTITY_FIELDS.contains(&key.as_str())) {
+            Some(key) => Err(format!("`{key}` is a field of every entity, so `rawset` cannot set it")),
+            None => refuse_host_table(realm, call, true),
+        }
+    });
+    guard(realm, "string", "format", format_any_value);
 }

@@ -1,5 +1,7 @@
 //! `events`: named events that any mod can emit or handle.
 
+use tidelock_vfs::Problem;
+
 use super::Realm;
 use super::pending::{Entry, Handle};
 use crate::declare::{Rest, Result, namespace};
@@ -62,6 +64,15 @@ namespace!(
     /// events.on("start", function() print("a new game, or this mod's first time in it") end)
     /// ```
     fn on(realm: &Realm, name: Str, callback: Function) -> Handle {
+        let elsewhere = match (name.bytes(), realm.is_simulation) {
+            (b"frame", true) => Some("move this to client.lua, or handle `tick`"),
+            (b"tick" | b"start", false) => Some("move this to init.lua, or handle `frame`"),
+            _ => None,
+        };
+        if let Some(help) = elsewhere {
+            let problem = Problem::warning(format!("the host never emits `{}` here", name.text()));
+            realm.setup.output.problem(realm.here(problem.help(help)));
+        }
         realm.listen(name.bytes(), callback)
     }
 

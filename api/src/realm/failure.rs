@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use tidelock_vfs::{Problem, suggest};
+use tidelock_vfs::Problem;
 
 use super::Realm;
 use crate::Stop;
@@ -10,56 +10,6 @@ use crate::code::Unit;
 use crate::vm::{Failure, Site, Value};
 
 const MOST_MESSAGE: usize = 4000;
-
-/// What other Luas have and the sandbox lacks, and what to write instead.
-const MISSING: [(&str, &str); 22] = [
-    (
-        "io.",
-        "mods cannot open files: read with vfs.read, write with print, and keep state in variables, which are saved",
-    ),
-    ("dofile", "write require(\"./name\")"),
-    ("loadfile", "write require(\"./name\"), or load(vfs.read(path))"),
-    ("setfenv", "give the chunk its globals as it loads: load(source, name, \"t\", env)"),
-    ("getfenv", "a mod's globals are in _G"),
-    ("module", "return a table from the file"),
-    ("newproxy", "use a table with a metatable"),
-    ("os.execute", "mods cannot start programs"),
-    ("os.exit", "write game.quit()"),
-    ("os.getenv", "declare a setting in mod.toml, and read it from mod.settings"),
-    ("os.remove", "mods cannot change files"),
-    ("os.rename", "mods cannot change files"),
-    ("os.tmpname", "mods cannot write files; variables are saved with the game"),
-    ("string.dump", "functions are saved with the game, and only source can be loaded"),
-    ("package.loadlib", "mods cannot load native code"),
-    ("debug.sethook", "the host stops runaway scripts by itself"),
-    ("debug.", "of `debug`, only traceback, info and getinfo exist"),
-    ("ffi.", "mods cannot call native code; a `buffer` holds raw bytes"),
-    ("jit.", "scripts are compiled to native code already"),
-    ("math.type", "write x % 1 == 0 to tell whole numbers"),
-    ("math.tointeger", "write math.floor(x)"),
-    ("table.setn", "a list's length is found from its contents"),
-];
-
-/// Syntax of other Luas, and what to write instead.
-const FOREIGN: [(&[&str], &str); 4] = [
-    (
-        &["goto ", "::"],
-        "`goto` works only to a label that ends the innermost loop's body; otherwise use `break` or a function",
-    ),
-    (&["<const>", "<close>"], "leave out the attribute, which belongs to Lua 5.4"),
-    (&["!="], "\"not equal\" is written ~="),
-    (&["<<", ">>", " & ", " | ", " ~ "], "use bit.band, bit.bor, bit.bxor, bit.lshift and bit.rshift"),
-];
-
-fn line_of(text: &str, line: u32) -> &str {
-    text.lines().nth((line as usize).saturating_sub(1)).unwrap_or("")
-}
-
-/// What to write instead of a line that does not parse.
-pub fn syntax_help(text: &str, line: u32) -> Option<&'static str> {
-    let line = line_of(text, line);
-    FOREIGN.iter().find(|(signs, _)| signs.iter().any(|sign| line.contains(sign))).map(|(_, help)| *help)
-}
 
 impl Realm {
     fn places(&self, trace: &[Site]) -> Vec<(Rc<Unit>, u32)> {
@@ -111,42 +61,6 @@ impl Realm {
             Some(mistake) if message.ends_with(&mistake.message) => Problem { trace: problem.trace, ..mistake },
             _ => problem,
         }
-    }
-
-    fn guess_help(&self, message: &str, (unit, line): &(Rc<Unit>, u32)) -> Option<String> {
-        if message.contains("readonly table") {
-            return Some(
-                "the libraries, the API and frozen tables cannot be changed; keep additions in a table of your own"
-                    .into(),
-            );
-        }
-        if message.contains("yield across") {
-            return Some("only a task can wait: wrap the code in task.spawn(function() ... end)".into());
-        }
-        if !message.contains("nil") {
-            return None;
-        }
-        let words = line_of(&unit.text, *line).split(|c: char| !c.is_alphanumeric() && c != '_' && c != '.');
-        let globals = &self.mods[unit.origin.owner?].globals;
-        words.filter(|word| !word.is_empty()).find_map(|word| {
-            let lacks = |(name, _): &&(&str, &str)| word == *name || name.ends_with('.') && word.starts_with(name);
-            if let Some((_, help)) = MISSING.iter().find(lacks) {
-                return Some(format!("`{word}` does not exist here: {help}"));
-            }
-            let (head, field) = word.split_once('.').unwrap_or((word, ""));
-            unit.outline().globals.iter().find(|used| used.line == *line && used.name == head && !used.assigned)?;
-            let names = self.hosts.borrow().names_in(head);
-            if !names.is_empty() && !field.is_empty() && !names.iter().any(|name| field.starts_with(name.as_str())) {
-                return suggest(field, names.iter().map(String::as_str))
-                    .map(|name| format!("did you mean `{head}.{name}`?"));
-            }
-            let names = self.hosts.borrow().names_in("");
-            let unknown = globals.field(head).is_nil() && self.libraries.field(head).is_nil();
-            unknown.then(|| match suggest(head, names.iter().map(String::as_str)) {
-                Some(name) => format!("there is no global `{head}`; did you mean `{name}`?"),
-                None => format!("there is no global `{head}`; a local variable exists only below its declaration"),
-            })
-        })
     }
 
     /// Reports an error, unless it only ended a callback of a mod whose suspension is reported instead.

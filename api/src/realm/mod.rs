@@ -4,6 +4,7 @@ mod bits;
 mod compat;
 pub mod events;
 mod failure;
+mod hints;
 mod log;
 pub mod mods;
 pub mod order;
@@ -41,6 +42,8 @@ pub mod hidden {
     pub const PLAYER: Value = Value::Hidden(4);
     /// The rest of a player.
     pub const RECORD: Value = Value::Hidden(5);
+    /// The entities inside a trigger, by id.
+    pub const VISITORS: Value = Value::Hidden(6);
 }
 
 /// The owner of what is typed at the console.

@@ -167,7 +167,10 @@ impl Realm {
         if table.hashed_entries().next().is_none() {
             return table.keys().next();
         }
-        self.visible_keys(table).min_by(|a, b| self.rank(a).cmp(&self.rank(b)))
+        self.visible_keys(table).min_by(|a, b| match (a, b) {
+            (Value::String(a), Value::String(b)) => a.bytes().cmp(b.bytes()),
+            _ => self.rank(a).cmp(&self.rank(b)),
+        })
     }
 
     fn key_after(&self, table: &Table, key: &Value) -> Option<Value> {

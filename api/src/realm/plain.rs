@@ -11,6 +11,23 @@ const MOST_DEPTH: usize = 32;
 /// Roughly in bytes. It also bounds a table that holds another many times over.
 const MOST_SIZE: usize = 4 << 20;
 
+/// The fields that the host keeps for every entity, and that none of a script's own may hide.
+pub const ENTITY_FIELDS: [&str; 13] = [
+    "id",
+    "class",
+    "alive",
+    "dormant",
+    "online",
+    "state",
+    "parent",
+    "forward",
+    "name",
+    "position",
+    "velocity",
+    "rotation",
+    "angular_velocity",
+];
+
 /// The id of an entity's table.
 #[inline]
 pub fn entity_id(table: &Table) -> Option<EntityId> {

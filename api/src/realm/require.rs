@@ -6,7 +6,7 @@ use std::rc::Rc;
 use tidelock_vfs::{Problem, normalize, suggest};
 
 use super::Realm;
-use super::failure::syntax_help;
+use super::hints::{missing_help, syntax_help};
 use crate::code::{Origin, SyntaxError, Unit};
 use crate::declare::{Result, bind, namespace};
 use crate::vm::{Deferred, Function, Table, Value};
@@ -66,7 +66,10 @@ impl Realm {
         let origin = Origin { owner: Some(owner), path: format!("={name}") };
         match self.code.load(&self.vm, origin, name.into(), text.into(), false) {
             Ok(unit) => Ok(unit.main().instantiate(&env.unwrap_or_else(|| self.mods[owner].globals.clone()))),
-            Err(SyntaxError { line, message }) => Err(format!("{name}:{line}: {message}")),
+            Err(SyntaxError { line, message }) => {
+                let help = syntax_help(text, line).map_or(String::new(), |help| format!("\nhelp: {help}"));
+                Err(format!("{name}:{line}: {message}{help}"))
+            }
         }
     }
 
@@ -193,7 +196,9 @@ impl Realm {
             let (folder, stem) = path.rsplit_once('/').unwrap_or((&path, ""));
             let near = self.setup.vfs.list(folder);
             let stems = near.iter().filter_map(|file| file.rsplit('/').next()?.strip_suffix(".lua"));
-            let help = suggest(stem, stems).map_or(String::new(), |stem| format!("\nhelp: did you mean `{stem}`?"));
+            let help = suggest(stem, stems).map(|stem| format!("did you mean `{stem}`?"));
+            let help = help.or_else(|| missing_help(&format!("{name}.")).map(Into::into));
+            let help = help.map_or(String::new(), |help| format!("\nhelp: {help}"));
             format!("module {name:?} not found: there is no {path}.lua{help}")
         })
     }

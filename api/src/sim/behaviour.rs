@@ -22,6 +22,9 @@ local function around(outer, wrapped)
 end
 return join, around";
 
+/// Words in their own right, though they are close to a known key.
+const WORDS: [&str; 8] = ["stats", "status", "stages", "opponents", "extents", "replicated", "on_edit", "on_send"];
+
 /// A function, and the mod in whose name it runs.
 #[derive(Clone)]
 pub struct Callback {
@@ -58,7 +61,7 @@ fn misspelt(key: &str, records: &[&'static Record]) -> Option<&'static str> {
         name.len() >= 6
             && strsim::damerau_levenshtein(key, name) <= 1 + usize::from(name.len() >= 10 && !name.starts_with("on_"))
     };
-    known().find(is_near).filter(|_| key.len() < 40 && known().all(|name| name != key))
+    known().find(is_near).filter(|_| key.len() < 40 && !WORDS.contains(&key) && known().all(|name| name != key))
 }
 
 impl Draft {

@@ -5,12 +5,13 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use tidelock_sim::{BodyDef, ClassId, Model, StateId};
-use tidelock_vfs::Problem;
+use tidelock_vfs::{Problem, Severity};
 
 use super::behaviour::{Behaviour, Callback, Draft, Glue};
 use super::declarations::{Kind, Layer, unknown};
 use super::{Sim, entity, game, properties};
 use crate::declare::{FromLua, Record, Seconds};
+use crate::realm::plain::ENTITY_FIELDS;
 use crate::vm::{Table, Value};
 
 /// The keys of a class.
@@ -98,6 +99,10 @@ impl Class {
         self.stances.iter().flatten().chain([&self.stateless]).any(|stance| callback(stance).is_some())
     }
 
+    pub fn is_updated(&self) -> bool {
+        self.has(|stance| &stance.on_update) || self.has(|stance| &stance.on_post_update)
+    }
+
     pub fn state_named(&self, name: &str) -> Result<StateId, String> {
         let found = self.states.iter().find(|(known, _)| **known == *name).map(|(_, id)| *id);
         found.ok_or_else(|| {
@@ -179,6 +184,12 @@ fn stance(sim: &Sim, glue: &Glue, draft: Draft, interval: Option<Seconds>, has_r
     }
 }
 
+/// A key of a state that has a meaning only in a class.
+fn class_key_in(state: &Table) -> Option<&'static str> {
+    let keys = CLASS.keys.iter().filter(|(_, lua_type, _)| !lua_type.starts_with("fun")).map(|(key, ..)| *key);
+    keys.filter(|key| !matches!(*key, "wrap" | "update_interval" | "priority")).find(|key| !state.field(key).is_nil())
+}
+
 fn resolve_class(sim: &Sim, glue: &Glue, definition: &Layer, layers: &Layers) -> Result<Class, Problem> {
     let (name, vm) = (Arc::<str>::from(definition.name.as_str()), &sim.vm);
     let (mut draft, properties, mut replicate) = (Draft::default(), vm.table(), BTreeMap::new());
@@ -195,11 +206,27 @@ fn resolve_class(sim: &Sim, glue: &Glue, definition: &Layer, layers: &Layers) ->
             }
             properties::merge(&properties, &own, 0);
         }
+        for key in ENTITY_FIELDS.iter().filter(|key| !layer.def.field(key).is_nil()) {
+            let help = "give it another name, or put a starting value in `properties`";
+            let message =
+                format!("`{key}` of `{}` is hidden by the field that every entity has\nhelp: {help}", layer.name);
+            sim.setup.output.problem(Problem { severity: Severity::Warning, ..layer.error(sim, key, &message) });
+        }
         let fields = layer.read::<Vec<String>>(sim, &layer.def, "replicate")?.into_iter().flatten();
         replicate.extend(fields.map(|field| (Arc::from(field.as_str()), vm.string(field))));
         if let Some(states) = layer.read::<Table>(sim, &layer.def, "states")? {
+            if !states.at(1).is_nil() {
+                let message = "`states` is not a list\nhelp: give each its name, as in states = { idle = {} }";
+                return Err(layer.error(sim, "states", message));
+            }
             for (state, _) in states.named_entries() {
                 let table = layer.read::<Table>(sim, &states, &state)?;
+                if let Some(key) = table.as_ref().and_then(class_key_in) {
+                    let message = format!(
+                        "state `{state}` cannot have `{key}`\nhelp: only a class can; set what changes in `on_enter`"
+                    );
+                    return Err(layer.error(sim, &state, &message));
+                }
                 state_tables.entry(state).or_default().extend(table.map(|table| (pair, table)));
             }
         }

@@ -137,7 +137,12 @@ impl Declarations {
             for layer in own.iter().filter(|_| !is_mode || key == "extends") {
                 for base in layer.read::<Vec<String>>(sim, &layer.def, key)?.into_iter().flatten() {
                     let base = layer.full_name(&base);
-                    let found = self.by_name.get(&(is_mode, base.clone())).filter(|found| found.kind == kind);
+                    let found = self.by_name.get(&(is_mode, base.clone()));
+                    if let Some(found) = found.filter(|found| found.kind != kind) {
+                        let help = "`extends` takes a class, and `components` takes components";
+                        let message = format!("`{base}` is a {}\nhelp: {help}", found.kind.word());
+                        return Err(layer.error(sim, key, &message));
+                    }
                     let known = self.names(is_mode).filter(|known| *known != base);
                     self.gather(
                         sim,

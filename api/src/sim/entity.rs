@@ -8,8 +8,10 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use tidelock_sim::{BodyDef, EntityId, Life, Model, Refused, Slot, World};
+use tidelock_vfs::Problem;
 
 use super::Sim;
+use super::life::part_named;
 use super::timer::Wait;
 use crate::declare::{Fields, FromLua, Rest, Result, Seconds, ToLua, Typed, bind, describe, namespace};
 use crate::realm::hidden;
@@ -133,8 +135,12 @@ impl Sim {
         entity: &Entity,
         field: &str,
         value: Vector,
-        set: fn(&mut World, Slot, Vec3) -> std::result::Result<(), Refused>,
+        set: impl FnOnce(&mut World, Slot, Vec3) -> std::result::Result<(), Refused>,
     ) -> Result {
+        // A parent and its child must learn of each other's moves in the order in which they were made.
+        if self.lent.get() != Some(entity.slot) {
+            self.settle();
+        }
         let why = match value.0 {
             Value::Vector(vector) => match set(&mut self.world.borrow_mut(), entity.slot, vector) {
                 Ok(()) => return Ok(()),
@@ -206,7 +212,7 @@ namespace!(
         this.read(sim, World::forward).unwrap_or(Vec3::NEG_Z)
     }
 
-    /// Whether a character stood on something in the last physics step.
+    /// Whether a character stood on something in the last physics step. An own field of this name hides it.
     fn get_grounded(sim: &Sim, this: AnyEntity) -> bool {
         this.read(sim, World::grounded) == Some(true)
     }
@@ -265,9 +271,13 @@ namespace!(
 
     /// Returns whether its class is, extends or includes the one named.
     fn is_a(sim: &Sim, this: AnyEntity, name: String) -> Result<bool> {
-        let class = this.read(sim, World::class).ok_or_else(|| sim.explain_absence(&this.table))?;
-        let name = sim.full_name(&name);
-        Ok(sim.classes().get(class).is_some_and(|class| class.kinds.iter().any(|kind| **kind == name)))
+        let (classes, name) = (sim.classes(), sim.full_name(&name));
+        let class = match this.read(sim, World::class) {
+            Some(class) => classes.get(class),
+            None if sim.dying.borrow().contains(&this.id) => classes.by_name.get(&*sim.class_name_of(&this.table)),
+            None => return Err(sim.explain_absence(&this.table)),
+        };
+        Ok(class.is_some_and(|class| class.kinds.iter().any(|kind| **kind == name)))
     }
 
     /// Runs `on_exit`, `state_left`, `on_enter` and `state_entered`, then starts the new state's `run`. To the current
@@ -343,13 +353,14 @@ namespace!(
     }
 
     /// Changes a body's velocity at once, by newton seconds. At a `point` off its centre, that also spins it.
-    fn apply_impulse(sim: &Sim, this: Entity, impulse: Vec3, point: Option<Vec3>) -> Result {
-        sim.write(&this, |world, slot| world.apply_impulse(slot, impulse, point))
+    fn apply_impulse(sim: &Sim, this: Entity, impulse: Vector, point: Option<Vec3>) -> Result {
+        sim.settle();
+        sim.write_vector(&this, "impulse", impulse, |world, slot, impulse| world.apply_impulse(slot, impulse, point))
     }
 
     /// Pushes a body, in newtons, during the next physics step.
-    fn apply_force(sim: &Sim, this: Entity, force: Vec3) -> Result {
-        sim.write(&this, |world, slot| world.apply_force(slot, force))
+    fn apply_force(sim: &Sim, this: Entity, force: Vector) -> Result {
+        sim.write_vector(&this, "force", force, World::apply_force)
     }
 
     /// Gives it a body of its own, or none, in place of its class's.
@@ -415,7 +426,13 @@ pub(super) fn install(sim: &Rc<Sim>) {
             Some("parent") => Err("`parent` is read-only\nhelp: call :attach(parent)".into()),
             Some(name) => Err(format!("`{name}` is a read-only field of every entity")),
             None if key.is_nil() => Err("table index is nil".into()),
-            None => Ok(table.set(&key, call.argument(2))),
+            None => {
+                if let Some(part) = part_named(&key, &call.argument(2)) {
+                    let problem = Problem::warning(format!("this makes a plain field, and leaves the {part} as it is"));
+                    sim.setup.output.problem(sim.here(problem.help(format!("call :set_{part}(...)"))));
+                }
+                Ok(table.set(&key, call.argument(2)))
+            }
         }
     });
 

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use tidelock_sim::{BodyDef, EntityId, Life, Model, Slot, Spawn};
+use tidelock_sim::{BodyDef, EntityId, Life, Model, Slot, Spawn, is_usable};
 
 use super::class::{Class, overlay};
 use super::entity::{Entity, READ_ONLY};
 use super::{Sim, properties};
 use crate::declare::{FromLua, Record, Result};
 use crate::realm::hidden;
+use crate::realm::plain::entity_id;
 use crate::vm::{Deferred, Table, Value};
 
 /// The fields that `world.spawn` gives a meaning to.
@@ -31,9 +32,15 @@ pub static SPAWN: Record = Record {
 pub fn is_built_in(key: &Value, value: &Value) -> bool {
     match key.as_str().map(|key| key.bytes()) {
         Some(b"name" | b"position" | b"velocity" | b"rotation" | b"angular_velocity" | b"state") => true,
-        Some(b"body" | b"model") => value.as_table().is_some(),
-        _ => false,
+        _ => part_named(key, value).is_some(),
     }
+}
+
+/// `body` or `model`, if a field describes one. Any other value, such as an entity, is the script's own.
+pub fn part_named(key: &Value, value: &Value) -> Option<&'static str> {
+    let key = key.as_str()?.bytes();
+    let part = ["body", "model"].into_iter().find(|part| part.as_bytes() == key)?;
+    value.as_table().filter(|table| entity_id(table).is_none()).map(|_| part)
 }
 
 impl Sim {
@@ -75,6 +82,8 @@ impl Sim {
     }
 
     pub(super) fn spawn(&self, class: &Class, fields: Option<Table>) -> Result<Entity> {
+        // The fields may be those of the entity being updated.
+        self.settle();
         let defaults =
             class.properties.entries().filter(|(key, _)| fields.as_ref().is_none_or(|fields| fields.get(key).is_nil()));
         let defaults = defaults.map(|(key, value)| (key, properties::copy(&value)));
@@ -100,7 +109,9 @@ impl Sim {
                 "position" => Vec3::from_lua(self, value).map(|position| spawn.position = position),
                 "velocity" => Vec3::from_lua(self, value).map(|velocity| spawn.velocity = velocity),
                 "rotation" => Vec3::from_lua(self, value).map(|rotation| spawn.rotation = rotation),
-                "angular_velocity" => Vec3::from_lua(self, value).map(|velocity| spin = Some(velocity)),
+                "angular_velocity" => Vec3::from_lua(self, value)
+                    .and_then(|velocity| is_usable(velocity).then_some(velocity).ok_or("it is too fast".into()))
+                    .map(|velocity| spin = Some(velocity)),
                 "state" => {
                     String::from_lua(self, value).and_then(|name| class.state_named(&name)).map(|id| state = Some(id))
                 }
@@ -112,7 +123,8 @@ impl Sim {
             read.map_err(|why| format!("cannot spawn `{}`: `{key}`: {why}", class.name))?;
         }
 
-        let table = self.entity_table(self.world.borrow().next_id(), own.len());
+        // An update borrows two more fields.
+        let table = self.entity_table(self.world.borrow().next_id(), own.len() + 2 * usize::from(class.is_updated()));
         own.into_iter().for_each(|(key, value)| table.set(&key, value));
         let entity = {
             let mut world = self.world_mut();
@@ -120,7 +132,6 @@ impl Sim {
             self.seat(slot, table.clone());
             let tick = world.tick();
             world.set_updated(slot, tick);
-            // A spin too fast to use is refused like any other, and the entity stays still.
             spin.into_iter().for_each(|spin| _ = world.set_angular_velocity(slot, spin));
             Entity { table, id: world.id(slot), slot }
         };

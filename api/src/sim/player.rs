@@ -206,6 +206,9 @@ pub(super) fn install(sim: &Rc<Sim>) {
                 call.skip(1);
                 setter(sim, call)
             }
+            (None, Some(_)) if key.to_text().is_some_and(|key| key == "entity") => {
+                Err("a player's `entity` is read-only\nhelp: call :possess(entity)".into())
+            }
             (None, Some(_)) => Err(format!("{} is a read-only field of a player", describe(&key))),
             (None, None) => Player::from_lua(sim, call.argument(0)).map(|player| player.0.set(&key, call.argument(2))),
         }

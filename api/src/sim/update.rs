@@ -155,13 +155,17 @@ impl Sim {
     fn cross_trigger(&self, trigger: EntityId, other: EntityId, enters: bool) {
         let (table, key) = (self.table_of(trigger), Value::Number(other.0 as f64));
         let visitors = table.get(&hidden::VISITORS).into_table().unwrap_or_else(|| self.vm.table());
-        let visitor = visitors.get(&key).into_table().unwrap_or_else(|| self.table_of(other));
+        let visitor = if enters {
+            self.living(trigger).and(self.living(other)).map(|visitor| visitor.table)
+        } else {
+            visitors.get(&key).into_table()
+        };
+        // One that was destroyed before its arrival could be told does not depart either.
+        let Some(visitor) = visitor else { return };
         visitors.set(&key, enters.then(|| visitor.clone()));
         table.set(&hidden::VISITORS, visitors);
-        if !enters || self.living(trigger).and(self.living(other)).is_some() {
-            let name = if enters { "on_trigger_enter" } else { "on_trigger_leave" };
-            self.tell_both(name, [(trigger, table), (other, visitor)], |_| None);
-        }
+        let name = if enters { "on_trigger_enter" } else { "on_trigger_leave" };
+        self.tell_both(name, [(trigger, table), (other, visitor)], |_| None);
     }
 }
 

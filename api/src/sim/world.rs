@@ -45,10 +45,10 @@ namespace!(
         sim.in_play("`world.spawn`")?;
         sim.check_nesting()?;
         let (name, classes) = (sim.full_name(&class), sim.classes());
-        let class = classes
-            .by_name
-            .get(name.as_str())
-            .ok_or_else(|| unknown("class", &name, classes.by_name.keys().map(|name| &**name)))?;
+        let class = classes.by_name.get(name.as_str()).ok_or_else(|| match classes.family(&name) {
+            Ok(_) => format!("`{name}` is a component\nhelp: spawn a class that lists it in `components`"),
+            Err(_) => unknown("class", &name, classes.by_name.keys().map(|name| &**name)),
+        })?;
         sim.spawn(class, fields.map(|fields| fields.0))
     }
 

@@ -1,0 +1,10 @@
+local check = require("@check")
+
+local speed = console.var("speed", 3, "How fast.")
+
+check.play(function()
+    check.same({ speed.value, console.get("speed"), console.get("unknown") }, { 3, 3 })
+    speed.value = 4
+    check.ticks(1)
+    check.same(console.get("speed"), 4)
+end)

@@ -1,0 +1,17 @@
+local check = require("@check")
+
+world.class("thing", {})
+
+check.play(function()
+    local lever, door, gate = world.spawn("thing"), world.spawn("thing"), world.spawn("thing")
+    lever:link("opens", door)
+    lever:link("closes", gate)
+    check.ticks(1)
+    check.same({ lever:linked("opens"), lever:linked("closes"), door:linked("opens") }, { door, gate })
+    lever:link("opens", nil)
+    gate:destroy()
+    check.ticks(1)
+    world.spawn("thing")
+    check.same({ lever:linked("opens"), lever:linked("closes") }, {})
+    check.fails("has been destroyed", function() lever:link("closes", gate) end)
+end)

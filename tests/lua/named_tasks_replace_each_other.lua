@@ -1,0 +1,21 @@
+local check = require("@check")
+
+local function work(word)
+    check.ticks(2)
+    check.note(word)
+end
+
+check.play(function()
+    local old = task.start("work", work, "old")
+    check.ticks(1)
+    assert(task.find("work") == old)
+    local new = task.start("work", work, "new")
+    old:cancel()
+    check.ticks(1)
+    assert(task.find("work") == new)
+    check.ticks(2)
+    check.noted("new")
+    check.same(task.find("work"), nil)
+    task.start("brief", function() end)
+    check.same(task.find("brief"), nil)
+end)

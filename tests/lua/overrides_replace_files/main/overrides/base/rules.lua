@@ -1,0 +1,1 @@
+return { source = "main", id = mod.id, sibling = require("./sibling") }

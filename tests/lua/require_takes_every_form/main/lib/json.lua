@@ -1,0 +1,2 @@
+runs = (runs or 0) + 1
+return { asked_as = ..., typed = require("./typed"), folder = require("../folder") }

@@ -1,0 +1,2 @@
+local answer: number = 42
+return answer

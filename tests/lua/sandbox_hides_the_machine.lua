@@ -1,0 +1,10 @@
+local check = require("@check")
+
+check.play(function()
+    for _, name in ipairs({ "io", "dofile", "loadfile", "getfenv", "setfenv", "ffi", "jit" }) do
+        check.same(_G[name], nil)
+    end
+    check.same({ os.execute, os.getenv, os.remove, os.exit, string.dump, package.loadlib, debug.sethook }, {})
+    check.same(loadstring("\27Lua"), nil)
+    check.same(vfs.read("../../../etc/hostname"), nil)
+end)

@@ -1,0 +1,27 @@
+local check = require("@check")
+
+world.class("hero", {})
+input.action("jump", { keys = "space" })
+input.action("lean", { negative = "q", positive = "e" })
+input.action("move", { left = "a", right = "d", down = "s", up = "w" })
+game.mode("only", { on_start = check.noting("start"), on_player_joined = check.noting("mode") })
+events.on("player_joined", function(player) check.note("event", player.id) end)
+
+check.play(function()
+    check.ticks(1)
+    check.noted("start, mode, event 1")
+    local player, hero = game.players()[1], world.spawn("hero")
+    check.same({ #game.players(), type(player.name), player.shared, player.entity }, { 1, "string", {} })
+    check.same({ player:action("jump"), player:action("lean"), player:action("move") }, { false, 0, vector.zero })
+    check.fails("did you mean `jump`", function() player:action("jmup") end)
+    check.fails("read-only", function() player.id = 2 end)
+    check.fails("possess", function() player.entity = hero end)
+    check.fails("not plain data", function() player:send("news", { nested = print }) end)
+
+    player:possess(hero)
+    player.score = 3
+    check.ticks(1)
+    assert(game.players()[1] == player and player.entity == hero and player.score == 3)
+    hero:destroy()
+    check.same(player.entity, nil)
+end)
