@@ -31,13 +31,16 @@ pub enum Place {
     Fields(&'static str),
 }
 
+/// A name and a LuaCATS type.
+pub type Parameter = (&'static str, fn() -> String);
+
 /// What is known of a function without calling it.
 pub struct Signature {
     ident: &'static str,
     /// Its documentation, in Markdown, each line after one space.
     pub doc: &'static str,
     /// Names and LuaCATS types.
-    pub parameters: &'static [(&'static str, fn() -> String)],
+    pub parameters: &'static [Parameter],
     /// The LuaCATS type of its results; empty for none.
     pub returns: fn() -> String,
 }
@@ -46,7 +49,7 @@ impl Signature {
     pub const fn new(
         ident: &'static str,
         doc: &'static str,
-        parameters: &'static [(&'static str, fn() -> String)],
+        parameters: &'static [Parameter],
         returns: fn() -> String,
     ) -> Self {
         Self { ident, doc, parameters, returns }
@@ -227,8 +230,7 @@ impl<C: Context> Fields<C> {
         for (signature, entry) in namespace.functions {
             let (verb, name) = signature.name().split_once('_').expect("a field's functions start with get_ or set_");
             let name = realm.vm.str(name);
-            fields.accessors.entry(name.bytes().as_ptr() as usize).or_default()[usize::from(verb == "set")] =
-                Some(*entry);
+            fields.accessors.entry(name.address()).or_default()[usize::from(verb == "set")] = Some(*entry);
             fields.names.push(name.into());
         }
         fields
@@ -236,7 +238,7 @@ impl<C: Context> Fields<C> {
 
     #[inline]
     fn find(&self, key: &Value) -> Option<&Accessors<C>> {
-        self.accessors.get(&(key.as_str()?.bytes().as_ptr() as usize))
+        self.accessors.get(&key.as_str()?.address())
     }
 
     #[inline]

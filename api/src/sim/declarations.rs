@@ -65,6 +65,8 @@ impl Layer {
     }
 }
 
+type Layers = Vec<(Rc<Layer>, Rc<Layer>)>;
+
 /// All that mods have declared. Classes and components share one space of names, and modes have another.
 #[derive(Default)]
 pub struct Declarations {
@@ -103,11 +105,7 @@ impl Declarations {
 
     /// The layers of a definition, weakest first: its parent's, its components', its own, and its patches. Each comes
     /// with the definition that it is part of.
-    pub fn layers(
-        &self,
-        sim: &Sim,
-        definition: &Rc<Layer>,
-    ) -> std::result::Result<Vec<(Rc<Layer>, Rc<Layer>)>, Problem> {
+    pub fn layers(&self, sim: &Sim, definition: &Rc<Layer>) -> std::result::Result<Layers, Problem> {
         let mut layers = Vec::new();
         self.gather(sim, definition, &mut Vec::new(), &mut layers).map(|()| layers)
     }
@@ -117,7 +115,7 @@ impl Declarations {
         sim: &Sim,
         definition: &Rc<Layer>,
         within: &mut Vec<String>,
-        layers: &mut Vec<(Rc<Layer>, Rc<Layer>)>,
+        layers: &mut Layers,
     ) -> std::result::Result<(), Problem> {
         let (is_mode, name) = (definition.kind == Kind::Mode, &definition.name);
         if within.contains(name) || within.len() > MOST_DEPTH {

@@ -431,7 +431,8 @@ pub(super) fn install(sim: &Rc<Sim>) {
                     let problem = Problem::warning(format!("this makes a plain field, and leaves the {part} as it is"));
                     sim.setup.output.problem(sim.here(problem.help(format!("call :set_{part}(...)"))));
                 }
-                Ok(table.set(&key, call.argument(2)))
+                table.set(&key, call.argument(2));
+                Ok(())
             }
         }
     });

@@ -7,7 +7,7 @@ use tidelock_sim::{ActionValue, Message, Plain, PlayerId};
 use super::Sim;
 use super::declarations::unknown;
 use super::entity::{AnyEntity, Entity};
-use crate::declare::{Fields, FromLua, Rest, Result, ToLua, Typed, bind, describe, namespace};
+use crate::declare::{Fields, FromLua, Rest, Result, Returns, ToLua, Typed, bind, describe, namespace};
 use crate::realm::events::MESSAGE;
 use crate::realm::hidden;
 use crate::realm::pending::Handle;
@@ -197,7 +197,7 @@ pub(super) fn install(sim: &Rc<Sim>) {
     sim.hosts.borrow_mut().add_all("<Player>", &methods);
     let index = bind(sim, "__index", move |sim, call| match getters.getter(&call.argument(1)) {
         Some(getter) => getter(sim, call),
-        None => Ok(call.give(methods.get(&call.argument(1)))),
+        None => methods.get(&call.argument(1)).give(call),
     });
     let new_index = bind(sim, "__newindex", move |sim, call| {
         let key = call.argument(1);
