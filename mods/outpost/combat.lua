@@ -46,7 +46,7 @@ end
 -- A guard's shot: slow enough to dodge. It has no body, and casts a ray along each tick's flight.
 world.class("bolt", {
     properties = tuning.bolt,
-    model = { shape = "sphere", radius = 0.11, color = "#ff7a3c", glow = true },
+    model = { shape = "sphere", radius = 0.07, color = "#ff9a4c", glow = true },
     on_spawn = function(self) self:after(self.lifetime, self.destroy, self) end,
     on_update = function(self, dt)
         local heading = vector.normalize(self.velocity)

@@ -68,7 +68,7 @@ world.component("guard_body", {
     ---@param target Entity
     shoot = function(self, target)
         local muzzle = self.position + EYE * 0.6
-        local aim = vector.normalize(target.position + EYE * 0.6 - muzzle)
+        local aim = vector.normalize(target.position + EYE * 0.5 - muzzle)
         world.spawn("bolt", {
             position = muzzle,
             velocity = (aim + vector.create(scatter(), scatter(), scatter()) * self.spread) * self.bolt_speed,

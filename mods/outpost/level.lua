@@ -19,7 +19,7 @@ return {
     },
 
     sky = {
-        sun_direction = vector.create(-0.75, 0.46, 0.3),
+        sun_direction = vector.create(-0.62, 0.48, 0.55),
         sun_color = "#ffe2b4",
         sky_color = "#4a80c8",
         horizon_color = "#e4dcd0",

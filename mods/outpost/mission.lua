@@ -45,7 +45,7 @@ end
 
 -- The whole story, as one task. A save in the middle of any wait resumes there.
 local function mission()
-    local beacon, exit = world.find("beacon"), world.find("exit")
+    local beacon, exit = assert(world.find("beacon")), assert(world.find("exit"))
     set_objective("Reach the beacon inside the outpost", beacon)
     wait_for_hero(beacon)
 

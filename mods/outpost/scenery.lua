@@ -14,8 +14,10 @@ local function scenery(name, lift, size, parts)
     world.class(name, { lift = lift, body = size and { size = size }, model = { parts = parts } })
 end
 
-for name, tree in pairs({ pine = { 1, "#35663f" }, tall_pine = { 1.45, "#2a5640" } }) do
-    local scale, green = tree[1], tree[2]
+---@param name string
+---@param scale number
+---@param green string
+local function pine(name, scale, green)
     scenery(name, 2, vector.create(0.5, 5, 0.5), {
         cylinder(BARK, 0.25 * scale, 4, 0, -0.7, 0),
         cone(green, 2.1 * scale, 3.2 * scale, 0, 3.2 * scale - 2, 0),
@@ -24,6 +26,9 @@ for name, tree in pairs({ pine = { 1, "#35663f" }, tall_pine = { 1.45, "#2a5640"
     })
 end
 
+pine("pine", 1, "#35663f")
+pine("tall_pine", 1.45, "#2a5640")
+
 scenery("birch", 2, vector.create(0.4, 5, 0.4), {
     cylinder("#ddd6c6", 0.18, 5, 0, 0, 0),
     sphere("#d6a036", 1.5, 0, 2.7, 0),
@@ -31,12 +36,17 @@ scenery("birch", 2, vector.create(0.4, 5, 0.4), {
     sphere("#deb548", 1, -0.9, 1.9, -0.4),
 })
 
-for name, size in pairs({ rock = 1, boulder = 2.4 }) do
+---@param name string
+---@param size number
+local function rock(name, size)
     scenery(name, 0.2 * size, vector.create(1.3, 1, 1.2) * size, {
         turned(box(ROCK, 1.3 * size, size, 1.1 * size, 0, 0, 0), 0.25, 0, 0.2),
         turned(box("#7b7a78", size, size, size, 0.2 * size, -0.05 * size, 0.1 * size), 0.6, 0.8, -0.3),
     })
 end
+
+rock("rock", 1)
+rock("boulder", 2.4)
 
 scenery("wall", 1.3, vector.create(12, 2.6, 0.8), {
     box(CONCRETE, 12, 2.6, 0.7, 0, 0, 0),

@@ -35,19 +35,8 @@ local function distance_to_track(x, z)
     return nearest
 end
 
--- Formatting a colour costs more than finding it, so near ones share a string.
-local palette = {}
-
----@param color vector
----@return string
-local function hex(color)
-    local rgb = (math.floor(color.x / 4) * 65536 + math.floor(color.y / 4) * 256 + math.floor(color.z / 4)) * 4
-    palette[rgb] = palette[rgb] or string.format("#%06x", rgb)
-    return palette[rgb]
-end
-
 ---@return number height
----@return string color
+---@return vector color
 local function survey(x, z)
     local rim, mottle = ramp(length(x, z), plan.valley_radius, plan.size / 2), bumps(z, x, 21)
     local height, bare = 1.5 + 2.4 * bumps(x, z, 42) + 0.5 * mottle, 0
@@ -63,19 +52,28 @@ local function survey(x, z)
     end
 
     local line = height + 3 * mottle
-    if line > 20 then return height, hex(mix(STONE, SNOW, ramp(line, 33, 39))) end
-    return height, hex(mix(mix(mix(GRASS, MEADOW, 0.45 + 0.35 * mottle), DIRT, bare), STONE, ramp(line, 12, 20)))
+    if line > 20 then return height, mix(STONE, SNOW, ramp(line, 33, 39)) end
+    return height, mix(mix(mix(GRASS, MEADOW, 0.45 + 0.35 * mottle), DIRT, bare), STONE, ramp(line, 12, 20))
 end
 
-local heights, colors = {}, {}
-for row = 1, plan.cells + 1 do
-    heights[row], colors[row] = {}, {}
-    for column = 1, plan.cells + 1 do
-        local x, z = (column - 1) * CELL - plan.size / 2, (row - 1) * CELL - plan.size / 2
-        heights[row][column], colors[row][column] = survey(x, z)
+---@return number[][] heights
+---@return string[][] colors
+local function survey_all()
+    -- Formatting a colour costs more than finding it, so near ones share a string.
+    local heights, colors, palette = {}, {}, {}
+    for row = 1, plan.cells + 1 do
+        heights[row], colors[row] = {}, {}
+        for column = 1, plan.cells + 1 do
+            local height, color = survey((column - 1) * CELL - plan.size / 2, (row - 1) * CELL - plan.size / 2)
+            local rgb = vector.dot(vector.floor(color / 4) * 4, vector.create(65536, 256, 1))
+            palette[rgb] = palette[rgb] or string.format("#%06x", rgb)
+            heights[row][column], colors[row][column] = height, palette[rgb]
+        end
     end
+    return heights, colors
 end
 
+local heights, colors = survey_all()
 local size = vector.create(plan.size, 1, plan.size)
 world.class("terrain", {
     body = { shape = "heightfield", size = size, heights = heights, friction = 0.9 },

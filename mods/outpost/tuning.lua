@@ -44,7 +44,7 @@ return {
         burst = 2,
         burst_interval = 0.17,
         spread = 0.035,
-        damage = 6,
+        damage = 5,
         bolt_speed = 24,
         shout = 12,
         drop_chance = 0.4,

@@ -93,7 +93,7 @@ local function debriefing()
         string.format("Time %d:%02d  ·  Guards down %d", math.floor(seconds / 60), seconds % 60, shared.kills)
     tint(has_won and "#08141e" or "#280604", 0.6)
     hud.text(
-        has_won and "MISSION COMPLETE" or "YOU FELL",
+        has_won and "MISSION COMPLETE" or "MISSION FAILED",
         { anchor = "center", y = -60, size = 60, color = has_won and GREEN or RED }
     )
     hud.text(score, { anchor = "center", y = 5, size = 24 })

@@ -2,6 +2,8 @@
 
 local view = require("./view")
 
+local FLAMES = { "#fff2b0", "#ffc23c", "#ff8a24", "#f0541c" }
+
 ---@type { age: number, lifetime: number, paint: fun(share: number) }[]
 local playing = {}
 
@@ -10,18 +12,20 @@ local playing = {}
 ---@param paint fun(share: number)
 local function play(lifetime, paint) table.insert(playing, { age = 0, lifetime = lifetime, paint = paint }) end
 
+---@return vector
+local function random_offset() return vector.create(math.random() - 0.5, math.random() - 0.5, math.random() - 0.5) * 2 end
+
 ---@param origin vector
 ---@param drift vector
 ---@param count integer
 ---@param reach number
 local function spray(origin, drift, count, reach)
     for _ = 1, count do
-        local flight = (drift + vector.create(math.random() - 0.5, math.random() - 0.5, math.random() - 0.5) * 2)
-            * reach
+        local flight = (drift + random_offset()) * reach
         play(
             0.2 + math.random() * 0.2,
             function(share)
-                draw.line(origin + flight * share, origin + flight * (share * 0.8 + 0.2), "#ffd27a", 0.03 * reach)
+                draw.line(origin + flight * share, origin + flight * (share * 0.8 + 0.2), "#ffd27a", 0.015 * reach)
             end
         )
     end
@@ -31,19 +35,21 @@ net.on("outpost:shot", function(shooter, point)
     local is_own = shooter == game.player.entity
     local muzzle = is_own and view.muzzle or shooter.position
     view.recoil = is_own and 1 or view.recoil
-    play(0.07, function(share) draw.line(muzzle + (point - muzzle) * share * 0.3, point, "#9cf0ff", 0.012) end)
+    play(0.06, function() draw.line(muzzle, point, "#b8f4ff", 0.008) end)
 end)
 
 net.on("outpost:sparks", function(point, normal) spray(point, normal, 6, 0.6) end)
 
 net.on("outpost:blast", function(center, radius)
     spray(center, vector.create(0, 0.7, 0), 24, radius * 0.6)
-    play(0.45, function(share)
-        local size, opacity =
-            radius * (0.1 + 0.4 * math.sqrt(share)), string.format("%02x", math.floor(230 * (1 - share)))
-        draw.model({ shape = "sphere", radius = size * 0.6, color = "#fff0a0" .. opacity, glow = true }, center)
-        draw.model({ shape = "sphere", radius = size, color = "#ff8020" .. opacity, glow = true }, center)
-    end)
+    for puff = 1, 14 do
+        local flight = (random_offset() + vector.create(0, 0.8, 0)) * radius * 0.25
+        local ball = { shape = "sphere", color = FLAMES[puff % #FLAMES + 1], glow = true }
+        play(0.4 + math.random() * 0.3, function(share)
+            ball.radius = 0.01 + radius * 0.13 * math.sin(math.sqrt(share) * math.pi)
+            draw.model(ball, center + flight * math.sqrt(share))
+        end)
+    end
 end)
 
 local effects = {}

@@ -4,7 +4,7 @@ local shapes = require("../shapes")
 local box, glowing = shapes.box, shapes.glowing
 
 local UP = vector.create(0, 1, 0)
-local FLASH = { shape = "sphere", radius = 0.03, color = "#d8f8ffd0", glow = true }
+local FLASH = { shape = "sphere", radius = 0.02, color = "#f0fdff", glow = true }
 local COIL = glowing(box("#58e0ff", 0.044, 0.008, 0.11, 0, 0.012, -0.08))
 local RIFLE = {
     parts = {
@@ -37,7 +37,7 @@ function view.update(hero, dt)
     local right = vector.normalize(vector.cross(forward, UP))
     local up, sway = vector.cross(right, forward), math.sin(stride) * speed * 0.0008
     local grip = eye + forward * (0.4 - view.recoil * 0.025) + right * (0.2 + sway) - up * (0.17 + math.abs(sway))
-    view.muzzle = grip + forward * 0.29
+    view.muzzle = grip + forward * 0.28
     COIL.color = hero.overheated and "#ff4a2c" or hero.heat > 0.65 and "#ffc845" or "#58e0ff"
     draw.model(RIFLE, grip, hero.rotation)
     if view.recoil > 0.55 then draw.model(FLASH, view.muzzle) end

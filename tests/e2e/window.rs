@@ -1,0 +1,142 @@
+//! The real window, on an X server of the test's own, with keys from xdotool.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+
+use crate::support::{Live, Sandbox, eventually};
+
+/// Prints where the hero is whenever P is pressed, and how it comes to move and stop.
+const PROBE: &str = "
+input.action('probe', { keys = 'p' })
+events.on('tick', function()
+    local player = game.players()[1]
+    local hero, was_moving = player.entity, player.is_moving
+    player.is_moving = vector.magnitude(hero.velocity) > 0
+    if game.tick == 30 then print('ready') end
+    if game.tick > 30 and player.is_moving ~= was_moving then print(player.is_moving and 'moving' or 'stopped') end
+    if player:pressed('probe') then print(string.format('at %.2f %.2f', hero.position.z, hero.rotation.y)) end
+    if player.is_probing and not player:action('probe') then print('released') end
+    player.is_probing = player:action('probe')
+end)";
+
+const PAINT: &str =
+    "events.on('frame', function() hud.rect({ anchor = 'center', width = 500, height = 500, color = '#ff00ff' }) end)";
+
+struct Server(Child);
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        // Unlike a kill, this lets it remove its socket.
+        let _ = Command::new("sh").args(["-c", &format!("kill {}", self.0.id())]).status();
+        let _ = self.0.wait();
+    }
+}
+
+/// Outpost in a window that fills the screen and has the focus. The fields end in this order.
+struct Desktop {
+    game: Live,
+    _server: Server,
+    sandbox: Sandbox,
+    display: String,
+}
+
+impl Desktop {
+    fn open() -> Self {
+        let sandbox = Sandbox::new(&[("m/init.lua", PROBE), ("m/client.lua", "-- Nothing yet.")]);
+        let mut xvfb = Command::new("Xvfb");
+        xvfb.args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "480x270x24", "-fbdir"]);
+        xvfb.arg(sandbox.path("")).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut server = Server(xvfb.spawn().expect("Xvfb should be installed"));
+        let mut number = String::new();
+        BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
+        let display = format!(":{}", number.trim().parse::<u32>().expect("Xvfb should name its display"));
+
+        let mut command = sandbox.command("outpost m --set window_width=480 --set window_height=270 --set fps_max=30");
+        command.env("DISPLAY", &display);
+        let mut desktop = Self { game: Live::start(command), _server: server, sandbox, display };
+        desktop.game.prints("ready");
+        assert!(eventually(|| desktop.try_xdotool("search --onlyvisible --name tidelock windowfocus")));
+        desktop
+    }
+
+    fn try_xdotool(&self, line: &str) -> bool {
+        let output = Command::new("xdotool").args(line.split(' ')).env("DISPLAY", &self.display).output();
+        output.expect("xdotool should be installed").status.success()
+    }
+
+    fn xdotool(&self, line: &str) {
+        assert!(self.try_xdotool(line), "xdotool {line}");
+    }
+
+    /// The hero's Z and yaw.
+    fn probe(&mut self) -> [f64; 2] {
+        self.xdotool("key p");
+        let line = self.game.prints("at ");
+        // Taps in two ticks running would look like one long press.
+        self.game.prints("released");
+        line.split(' ').map(|number| number.parse().unwrap()).collect::<Vec<_>>().try_into().unwrap()
+    }
+
+    /// Holds W until the hero is a metre further north, and returns where it comes to rest.
+    fn walk(&mut self) -> [f64; 2] {
+        let [from, _] = self.probe();
+        self.xdotool("keydown w");
+        self.game.prints("moving");
+        assert!(eventually(|| self.probe()[0] < from - 1.0));
+        self.xdotool("keyup w");
+        self.game.prints("stopped");
+        self.probe()
+    }
+
+    /// The red, green and blue of a point of the screen, from the XWD file that the server draws into.
+    fn pixel(&self, x: usize, y: usize) -> [u8; 3] {
+        let file = fs::read(self.sandbox.path("Xvfb_screen0")).unwrap();
+        let field = |index: usize| u32::from_be_bytes(file[index * 4..][..4].try_into().unwrap()) as usize;
+        let (header, is_big_endian, line, colors) = (field(0), field(7) == 1, field(12), field(19));
+        let bytes = file[header + colors * 12 + y * line + x * 4..][..4].try_into().unwrap();
+        let [_, red, green, blue] = if is_big_endian { bytes } else { u32::from_le_bytes(bytes).to_be_bytes() };
+        [red, green, blue]
+    }
+
+    fn close(self) {
+        self.game.signal("TERM");
+        let run = self.game.finish().exits(0);
+        assert!(!run.stderr.contains("error"), "{}", run.stderr);
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn window_keys_move_the_player_and_f9_returns_to_where_f5_saved() {
+    let mut desktop = Desktop::open();
+    let saved = desktop.walk();
+    desktop.xdotool("key F5");
+    desktop.game.says("saved");
+
+    desktop.walk();
+    desktop.xdotool("keydown Left");
+    assert!(eventually(|| desktop.probe()[1] != saved[1]));
+    desktop.xdotool("keyup Left");
+
+    desktop.xdotool("key F9");
+    desktop.game.says("loaded");
+    assert_eq!(desktop.probe(), saved);
+    desktop.close();
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn window_shows_an_edited_script_and_keeps_the_game() {
+    let mut desktop = Desktop::open();
+    let is_sky = |[red, _, blue]: [u8; 3]| red > 30 && blue.saturating_sub(red) > 40;
+    assert!(eventually(|| is_sky(desktop.pixel(170, 45))), "{:?}", desktop.pixel(170, 45));
+    let place = desktop.walk();
+
+    desktop.sandbox.write("m/client.lua", PAINT);
+    assert!(eventually(|| desktop.pixel(170, 135) == [255, 0, 255]), "{:?}", desktop.pixel(170, 135));
+    desktop.sandbox.edit("m/client.lua", "#ff00ff", "#00ffff");
+    assert!(eventually(|| desktop.pixel(170, 135) == [0, 255, 255]), "{:?}", desktop.pixel(170, 135));
+    assert_eq!(desktop.probe(), place);
+    desktop.close();
+}
