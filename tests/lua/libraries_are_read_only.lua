@@ -10,6 +10,7 @@ check.play(function()
     for _, live in ipairs({ game, physics }) do
         check.fails("cannot be changed", function() live.extra = 1 end)
         check.fails("readonly", function() rawset(live, "tick", 1) end)
+        check.fails("readonly", function() table.insert(live, 1) end)
         check.fails("protected", function() setmetatable(live, {}) end)
     end
     check.fails("readonly", function() getmetatable("").__index = {} end)

@@ -188,15 +188,12 @@ impl<C: Context> Namespace<C> {
         if self.place == Place::Functions(name) {
             return self.fill(context, &table);
         }
-        // A frozen table cannot have setters, so the table stays empty and its functions move behind it.
-        let (functions, proxy) = (table, context.realm().vm.table());
         let (getters, setters) = (Fields::new(context.realm(), self), Fields::new(context.realm(), self));
-        let found = functions.clone();
         let index = bind(context, "__index", move |context, call| {
             let key = call.argument(1);
             match getters.getter(&key) {
                 Some(getter) => getter(context, call),
-                None => found.get(&key).give(call),
+                None => Ok(()),
             }
         });
         let new_index = bind(context, "__newindex", move |context, call| {
@@ -208,10 +205,9 @@ impl<C: Context> Namespace<C> {
             call.skip(0);
             setter(context, call)
         });
-        proxy.set_metatable(Some(
+        table.set_metatable(Some(
             &context.realm().metatable(name, [("__index", index.into()), ("__newindex", new_index.into())]),
         ));
-        context.realm().add_proxy(name, proxy, functions);
     }
 }
 

@@ -205,14 +205,13 @@ fn long_search(call: &Call) -> Option<(Str, Str)> {
         .then_some((text, needle))
 }
 
-/// Refuses to empty an entity, a player or a namespace, or to write past a namespace's metatable.
-fn refuse_host_table(realm: &Realm, call: &mut Call, own_fields: bool) -> Result<bool> {
+/// Refuses to empty an entity or a player.
+fn refuse_host_table(_: &Realm, call: &mut Call) -> Result<bool> {
     let is_marked = |table: &Table| !table.get(&hidden::ENTITY).is_nil() || !table.get(&hidden::PLAYER).is_nil();
-    match call.argument(0) {
-        Value::Table(table) if realm.hosts.borrow().is_proxy(&table) || !own_fields && is_marked(&table) => {
-            Err("attempt to modify a readonly table".into())
-        }
-        _ => Ok(false),
+    if call.argument(0).as_table().is_some_and(is_marked) {
+        Err("attempt to modify a readonly table".into())
+    } else {
+        Ok(false)
     }
 }
 
@@ -265,24 +264,20 @@ pub(super) fn install(realm: &Rc<Realm>) {
             Err("the separator is too long for a text of this size\nhelp: use string.find".into())
         })
     });
-    guard(realm, "table", "move", |realm, call| {
+    guard(realm, "table", "move", |_, call| {
         let [first, last] = [1, 2].map(|position| call.argument(position).as_number().unwrap_or(f64::NAN));
-        let target = call.argument(if call.argument(4).is_nil() { 0 } else { 4 });
-        if target.as_table().is_some_and(|table| realm.hosts.borrow().is_proxy(table)) {
-            return Err("attempt to modify a readonly table".into());
-        }
         if last - first < MOST_WORK / 8.0 {
             Ok(false)
         } else {
             Err("`table.move` needs numbers that are less than 16,777,216 apart".into())
         }
     });
-    guard(realm, "table", "clear", |realm, call| refuse_host_table(realm, call, false));
-    guard(realm, "", "rawset", |realm, call| {
+    guard(realm, "table", "clear", refuse_host_table);
+    guard(realm, "", "rawset", |_, call| {
         let key = call.argument(0).as_table().and_then(entity_id).and_then(|_| call.argument(1).to_text());
         match key.filter(|key| ENTITY_FIELDS.contains(&key.as_str())) {
             Some(key) => Err(format!("`{key}` is a field of every entity, so `rawset` cannot set it")),
-            None => refuse_host_table(realm, call, true),
+            None => Ok(false),
         }
     });
     guard(realm, "string", "format", format_any_value);

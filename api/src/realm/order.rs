@@ -167,10 +167,9 @@ impl Realm {
         if table.hashed_entries().next().is_none() {
             return table.keys().next();
         }
-        self.visible_keys(table).min_by(|a, b| match (a, b) {
-            (Value::String(a), Value::String(b)) => a.bytes().cmp(b.bytes()),
-            _ => self.rank(a).cmp(&self.rank(b)),
-        })
+        let is_plain = table.get(&hidden::ENTITY).is_nil() && !table.has_metatable(self.pending.metatable());
+        let least = is_plain.then(|| table.least_number_or_string()).flatten();
+        least.or_else(|| self.visible_keys(table).min_by(|a, b| self.rank(a).cmp(&self.rank(b))))
     }
 
     fn key_after(&self, table: &Table, key: &Value) -> Option<Value> {

@@ -34,8 +34,6 @@ pub struct Hosts {
     by_address: FxHashMap<usize, Rc<str>>,
     /// Models of the closures that library functions make, by their machine code.
     models: FxHashMap<usize, (&'static str, Function)>,
-    /// Tables that stand for a namespace with fields, and that namespace's functions.
-    proxies: Vec<(Table, Table)>,
 }
 
 impl Hosts {
@@ -49,9 +47,8 @@ impl Hosts {
     /// Freezes a table, and names it and what it holds.
     pub fn add_all(&mut self, name: &str, table: &Table) {
         self.add(name, table.clone().into());
-        let functions = self.proxies.iter().find(|(proxy, _)| proxy == table).map(|(_, functions)| functions.clone());
-        table.set_frozen(functions.is_none());
-        for (key, value) in functions.as_ref().unwrap_or(table).named_entries() {
+        table.set_frozen(true);
+        for (key, value) in table.named_entries() {
             let name = if name.is_empty() { key } else { format!("{name}.{key}") };
             match &value {
                 Value::Table(inner) if !self.by_address.contains_key(&inner.address()) => self.add_all(&name, inner),
@@ -83,11 +80,6 @@ impl Hosts {
         let public = |(head, name): &(&str, &str)| *head == namespace && name.starts_with(char::is_alphabetic);
         names.filter(public).map(|(_, name)| name.into()).collect()
     }
-
-    /// Whether a table is one that every mod sees and that cannot be frozen.
-    pub fn is_proxy(&self, table: &Table) -> bool {
-        self.proxies.iter().any(|(proxy, _)| proxy == table)
-    }
 }
 
 impl Realm {
@@ -103,12 +95,6 @@ impl Realm {
         let metatable = self.vm.table();
         self.protect_metatable(&metatable, name, fields);
         metatable
-    }
-
-    /// Makes `proxy` the global `name`, in place of the table of its functions.
-    pub fn add_proxy(&self, name: &str, proxy: Table, functions: Table) {
-        self.libraries.set_field(name, proxy.clone());
-        self.hosts.borrow_mut().proxies.push((proxy, functions));
     }
 
     /// Freezes the libraries and the API, and gives each mod its globals. `mod_functions` go in each `mod`.

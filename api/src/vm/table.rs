@@ -205,6 +205,24 @@ impl Table {
         self.raw_entries(0).map(|(key, _)| unsafe { self.vm().root(key) })
     }
 
+    /// The least key that is a number, else the least that is a string. It takes hold of no other.
+    pub fn least_number_or_string(&self) -> Option<Value> {
+        let (mut number, mut string) = (None::<f64>, None::<(&[u8], Raw)>);
+        for (key, _) in self.raw_entries(0) {
+            if key.tag == ffi::NUMBER {
+                number = Some(f64::from_bits(key.bits).min(number.unwrap_or(f64::INFINITY)));
+            } else if key.tag == ffi::STRING && number.is_none() {
+                // SAFETY: the table keeps its keys alive, and nothing changes it here.
+                let bytes = unsafe { ffi::string_bytes(key.bits as ffi::Gc) };
+                if string.is_none_or(|(least, _)| bytes.iter().lt(least)) {
+                    string = Some((bytes, key));
+                }
+            }
+        }
+        // SAFETY: as above.
+        number.map(Value::Number).or_else(|| string.map(|(_, key)| unsafe { self.vm().root(key) }))
+    }
+
     /// The entries that have string keys, by key.
     pub fn named_entries(&self) -> Vec<(String, Value)> {
         let mut entries: Vec<_> =
