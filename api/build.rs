@@ -41,7 +41,10 @@ fn main() {
         .define("LUAI_MAXCSTACK", "1000000")
         .define("LUA_VECTOR_SIZE", "3")
         .define("LUA_API", "extern \"C\"")
-        .includes(["VM/src", "VM/include", "Common/include", "Ast/include"].map(|folder| luau.join(folder)))
-        .files(["native/values.cpp", "native/threads.cpp", "native/syntax.cpp"])
+        .includes(
+            ["VM/src", "VM/include", "Common/include", "Ast/include", "CodeGen/include"]
+                .map(|folder| luau.join(folder)),
+        )
+        .files(["native/values.cpp", "native/threads.cpp", "native/syntax.cpp", "native/machine_code.cpp"])
         .compile("tidelock_native");
 }

@@ -243,12 +243,9 @@ impl Vm {
         let status = self.guard().exempt(|| unsafe {
             lua::lua_rawcheckstack(state, 2);
             let status = lua::luau_load(state, name.as_ptr(), bytecode.0.as_ptr().cast(), bytecode.0.len(), 0);
-            let generator = || {
-                let supported = lua::luau_codegen_supported() != 0;
-                supported.then(|| lua::luau_codegen_create(self.0.main.get())).is_some()
-            };
-            if status == 0 && native && *self.0.native.get_or_init(generator) {
-                lua::luau_codegen_compile(state, -1);
+            if status == 0 && native {
+                let id = *blake3::hash(&bytecode.0).as_bytes().first_chunk().expect("a hash has 32 bytes");
+                ffi::tl_compile_native(state, &id, !self.0.has_native_code.replace(true));
             }
             status
         });

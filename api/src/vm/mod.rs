@@ -15,7 +15,7 @@ mod thread;
 mod value;
 
 use std::alloc::{self, Layout};
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, RefCell};
 use std::ffi::{c_int, c_void};
 use std::ptr::null_mut;
 use std::rc::{Rc, Weak};
@@ -65,7 +65,7 @@ struct Core {
     births: RefCell<FxHashMap<usize, Birth>>,
     born: Cell<u64>,
     guard: Guard,
-    native: OnceCell<bool>,
+    has_native_code: Cell<bool>,
 }
 
 impl Core {
@@ -140,7 +140,7 @@ impl Vm {
             births: RefCell::default(),
             born: Cell::new(0),
             guard: Guard::new(owners),
-            native: OnceCell::new(),
+            has_native_code: Cell::new(false),
         });
         // SAFETY: the core outlives the state, which it closes. The registry keeps both objects alive.
         unsafe {
