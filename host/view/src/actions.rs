@@ -36,7 +36,14 @@ impl Actions {
         for action in actions {
             let value = self.value(&action.kind);
             let known = self.sent.get(&action.name).copied().unwrap_or(action.kind.at_rest());
-            if self.resend || value != known {
+            // A button that went up and down again since the last tick is a new press.
+            let is_tapped = |keys: &[String]| self.tapped.iter().any(|key| keys.iter().any(|name| name == key.name()));
+            let is_again = known == ActionValue::Button(true)
+                && matches!(&action.kind, ActionKind::Button { keys } if is_tapped(keys));
+            if is_again {
+                inputs.push(Input::Action { player, name: action.name.clone(), value: ActionValue::Button(false) });
+            }
+            if self.resend || value != known || is_again {
                 self.sent.insert(action.name.clone(), value);
                 inputs.push(Input::Action { player, name: action.name.clone(), value });
             }

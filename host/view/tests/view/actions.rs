@@ -83,3 +83,14 @@ fn every_key_is_found_by_its_name() {
     assert!(Key::names().all(|name| Key::from_name(name).map(Key::name) == Some(name)));
     assert_eq!(Key::from_name("any"), None);
 }
+
+#[test]
+fn taps_in_two_ticks_running_are_two_presses() {
+    let (mut actions, mut inputs) = (Actions::default(), Vec::new());
+    for _ in 0..2 {
+        actions.feed(&frame("", "space"));
+        actions.drain(&[ActionDef { name: "jump".into(), kind: jump() }], PlayerId(1), &mut inputs);
+    }
+    let values = inputs.iter().map(|input| if let Input::Action { value, .. } = input { Some(*value) } else { None });
+    assert_eq!(values.collect::<Vec<_>>(), [true, false, true].map(|held| Some(Button(held))));
+}
