@@ -58,6 +58,14 @@ static void interrupt(lua_State* L, int collector_state)
         meter->ring(L);
 }
 
+// Native code may never write a register whose value it knows, even across a call, so its suspended frames cannot be
+// saved. A thread in single steps runs no native code.
+static void keep_interpreted(lua_State* parent, lua_State* thread)
+{
+    if (parent)
+        thread->singlestep = true;
+}
+
 extern "C" {
 
 void tl_prepare(lua_State* L, Meter* meter)
@@ -66,6 +74,7 @@ void tl_prepare(lua_State* L, Meter* meter)
     memset(L->global->ptrenckey, 0, sizeof L->global->ptrenckey);
     L->global->cb.userdata = meter;
     L->global->cb.interrupt = interrupt;
+    L->global->cb.userthread = keep_interpreted;
 }
 
 void* tl_host(lua_State* L) { return L->global->cb.userdata; }
