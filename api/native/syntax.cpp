@@ -71,9 +71,17 @@ struct Reporter : AstVisitor
                     report(VECTOR, {at(node->location.begin), at(node->location.end)});
     }
 
+    static bool starts_at_global(AstExpr* node)
+    {
+        while (AstExprIndexName* field = node->as<AstExprIndexName>())
+            node = field->expr;
+        return node->is<AstExprGlobal>();
+    }
+
     void file(AstStatBlock* root)
     {
         std::vector<std::pair<AstLocal*, bool>> declared;
+        std::set<AstLocal*> data;
         for (AstStat* statement : root->body)
         {
             if (auto function = statement->as<AstStatLocalFunction>())
@@ -84,6 +92,8 @@ struct Reporter : AstVisitor
                     AstExpr* value = i < local->values.size ? local->values.data[i] : nullptr;
                     bool alias = value && !value->is<AstExprTable>() && !value->is<AstExprFunction>() && !value->is<AstExprCall>();
                     declared.push_back({local->vars.data[i], alias});
+                    if (!local->vars.data[i]->isConst && !(value && (value->is<AstExprFunction>() || starts_at_global(value))))
+                        data.insert(local->vars.data[i]);
                 }
             else if (statement->is<AstStatReturn>())
                 report(RETURN, {at(statement->location.begin)});
@@ -95,7 +105,7 @@ struct Reporter : AstVisitor
         }
         for (auto [local, alias] : declared)
             if (variables.count(local))
-                report(VARIABLE, {alias}, local->name.value);
+                report(VARIABLE, {alias, data.count(local)}, local->name.value);
         root->visit(this);
     }
 

@@ -72,6 +72,9 @@ void tl_push_frame(lua_State* L, const TValue* values, int varargs, int slots, i
     luaD_checkstack(L, 1 + fixed + varargs + size);
     luaC_threadbarrier(L);
 
+    // A thread that has caught a stack overflow can go on in the room that was made for handling it.
+    if (L->ci == L->end_ci && L->size_ci == LUAI_MAXCALLS)
+        luaD_reallocCI(L, LUAI_MAXCALLS + (LUAI_MAXCALLS >> 3));
     CallInfo* ci = incr_ci(L);
     ci->func = L->top;
     ci->base = ci->func + 1 + fixed + varargs;
@@ -98,9 +101,12 @@ bool tl_reopen(lua_State* L, size_t frame, size_t slot, UpVal* cell)
     UpVal** next = &L->openupval;
     while (*next && (*next)->v > place)
         next = &(*next)->u.open.threadnext;
-    if (upisopen(cell) || (*next && (*next)->v == place))
+    if (*next && (*next)->v == place)
         return false;
     *place = *cell->v;
+    // After an edit, the variable may live in a coroutine that the new code made.
+    if (upisopen(cell))
+        return true;
     cell->v = place;
     cell->u.open.threadnext = *next;
     *next = cell;

@@ -8,6 +8,9 @@ const GETUPVAL: u8 = 9;
 const SETUPVAL: u8 = 10;
 const NEWCLOSURE: u8 = 19;
 const CALL: u8 = 21;
+const NEWTABLE: u8 = 53;
+const SETLIST: u8 = 55;
+const FORNLOOP: u8 = 57;
 const FORGLOOP: u8 = 58;
 const CAPTURE: u8 = 70;
 
@@ -136,6 +139,34 @@ pub fn pauses(proto: &Proto) -> Vec<Pause> {
         _ => None,
     });
     pauses.collect()
+}
+
+/// What the interpreter takes some registers to hold, without looking.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Trust {
+    /// A numeric loop's limit, step and counter.
+    Numbers,
+    /// A generic loop's iterator, state and position.
+    Iteration,
+    /// A table that is being built.
+    List,
+}
+
+/// Each such run of registers: the `pc`s that a frame can have meanwhile, and the first register.
+pub fn trusted(proto: &Proto) -> Vec<(Range<usize>, usize, Trust)> {
+    let mut made = [0; 256];
+    let trusted = instructions(proto).filter_map(|Instruction { pc, op, a, d, .. }| {
+        let body = (pc + 2).saturating_add_signed(d);
+        match op {
+            NEWTABLE => made[a] = pc,
+            SETLIST => return Some((made[a] + 1..pc + 1, a, Trust::List)),
+            FORNLOOP => return Some((body..pc + 1, a, Trust::Numbers)),
+            FORGLOOP => return Some((body..pc + 2, a, Trust::Iteration)),
+            _ => {}
+        }
+        None
+    });
+    trusted.collect()
 }
 
 /// Whether two functions differ only in their lines and literal constants, so that a frame of one can go on in the

@@ -52,7 +52,7 @@ fn keyed<'a>(
 }
 
 /// For each old function, its successor: by its text, then by its enclosing function and what it is assigned or
-/// passed to, then by position.
+/// passed to, then, if it is passed to a call with the same strings, by position.
 pub fn successors(old: &Outline, new: &Outline) -> Vec<Option<usize>> {
     let [all_old, all_new] = [old, new].map(|outline| Vec::from_iter(0..outline.functions.len()));
     let mut pairing = Pairing::new(all_old.len(), all_new.len());
@@ -67,7 +67,13 @@ pub fn successors(old: &Outline, new: &Outline) -> Vec<Option<usize>> {
             pairing.pair(keyed([(old, before), (new, after)], text, true), usize::MAX);
         }
         if before.len() == after.len() {
-            pairing.pair([before, after].map(|children| children.iter().copied().zip(0..)), 1);
+            let placed = [(old, before), (new, after)].map(|(outline, children)| {
+                children.iter().zip(0..).filter_map(|(&index, place)| {
+                    let (_, arguments) = outline.functions[index].label.split_once('(')?;
+                    Some((index, (place, arguments.replace(',', ""))))
+                })
+            });
+            pairing.pair(placed, 1);
         }
     }
     pairing.found

@@ -126,7 +126,10 @@ fn compile_anew(text: &str, is_file: bool) -> Result<Compiled, SyntaxError> {
         match fact {
             Fact::Mistake { line, message } => return Err(SyntaxError { line, message }),
             Fact::Loop { head, body, end, names } => edits.order_loop(head, body, end, &names),
-            Fact::Variable { name, alias } if is_file => outline.variables.push((name, alias)),
+            Fact::Variable { name, alias, data } if is_file => {
+                edits.mention_variable(&name, data);
+                outline.variables.push((name, alias));
+            }
             Fact::Use(name) if is_file => uses.push(name),
             Fact::Variable { .. } | Fact::Use(_) => {}
             Fact::Return(start) => end = start,
@@ -140,7 +143,7 @@ fn compile_anew(text: &str, is_file: bool) -> Result<Compiled, SyntaxError> {
         }
     }
     if is_file {
-        edits.show_variables(end, &outline.variables);
+        edits.show_variables(end);
         let label = "(variables)".into();
         outline.functions.insert(before_end, FunctionOutline { label, depth: 1, ..Default::default() });
     }

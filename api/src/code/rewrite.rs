@@ -13,6 +13,7 @@ pub struct Edits<'a> {
     /// How to reach a host function. Strings are the one thing in reach of a chunk that has its own globals.
     host: &'static str,
     rawget: &'static str,
+    mentions: String,
 }
 
 impl<'a> Edits<'a> {
@@ -25,7 +26,8 @@ impl<'a> Edits<'a> {
         // load it could not share the same one.
         let list = vec![(0..0, "if false then setfenv() end ".into())];
         let host = if is_file { "" } else { "(\"\")." };
-        Self { source, list, host, rawget: if is_file && !hides_rawget { "rawget" } else { "__rawget" } }
+        let rawget = if is_file && !hides_rawget { "rawget" } else { "__rawget" };
+        Self { source, list, host, rawget, mentions: String::new() }
     }
 
     /// Makes a `for` loop ask `__iterate` what to go over. For a table, that is its sorted keys.
@@ -48,11 +50,16 @@ impl<'a> Edits<'a> {
         self.list.extend([(field.start..field.start, "(".into()), (field.end..field.end, "::vector)".into())]);
     }
 
+    /// Notes a top-level variable. Data is assigned, so that the compiler never folds it into a constant: it must keep
+    /// its value when an edit removes its last assignment, and old code must see it change.
+    pub fn mention_variable(&mut self, name: &str, is_data: bool) {
+        self.mentions += &if is_data { format!("{name}={name} ") } else { format!("__variables({name}) ") };
+    }
+
     /// Hands the host a closure over all top-level variables.
-    pub fn show_variables(&mut self, at: usize, variables: &[(String, bool)]) {
-        let uses: String = variables.iter().map(|(name, _)| format!("__variables({name}) ")).collect();
+    pub fn show_variables(&mut self, at: usize) {
         let gap = if at == self.source.len() { "\n" } else { " " };
-        self.list.push((at..at, format!("{gap}__variables(function() {uses}end) ")));
+        self.list.push((at..at, format!("{gap}__variables(function() {}end) ", self.mentions)));
     }
 
     pub fn apply(self) -> Vec<u8> {

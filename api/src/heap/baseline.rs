@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashMap;
 use tidelock_store::{Source, ThreadStatus};
 
+use super::closures::ENVIRONMENT;
 use super::items::Item;
 use crate::realm::Realm;
 use crate::vm::{Table, Value};
@@ -75,11 +76,23 @@ pub struct Baseline {
     pub sleepers: FxHashMap<usize, (Value, Sleeper)>,
     /// How many files of each mod have been walked.
     walked: Vec<usize>,
+    /// How many entries there were before any file was first required during play.
+    early: Option<usize>,
 }
 
 impl Baseline {
     pub fn entry(&self, address: usize) -> Option<&Entry> {
         self.by_address.get(&address).map(|index| &self.entries[*index])
+    }
+
+    /// Whether a file first required during play made an object, or anything has changed it since it was noted.
+    pub fn is_late_or_changed(&self, address: usize) -> bool {
+        self.by_address.get(&address).is_some_and(|index| {
+            self.early.is_some_and(|early| *index >= early) || {
+                let Changes { keys, contents, metatable } = self.entries[*index].changes();
+                contents || metatable || !keys.is_empty()
+            }
+        })
     }
 
     pub fn add_path(&mut self, parent: Option<u32>, step: Step) -> u32 {
@@ -213,6 +226,9 @@ impl Walk<'_> {
                     let name = names.next().map_or_else(|| index.to_string().into_bytes(), Vec::from);
                     self.by_place.push_back((path, Step::Upvalue(name), value));
                 }
+                if proto.as_ref().is_some_and(|proto| !self.realm.code.unit_of(proto).origin.is_file()) {
+                    self.aliases.push_back((path, Step::Upvalue(ENVIRONMENT.into()), function.env().into()));
+                }
             }
             Value::Variable(variable) => self.by_name.push_back((path, Step::Content, variable.get())),
             _ => {}
@@ -328,6 +344,7 @@ impl Realm {
         };
         self.vm.guard().exempt(|| walk.run());
         self.vm.forget_births(|address| baseline.entry(address).is_some());
+        baseline.early.get_or_insert(baseline.entries.len());
         self.baseline.replace(Some(baseline));
     }
 }

@@ -89,7 +89,9 @@ impl Restorer<'_> {
     fn file_variable(&self, proto: &Proto, name: &[u8]) -> Option<Value> {
         let unit = self.realm.code.unit_of(proto);
         unit.outline().functions[proto.index()].uses.iter().find(|used| used.as_bytes() == name)?;
-        let file = self.realm.mods[unit.origin.owner?].record.child("files").field(&unit.origin.path).into_table()?;
+        let owner = &self.realm.mods[unit.origin.owner?];
+        owner.files.borrow().iter().find(|file| file.origin == unit.origin)?;
+        let file = owner.record.child("files").field(&unit.origin.path).into_table()?;
         let variable = file.field("variables").into_table()?.get(&self.realm.vm.string(name));
         (!variable.is_nil() || !unit.is_stale).then_some(variable)
     }
@@ -107,6 +109,12 @@ impl Restorer<'_> {
     /// A closure of the code that a function was saved with. Its upvalues are yet to be filled.
     pub(super) fn make_old_function(&mut self, saved: &store::Function) -> Result<Function> {
         let proto = self.old_proto(saved)?;
+        Ok(proto.instantiate(&self.environment(saved, &proto)?))
+    }
+
+    /// The same for a function that has no successor, which the modder is told of.
+    fn make_unmatched_function(&mut self, saved: &store::Function) -> Result<Function> {
+        let proto = self.old_proto(saved)?;
         let unit = self.realm.code.unit_of(&proto);
         if unit.is_stale {
             let name = Some(text(self.graph, saved.name))
@@ -114,7 +122,7 @@ impl Restorer<'_> {
                 .map_or(String::new(), |name| format!("`{name}` at "));
             self.stale.insert(format!("{name}{}:{}", unit.name, proto.line()));
         }
-        Ok(proto.instantiate(&self.environment(saved, &proto)?))
+        self.make_old_function(saved)
     }
 
     pub(super) fn make_function(&mut self, saved: &store::Function) -> Result<Function> {
@@ -133,7 +141,7 @@ impl Restorer<'_> {
         };
         match successor.filter(|proto| proto.upvalue_names().all(|name| is_known(proto, name))) {
             Some(proto) => Ok(proto.instantiate(&self.environment(saved, proto)?)),
-            None => self.make_old_function(saved),
+            None => self.make_unmatched_function(saved),
         }
     }
 

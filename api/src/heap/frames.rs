@@ -1,20 +1,25 @@
 //! Restoring coroutines. The shape of each frame comes from the compiled code, never from the save.
 
-use rustc_hash::FxHashMap;
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 use tidelock_store::{self as store, Node, ThreadStatus};
 
 use super::Restorer;
 use super::baseline::{Sleeper, SleepingFrame};
-use crate::code::bytecode::{self, Pause};
+use crate::code::bytecode::{self, Pause, Trust};
 use crate::declare::Result;
 use crate::vm::{FrameImage, Function, Link, Thread, Value, Variable};
 
 const NONSENSE: &str = "a suspended task does not fit its code";
 
+type Trusted = Vec<(Range<usize>, usize, Trust)>;
+
 /// The points at which each function can be suspended, by its tag and index.
 #[derive(Default)]
 pub struct Pauses {
     known: FxHashMap<(usize, usize), Vec<Pause>>,
+    trusted: FxHashMap<(usize, usize), Trusted>,
     /// Whether a frame of one function can go on in another.
     alike: FxHashMap<[(usize, usize); 2], bool>,
 }
@@ -24,6 +29,30 @@ impl Pauses {
         let proto = function.proto()?;
         let pauses = self.known.entry((proto.tag(), proto.index())).or_insert_with(|| bytecode::pauses(&proto));
         pauses.binary_search_by_key(&pc, |pause| pause.pc).ok().map(|index| pauses[index])
+    }
+
+    /// Whether the registers that the interpreter trusts hold what it expects, and no closure can change them.
+    fn is_trustworthy(&mut self, frame: &FrameImage, is_shared: impl Fn(usize) -> bool) -> bool {
+        let (Some(proto), Some(pause)) = (frame.function.proto(), self.at(&frame.function, frame.pc)) else {
+            return true;
+        };
+        let trusted = self.trusted.entry((proto.tag(), proto.index())).or_insert_with(|| bytecode::trusted(&proto));
+        let applies = |(pcs, first, _): &&(Range<usize>, usize, Trust)| {
+            pcs.contains(&(frame.pc as usize)) && pause.live[first / 64] >> (first % 64) & 1 != 0
+        };
+        trusted.iter().filter(applies).all(|&(_, first, trust)| {
+            let registers = first..first + if trust == Trust::List { 1 } else { 3 };
+            let fits = match (trust, frame.slots.get(registers.clone())) {
+                (Trust::Numbers, Some(slots)) => slots.iter().all(|slot| slot.as_number().is_some()),
+                (Trust::Iteration, Some([Value::Nil, Value::Table(_), position])) => {
+                    matches!(position, Value::Cursor(_))
+                }
+                (Trust::Iteration, Some(_)) => true,
+                (Trust::List, Some([Value::Table(table)])) => !table.is_frozen(),
+                _ => false,
+            };
+            fits && !registers.into_iter().any(&is_shared)
+        })
     }
 }
 
@@ -35,8 +64,12 @@ pub struct Rebuild {
 }
 
 impl Rebuild {
-    pub fn run(self) -> Result {
-        if self.thread.rebuild(&self.frames, &self.open) { Ok(()) } else { Err(NONSENSE.into()) }
+    pub fn run(self, pauses: &mut Pauses) -> Result {
+        let shared: FxHashSet<_> = self.open.iter().map(|(frame, slot, _)| (*frame as usize, *slot as usize)).collect();
+        let mut frames = self.frames.iter().enumerate();
+        let is_sound =
+            frames.all(|(index, (frame, _))| pauses.is_trustworthy(frame, |slot| shared.contains(&(index, slot))));
+        if is_sound && self.thread.rebuild(&self.frames, &self.open) { Ok(()) } else { Err(NONSENSE.into()) }
     }
 }
 

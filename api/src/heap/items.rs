@@ -1,6 +1,6 @@
 //! Telling the elements of a list apart by what they are, so that a new mod or an edit cannot swap two.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::code::fingerprint;
 use crate::code::matching::Pairing;
@@ -20,6 +20,10 @@ pub struct Item {
 
 /// How many entries of one table count toward a print.
 const PRINTED_ENTRIES: usize = 64;
+
+/// Fields in which a registry may number its items. Such a number moves when another mod registers first, so it is no
+/// part of a print, and is a label only for lack of a name.
+const SERIALS: [&str; 2] = ["id", "index"];
 
 impl Realm {
     /// A function's print and label.
@@ -41,7 +45,14 @@ impl Realm {
                 held.for_each(|value| self.feed(hasher, &value, 0));
             }
             Value::Table(table) if depth > 0 => {
-                let keys = self.sorted_keys(table).0.into_iter().filter(|key| key.address().is_none());
+                // A large table within an item is likely to be one that all the items share.
+                if depth == 1 && table.keys().nth(PRINTED_ENTRIES).is_some() {
+                    return;
+                }
+                let is_number = |key: &Value| table.get(key).as_number().is_some();
+                let is_serial = |key: &Value| key.to_text().is_some_and(|key| SERIALS.contains(&&*key));
+                let keys = self.sorted_keys(table).0.into_iter();
+                let keys = keys.filter(|key| key.address().is_none() && !(is_number(key) && is_serial(key)));
                 let keys: Vec<_> = match self.pending.id_of(table) {
                     Some(_) => [&self.pending.keys.event, &self.pending.keys.period, &self.pending.keys.callback]
                         .map(Value::clone)
@@ -67,8 +78,9 @@ impl Realm {
                 hasher.update(&self.label_of(&record.get(&keys.callback)).to_le_bytes());
             }
             Value::Table(table) => {
-                let mut names = ["id", "name"].into_iter().map(|key| table.field(key));
-                let Some(name) = names.find(|name| !name.is_nil() && name.address().is_none()) else { return 0 };
+                let names = ["id", "name", "index"].into_iter().map(|key| table.field(key));
+                let names = names.filter(|name| !name.is_nil() && name.address().is_none());
+                let Some(name) = names.min_by_key(|name| name.as_str().is_none()) else { return 0 };
                 self.feed(&mut hasher, &name, 0);
             }
             _ => return 0,
@@ -76,10 +88,13 @@ impl Realm {
         fingerprint(&hasher)
     }
 
-    /// The objects made while loading that a table lists or has as keys, each with its maker and marks.
+    /// The objects made while loading that a table lists, has as keys or holds under the API's own objects, each with its
+    /// maker and marks.
     pub(super) fn items_of(&self, table: &Table) -> Vec<(Value, usize, Item)> {
         let born = |value: Value| Some((self.vm.birth(value.address()?)?, value));
-        let mut keys: Vec<_> = table.keys().filter_map(born).collect();
+        let is_host = |key: &Value| key.address().is_some_and(|key| self.hosts.borrow().name_of(key).is_some());
+        let keys = table.hashed_entries().map(|(key, value)| if is_host(&key) { value } else { key });
+        let mut keys: Vec<_> = keys.filter_map(born).collect();
         keys.sort_by_key(|(birth, _)| birth.order);
         let (mut places, mut twins) = (FxHashMap::<usize, u32>::default(), FxHashMap::<(usize, u64), u32>::default());
         let count = |counter: &mut u32| std::mem::replace(counter, *counter + 1);
@@ -97,14 +112,31 @@ impl Realm {
     }
 }
 
+/// The makers whose items are what and where they were, but do not have all the labels that they had.
+fn renumbered<'a>(old: &'a [Item], new: &[Item]) -> FxHashSet<&'a str> {
+    let placed: FxHashSet<_> = new.iter().map(|item| (&item.maker, item.place, item.of, item.print)).collect();
+    let labels: FxHashSet<_> = new.iter().map(|item| (&item.maker, item.label)).collect();
+    let relabelled = old.iter().filter(|item| !labels.contains(&(&item.maker, item.label)));
+    let mut makers: FxHashSet<_> = relabelled.map(|item| item.maker.as_str()).collect();
+    for item in old.iter().filter(|item| !placed.contains(&(&item.maker, item.place, item.of, item.print))) {
+        makers.remove(item.maker.as_str());
+    }
+    makers
+}
+
+type Rule<'a> = &'a dyn Fn(&Item) -> Option<[u64; 3]>;
+
 /// For each old item, the new one that it surely is.
 pub fn match_items(old: &[Item], new: &[Item]) -> Vec<Option<usize>> {
-    let rules: [fn(&Item) -> Option<[u64; 3]>; 5] = [
-        |item| Some([item.print, item.place.into(), item.of.into()]),
-        |item| Some([item.print, 0, 0]),
-        |item| (item.label != 0).then_some([item.label, 0, 0]),
-        |item| Some([item.print, item.twin.into(), 0]),
-        |item| Some([item.label, item.place.into(), item.of.into()]),
+    let renumbered = renumbered(old, new);
+    let rules: [Rule; 7] = [
+        &|item| renumbered.contains(item.maker.as_str()).then_some([item.place.into(), 0, 0]),
+        &|item| (item.label != 0).then_some([item.print, item.label, 0]),
+        &|item| Some([item.print, item.place.into(), item.of.into()]),
+        &|item| Some([item.print, 0, 0]),
+        &|item| (item.label != 0).then_some([item.label, 0, 0]),
+        &|item| Some([item.print, item.twin.into(), 0]),
+        &|item| Some([item.label, item.place.into(), item.of.into()]),
     ];
     let mut pairing = Pairing::new(old.len(), new.len());
     for rule in rules {

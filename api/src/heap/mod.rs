@@ -11,12 +11,15 @@ mod capture;
 mod closures;
 mod frames;
 mod items;
+mod past;
 mod paths;
+pub mod records;
 mod restore;
 pub mod sidecar;
 
 pub use baseline::Baseline;
 pub use capture::Capture;
+pub use past::Past;
 pub use restore::{DORMANT, Restorer};
 
 use tidelock_store as store;

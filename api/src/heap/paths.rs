@@ -4,8 +4,11 @@ use rustc_hash::FxHashMap;
 use tidelock_store::{self as store, Graph};
 
 use super::baseline::{Baseline, Step};
+use super::closures::ENVIRONMENT;
 use super::items::{Item, match_items};
 use super::primitive_from_graph;
+use super::records::Level;
+use crate::code::Origin;
 use crate::realm::Realm;
 use crate::realm::plain::path_step;
 use crate::vm::Value;
@@ -40,6 +43,9 @@ pub fn follow(realm: &Realm, graph: &Graph) -> Vec<Value> {
             (store::Step::Key(key), Value::Table(table)) => table.get(&primitive_from_graph(&realm.vm, graph, *key)),
             (store::Step::KeyAt(key), Value::Table(table)) => table.get(&found[*key as usize].clone().content()),
             (store::Step::Metatable, Value::Table(table)) => table.metatable().into(),
+            (store::Step::Upvalue(name), Value::Function(function)) if graph.string(*name) == ENVIRONMENT => {
+                function.env().into()
+            }
             (store::Step::Upvalue(name), Value::Function(function)) => {
                 let position = match function.proto() {
                     Some(proto) => proto.upvalue_names().position(|known| known == graph.string(*name)),
@@ -93,6 +99,38 @@ pub fn describe(realm: &Realm, graph: &Graph, path: u32) -> Option<String> {
         store::Step::Mod(_) | store::Step::Content => String::new(),
     });
     Some(format!("`{}` in {place}", parts.collect::<String>().trim_start_matches('.')))
+}
+
+/// For each path, the present mod that it starts from.
+pub fn owners(realm: &Realm, graph: &Graph) -> Vec<Option<usize>> {
+    let mut owners: Vec<Option<usize>> = Vec::with_capacity(graph.paths.len());
+    for path in &graph.paths {
+        owners.push(match (path.parent, &path.step) {
+            (_, store::Step::Mod(id)) => realm.owner_named(&text(graph, *id)),
+            (parent, _) => parent.and_then(|parent| owners[parent as usize]),
+        });
+    }
+    owners
+}
+
+/// For each path, whether it leads nowhere because a present mod has been edited, rather than because one is missing.
+pub fn edited_away(realm: &Realm, graph: &Graph, targets: &[Value]) -> Vec<bool> {
+    let (owners, levels) = (owners(realm, graph), Level::of_paths(graph));
+    let mut gone: Vec<bool> = Vec::with_capacity(targets.len());
+    for (index, path) in graph.paths.iter().enumerate() {
+        let parent = path.parent.map(|parent| parent as usize);
+        let is_first_lost = targets[index].is_nil() && parent.is_some_and(|parent| !targets[parent].is_nil());
+        let is_edit = || match (&path.step, levels[index]) {
+            (store::Step::Item(item), _) => realm.owner_named(&text(graph, item.maker)).is_some(),
+            // A file that is still there may be one that only the missing mod required.
+            (store::Step::Key(store::Value::String(file)), Level::File) => {
+                !realm.setup.vfs.exists(&realm.name_of(&Origin { owner: owners[index], path: text(graph, *file) }))
+            }
+            (_, level) => level == Level::Cell,
+        };
+        gone.push(parent.is_some_and(|parent| gone[parent]) || is_first_lost && is_edit());
+    }
+    gone
 }
 
 /// Copies the saved paths that are `wanted`, and those that they build on. Returns each one's new index.

@@ -30,7 +30,9 @@ pub struct Restorer<'a> {
     objects: Vec<Value>,
     strings: Vec<Value>,
     /// For each anchor, whether its object was found in the new code.
-    found: Vec<bool>,
+    pub(super) found: Vec<bool>,
+    /// For each path, whether an edit has removed what it led to.
+    edited_away: Vec<bool>,
     /// Objects that have been made, and have yet to get their contents.
     waiting: Vec<NodeId>,
     pub(super) sources: Sources,
@@ -79,26 +81,61 @@ impl<'a> Restorer<'a> {
         let found = graph.anchors.iter().map(find).collect();
         let (strings, sources) = (vec![Value::Nil; graph.string_count()], Sources::default());
         let (waiting, pauses, rebuilds, sleepers, stale, entities) = Default::default();
-        Self { realm, graph, objects, strings, found, waiting, sources, pauses, rebuilds, sleepers, stale, entities }
+        let edited_away = paths::edited_away(realm, graph, &targets);
+        Self {
+            realm,
+            graph,
+            objects,
+            strings,
+            found,
+            edited_away,
+            waiting,
+            sources,
+            pauses,
+            rebuilds,
+            sleepers,
+            stale,
+            entities,
+        }
     }
 
     /// Applies play's changes to the objects that were found, charging the memory to their mods.
-    pub fn merge(&mut self) -> Result {
+    ///
+    /// A file first required during play saw the game as it was then, and has now run again without it. So with
+    /// `undo_late`, for when no code has changed, whatever such files made or touched is put back as it was saved.
+    pub fn merge(&mut self, undo_late: bool) -> Result {
         let (realm, graph) = (self.realm, self.graph);
-        let mut owners: Vec<usize> = Vec::with_capacity(graph.paths.len());
-        for path in &graph.paths {
-            owners.push(match (path.parent, &path.step) {
-                (_, store::Step::Mod(id)) => realm.owner_named(&paths::text(graph, *id)).unwrap_or(0),
-                (parent, _) => owners[parent.unwrap_or(0) as usize],
-            });
-        }
-        for (index, anchor) in graph.anchors.iter().enumerate() {
-            if self.found[index] && (is_changed(anchor) || matches!(graph.node(anchor.node), Node::HostClosure { .. }))
-            {
-                realm.vm.as_owner(owners[anchor.path as usize], || self.apply(anchor).and_then(|()| self.drain()))?;
+        let is_late = |anchor: &Anchor| {
+            let (baseline, address) = (realm.baseline.borrow(), self.objects[anchor.node.0 as usize].address());
+            baseline.as_ref().zip(address).is_some_and(|(baseline, address)| baseline.is_late_or_changed(address))
+        };
+        let found = graph.anchors.iter().zip(&self.found).filter(|(_, found)| **found);
+        let mut found: Vec<_> = found.map(|(anchor, _)| (anchor, undo_late && is_late(anchor))).collect();
+        // Functions take their upvalues from their file's variables.
+        found.sort_by_key(|(anchor, _)| matches!(graph.node(anchor.node), Node::Function(_)));
+        let owners = paths::owners(realm, graph);
+        for (anchor, is_whole) in found {
+            if is_whole || is_changed(anchor) || matches!(graph.node(anchor.node), Node::HostClosure { .. }) {
+                realm.vm.as_owner(owners[anchor.path as usize].unwrap_or(0), || {
+                    if is_whole { self.overwrite(anchor.node) } else { self.apply(anchor) }.and_then(|()| self.drain())
+                })?;
             }
         }
         Ok(())
+    }
+
+    fn overwrite(&mut self, id: NodeId) -> Result {
+        match (self.graph.node(id), &self.objects[id.0 as usize]) {
+            (Node::Table(saved), Value::Table(table)) => {
+                table.keys().collect::<Vec<_>>().iter().for_each(|key| table.set(key, Value::Nil));
+                table.resize_list(saved.list.len as usize);
+            }
+            (Node::Buffer(bytes), Value::Buffer(buffer)) if self.graph.string(*bytes).len() != buffer.len() => {
+                return Ok(());
+            }
+            _ => {}
+        }
+        self.fill(id)
     }
 
     fn apply(&mut self, anchor: &Anchor) -> Result {
@@ -142,14 +179,6 @@ impl<'a> Restorer<'a> {
     pub fn restore(&mut self, value: store::Value) -> Result<Value> {
         let value = self.value(value)?;
         self.drain().map(|()| value)
-    }
-
-    /// A saved variable's saved value, whatever the new code starts it with.
-    pub fn saved_content(&mut self, value: store::Value) -> Result<Value> {
-        match value {
-            store::Value::Node(id) if let Node::Cell(content) = self.graph.node(id) => self.restore(*content),
-            other => self.restore(other),
-        }
     }
 
     fn drain(&mut self) -> Result {
@@ -267,13 +296,14 @@ impl<'a> Restorer<'a> {
     }
 
     /// Completes the coroutines, and returns what the modder should know. While any mod is missing, what was not
-    /// found is kept as ghosts, since that mod may have made it.
-    pub fn finish(mut self, is_any_missing: bool) -> Result<Vec<Problem>> {
+    /// found is kept as ghosts, since that mod may have made it. The `migrated` mods have dealt with what they dropped.
+    pub fn finish(mut self, is_any_missing: bool, migrated: &[usize]) -> Result<Vec<Problem>> {
         let (realm, graph) = (self.realm, self.graph);
-        let lost: Vec<_> =
-            graph.anchors.iter().zip(&self.found).filter(|(_, found)| !**found).map(|(anchor, _)| anchor).collect();
+        let lost = graph.anchors.iter().zip(&self.found).filter(|(_, found)| !**found).map(|(anchor, _)| anchor);
+        let (kept, lost): (Vec<_>, Vec<_>) =
+            lost.partition(|anchor| is_any_missing && !self.edited_away[anchor.path as usize]);
         let (mut ghosts, mut wanted) = (Vec::new(), vec![false; graph.paths.len()]);
-        for anchor in lost.iter().filter(|_| is_any_missing) {
+        for anchor in kept {
             let changes = Changes {
                 keys: self.values(anchor.changed_keys)?,
                 contents: anchor.changed,
@@ -283,7 +313,7 @@ impl<'a> Restorer<'a> {
             wanted[anchor.path as usize] = true;
         }
         self.drain()?;
-        self.rebuilds.drain(..).try_for_each(Rebuild::run)?;
+        self.rebuilds.drain(..).try_for_each(|rebuild| rebuild.run(&mut self.pauses))?;
 
         let mut baseline = realm.baseline.borrow_mut();
         let baseline = baseline.as_mut().expect("loading is over");
@@ -296,7 +326,9 @@ impl<'a> Restorer<'a> {
         }
         baseline.sleepers = self.sleepers;
 
-        let dropped = lost.iter().filter(|anchor| !is_any_missing && is_changed(anchor));
+        let owners = paths::owners(realm, graph);
+        let is_migrated = |anchor: &Anchor| owners[anchor.path as usize].is_some_and(|owner| migrated.contains(&owner));
+        let dropped = lost.iter().filter(|anchor| is_changed(anchor) && !is_migrated(anchor));
         let dropped: BTreeSet<_> =
             dropped.filter_map(|anchor| paths::describe(realm, graph, anchor.path)).take(200).collect();
         let notices = [
@@ -308,7 +340,7 @@ impl<'a> Restorer<'a> {
             (
                 self.stale,
                 "these functions have no sure match in the edited code, and go on in their old source",
-                "`task restart` in the console starts tasks again on the new code",
+                "they last as long as a timer, task or variable holds them",
             ),
         ];
         let notices = notices.into_iter().filter(|(names, ..)| !names.is_empty()).map(|(names, what, help)| {

@@ -89,7 +89,7 @@ pub struct Pending {
     pub keys: Keys,
     metatable: Table,
     indexes: RefCell<Indexes>,
-    next_declared: Cell<u64>,
+    pub next_declared: Cell<u64>,
     pub next_id: Cell<u64>,
     /// The tasks that the host has resumed, innermost last.
     pub(super) running: RefCell<Vec<Entry>>,

@@ -109,6 +109,11 @@ impl Realm {
         self.files.late.borrow().clone()
     }
 
+    /// Counts a file among [`Realm::late_files`] although it has not run.
+    pub fn keep_late_file(&self, origin: Origin) {
+        self.files.late.borrow_mut().push(origin);
+    }
+
     /// The list that holds what top-level code declares now.
     pub fn declarations(&self) -> Table {
         let running = self.files.running.borrow();

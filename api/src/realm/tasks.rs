@@ -28,11 +28,19 @@ impl Realm {
         self.resume(entry, &[]);
     }
 
+    /// Whether a task is suspended inside a function of a missing mod. It goes on when that mod is back.
+    pub fn is_asleep(&self, record: &Table) -> bool {
+        let baseline = self.baseline.borrow();
+        baseline.as_ref().filter(|baseline| !baseline.sleepers.is_empty()).is_some_and(|baseline| {
+            record.get(&self.pending.keys.thread).address().is_some_and(|at| baseline.sleepers.contains_key(&at))
+        })
+    }
+
     /// Lets a task go on; its wait returns `results`.
     pub fn resume(&self, entry: &Entry, results: &[Value]) {
         let (pending, record) = (&self.pending, &entry.record);
         let Value::Thread(thread) = record.get(&pending.keys.thread) else { return };
-        let Some(status) = thread.status() else { return };
+        let Some(status) = thread.status().filter(|_| !self.is_asleep(record)) else { return };
         let arguments = (status == tidelock_store::ThreadStatus::Fresh).then(|| pending.arguments(record));
         let resumed = self.enter(entry.owner, || {
             pending.set_wait(entry, None, Value::Nil);

@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashMap;
 use tidelock_sim::{EntityId, Life, Random};
 use tidelock_store::{self as store, Graph, ModRecord};
-use tidelock_vfs::{Problem, Version, parse_version};
+use tidelock_vfs::{Problem, Severity, Version, parse_version};
 
 use super::life::is_built_in;
 use super::player::Player;
 use super::{Restore, Sim, Snapshot, properties};
 use crate::code::Origin;
-use crate::heap::{Restorer, sidecar};
+use crate::heap::{Past, Restorer, records, sidecar};
 use crate::realm::pending::{Entry, FIRST_PLAY_ID, Start};
 use crate::realm::plain::entity_id;
 use crate::vm::{Function, Table, Value};
@@ -63,12 +63,13 @@ fn text(graph: &Graph, value: store::Value) -> String {
 impl Sim {
     /// Restores a snapshot into freshly loaded mods.
     pub(super) fn restore(&self, snapshot: &Snapshot, why: Restore) -> Result<(), Vec<Problem>> {
-        self.require_late_files(&snapshot.scripts)?;
+        records::check(&snapshot.scripts).map_err(damaged)?;
+        let carried = self.require_late_files(&snapshot.scripts)?;
         let Heap { root, starts, mut entities, migrations, mut notices } =
-            self.vm.without_collector(|| self.restore_heap(snapshot)).map_err(damaged)?;
+            self.vm.without_collector(|| self.restore_heap(snapshot, !carried.is_empty())).map_err(damaged)?;
         self.adopt_mods(snapshot, &root);
         let stateless = self.adopt_entities(&root, why, &mut notices);
-        self.adopt_pending(&root, &starts);
+        self.adopt_pending(&root, &starts, &carried, &mut notices);
         if let Some(mode) = snapshot.mode.as_ref().filter(|mode| !self.classes().modes.contains_key(*mode)) {
             notices.push(Problem::warning(format!(
                 "the mode `{mode}` is missing, so the game goes on without its callbacks"
@@ -104,8 +105,11 @@ impl Sim {
         Ok(())
     }
 
-    fn require_late_files(&self, graph: &Graph) -> Result<(), Vec<Problem>> {
+    /// Runs the files that were first required during play. Returns those that cannot run without the game around
+    /// them, and so go on as they were saved.
+    fn require_late_files(&self, graph: &Graph) -> Result<Vec<Origin>, Vec<Problem>> {
         self.begin_round(true, None);
+        let mut carried = Vec::new();
         for (_, file) in graph.entries(graph.field(graph.root, "late_files")) {
             let mut parts = graph.entries(file).map(|(_, part)| text(graph, part));
             let (id, path) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
@@ -113,16 +117,27 @@ impl Sim {
             if origin.owner.is_none() {
                 self.dormant.borrow_mut().late.push((id, origin.path));
             } else if origin.is_file() && self.setup.vfs.exists(&self.name_of(&origin)) {
-                self.load_file(&origin).map_err(|problem| vec![problem])?;
+                self.compile_file(&origin).map_err(|problem| vec![problem])?;
+                let first = self.pending.next_declared.get();
+                let Err(problem) = self.load_file(&origin) else { continue };
+                let declared = self.pending.all().into_iter().filter(|entry| entry.id >= first);
+                declared.for_each(|entry| self.pending.cancel(&entry.record));
+                let (name, why) = (self.name_of(&origin), &problem.message);
+                let message = format!("{name} goes on as it was saved, because it failed to run again: {why}");
+                let problem = Problem { message, severity: Severity::Warning, ..problem };
+                self.setup.output.problem(problem.help("top-level code runs before the game is restored"));
+                self.keep_late_file(origin.clone());
+                carried.push(origin);
             }
         }
-        Ok(())
+        Ok(carried)
     }
 
-    fn restore_heap(&self, snapshot: &Snapshot) -> Result<Heap, String> {
+    fn restore_heap(&self, snapshot: &Snapshot, is_any_carried: bool) -> Result<Heap, String> {
         let graph = &snapshot.scripts;
         let mut restorer = Restorer::new(self, graph);
-        restorer.merge()?;
+        let is_same_code = || self.mod_records().iter().eq(snapshot.mods.iter().filter(|saved| !saved.dormant));
+        restorer.merge(!self.late_files().is_empty() && is_same_code())?;
         let classes = self.classes();
         for (_, entity) in graph.entries(graph.field(graph.root, "entities")) {
             let id = graph.entries(entity).find_map(|entry| {
@@ -149,22 +164,13 @@ impl Sim {
             let steps =
                 saved.map_or(Vec::new(), |saved| self.migrations.borrow().due(owner, &saved, &found.manifest.version));
             if !steps.is_empty() {
-                let (old, files) =
-                    (self.vm.table(), graph.field(graph.field(graph.field(graph.root, "mods"), &found.id), "files"));
-                for (path, file) in graph.entries(files) {
-                    let variables = old.child(&text(graph, path));
-                    for (name, value) in graph.entries(graph.field(file, "variables")) {
-                        variables.set_field(&text(graph, name), restorer.saved_content(value)?);
-                    }
-                }
-                migrations.push((owner, steps, old));
+                migrations.push((owner, steps, Past::new(&mut restorer).variables_of(&found.id)?));
             }
         }
         let is_any_missing = snapshot.mods.iter().any(|saved| self.owner_named(&saved.id).is_none());
         let entities = std::mem::take(&mut restorer.entities);
-        let mut notices = restorer.finish(is_any_missing)?;
-        // A migration has dealt with what its mod dropped.
-        notices.retain(|notice| migrations.is_empty() || !notice.message.contains("dropped"));
+        let migrated: Vec<_> = migrations.iter().map(|(owner, ..)| *owner).collect();
+        let notices = restorer.finish(is_any_missing || is_any_carried, &migrated)?;
         Ok(Heap { root, starts: starts.unwrap_or_else(|| self.vm.table()), entities, migrations, notices })
     }
 
@@ -284,8 +290,29 @@ impl Sim {
         stateless
     }
 
+    /// What top-level code has declared, now or in the `carried` files, under the ids that the records have now.
+    fn take_declared(&self, carried: &[Origin]) -> Vec<Entry> {
+        let (pending, mut declared) = (&self.pending, self.pending.take_all());
+        for Origin { owner, path } in carried {
+            let list = self.mods[owner.unwrap_or(0)].record.child("files").field(path).into_table();
+            let Some(list) = list.and_then(|file| file.field("declared").into_table()) else { continue };
+            let records = list.sequence().filter_map(Value::into_table).filter(|table| pending.id_of(table).is_some());
+            declared.extend(records.map(|record| Entry { id: 0, owner: 0, record, start: None }));
+        }
+        let mut taken = BTreeSet::new();
+        for entry in &mut declared {
+            let next = pending.next_declared.get();
+            let id = pending.id_of(&entry.record).filter(|id| *id < FIRST_PLAY_ID / 2 && !taken.contains(id));
+            entry.id = id.unwrap_or(next);
+            entry.record.set(&pending.keys.id, entry.id as f64);
+            pending.next_declared.set(next.max(entry.id + 1));
+            taken.insert(entry.id);
+        }
+        declared
+    }
+
     /// Indexes the timers, tasks and handlers that can run, and sets the others aside.
-    fn adopt_pending(&self, root: &Table, starts: &Table) {
+    fn adopt_pending(&self, root: &Table, starts: &Table, carried: &[Origin], notices: &mut Vec<Problem>) {
         let (pending, keys, now) = (&self.pending, &self.pending.keys, self.tick.get());
         let saved = root.child("pending").sequence().filter_map(Value::into_table).collect::<Vec<_>>();
         let saved = saved.into_iter().filter_map(|record| {
@@ -295,24 +322,24 @@ impl Sim {
         });
         let next_id = root.field("next_id").as_number().map_or(0, |id| id as u64);
         pending.next_id.set(next_id.clamp(FIRST_PLAY_ID, 1 << 53));
-        for entry in pending.take_all().into_iter().chain(saved) {
+        for entry in self.take_declared(carried).into_iter().chain(saved) {
             let Some(id) = entry.record.get(&keys.owner).to_text() else { continue };
             let (record, world) = (&entry.record, self.world());
             pending.next_id.set(pending.next_id.get().max(entry.id + 1));
             let place = pending
                 .number(record, &keys.entity)
                 .map(|id| world.slot(EntityId(id)).map(|slot| (world.life(slot), world.state(slot))));
-            let is_asleep = |thread: usize| {
-                self.baseline.borrow().as_ref().is_some_and(|baseline| baseline.sleepers.contains_key(&thread))
-            };
             match (self.owner_named(&id), place) {
                 (_, Some(None | Some((Life::Destroyed, _)))) => pending.cancel(record),
                 (_, Some(Some((Life::Alive, None)))) if pending.is(record, &keys.scope, "state") => {
                     pending.cancel(record)
                 }
-                (Some(owner), None | Some(Some((Life::Alive, _))))
-                    if !record.get(&keys.thread).address().is_some_and(is_asleep) =>
-                {
+                (Some(owner), None | Some(Some((Life::Alive, _)))) => {
+                    if self.is_asleep(record) {
+                        let task = self.describe_entry(&entry, "the task");
+                        let problem = Problem::warning(format!("{task} waits inside a missing mod until it is back"));
+                        notices.push(problem.in_mod(&id).help("after `tidelock saves purge` it goes on without it"));
+                    }
                     // Time stood still for a mod while it was missing.
                     if let (Some(since), Some(due)) =
                         (root.child("dormant_since").field(&id).as_number(), pending.number(record, &keys.due))

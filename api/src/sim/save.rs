@@ -82,8 +82,8 @@ impl Sim {
         sidecars
     }
 
-    /// The state between two ticks. It runs no script.
-    pub(super) fn snapshot(&self, sidecars: BTreeMap<String, Graph>) -> Snapshot {
+    /// The present mods, as a save lists them.
+    pub(super) fn mod_records(&self) -> Vec<ModRecord> {
         let present = self.setup.vfs.mods().iter().map(|found| ModRecord {
             id: found.id.clone(),
             version: found.manifest.version.to_string(),
@@ -98,7 +98,13 @@ impl Sim {
                 .map(|(name, value)| (name.clone(), value.to_string()))
                 .collect(),
         });
-        let mods = present.chain(self.dormant.borrow().mods.values().map(|absent| absent.saved.clone())).collect();
+        present.collect()
+    }
+
+    /// The state between two ticks. It runs no script.
+    pub(super) fn snapshot(&self, sidecars: BTreeMap<String, Graph>) -> Snapshot {
+        let mut mods = self.mod_records();
+        mods.extend(self.dormant.borrow().mods.values().map(|absent| absent.saved.clone()));
         let (mode, scripts) = (self.mode.borrow().clone(), self.capture_scripts());
         Snapshot { seed: self.seed, mode, mods, world: self.world().capture(), scripts, sidecars }
     }

@@ -11,8 +11,9 @@ pub enum Fact {
     Mistake { line: u32, message: String },
     /// A generic `for` loop over anything but `ipairs(...)`: from `for` to after `in`, its `do`, and its end.
     Loop { head: Range<usize>, body: usize, end: usize, names: String },
-    /// A top-level local variable that no later one hides. An alias starts as a value made somewhere else.
-    Variable { name: String, alias: bool },
+    /// A top-level local variable that no later one hides. An alias starts as a value made somewhere else. Data
+    /// is neither `const`, a function, nor short for a global such as `math.sqrt`.
+    Variable { name: String, alias: bool, data: bool },
     /// The next function reported uses this top-level variable.
     Use(String),
     /// A function, from its parameters to its end, reported when it ends. The label says what it is assigned or
@@ -57,7 +58,7 @@ pub fn facts(source: &[u8]) -> Vec<Fact> {
         facts.push(match fact {
             1 => Fact::Mistake { line: a as u32, message: text },
             2 => Fact::Loop { head: a..b, body: c, end: d, names: text },
-            3 => Fact::Variable { name: text, alias: a != 0 },
+            3 => Fact::Variable { name: text, alias: a != 0, data: b != 0 },
             4 => Fact::Use(text),
             5 => Fact::Function { text: a..b, depth: c, label: text },
             6 => Fact::Return(a),

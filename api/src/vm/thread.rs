@@ -8,7 +8,7 @@ use super::value::Object;
 use super::{Failure, Function, Site, Value, Variable, Vm, call, guard};
 
 /// The most calls that a thread can hold.
-const MOST_FRAMES: usize = 19_990;
+const MOST_FRAMES: usize = 22_499;
 
 /// A coroutine.
 #[derive(Clone, PartialEq)]
