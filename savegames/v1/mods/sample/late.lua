@@ -1,0 +1,2 @@
+-- First required during play.
+return { uses = 0 }
