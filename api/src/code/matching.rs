@@ -36,13 +36,10 @@ impl Pairing {
 }
 
 type Side<'a> = (&'a Outline, &'a [usize]);
+type Key<'a> = (Option<u64>, Option<&'a str>);
 
 /// Each function with its text and label, or only those of the two that are asked for.
-fn keyed<'a>(
-    sides: [Side<'a>; 2],
-    text: bool,
-    label: bool,
-) -> [impl Iterator<Item = (usize, (Option<u64>, Option<&'a str>))>; 2] {
+fn keyed<'a>(sides: [Side<'a>; 2], text: bool, label: bool) -> [impl Iterator<Item = (usize, Key<'a>)>; 2] {
     sides.map(|(outline, indexes)| {
         let functions = indexes.iter().map(|&index| (index, &outline.functions[index]));
         functions.map(move |(index, function)| {

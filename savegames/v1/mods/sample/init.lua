@@ -1,4 +1,5 @@
 -- Puts every kind of value and of suspended call in a save, and prints them after it is loaded.
+--# selene: allow(mixed_table, incorrect_standard_library_use)
 
 local Account = {}
 Account.__index = Account
