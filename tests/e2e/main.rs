@@ -2,12 +2,29 @@
 
 mod command_line;
 mod console;
+mod damaged_saves;
+mod edited_callbacks;
+mod edits;
 mod embedding;
 mod frame_loop;
 mod manual;
 mod messages;
+mod migrations;
+mod missing_mods;
+mod outpost;
+mod random_programs;
+mod realms;
 mod replays;
+mod samples;
 mod save_faults;
 mod save_tools;
+mod script_errors;
+mod scripts;
 mod support;
+mod trial;
+mod values;
 mod watching;
+#[cfg(target_os = "linux")]
+mod window;
+#[cfg(target_os = "linux")]
+mod window_keys;
