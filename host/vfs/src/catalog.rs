@@ -10,7 +10,7 @@ use crate::discover::{discover, file_name, is_root_file, stem};
 use crate::files::{File, Listing};
 use crate::naming::{RESERVED, identify, to_id};
 use crate::path::{fold, is_litter};
-use crate::{Embedded, Manifest, Origin, Problem, limits, manifest, suggest};
+use crate::{Choices, Embedded, Manifest, Origin, Problem, Severity, limits, manifest, suggest};
 
 /// A mod in a [`Catalog`].
 #[derive(Clone, Debug)]
@@ -138,7 +138,30 @@ impl Catalog {
         }
         catalog.mods.sort_by_cached_key(|found| (!bundled_ids.contains(&found.id), found.id.clone()));
         catalog.by_id = catalog.mods.iter().enumerate().map(|(index, found)| (found.id.clone(), index)).collect();
+        match mods_dirs.first().map(|dir| Choices::read(dir)) {
+            Some(Ok(choices)) => catalog.obey(&choices),
+            Some(Err(problem)) => catalog.problems.push(Problem { severity: Severity::Warning, ..problem }),
+            None => {}
+        }
         catalog
+    }
+
+    fn obey(&mut self, choices: &Choices) {
+        self.problems.extend(choices.problems());
+        for (id, is_enabled) in choices.by_id() {
+            if let Some(&index) = self.by_id.get(&id) {
+                self.mods[index].manifest.enabled = is_enabled;
+            }
+        }
+    }
+
+    /// The ids of the installed mods that a player means by `name`, which may be a pack's.
+    pub fn ids_of(&self, name: &str) -> Result<Vec<String>, Problem> {
+        let installed = |Found { id, .. }| match self.get(&id) {
+            Some(_) => Ok(id),
+            None => Err(self.missing(&id, format!("mod `{id}` is not installed"))),
+        };
+        self.look_up(name, &mut Vec::new())?.into_iter().map(installed).collect()
     }
 
     /// Every mod, broken and disabled ones too: the bundled first, and then by id.
@@ -245,7 +268,7 @@ fn mods_at(path: &Path, problems: &mut Vec<Problem>) -> Result<Vec<Found>, Probl
         let problem = discovery.problems.into_iter().next().unwrap_or_else(|| {
             Problem::error(format!("`{}` is not a mod", path.display())).help("name a folder, a .zip or a .lua file")
         });
-        return Err(Problem { severity: crate::Severity::Error, ..problem });
+        return Err(Problem { severity: Severity::Error, ..problem });
     }
     problems.extend(discovery.problems);
     Ok(discovery.mods)

@@ -7,6 +7,8 @@
 
 mod archive;
 mod catalog;
+mod choices;
+pub mod data;
 mod discover;
 mod files;
 mod folder;
@@ -27,6 +29,7 @@ mod vfs;
 mod watch;
 
 pub use catalog::{Catalog, Found};
+pub use choices::Choices;
 pub use files::Origin;
 pub use manifest::Manifest;
 pub use mod_list::read_mod_list;
@@ -38,7 +41,7 @@ pub use setting::{Setting, SettingValue};
 pub use suggest::suggest;
 pub use text::decode_text;
 pub use version::parse_version;
-pub use vfs::{Mod, Vfs};
+pub use vfs::{IDLE_OVERRIDE, Mod, Vfs};
 pub use watch::Watcher;
 
 /// Files built into the program, as paths and contents.

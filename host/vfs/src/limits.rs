@@ -12,6 +12,16 @@ pub const MANIFEST_BYTES: u64 = 1 << 20;
 pub const PATH_DEPTH: usize = 32;
 /// Folders around a mod.
 pub const WRAPPERS: usize = 6;
+/// Bytes of text in a data file or a level.
+pub const DATA_FILE_BYTES: u64 = 64 << 20;
+/// Keys in all sections, inherited ones included.
+pub const DATA_KEYS: usize = 10_000_000;
+/// Files that include each other in a line.
+pub const INCLUDE_DEPTH: usize = 32;
+/// Paths that includes with `*` are tried on.
+pub const INCLUDE_SEARCH: usize = 1_000_000;
+/// Tables, lists or elements within each other, and the parents of an entity of a level.
+pub const NESTING: usize = 32;
 
 /// A limit in bytes, as messages spell it.
 pub(crate) fn spell(bytes: u64) -> String {

@@ -46,7 +46,7 @@ pub struct Manifest {
     pub description: String,
     /// The mode to start, as written.
     pub default_mode: Option<String>,
-    /// Whether the mod loads when no mods are named.
+    /// Whether the mod loads when no mods are named. In a catalog, the player's choice replaces the manifest's.
     pub enabled: bool,
     /// Mods that cannot run beside this one.
     pub conflicts: Vec<String>,
@@ -159,13 +159,7 @@ impl Reader<'_> {
         let Some(span) = error.span() else { return problem };
         let problem = self.at(span, problem);
         let line = problem.line.and_then(|line| self.text.lines().nth(line as usize - 1)).unwrap_or_default();
-        problem.help(if line.contains(['“', '”', '„', '‘', '’']) {
-            "replace the curly quotes with straight ones (\")"
-        } else if line.contains('\u{a0}') {
-            "replace the no-break spaces on this line with plain ones"
-        } else {
-            "write each key once, as `key = \"text\"`, `key = 4` or `key = true`; comments start with `#`"
-        })
+        problem.help(toml_help(line))
     }
 
     fn expected(&self, key: &str, value: &Value, kind: &str) -> Problem {
@@ -281,4 +275,15 @@ impl Reader<'_> {
 /// A list's items, where a single value counts as a list of one.
 fn items<'v, 'a>(value: &'v Value<'a>) -> &'v [Value<'a>] {
     value.get_ref().as_array().map_or(std::slice::from_ref(value), |array| array)
+}
+
+/// What to do about a line that is not valid TOML.
+pub(crate) fn toml_help(line: &str) -> &'static str {
+    if line.contains(['“', '”', '„', '‘', '’']) {
+        "replace the curly quotes with straight ones (\")"
+    } else if line.contains('\u{a0}') {
+        "replace the no-break spaces on this line with plain ones"
+    } else {
+        "write each key once, as `key = \"text\"`, `key = 4` or `key = true`; comments start with `#`"
+    }
 }

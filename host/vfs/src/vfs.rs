@@ -3,14 +3,18 @@
 use std::collections::BTreeMap;
 use std::ops::Bound;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use crate::data::Data;
 use crate::files::{File, Listing};
 use crate::path::fold;
 use crate::{Catalog, Found, Manifest, Origin, Problem, decode_text, limits, manifest, normalize, suggest};
 
 const STD: &str = "@std";
 const OVERRIDES: &str = "overrides/";
+
+/// Starts the warning about an override with no target.
+pub const IDLE_OVERRIDE: &str = "this override replaces nothing";
 
 /// A loaded mod.
 #[derive(Clone, Debug)]
@@ -50,6 +54,7 @@ pub struct Vfs {
     /// By folded path.
     slots: BTreeMap<String, Slot>,
     contested: BTreeMap<String, Vec<String>>,
+    data: OnceLock<Arc<Data>>,
     /// Watched, so that a repair is noticed.
     pub(crate) skipped: Vec<Mod>,
     pub(crate) mods_dirs: Vec<PathBuf>,
@@ -70,7 +75,8 @@ impl Vfs {
                 problems.push(warning.clone().in_mod(id).at(file, None));
             }
         }
-        let mut vfs = Self { mods, slots, contested: BTreeMap::new(), skipped, mods_dirs: catalog.mods_dirs.clone() };
+        let (contested, data) = Default::default();
+        let mut vfs = Self { mods, slots, contested, data, skipped, mods_dirs: catalog.mods_dirs.clone() };
         for index in 0..vfs.mods.len() {
             let listing = vfs.mods[index].listing.clone();
             for (key, file) in &listing.files {
@@ -86,7 +92,7 @@ impl Vfs {
     fn replace(&mut self, target: &str, file: &Arc<File>, index: usize) -> Option<Problem> {
         let Mod { id, manifest, .. } = &self.mods[index];
         let idle = |why: String| {
-            Problem::warning(format!("this override replaces nothing: {why}"))
+            Problem::warning(format!("{IDLE_OVERRIDE}: {why}"))
                 .in_mod(id)
                 .at(format!("{id}/{}", file.path), None)
         };
@@ -136,6 +142,11 @@ impl Vfs {
     /// The mods, in load order.
     pub fn mods(&self) -> &[Mod] {
         &self.mods
+    }
+
+    /// The sections of the mods' data files, which the first call reads.
+    pub fn data(&self) -> &Arc<Data> {
+        self.data.get_or_init(|| Arc::new(Data::load(self)))
     }
 
     /// The one true spelling of the path of a file that exists.
