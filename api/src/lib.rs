@@ -3,6 +3,7 @@
 //! A [`Simulation`] runs every mod's `init.lua`, at fixed ticks, and can be captured and restored whole. A [`Client`]
 //! runs every `client.lua`, once a frame, on what the simulation publishes.
 
+mod check;
 mod client;
 mod code;
 mod declare;
@@ -14,6 +15,7 @@ mod setup;
 mod sim;
 mod vm;
 
+pub use check::{Checked, check};
 pub use client::{Client, FrameTime};
 pub use manual::generated_files;
 pub use setup::{ConsoleEntry, Limits, Output, Request, Setup, Stop, Usage};

@@ -4,7 +4,8 @@ check.play(function()
     for _, name in ipairs({ "io", "dofile", "loadfile", "getfenv", "setfenv", "ffi", "jit" }) do
         check.same(_G[name], nil)
     end
+    -- check: allow
     check.same({ os.execute, os.getenv, os.remove, os.exit, string.dump, package.loadlib, debug.sethook }, {})
     check.same(loadstring("\27Lua"), nil)
-    check.same(vfs.read("../../../etc/hostname"), nil)
+    check.same(vfs.read("../../../etc/hostname"), nil) -- check: allow
 end)

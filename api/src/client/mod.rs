@@ -77,6 +77,28 @@ impl Context for Viewer {
 }
 
 impl Viewer {
+    /// A realm with its API, in which no mod has run yet.
+    fn new(setup: Setup, player: PlayerId) -> Rc<Self> {
+        let realm = Realm::new(setup, 0, false);
+        let viewer = Rc::new(Self {
+            player,
+            replica: RefCell::default(),
+            time: Cell::default(),
+            entity_metatable: realm.vm.table(),
+            entities: RefCell::default(),
+            players: RefCell::default(),
+            presentation: RefCell::default(),
+            wants_pointer: Cell::new(false),
+            messages: RefCell::default(),
+            realm,
+        });
+        NAMESPACES.iter().for_each(|namespace| namespace.install(&viewer));
+        world::install(&viewer);
+        viewer.realm.seal(viewer.vm.table());
+        viewer.mods.iter().for_each(|found| found.table().child("shared").set_frozen(true));
+        viewer
+    }
+
     fn replica(&self) -> Rc<Replica> {
         self.replica.borrow().clone()
     }
@@ -114,6 +136,13 @@ impl Viewer {
     }
 }
 
+/// Runs all top-level code, and reports all that is wrong with it to the setup's output.
+pub fn survey(setup: Setup) -> Rc<Realm> {
+    let viewer = Viewer::new(setup, PlayerId(1));
+    viewer.load_mods("client").err().into_iter().flatten().for_each(|problem| viewer.setup.output.problem(problem));
+    viewer.realm.clone()
+}
+
 /// Every mod's `client.lua`, for one player.
 pub struct Client {
     viewer: Rc<Viewer>,
@@ -122,23 +151,7 @@ pub struct Client {
 impl Client {
     /// Loads the scripts. A problem's `mod_id` names a mod that could not load.
     pub fn start(setup: Setup, player: PlayerId) -> Result<Self, Vec<Problem>> {
-        let realm = Realm::new(setup, 0, false);
-        let viewer = Rc::new(Viewer {
-            player,
-            replica: RefCell::default(),
-            time: Cell::default(),
-            entity_metatable: realm.vm.table(),
-            entities: RefCell::default(),
-            players: RefCell::default(),
-            presentation: RefCell::default(),
-            wants_pointer: Cell::new(false),
-            messages: RefCell::default(),
-            realm,
-        });
-        NAMESPACES.iter().for_each(|namespace| namespace.install(&viewer));
-        world::install(&viewer);
-        viewer.realm.seal(viewer.vm.table());
-        viewer.mods.iter().for_each(|found| found.table().child("shared").set_frozen(true));
+        let viewer = Viewer::new(setup, player);
         viewer.load_mods("client")?;
         Ok(Self { viewer })
     }

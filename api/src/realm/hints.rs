@@ -150,7 +150,8 @@ impl Realm {
         })
     }
 
-    fn other_realm_help(&self, head: &str, field: &str) -> Option<String> {
+    /// Advice for a global, or a field of one, that only the other realm has.
+    pub fn other_realm_help(&self, head: &str, field: &str) -> Option<String> {
         let field = field.split('.').next()?;
         let (sim, client) = (has(&crate::sim::NAMESPACES, head, field), has(&crate::client::NAMESPACES, head, field));
         let (here, there, place) = if self.is_simulation {

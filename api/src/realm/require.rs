@@ -171,6 +171,18 @@ impl Realm {
         let asking = self.calling_mod();
         let file = self.callers().find(|(unit, _)| unit.origin.is_file()).map(|(unit, _)| unit.name.clone());
         let file = file.unwrap_or_else(|| format!("{}/init.lua", self.mods[asking].id));
+        self.resolve_in(asking, &file, name)
+    }
+
+    /// Whether `require` can answer a name without a file.
+    pub fn is_provided(&self, owner: usize, name: &str) -> bool {
+        let package = self.mods[owner].record.child("package");
+        let holds = |table| package.field(table).into_table().is_some_and(|table| table.field(name).is_true());
+        LIBRARIES.contains(&name) || holds("loaded") || holds("preload")
+    }
+
+    /// The script that `require(name)` means in a file of the mod `asking`.
+    pub fn resolve_in(&self, asking: usize, file: &str, name: &str) -> Result<Origin> {
         let (root, folder) =
             (file.split('/').next().unwrap_or(""), file.rsplit_once('/').map_or("", |(folder, _)| folder));
         let name = &name.replace('\\', "/");

@@ -7,9 +7,14 @@ use crate::vm::Str;
 impl Realm {
     /// A path starts with a mod's id; one that does not is taken from the calling mod's root.
     pub fn asset_path(&self, path: &str) -> String {
+        self.asset_path_in(self.calling_mod(), path)
+    }
+
+    /// The same for a path that is written in a file of `owner`.
+    pub fn asset_path_in(&self, owner: usize, path: &str) -> String {
         let first = path.split(['/', '\\']).next().unwrap_or("").to_lowercase();
         let is_full = first == "@std" || self.setup.vfs.mods().iter().any(|found| found.id == first);
-        if is_full { path.into() } else { format!("{}/{path}", self.mods[self.calling_mod()].id) }
+        if is_full { path.into() } else { format!("{}/{path}", self.mods[owner].id) }
     }
 }
 

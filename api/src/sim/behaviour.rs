@@ -55,7 +55,7 @@ pub struct Draft {
 }
 
 /// The known key that an unknown one is a slip of the finger away from. Other names are the mod's own.
-fn misspelt(key: &str, records: &[&'static Record]) -> Option<&'static str> {
+pub fn misspelt(key: &str, records: &[&'static Record]) -> Option<&'static str> {
     let known = || records.iter().flat_map(|record| record.keys).map(|(name, ..)| *name);
     let is_near = |name: &&str| {
         name.len() >= 6

@@ -34,7 +34,7 @@ unsafe extern "C" fn sink(context: *mut c_void, fact: c_int, numbers: *const [us
     unsafe { (*context.cast::<Listener>())(fact, *numbers, ffi::array(text, size)) }
 }
 
-fn listen(
+pub(super) fn listen(
     reader: unsafe extern "C-unwind" fn(*const u8, usize, ffi::Sink, *mut c_void),
     text: &[u8],
     mut to: Listener,

@@ -1,6 +1,7 @@
 //! The `tidelock` program.
 
 mod args;
+mod check;
 mod mods;
 mod play;
 mod save_json;
@@ -46,7 +47,7 @@ fn execute(cli: Cli) -> Result<(), Error> {
         config.mods_dirs = cli.mods_dir;
     }
     config.saves_dir = cli.saves_dir.unwrap_or(config.saves_dir);
-    if !matches!(cli.command, Command::Mods { .. } | Command::Saves { .. }) {
+    if !matches!(cli.command, Command::Check { .. } | Command::Mods { .. } | Command::Saves { .. }) {
         // The realms cannot leave this thread, so it joins the pool rather than handing work over to it.
         let pool = rayon::ThreadPoolBuilder::new().num_threads(cli.threads.map_or(0, usize::from)).use_current_thread();
         pool.build_global().map_err(|error| voice.fail(Problem::error(format!("cannot start threads: {error}"))))?;
@@ -55,6 +56,7 @@ fn execute(cli: Cli) -> Result<(), Error> {
         Command::Run { game, session, save, record } => {
             play::run(&game, session, Config { save, record, ..config }, &voice)
         }
+        Command::Check { mods, json } => check::run(&mods, json, &config, &voice),
         Command::Verify { game, session, every } => play::verify(&game, session, every, config, &voice),
         Command::Replay { file, session } => play::replay(&file, session, config),
         Command::Mods { command } => mods::run(command, &config, &voice),

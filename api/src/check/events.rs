@@ -1,0 +1,45 @@
+//! Handlers of events that nothing emits, and whose names are nearly those of some that are.
+
+use std::collections::BTreeSet;
+
+use tidelock_vfs::{Problem, suggest};
+
+use super::{Subject, finding};
+use crate::manual::events::{CLIENT, SIMULATION};
+
+/// A shorter name is one letter away from other words: `tick` from `kick`.
+const DISTINCTIVE: usize = 8;
+
+/// Whether `name` can hardly be anything but a slip in typing `meant`.
+fn is_slip(name: &str, meant: &str) -> bool {
+    let letters = |word: &str| word.to_lowercase().replace(['_', '-', ' '], "");
+    let is_other_word = meant.len() < DISTINCTIVE && strsim::hamming(name, meant) == Ok(1);
+    letters(name) == letters(meant) || strsim::osa_distance(name, meant) == 1 && !is_other_word
+}
+
+pub fn check(subject: &Subject, found: &mut Vec<Problem>) {
+    let of_host: BTreeSet<&str> = SIMULATION.iter().chain(CLIENT).map(|event| event.0).chain(["player_left"]).collect();
+    let emits = subject.scripts.iter().flat_map(|script| script.given_to(&["events.emit"]));
+    let of_mods: BTreeSet<&str> = emits.map(|name| name.text.as_str()).collect();
+    let knows_all = subject.scripts.iter().all(|script| !script.mentions.computed.contains("events.emit"));
+    for script in &subject.scripts {
+        let knows_all = knows_all && !subject.misses_a_mod(script.author);
+        for heard in script.given_to(&["events.on", "task.wait_for"]) {
+            let name = heard.text.as_str();
+            if of_host.contains(name) || of_mods.contains(name) {
+                continue;
+            }
+            let stem = name.strip_prefix("on_").unwrap_or(name);
+            let of_host = suggest(stem, of_host.iter().copied());
+            let Some(meant) = of_host.or_else(|| suggest(name, of_mods.iter().copied()).filter(|it| is_slip(name, it)))
+            else {
+                continue;
+            };
+            let is_slip = of_host.is_some() && is_slip(stem, meant);
+            if is_slip || knows_all {
+                let problem = finding(is_slip && knows_all, format!("nothing emits the event `{name}`"));
+                found.push(script.place(problem.help(format!("did you mean `{meant}`?")), heard.line));
+            }
+        }
+    }
+}
