@@ -61,8 +61,9 @@ impl Sim {
         }
     }
 
-    pub(super) fn set_variable(&self, name: &str, text: &str) {
-        let Some((_, entry)) = self.console_entry(name) else { return };
+    /// The variable of a name, if there is one, and the value that `text` means for it.
+    pub(super) fn parse_variable(&self, name: &str, text: &str) -> Option<(Table, Result<Value>)> {
+        let (_, entry) = self.console_entry(name)?;
         let value = match entry.field("value") {
             Value::Number(_) => {
                 text.trim().parse::<f64>().ok().filter(|number| number.is_finite()).map(Value::from).ok_or("a number")
@@ -74,21 +75,35 @@ impl Sim {
             },
             _ => Ok(self.vm.string(text)),
         };
-        match value {
-            Ok(value) => entry.set_field("value", value),
-            Err(expected) => {
-                self.setup.output.problem(Problem::error(format!("`{name}` must be {expected}, not {text:?}")))
+        Some((entry, value.map_err(|expected| format!("`{name}` must be {expected}, not {text:?}"))))
+    }
+
+    pub(super) fn set_variable(&self, name: &str, text: &str) {
+        match self.parse_variable(name, text) {
+            Some((entry, Ok(value))) => entry.set_field("value", value),
+            Some((_, Err(why))) => self.setup.output.problem(Problem::error(why)),
+            None => {}
+        }
+    }
+
+    /// Sets the variables that the setup gives. It is for the host to refuse those that make no sense.
+    pub(super) fn preset_variables(&self) {
+        for (name, text) in &self.setup.variables {
+            if let Some((entry, Ok(value))) = self.parse_variable(name, text) {
+                entry.set_field("value", value);
             }
         }
     }
 
-    /// Runs a line as a task, so that it can wait, and prints what it gives.
+    /// Runs a line as a task, so that it can wait, and logs what it gives.
     pub(super) fn run_typed(&self, code: &str) {
         let owner = self.mods.len() - 1;
         let compile = |text: &str| self.compile_string(owner, crate::realm::CONSOLE, text, None);
         // Only a whole expression compiles both ways.
         let shown = compile(&format!("return {code}")).and_then(|_| {
-            compile(&format!("local function show(...) if select('#', ...) > 0 then print(...) end end show({code}\n)"))
+            compile(&format!(
+                "local function show(...) if select('#', ...) > 0 then log.info(...) end end show({code}\n)"
+            ))
         });
         match shown.or_else(|_| compile(code)) {
             Ok(chunk) => _ = self.spawn_task(owner, chunk, &[], |_, _| {}),

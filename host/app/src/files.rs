@@ -1,5 +1,6 @@
 //! The player's own files: console scripts and scripted input in, reports and pictures out.
 
+use std::io::Write;
 use std::path::Path;
 use std::{fs, io};
 
@@ -17,6 +18,19 @@ pub(crate) fn read_text(path: &Path) -> Result<String, Problem> {
     };
     let bytes = read().map_err(|error| Problem::error(format!("cannot read {}: {error}", path.display())))?;
     Ok(decode_text(&bytes, None))
+}
+
+/// Writes a file so that it is at every instant the old one or the new one, whole. A link to it stays a link.
+pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let create = |temporary: &Path| fs::File::create_new(temporary);
+    let mut file = tempfile::Builder::new().make_in(path.with_file_name(""), create)?;
+    if let Ok(old) = fs::metadata(&path) {
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    file.write_all(bytes)?;
+    file.as_file().sync_all()?;
+    file.persist(&path).map(drop).map_err(|failure| failure.error)
 }
 
 /// Makes the folder of `path`, and then lets `write` make the file.

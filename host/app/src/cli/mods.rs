@@ -1,16 +1,72 @@
 //! `tidelock mods`.
 
-use tidelock_api::Output;
-use tidelock_vfs::{Found, Mod, Plan, Selection};
+use std::fs::{self, File};
 
-use super::args::ModsCommand;
+use tidelock_api::Output;
+use tidelock_vfs::{Choices, Found, Mod, Plan, Problem, Selection};
+
+use super::args::{ModArgs, ModsCommand};
 use super::print_rows;
+use crate::files::{replace, write_with};
 use crate::launch::scan;
 use crate::voice::Voice;
 use crate::{Config, Error};
 
 pub(super) fn run(command: Option<ModsCommand>, config: &Config, voice: &Voice) -> Result<(), Error> {
-    let ModsCommand::List(args) = command.unwrap_or(ModsCommand::List(Default::default()));
+    match command.unwrap_or(ModsCommand::List(ModArgs::default())) {
+        ModsCommand::List(args) => list(&args, config, voice),
+        ModsCommand::Enable { ids } => choose(&ids, true, config, voice),
+        ModsCommand::Disable { ids } => choose(&ids, false, config, voice),
+    }
+}
+
+/// Enables or disables mods: all of them, or none if one is unknown.
+fn choose(names: &[String], is_enabled: bool, config: &Config, voice: &Voice) -> Result<(), Error> {
+    let (catalog, mut ids, mut unknown) = (scan(&config.mods_dirs), Vec::new(), Vec::new());
+    for name in names.iter().map(|name| name.trim()).filter(|name| !name.is_empty()) {
+        match catalog.ids_of(name) {
+            Ok(found) => ids.extend(found),
+            Err(problem) => unknown.push(problem),
+        }
+    }
+    if !unknown.is_empty() {
+        return Err(voice.fail_with(unknown));
+    }
+    let folder = &config.mods_dirs[0];
+    // Two commands at once take turns, where the system can lock a folder. If it cannot be made, writing says why.
+    let _turn = fs::create_dir_all(folder).and_then(|()| File::open(folder)).and_then(|it| it.lock().map(|()| it));
+    let mut choices = Choices::read(folder).map_err(|problem| voice.fail(problem))?;
+    ids.iter().for_each(|id| choices.set(id, is_enabled));
+    write_with(&choices.path, |path| replace(path, choices.text().as_bytes()))
+        .map_err(|problem| voice.fail(problem))?;
+
+    let catalog = scan(&config.mods_dirs);
+    catalog.problems().iter().cloned().for_each(|problem| voice.problem(problem));
+    let plan = catalog.select(&Selection::default()).map_err(|problems| voice.fail_with(problems))?;
+    ids.iter().filter_map(|id| surprise(id, is_enabled, &plan)).for_each(|problem| voice.problem(problem));
+    let verb = if is_enabled { "enabled" } else { "disabled" };
+    print_rows(&Vec::from_iter(ids.iter().map(|id| vec![format!("{verb} {id}")])))
+        .map_err(|problem| voice.fail(problem))
+}
+
+/// Why a choice will not have its effect, if it will not.
+fn surprise(id: &str, is_enabled: bool, plan: &Plan) -> Option<Problem> {
+    if is_enabled {
+        let skipped = plan.skipped.iter().find(|skipped| skipped.id == id)?;
+        return Some(Problem::warning(format!("`{id}` is enabled, but cannot load: {}", skipped.reason)).in_mod(id));
+    }
+    let mut needed = vec![id];
+    for it in plan.vfs.mods() {
+        if it.manifest.dependencies.keys().any(|need| needed.contains(&need.as_str())) {
+            needed.push(&it.id);
+        }
+    }
+    let dependants = Some(&needed[1..]).filter(|dependants| !dependants.is_empty())?;
+    let problem = Problem::warning(format!("`{id}` still loads, because it is needed by {}", dependants.join(", ")));
+    Some(problem.in_mod(id).help(format!("to leave it out: tidelock mods disable {}", dependants.join(" "))))
+}
+
+fn list(args: &ModArgs, config: &Config, voice: &Voice) -> Result<(), Error> {
     let selection = Selection { named: args.names().map_err(|problem| voice.fail(problem))?, ..Selection::default() };
     let catalog = scan(&config.mods_dirs);
     catalog.problems().iter().cloned().for_each(|problem| voice.problem(problem));
@@ -46,6 +102,7 @@ fn why_loaded(place: usize, loaded: &[Mod], takes_all: bool) -> String {
     let reasons = [
         this.named.then(|| "named".to_owned()),
         (takes_all && this.manifest.enabled).then(|| "enabled".to_owned()),
+        (takes_all && !this.manifest.enabled).then(|| "disabled".to_owned()),
         list("needed by", after, &|it| it.manifest.dependencies.contains_key(&this.id)),
         list("after its dependency", before, &|it| this.manifest.dependencies.contains_key(&it.id)),
         list("after its optional dependency", before, &|it| this.manifest.optional_dependencies.contains_key(&it.id)),

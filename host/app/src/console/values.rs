@@ -83,19 +83,15 @@ impl Host {
         if choose(&mut self.chosen, &self.game.plan, name, text).map_err(|problem| self.voice.fail(problem))? {
             return self.reload().inspect_err(|_| self.chosen = before);
         }
-        self.set_mod_variable(name, text)
+        self.check_mod_variable(name, text)?;
+        self.apply(Input::Variable { name: name.to_owned(), value: text.to_owned() });
+        Ok(())
     }
 
-    pub(crate) fn set_mod_variable(&mut self, name: &str, text: &str) -> Result<(), Error> {
+    pub(crate) fn check_mod_variable(&self, name: &str, text: &str) -> Result<(), Error> {
         if self.value_of(name).is_none() {
             return Err(self.voice.fail(self.unknown_name("variable or setting", name)));
         }
-        let errors = self.voice.error_count();
-        self.apply(Input::Variable { name: name.to_owned(), value: text.to_owned() });
-        if self.voice.error_count() == errors {
-            return Ok(());
-        }
-        // The simulation has said why.
-        Err(Error { problems: vec![refusal(name, &format!("`{text}` is refused"))], is_usage: false })
+        self.game.sim.refusal_of(name, text).map_or(Ok(()), |why| Err(self.voice.fail(Problem::error(why))))
     }
 }

@@ -72,7 +72,8 @@ impl Host {
         };
         drafts.into_iter().for_each(|draft| self.record(|| Record::Draft(draft)));
         let (settings, limits) = (self.game.settings(), self.game.setup.limits.into());
-        self.record(|| Record::Launch(Box::new(Launched { source, mods, settings, limits })));
+        let variables = self.game.setup.variables.clone();
+        self.record(|| Record::Launch(Box::new(Launched { source, mods, settings, variables, limits })));
     }
 
     /// Call it after each tick.
