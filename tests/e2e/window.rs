@@ -1,10 +1,9 @@
 //! The real window, on an X server of the test's own, with keys from xdotool.
 
 use std::fs;
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
 
 use crate::support::{Live, Sandbox, eventually};
+use crate::x_server::XServer;
 
 /// Prints where the hero is whenever P is pressed, and how it comes to move and stop.
 const PROBE: &str = "
@@ -23,55 +22,26 @@ end)";
 const PAINT: &str =
     "events.on('frame', function() hud.rect({ anchor = 'center', width = 500, height = 500, color = '#ff00ff' }) end)";
 
-struct Server(Child);
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        // Unlike a kill, this lets it remove its socket.
-        let _ = Command::new("sh").args(["-c", &format!("kill {}", self.0.id())]).status();
-        let _ = self.0.wait();
-    }
-}
-
 /// Outpost in a window that fills the screen and has the focus. The fields end in this order.
 struct Desktop {
     game: Live,
-    _server: Server,
+    server: XServer,
     sandbox: Sandbox,
-    display: String,
 }
 
 impl Desktop {
     fn open() -> Self {
         let sandbox = Sandbox::new(&[("m/init.lua", PROBE), ("m/client.lua", "-- Nothing yet.")]);
-        let mut xvfb = Command::new("Xvfb");
-        xvfb.args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "480x270x24", "-fbdir"]);
-        xvfb.arg(sandbox.path("")).stdout(Stdio::piped()).stderr(Stdio::null());
-        let mut server = Server(xvfb.spawn().expect("Xvfb should be installed"));
-        let mut number = String::new();
-        BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
-        let display = format!(":{}", number.trim().parse::<u32>().expect("Xvfb should name its display"));
-
-        let mut command = sandbox.command("outpost m --set window_width=480 --set window_height=270 --set fps_max=30");
-        command.env("DISPLAY", &display);
-        let mut desktop = Self { game: Live::start(command), _server: server, sandbox, display };
+        let server = XServer::start(&sandbox, [480, 270]);
+        let mut desktop = Self { game: server.play(&sandbox, "outpost m --set fps_max=30"), server, sandbox };
         desktop.game.prints("ready");
-        assert!(eventually(|| desktop.try_xdotool("search --onlyvisible --name tidelock windowfocus")));
+        assert!(eventually(|| desktop.server.try_xdotool("search --onlyvisible --name tidelock windowfocus")));
         desktop
-    }
-
-    fn try_xdotool(&self, line: &str) -> bool {
-        let output = Command::new("xdotool").args(line.split(' ')).env("DISPLAY", &self.display).output();
-        output.expect("xdotool should be installed").status.success()
-    }
-
-    fn xdotool(&self, line: &str) {
-        assert!(self.try_xdotool(line), "xdotool {line}");
     }
 
     /// The hero's Z and yaw.
     fn probe(&mut self) -> [f64; 2] {
-        self.xdotool("key p");
+        self.server.xdotool("key p");
         let line = self.game.prints("at ");
         // Taps in two ticks running would look like one long press.
         self.game.prints("released");
@@ -81,10 +51,10 @@ impl Desktop {
     /// Holds W until the hero is a metre further north, and returns where it comes to rest.
     fn walk(&mut self) -> [f64; 2] {
         let [from, _] = self.probe();
-        self.xdotool("keydown w");
+        self.server.xdotool("keydown w");
         self.game.prints("moving");
         assert!(eventually(|| self.probe()[0] < from - 1.0));
-        self.xdotool("keyup w");
+        self.server.xdotool("keyup w");
         self.game.prints("stopped");
         self.probe()
     }
@@ -111,15 +81,15 @@ impl Desktop {
 fn window_keys_move_the_player_and_f9_returns_to_where_f5_saved() {
     let mut desktop = Desktop::open();
     let saved = desktop.walk();
-    desktop.xdotool("key F5");
+    desktop.server.xdotool("key F5");
     desktop.game.says("saved");
 
     desktop.walk();
-    desktop.xdotool("keydown Left");
+    desktop.server.xdotool("keydown Left");
     assert!(eventually(|| desktop.probe()[1] != saved[1]));
-    desktop.xdotool("keyup Left");
+    desktop.server.xdotool("keyup Left");
 
-    desktop.xdotool("key F9");
+    desktop.server.xdotool("key F9");
     desktop.game.says("loaded");
     assert_eq!(desktop.probe(), saved);
     desktop.close();

@@ -1,0 +1,54 @@
+//! An X server of a test's own, for the real window. It needs `Xvfb` and `xdotool`.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+
+use crate::support::{Live, Sandbox};
+
+/// It ends when this is dropped.
+pub struct XServer {
+    child: Child,
+    display: String,
+    size: [u32; 2],
+}
+
+impl XServer {
+    /// Starts one that draws into the file `Xvfb_screen0` of the sandbox.
+    pub fn start(sandbox: &Sandbox, size @ [width, height]: [u32; 2]) -> Self {
+        let mut xvfb = Command::new("Xvfb");
+        xvfb.args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", &format!("{width}x{height}x24")]);
+        xvfb.arg("-fbdir").arg(sandbox.path("")).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut server = Self { child: xvfb.spawn().expect("Xvfb should be installed"), display: String::new(), size };
+        let mut number = String::new();
+        BufReader::new(server.child.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
+        server.display = format!(":{}", number.trim().parse::<u32>().expect("Xvfb should name its display"));
+        server
+    }
+
+    /// Starts the program in a window that fills the screen.
+    pub fn play(&self, sandbox: &Sandbox, line: &str) -> Live {
+        let [width, height] = self.size;
+        let mut command = sandbox.command(&format!("{line} --set window_width={width} --set window_height={height}"));
+        command.env("DISPLAY", &self.display);
+        Live::start(command)
+    }
+
+    /// Runs `xdotool`, and says whether it succeeded.
+    pub fn try_xdotool(&self, line: &str) -> bool {
+        let output = Command::new("xdotool").args(line.split(' ')).env("DISPLAY", &self.display).output();
+        output.expect("xdotool should be installed").status.success()
+    }
+
+    #[track_caller]
+    pub fn xdotool(&self, line: &str) {
+        assert!(self.try_xdotool(line), "xdotool {line}");
+    }
+}
+
+impl Drop for XServer {
+    fn drop(&mut self) {
+        // Unlike a kill, this lets it remove its socket.
+        let _ = Command::new("sh").args(["-c", &format!("kill {}", self.child.id())]).status();
+        let _ = self.child.wait();
+    }
+}
