@@ -13,7 +13,9 @@ pub const PATH_DEPTH: usize = 32;
 /// Folders around a mod.
 pub const WRAPPERS: usize = 6;
 /// Bytes of text in a data file or a level.
-pub const DATA_FILE_BYTES: u64 = 64 << 20;
+pub const DATA_FILE_BYTES: u64 = 32 << 20;
+/// Bytes in the name of a section or a library.
+pub const SECTION_NAME_BYTES: usize = 256;
 /// Keys in all sections, inherited ones included.
 pub const DATA_KEYS: usize = 10_000_000;
 /// Files that include each other in a line.

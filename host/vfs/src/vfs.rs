@@ -92,9 +92,7 @@ impl Vfs {
     fn replace(&mut self, target: &str, file: &Arc<File>, index: usize) -> Option<Problem> {
         let Mod { id, manifest, .. } = &self.mods[index];
         let idle = |why: String| {
-            Problem::warning(format!("{IDLE_OVERRIDE}: {why}"))
-                .in_mod(id)
-                .at(format!("{id}/{}", file.path), None)
+            Problem::warning(format!("{IDLE_OVERRIDE}: {why}")).in_mod(id).at(format!("{id}/{}", file.path), None)
         };
         let Some((owner, rest)) = target.split_once('/') else {
             return Some(idle("it is not in a mod's folder".to_owned()).help("the form is overrides/MOD_ID/PATH"));

@@ -8,7 +8,7 @@ use super::includes::{self, is_patch, split, within_mod};
 use super::layer::Stage;
 use super::ltx::{self, Item};
 use super::source::Source;
-use super::{Data, Layer, Place, library, toml};
+use super::{Data, Layer, Place, check_name, library, toml};
 use crate::path::extension;
 use crate::{Problem, Vfs, limits};
 
@@ -50,9 +50,15 @@ impl<'a> Reader<'a> {
         };
         let (mut items, mut included) = (Vec::new(), BTreeSet::new());
         for item in written {
-            let Item::Include(name, place) = item else {
-                items.push(item);
-                continue;
+            let (name, place) = match item {
+                Item::Include(name, place) => (name, place),
+                Item::Layer(layer) => {
+                    match check_name(&layer.name) {
+                        Ok(()) => items.push(Item::Layer(layer)),
+                        Err(problem) => source.report(&layer.place, problem),
+                    }
+                    continue;
+                }
             };
             match includes::find(self.vfs, path, &name, &mut self.searched) {
                 Ok(found) => {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::{Key, Keys, Place, Value};
 use crate::path::fold;
+use crate::{Problem, limits};
 
 /// What a layer does to its section.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,6 +71,16 @@ impl Layer {
     /// What a script says. It comes after the files of the mod at `position` in the load order.
     pub fn of_script(name: &str, role: Role, keys: Keys, place: Place, position: usize) -> Self {
         Self { order: (position, Stage::Script), ..Self::new(name, role, place) }.with_keys(keys)
+    }
+}
+
+/// Refuses an overlong name for a section, since that is copied for each of its parents.
+pub fn check_name(name: &str) -> Result<(), Problem> {
+    let limit = limits::SECTION_NAME_BYTES;
+    if name.len() <= limit {
+        Ok(())
+    } else {
+        Err(Problem::error(format!("this name is longer than the limit of {limit} bytes")))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::source::Source;
-use super::{Layer, Role, xml};
+use super::{Layer, Role, check_name, xml};
 use crate::Problem;
 use crate::path::fold;
 
@@ -17,6 +17,10 @@ pub(super) fn layers(source: &Source) -> Vec<Layer> {
     }
     let stem = source.path().rsplit(['/', '.']).nth(1).unwrap_or_default();
     let library = fold(&root.text_of("Name").unwrap_or_else(|| stem.into()));
+    if let Err(problem) = check_name(&library) {
+        source.report(&root.place, problem);
+        return Vec::new();
+    }
     let names: BTreeSet<_> = root.children.iter().filter_map(|child| Some(fold(&child.text_of("Name")?))).collect();
     let mut layers = Vec::new();
     for element in root.children.iter().filter(|element| !element.is_broken) {

@@ -18,7 +18,7 @@ mod xml;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
-pub use layer::{Layer, Role};
+pub use layer::{Layer, Role, check_name};
 pub use level::{Entry, EventTarget, Kind, Level, Turn};
 pub use value::{Key, Keys, Place, Value};
 
@@ -51,6 +51,8 @@ struct Draft {
     /// `None` if nothing defines it. A deleted section is resolved too, for its children.
     section: Option<Section>,
     is_deleted: bool,
+    /// Its share of [`Data::copied`].
+    copied: usize,
     /// Found as it was resolved, each with the name that was unknown, if that is the cause.
     problems: Vec<(Problem, Option<String>)>,
 }

@@ -82,13 +82,14 @@ impl Data {
         let Some(definition) = layers.iter().find(|layer| matches!(layer.role, Role::Define | Role::PatchOrDefine))
         else {
             let idle = Problem::warning(format!("this patch does nothing: there is no section `{name}`"))
-                .help(format!("`@[{name}]` patches a section, or makes it if there is none"));
+                .help("to make the section where there is none, write `@[name]` in .ltx, or call data.add");
             let places: Vec<_> = layers.iter().map(|layer| layer.place.clone()).collect();
             return places.iter().for_each(|place| self.report(name, place.blame(idle.clone()), Some(name)));
         };
         let (place, is_deleted) = (definition.place.clone(), layers.iter().any(|layer| layer.role == Role::Delete));
         let changes = || layers.iter().flat_map(|layer| &layer.changes);
-        let (mut own, mut keys, mut missing, mut copied) = (Keys::new(), Keys::new(), Vec::new(), self.copied);
+        let others = self.copied - self.drafts[name].copied;
+        let (mut own, mut keys, mut missing, mut copied) = (Keys::new(), Keys::new(), Vec::new(), others);
         for (change, name, key) in changes() {
             match change {
                 Change::Set if copied <= limits::DATA_KEYS => copied += merge(&mut own, name, key),
@@ -128,6 +129,7 @@ impl Data {
         }
         self.copied = copied;
         let draft = self.drafts.entry(name.clone()).or_default();
+        draft.copied = copied - others;
         draft.is_deleted = is_deleted || copied > limits::DATA_KEYS;
         draft.section = Some(Section { name: name.clone(), place, keys });
     }

@@ -1,7 +1,9 @@
 //! The crate's behaviour, through real folders and zips.
 
+mod data;
 mod encodings;
 mod fixture;
+mod levels;
 mod limits;
 mod load_order;
 mod manifests;
