@@ -48,11 +48,32 @@ impl<'a> Capture<'a> {
             pauses: Pauses::default(),
             mode: realm.vm.string("__mode"),
         };
+        let data_names = realm.data.tables.names();
+        let index = (!data_names.is_empty()).then(|| notes.child("data"));
         capture.value(&notes.clone().into());
         capture.graph.root = capture.value(&root.clone().into());
         capture.baseline.ghosts.iter().for_each(|ghost| _ = capture.value(ghost));
         capture.finish();
+        index.into_iter().for_each(|index| capture.name_data(&index, &data_names));
         capture.graph
+    }
+
+    /// Fills the node of an empty table with the name of each section's table that the graph holds.
+    fn name_data(&mut self, index: &Table, names: &[(usize, std::rc::Rc<str>)]) {
+        let (id, entries) = (
+            self.node_id(&index.clone().into()),
+            self.run_of(|this| {
+                for (address, name) in names {
+                    if let Some(node) = this.ids.get(*address) {
+                        let name = this.name(name.as_bytes());
+                        this.graph.values.extend([store::Value::Node(NodeId(node)), store::Value::String(name)]);
+                    }
+                }
+            }),
+        );
+        if let Node::Table(table) = &mut self.graph.nodes[id.0 as usize] {
+            table.entries = entries;
+        }
     }
 
     fn finish(&mut self) {
@@ -166,7 +187,7 @@ impl<'a> Capture<'a> {
                 || self.baseline.entry(address).is_some()
                 || self.hosts.name_of(address).is_some()
         };
-        value.address().is_none_or(is_held)
+        value.address().is_none_or(is_held) || self.realm.data.tables.holds(value)
     }
 
     fn node(&mut self, id: NodeId, object: &Value) -> Node {

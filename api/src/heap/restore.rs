@@ -79,6 +79,9 @@ impl<'a> Restorer<'a> {
             is_found
         };
         let found = graph.anchors.iter().map(find).collect();
+        for (node, name) in data_names(graph) {
+            objects[node.0 as usize] = realm.data_table_named(&name).into();
+        }
         let (strings, sources) = (vec![Value::Nil; graph.string_count()], Sources::default());
         let (waiting, pauses, rebuilds, sleepers, stale, entities) = Default::default();
         let edited_away = paths::edited_away(realm, graph, &targets);
@@ -109,7 +112,8 @@ impl<'a> Restorer<'a> {
             let (baseline, address) = (realm.baseline.borrow(), self.objects[anchor.node.0 as usize].address());
             baseline.as_ref().zip(address).is_some_and(|(baseline, address)| baseline.is_late_or_changed(address))
         };
-        let found = graph.anchors.iter().zip(&self.found).filter(|(_, found)| **found);
+        let is_data = |anchor: &Anchor| realm.data.tables.holds(&self.objects[anchor.node.0 as usize]);
+        let found = graph.anchors.iter().zip(&self.found).filter(|(anchor, found)| **found && !is_data(anchor));
         let mut found: Vec<_> = found.map(|(anchor, _)| (anchor, undo_late && is_late(anchor))).collect();
         // Functions take their upvalues from their file's variables.
         found.sort_by_key(|(anchor, _)| matches!(graph.node(anchor.node), Node::Function(_)));
@@ -315,6 +319,10 @@ impl<'a> Restorer<'a> {
         self.drain()?;
         self.rebuilds.drain(..).try_for_each(|rebuild| rebuild.run(&mut self.pauses))?;
 
+        for (node, name) in data_names(graph) {
+            self.objects[node.0 as usize].as_table().into_iter().for_each(|table| realm.data.tables.name(table, &name));
+        }
+
         let mut baseline = realm.baseline.borrow_mut();
         let baseline = baseline.as_mut().expect("loading is over");
         let adopted = paths::adopt(realm, graph, wanted, baseline);
@@ -350,6 +358,16 @@ impl<'a> Restorer<'a> {
         });
         Ok(notices.collect())
     }
+}
+
+/// The nodes that were the tables of data sections, with their names.
+fn data_names(graph: &Graph) -> impl Iterator<Item = (NodeId, String)> {
+    graph.entries(graph.field(store::Value::Node(NodeId(0)), "data")).filter_map(|entry| match entry {
+        (store::Value::Node(id), store::Value::String(name)) if matches!(graph.node(id), Node::Table(it) if it.frozen) => {
+            Some((id, paths::text(graph, name)))
+        }
+        _ => None,
+    })
 }
 
 fn is_changed(anchor: &Anchor) -> bool {

@@ -102,6 +102,7 @@ impl Realm {
         };
         let address = key.address().unwrap_or(0);
         object
+            .or_else(|| self.data.tables.name_of(address).map(Rank::Host))
             .or_else(|| self.vm.birth(address).map(|birth| Rank::Loaded(birth.order)))
             .or_else(|| self.pending.id_of(key.as_table()?).map(|id| Rank::Handle(id as i64)))
             .or_else(|| self.hosts.borrow().name_of(address).cloned().map(Rank::Host))

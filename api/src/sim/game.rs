@@ -24,6 +24,7 @@ pub static MODE: Record = Record {
             "table<string, function>?",
             "Functions that go around whichever callback would run, and get it first.",
         ),
+        ("level", "string|false?", "A level file to load as the mode starts, before `on_start`."),
         ("on_start", "fun()?", "Runs as the mode starts."),
         ("run", "fun()?", "A task that starts after `on_start`, and ends with the mode."),
         ("on_update", "fun(dt: number)?", "Runs each tick, before the entities."),
@@ -68,6 +69,7 @@ impl Sim {
 
     /// Runs the start of the mode that has just become current.
     pub(super) fn begin_mode(&self) {
+        self.load_mode_level();
         self.call_mode("on_start", &[]);
         let players: Vec<_> = self.players.borrow().values().cloned().collect();
         players.into_iter().for_each(|player| self.call_mode("on_player_joined", &[player.into()]));

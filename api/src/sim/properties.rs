@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::class::overlay;
 use crate::vm::{Table, Value};
 
 const MOST_MERGE_DEPTH: usize = 8;
@@ -40,11 +41,25 @@ pub fn copy(value: &Value) -> Value {
 pub fn merge(into: &Table, from: &Table, depth: usize) {
     let is_map = |table: &&Table| table.at(1).is_nil() && table.keys().next().is_some();
     for (key, value) in from.entries() {
+        // A read-only table, such as a section of the data, is shared until something is merged into it.
+        let shared = into.get(&key).into_table().filter(|table| table.is_frozen() && table.metatable().is_none());
+        if let Some(shared) = shared.filter(|_| own(&value).filter(is_map).is_some()) {
+            into.set(&key, overlay(None, &shared));
+        }
         match (own(&into.get(&key)).filter(is_map), own(&value).filter(is_map)) {
             (Some(into), Some(from)) if depth < MOST_MERGE_DEPTH => merge(into, from, depth + 1),
             _ => into.set(&key, copy(&value)),
         }
     }
+}
+
+/// A writable copy of a section of the data, which is a tree of bounded depth.
+pub fn thaw(section: &Table) -> Table {
+    let copy = section.vm().table_with_room(section.list_size(), section.hashed_entries().count());
+    for (key, value) in section.entries() {
+        copy.set(&key, value.as_table().map(thaw).map_or(value, Value::from));
+    }
+    copy
 }
 
 /// Whether one could be a copy of the other.

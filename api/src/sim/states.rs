@@ -1,7 +1,5 @@
 //! Changing an entity's state.
 
-use std::collections::VecDeque;
-
 use tidelock_sim::{Life, StateId};
 
 use super::Sim;
@@ -27,7 +25,7 @@ impl Sim {
     /// Runs `first`, and goes to the state that it returns, unless it asked for others. Then goes to each state asked
     /// for on the way.
     pub(super) fn transition(&self, entity: &Entity, first: impl FnOnce() -> Option<StateId>) -> Result {
-        self.transitions.borrow_mut().insert(entity.id, VecDeque::new());
+        self.transitions.borrow_mut().entry(entity.id).or_default();
         let _done = Deferred(|| _ = self.transitions.borrow_mut().remove(&entity.id));
         let queued = || self.transitions.borrow_mut().get_mut(&entity.id)?.pop_front();
         let wanted = first();

@@ -2,9 +2,10 @@
 
 use glam::Vec3;
 use tidelock_sim::{EntityId, Life};
+use tidelock_vfs::data::Level;
 
 use super::Sim;
-use super::declarations::{Kind, unknown};
+use super::declarations::Kind;
 use super::entity::Entity;
 use crate::declare::{Result, alias, namespace};
 use crate::vm::Table;
@@ -40,16 +41,22 @@ namespace!(
         sim.declare(Kind::Class, &class, def.0, true).map(drop)
     }
 
-    /// Makes an entity, runs its `on_spawn`, emits `entity_spawned`, and enters its first state.
+    /// Makes an entity of a class or an archetype, runs its `on_spawn`, emits `entity_spawned`, and enters its first
+    /// state.
     fn spawn(sim: &Sim, class: String, fields: Option<SpawnFields>) -> Result<Entity> {
         sim.in_play("`world.spawn`")?;
         sim.check_nesting()?;
-        let (name, classes) = (sim.full_name(&class), sim.classes());
-        let class = classes.by_name.get(name.as_str()).ok_or_else(|| match classes.family(&name) {
-            Ok(_) => format!("`{name}` is a component\nhelp: spawn a class that lists it in `components`"),
-            Err(_) => unknown("class", &name, classes.by_name.keys().map(|name| &**name)),
-        })?;
-        sim.spawn(class, fields.map(|fields| fields.0))
+        sim.spawn_named(&class, fields.map(|fields| fields.0))
+    }
+
+    /// Adds the entities of a level file to the world, and returns them. All exist and are linked before any
+    /// `on_spawn` runs. A bad entry is reported and left out.
+    fn load_level(sim: &Sim, path: String) -> Result<Vec<Entity>> {
+        sim.in_play("`world.load_level`")?;
+        sim.check_nesting()?;
+        let found = Level::find(&sim.setup.vfs, &path, [sim.mods[sim.calling_mod()].id.as_str()].into_iter());
+        let path = found.map_err(|why| format!("{}\nhelp: {}", why.message, why.help.unwrap_or_default()))?;
+        Ok(sim.load_level(&path))
     }
 
     /// Returns the living entity with an id, or `nil`.

@@ -17,6 +17,8 @@ pub struct Config {
     pub saves_dir: PathBuf,
     /// The mode that a new game starts in, in place of the mods' default.
     pub mode: Option<String>,
+    /// The level that a new game starts on, in place of its mode's.
+    pub level: Option<String>,
     /// The seed of a new game.
     pub seed: u64,
     /// A save to start from: a slot name, or a path that ends in `.save`.
@@ -42,6 +44,7 @@ impl Default for Config {
             mods_dirs: vec![home.join("mods")],
             saves_dir: home.join("savegames"),
             mode: None,
+            level: None,
             seed: 0,
             load: None,
             save: None,

@@ -78,6 +78,7 @@ fn configure(game: &GameArgs, args: &SessionArgs, config: Config, voice: &Voice)
     Ok(Config {
         mods,
         mode: game.mode.clone(),
+        level: game.level.clone(),
         seed: game.seed,
         load: game.load.clone(),
         set: args.set.clone(),
