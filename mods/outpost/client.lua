@@ -4,7 +4,9 @@ local effects = require("./client/effects")
 local display = require("./client/display")
 local markers = require("./client/markers")
 local view = require("./client/view")
-local sky = require("./level").sky
+
+-- The default makes a vector of the file's three numbers.
+local sky = assert(data.get("outpost_sky", { sun_direction = vector.create(0, 1, 0) }))
 
 events.on("frame", function(dt)
     local hero = game.player and game.player.entity

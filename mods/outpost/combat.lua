@@ -1,7 +1,5 @@
 -- Damage. Whatever has an `on_hit(self, damage, attacker)` can be hurt; it returns true if it was.
 
-local tuning = require("./tuning")
-
 local combat = {}
 
 ---Has every client show one of the effects in client/effects.lua.
@@ -45,7 +43,7 @@ end
 
 -- A guard's shot: slow enough to dodge. It has no body, and casts a ray along each tick's flight.
 world.class("bolt", {
-    properties = tuning.bolt,
+    properties = data.get("outpost_bolt"),
     model = { shape = "sphere", radius = 0.07, color = "#ff9a4c", glow = true },
     on_spawn = function(self) self:after(self.lifetime, self.destroy, self) end,
     on_update = function(self, dt)

@@ -1,9 +1,9 @@
 -- A guard's mind: idle, alert, chase and dead.
 
-local yard = require("./level").yard
 local terrain = require("./terrain")
-local tuning = require("./tuning")
 require("./guard_body")
+
+local yard = assert(data.get("outpost_layout")).yard
 
 ---@param entity Entity?
 ---@return boolean
@@ -123,7 +123,7 @@ local dead = {
 
 world.class("guard", {
     components = { "guard_body" },
-    properties = tuning.guard,
+    properties = data.get("outpost_guard"),
     replicate = { "health", "max_health" },
     states = { idle = idle, alert = alert, chase = chase, dead = dead },
     initial_state = "idle",

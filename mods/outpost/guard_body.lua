@@ -1,7 +1,6 @@
 -- A component: what a guard looks like, and how it sees, walks and shoots. Its decisions are in guard.lua.
 
 local shapes = require("./shapes")
-local tuning = require("./tuning")
 local box, sphere, cone, glowing, turned = shapes.box, shapes.sphere, shapes.cone, shapes.glowing, shapes.turned
 
 local DARK = "#2e333b"
@@ -72,7 +71,7 @@ world.component("guard_body", {
         world.spawn("bolt", {
             position = muzzle,
             velocity = (aim + vector.create(scatter(), scatter(), scatter()) * self.spread) * self.bolt_speed,
-            damage = self.damage * tuning.difficulty[mod.settings.difficulty],
+            damage = self.damage * assert(data.get("outpost_difficulty"))[mod.settings.difficulty],
             shooter = self,
         })
     end,

@@ -1,9 +1,7 @@
 -- The player's body, and the actions that drive it.
 
 local combat = require("./combat")
-local level = require("./level")
 local movement = require("@std/movement")
-local tuning = require("./tuning")
 require("./rifle")
 
 input.action("move", { left = "a", right = "d", down = "s", up = "w" })
@@ -19,7 +17,7 @@ local BODY = { kind = "character", manual = true, shape = "capsule", radius = 0.
 ---@param dt number
 ---@return MoveInput
 local function read_input(player, dt)
-    local controls = tuning.controls
+    local controls = assert(data.get("outpost_controls"))
     local mouse = player:action("look") * controls.radians_per_pixel * mod.settings.sensitivity
     local keys = player:action("turn") * vector.create(controls.turn_speed, controls.tilt_speed, 0) * dt
     return {
@@ -34,7 +32,7 @@ end
 ---@param position vector
 ---@return vector
 local function confine(position)
-    local most = level.terrain.size * 0.47
+    local most = assert(data.get("outpost_terrain")).size * 0.47
     local x, z = math.max(-most, math.min(most, position.x)), math.max(-most, math.min(most, position.z))
     return vector.create(x, position.y, z)
 end
@@ -42,7 +40,7 @@ end
 world.class("hero", {
     lift = 0.95,
     components = { "rifle" },
-    properties = tuning.hero,
+    properties = data.get("outpost_hero"),
     replicate = { "health", "max_health", "eye_height" },
     body = BODY,
     model = { shape = "capsule", radius = 0.4, height = 1.8, color = "#3f7fc0" },

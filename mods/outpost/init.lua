@@ -1,4 +1,4 @@
--- Outpost's simulation. The numbers are in tuning.lua, and the placements in level.lua.
+-- Outpost's simulation. The numbers are in data/, and the placements in levels/.
 
 require("./scenery")
 require("./props")

@@ -1,8 +1,9 @@
 -- The game mode. The client shows whatever is in `mod.shared`.
 
-local level = require("./level")
 local populate = require("./populate")
-local tuning = require("./tuning").mission
+
+local approaches = assert(data.get("outpost_layout")).approaches
+local tuning = assert(data.get("outpost_mission"))
 
 input.action("again", { keys = { "enter", "r" } })
 
@@ -22,7 +23,7 @@ end
 ---@param number integer
 ---@param count integer
 local function reinforce(number, count)
-    local from, guards = level.approaches[(number - 1) % #level.approaches + 1], {}
+    local from, guards = approaches[(number - 1) % #approaches + 1], {}
     for index = 1, count do
         local x, z = from.x + index * 1.3 - count * 0.65, from.z + index * 1.3 - count * 0.65
         local route = { world.find("beacon").position }
@@ -88,10 +89,11 @@ events.on("outpost:hero_killed", function()
 end)
 
 game.mode("mission", {
+    level = "levels/outpost.toml",
+
     on_start = function()
         mod.shared.kills, mod.shared.began = 0, game.time
         populate.valley()
-        populate.outpost()
         task.start("mission", mission)
     end,
 

@@ -1,10 +1,11 @@
--- Spawns the level.
+-- Spawns the valley, and stands things on it.
 
-local level = require("./level")
 local terrain = require("./terrain")
 
+local plan = assert(data.get("outpost_terrain"))
+
 ---Stands an entity on the ground.
----@param placement table As in level.lua.
+---@param placement table `class`, `x`, `z`, and optionally `y` above the ground and `yaw`. Other keys become fields.
 ---@return Entity
 local function place(placement)
     local fields = {}
@@ -22,7 +23,7 @@ end
 ---@param class string
 ---@param count integer
 local function scatter(class, count)
-    local reach = level.terrain.size * 0.37
+    local reach = plan.size * 0.37
     -- The tries are counted, so that a level with no room left still starts.
     for _ = 1, count * 20 do
         local x, z = (math.random() * 2 - 1) * reach, (math.random() * 2 - 1) * reach
@@ -39,23 +40,19 @@ local populate = { place = place }
 ---Spawns the terrain, with its trees and rocks.
 function populate.valley()
     world.spawn("terrain")
-    for _, group in ipairs(level.scatter) do
+    for _, group in ipairs(plan.scatter) do
         scatter(group.class, group.count)
     end
 end
 
 ---Spawns the outpost, with its props and guards.
-function populate.outpost()
-    for _, placement in ipairs(level.placements) do
-        place(placement)
-    end
-end
+function populate.outpost() world.load_level("levels/outpost.toml") end
 
 ---Gives a player a hero, at the start.
 ---@param player Player
 ---@return Entity
 function populate.hero(player)
-    local start = level.start
+    local start = assert(data.get("outpost_layout")).start
     local hero = place({ class = "hero", x = start.x, z = start.z, yaw = start.yaw, player = player })
     player:possess(hero)
     return hero

@@ -2,13 +2,14 @@
 
 local combat = require("./combat")
 local shapes = require("./shapes")
-local tuning = require("./tuning")
 local box, cylinder, glowing = shapes.box, shapes.cylinder, shapes.glowing
+
+local zone_radius = assert(data.get("outpost_mission")).zone_radius
 
 world.class("crate", {
     lift = 0.5,
     is_loose = true,
-    properties = tuning.crate,
+    properties = data.get("outpost_crate"),
     body = { kind = "dynamic", mass = 20, friction = 0.8 },
     model = {
         parts = {
@@ -29,7 +30,7 @@ world.class("crate", {
 world.class("barrel", {
     lift = 0.6,
     is_loose = true,
-    properties = tuning.barrel,
+    properties = data.get("outpost_barrel"),
     body = { kind = "dynamic", shape = "cylinder", radius = 0.42, height = 1.2, mass = 60 },
     model = {
         parts = { cylinder("#d2331f", 0.42, 1.2, 0, 0, 0), glowing(cylinder("#ffc845", 0.43, 0.14, 0, 0.15, 0)) },
@@ -48,7 +49,7 @@ world.class("barrel", {
 
 world.class("medkit", {
     lift = 0.6,
-    properties = tuning.medkit,
+    properties = data.get("outpost_medkit"),
     body = { kind = "trigger", shape = "sphere", radius = 1 },
     model = {
         parts = {
@@ -66,9 +67,9 @@ world.class("medkit", {
 -- A trigger that knows which heroes are within it.
 world.class("zone", {
     lift = 2,
-    properties = { heroes = {}, radius = tuning.mission.zone_radius },
+    properties = { heroes = {}, radius = zone_radius },
     replicate = { "radius" },
-    body = { kind = "trigger", shape = "cylinder", radius = tuning.mission.zone_radius, height = 6 },
+    body = { kind = "trigger", shape = "cylinder", radius = zone_radius, height = 6 },
     on_trigger_enter = function(self, other)
         if other.alive and other:is_a("hero") then
             self.heroes[other] = true

@@ -1,10 +1,9 @@
 -- A component: a rifle that hits at once, never runs out, and overheats.
 
 local combat = require("./combat")
-local tuning = require("./tuning")
 
 world.component("rifle", {
-    properties = { rifle = tuning.rifle, heat = 0, overheated = false, cooldown = 0 },
+    properties = { rifle = data.get("outpost_rifle"), heat = 0, overheated = false, cooldown = 0 },
     replicate = { "heat", "overheated" },
 
     ---@param self Entity

@@ -1,6 +1,6 @@
--- The valley: one heightfield, shaped and coloured from level.lua while loading.
+-- The valley: one heightfield, shaped and coloured from data/valley.toml while loading.
 
-local plan = require("./level").terrain
+local plan = assert(data.get("outpost_terrain"))
 
 local CELL = plan.size / plan.cells
 local GRASS, MEADOW, DIRT = vector.create(66, 108, 52), vector.create(132, 150, 68), vector.create(164, 138, 100)
