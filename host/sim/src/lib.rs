@@ -24,7 +24,7 @@ pub use replica::{EntityId, Message, Replica, ReplicaEntity, ReplicaPlayer};
 pub use shape::{BodyDef, BodyKind, Color, Heightfield, Model, ModelPart, Shape, orientation};
 pub use tick::{Scripts, tick};
 pub use timers::{Schedule, delay_ticks};
-pub use world::{ClassId, Life, Slot, Spawn, StateId, World};
+pub use world::{ClassId, Life, Relief, Slot, Spawn, StateId, World};
 
 /// Ticks in a second of game time.
 pub const TICK_RATE: u32 = 60;

@@ -11,6 +11,9 @@ pub(crate) const FORCE_LIMIT: f32 = 1e12;
 /// The largest component of gravity.
 pub(crate) const GRAVITY_LIMIT: f32 = 1e5;
 
+/// The most cells of terrain that one query may look at.
+pub(crate) const MOST_QUERY_CELLS: u64 = 250_000;
+
 const SMALLEST: f32 = 0.001;
 const LARGEST: f32 = 100_000.0;
 /// The longest side of a dynamic body or a character.
@@ -41,6 +44,9 @@ pub enum Refused {
     /// One end of an attachment is destroyed or dormant.
     #[error("only living entities can be attached")]
     NotAlive,
+    /// A query would take too long.
+    #[error("the shape covers more than {MOST_QUERY_CELLS} cells of terrain; use a smaller one, or a shorter move")]
+    TooWide,
 }
 
 /// Whether a vector will do as a position, a rotation or a velocity.
@@ -103,6 +109,11 @@ impl Shape {
             }
             Self::Heightfield(ref field) => field.check(),
         }
+    }
+
+    /// How many points it has, if it is a heightfield.
+    pub fn points(&self) -> usize {
+        if let Self::Heightfield(field) = self { field.heights.len() } else { 0 }
     }
 
     /// The sides of the box around it; for a heightfield, its `size`.

@@ -2,10 +2,14 @@
 
 use std::cell::RefCell;
 
-use crate::{Input, PhysicsEvent, World};
+use crate::{Input, PhysicsEvent, Relief, World};
 
 /// What the simulation asks of the scripts. The world is never borrowed during these calls.
 pub trait Scripts {
+    /// What keeps the physics step within bounds, if anything does.
+    fn relief(&self) -> Option<&dyn Relief> {
+        None
+    }
     /// Takes one input or command.
     fn input(&self, input: &Input);
     /// Runs the timers and tasks that are due.
@@ -35,7 +39,8 @@ pub fn tick(world: &RefCell<World>, scripts: &impl Scripts, inputs: &[Input]) {
     scripts.emit_tick();
     scripts.update_entities();
 
-    world.borrow_mut().step();
+    let relief = scripts.relief();
+    world.borrow_mut().step_with(relief);
     let events = world.borrow_mut().take_events();
     for event in &events {
         scripts.physics_event(event);

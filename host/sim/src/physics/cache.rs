@@ -6,7 +6,7 @@
 use rapier3d::prelude::PhysicsWorld;
 use rustc_hash::FxHashMap;
 
-use super::{Handles, Physics, owner};
+use super::{Handles, Physics, load, owner};
 use crate::{BodyKind, EntityId};
 
 pub(crate) struct Cache(Box<PhysicsWorld>);
@@ -69,6 +69,9 @@ impl Physics {
         });
         let handles: Option<FxHashMap<_, _>> = found.collect();
         let Some(handles) = handles.filter(|handles| handles.len() == bodies.len()) else { return false };
+        let modified = rapier.colliders.clone().take_modified();
+        self.placed = modified.iter().filter_map(|&handle| rapier.colliders.get(handle)).map(owner).collect();
+        self.cells = rapier.colliders.iter().map(|(_, collider)| load::cells_of(collider)).sum();
         (self.rapier, self.handles) = (*rapier, handles);
         true
     }

@@ -22,7 +22,7 @@ const FLATNESS: f32 = 0.6428;
 /// The highest step, as a share of a character's height.
 const STEP: f32 = 0.25;
 /// Bounds the work of one move.
-const LONGEST_MOVE: f32 = 1000.0;
+pub(super) const LONGEST_MOVE: f32 = 1000.0;
 /// Newtons with which a character pushes, for each of its kilograms.
 const STRENGTH: f32 = 20.0;
 
@@ -155,14 +155,10 @@ impl Physics {
     }
 
     pub fn slide(&self, shape: &Shape, position: Vec3, motion: Vec3, filter: &Filter) -> Slide {
-        self.with_walker(
-            &*shapes::walking_solid(shape),
-            |other| filter.ignore.contains(&other),
-            |walker| {
-                let (position, _) = walker.slide(position, motion);
-                Slide { position, grounded: motion.y <= 0.0 && walker.is_grounded(position) }
-            },
-        )
+        self.with_walker(&*shapes::walking_solid(shape), filter.ignores(), |walker| {
+            let (position, _) = walker.slide(position, motion);
+            Slide { position, grounded: motion.y <= 0.0 && walker.is_grounded(position) }
+        })
     }
 
     /// Where a character's velocity and its platform take it in this step. A ceiling or a crevice ends its rise or fall.

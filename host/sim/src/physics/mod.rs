@@ -7,6 +7,7 @@ mod cache;
 mod character;
 mod contacts;
 mod cropped;
+mod load;
 mod query;
 mod shapes;
 
@@ -20,7 +21,7 @@ pub(crate) use rapier3d::math::Pose;
 use rapier3d::prelude::{
     Collider, ColliderHandle, PairFilterContext, PhysicsHooks, PhysicsWorld, RigidBodyHandle, RigidBodySet, SolverFlags,
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{BodyDef, BodyKind, EntityId};
 
@@ -45,6 +46,10 @@ struct Handles {
 pub(crate) struct Physics {
     rapier: PhysicsWorld,
     handles: FxHashMap<EntityId, Handles>,
+    /// The bodies that were added or placed since the last step.
+    placed: FxHashSet<EntityId>,
+    /// The cells of all terrain.
+    cells: u64,
     /// Always empty: see `Walker::travel`.
     no_bodies: RigidBodySet,
     pub contacts: Contacts,
@@ -91,11 +96,14 @@ impl Physics {
         let (body, collider) = shapes::build(def, kind, attached, state);
         let (body, collider) = self.rapier.insert(body.user_data(id.0.into()), collider.user_data(id.0.into()));
         self.handles.insert(id, Handles { body, collider, kind });
+        self.cells += load::cells_of(&self.rapier.colliders[collider]);
         self.announce(collider);
     }
 
     pub fn remove(&mut self, id: EntityId) {
         let Some(handles) = self.handles.remove(&id) else { return };
+        self.placed.remove(&id);
+        self.cells -= load::cells_of(&self.rapier.colliders[handles.collider]);
         self.rapier.remove_body(handles.body);
         if self.handles.is_empty() {
             // No step runs and no cache is saved without bodies, so nothing of the old ones may linger.
@@ -157,6 +165,9 @@ impl Physics {
     }
 
     pub fn step(&mut self, related: &(dyn Fn(EntityId, EntityId) -> bool + Sync)) {
+        self.placed.clear();
+        // A set costs as much to go over as the most that it ever held.
+        self.placed.shrink_to(1024);
         if !self.handles.is_empty() {
             self.rapier.step_with_events(&Kinship(related), &self.contacts);
         }
@@ -186,5 +197,6 @@ impl Physics {
         let PhysicsWorld { broad_phase, colliders, bodies, integration_parameters, .. } = &mut self.rapier;
         let bounds = colliders[collider].compute_broad_phase_aabb(integration_parameters, bodies);
         broad_phase.set_aabb(integration_parameters, collider, bounds);
+        self.placed.insert(owner(&colliders[collider]));
     }
 }

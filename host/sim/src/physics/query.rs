@@ -17,8 +17,16 @@ pub struct Filter {
 }
 
 impl Filter {
-    pub(super) fn admits(&self, collider: &Collider) -> bool {
-        (self.triggers || !collider.is_sensor()) && !self.ignore.contains(&owner(collider))
+    /// Sorts the list, which may be as long as that of the bodies that a query meets.
+    pub(super) fn ignores(&self) -> impl Fn(EntityId) -> bool {
+        let mut ignored = self.ignore.clone();
+        ignored.sort_unstable();
+        move |id| ignored.binary_search(&id).is_ok()
+    }
+
+    fn sees(&self) -> impl Fn(&Collider) -> bool {
+        let ignores = self.ignores();
+        move |collider| (self.triggers || !collider.is_sensor()) && !ignores(owner(collider))
     }
 }
 
@@ -45,7 +53,8 @@ impl Physics {
         let holds_origin = |collider: &Collider| {
             collider.shape().is_convex() && collider.shape().contains_point(collider.position(), origin)
         };
-        let admits = |_, collider: &Collider| filter.admits(collider) && !holds_origin(collider);
+        let sees = filter.sees();
+        let admits = |_, collider: &Collider| sees(collider) && !holds_origin(collider);
         let (ray, distance) = (Ray::new(origin, direction), distance.min(4.0 * MOTION_LIMIT));
         let (collider, hit) = self.queries(&admits).cast_ray_and_get_normal(&ray, distance, true)?;
         Some(Hit {
@@ -57,7 +66,8 @@ impl Physics {
     }
 
     pub fn overlap(&self, shape: &Shape, pose: Pose, filter: &Filter) -> Vec<EntityId> {
-        let admits = |_, collider: &Collider| filter.admits(collider);
+        let sees = filter.sees();
+        let admits = |_, collider: &Collider| sees(collider);
         let (queries, solid) = (self.queries(&admits), shapes::solid(shape));
         let overlaps = |collider: &&Collider| {
             let (between, other) = (pose.inv_mul(collider.position()), collider.shape());

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::columns::flag;
-use crate::limits::{FORCE_LIMIT, GRAVITY_LIMIT, check_parts, confine, usable, within};
+use crate::limits::{FORCE_LIMIT, GRAVITY_LIMIT, MOST_QUERY_CELLS, check_parts, confine, usable, within};
 use crate::physics::Pose;
 use crate::{
     BodyDef, BodyKind, ClassId, EntityId, Filter, Hit, Model, PhysicsEvent, Refused, Shape, Slide, Slot, World,
@@ -16,6 +16,11 @@ impl World {
     /// An entity's body.
     pub fn body(&self, slot: Slot) -> Option<&Arc<BodyDef>> {
         self.parts[slot].body.as_ref()
+    }
+
+    /// Whether its body is in physics: it has one, is alive, and has not been halted.
+    pub fn is_solid(&self, slot: Slot) -> bool {
+        self.has(slot, flag::BODY)
     }
 
     /// Gives an entity a body of its own, or none. Its class's no longer applies.
@@ -29,6 +34,11 @@ impl World {
     /// An entity's model.
     pub fn model(&self, slot: Slot) -> Option<&Arc<Model>> {
         self.parts[slot].model.as_ref()
+    }
+
+    /// An entity's model, unless that is its class's.
+    pub fn own_model(&self, slot: Slot) -> Option<&Arc<Model>> {
+        self.model(slot).filter(|_| self.parts[slot].own_model)
     }
 
     /// Gives an entity a model of its own, or none. Its class's no longer applies.
@@ -104,6 +114,13 @@ impl World {
         self.physics.raycast(origin, direction, distance, filter)
     }
 
+    /// Refuses an [`overlap`](Self::overlap) or a [`slide`](Self::slide) that would take too long.
+    pub fn check_query(&self, shape: &Shape, position: Vec3, motion: Vec3) -> Result<(), Refused> {
+        let is_made = is_probe(shape) && is_usable(position) && is_usable(motion);
+        let is_too_wide = is_made && self.physics.covers_more_cells(shape, position, motion, MOST_QUERY_CELLS);
+        if is_too_wide { Err(Refused::TooWide) } else { Ok(()) }
+    }
+
     /// The entities whose bodies overlap a shape, by id. A heightfield, or a shape that fails its check, overlaps none.
     pub fn overlap(&self, shape: &Shape, position: Vec3, rotation: Vec3, filter: &Filter) -> Vec<EntityId> {
         if !(is_probe(shape) && is_usable(position) && is_usable(rotation)) {
@@ -128,7 +145,7 @@ impl World {
 
     /// How an entity's body behaves now, if it has one in physics. A parent overrides gravity and collisions.
     pub(super) fn acting_kind(&self, slot: Slot) -> Option<BodyKind> {
-        let kind = self.body(slot).filter(|_| !self.has(slot, flag::ABSENT))?.kind;
+        let kind = self.body(slot).filter(|_| !self.has(slot, flag::ABSENT | flag::HALTED))?.kind;
         let is_held = self.has(slot, flag::CHILD) && matches!(kind, BodyKind::Dynamic | BodyKind::Character);
         Some(if is_held { BodyKind::Kinematic } else { kind })
     }

@@ -79,6 +79,8 @@ pub(super) mod flag {
     pub const TURNING: u8 = 1 << 4;
     pub const DORMANT: u8 = 1 << 5;
     pub const DESTROYED: u8 = 1 << 6;
+    /// Its body is out of physics and it stands still, because a step would have cost too much. Saves leave this out.
+    pub const HALTED: u8 = 1 << 7;
     pub const ABSENT: u8 = DORMANT | DESTROYED;
 }
 

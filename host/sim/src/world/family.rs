@@ -8,6 +8,9 @@ use super::roster::{Roster, strike};
 use crate::limits::confine;
 use crate::{EntityId, Refused, Slot, World};
 
+/// How far up two bodies are searched for a common ancestor. It is asked of each pair at each step.
+const MOST_GENERATIONS: usize = 64;
+
 #[derive(Clone, Copy)]
 pub(super) struct Attachment {
     pub parent: Slot,
@@ -32,7 +35,7 @@ impl Families {
 
     /// Whether two entities hang from the same root, so that their bodies must not block each other.
     pub fn related(&self, slots: &FxHashMap<EntityId, Slot>, a: EntityId, b: EntityId) -> bool {
-        let root = |id| slots.get(&id).and_then(|&slot| self.lineage(slot).last());
+        let root = |id| slots.get(&id).and_then(|&slot| self.lineage(slot).take(MOST_GENERATIONS).last());
         !self.attachments.is_empty() && root(a) == root(b)
     }
 }

@@ -28,6 +28,7 @@ use names::Interner;
 pub use names::{ClassId, StateId};
 use roster::Roster;
 use rustc_hash::FxHashMap;
+pub use step::Relief;
 
 use crate::physics::Physics;
 use crate::{EntityId, ReplicaEntity, is_usable};

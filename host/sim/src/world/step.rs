@@ -1,6 +1,7 @@
 //! Moving everything by one tick.
 
 use std::mem::take;
+use std::time::Duration;
 
 use glam::{Quat, Vec3};
 use rustc_hash::FxHashSet;
@@ -10,6 +11,15 @@ use crate::limits::confine;
 use crate::physics::{Party, Pose};
 use crate::{BodyKind, DT, EntityId, Slot, World, is_usable};
 
+/// Says what to do about a step that would take too long.
+pub trait Relief {
+    /// How long a step may take, by a count of its work that is the same on every machine.
+    fn physics_budget(&self) -> Duration;
+    /// Given entities with their shares of a step that is over budget, chooses some to halt: they lose their bodies and
+    /// stand still until the world is restored. It is asked again until the step fits, or it chooses none with a body.
+    fn choose_halted(&self, world: &World, shares: &[(Slot, u64)]) -> Vec<Slot>;
+}
+
 /// Buffers that a step reuses. They hold nothing between steps.
 #[derive(Default)]
 pub(super) struct Scratch {
@@ -18,6 +28,7 @@ pub(super) struct Scratch {
     /// Characters' new velocities, held back so that collisions are measured by the old.
     walkers: Vec<(Slot, Vec3)>,
     awake: Vec<EntityId>,
+    moving: Vec<(EntityId, Vec3)>,
     roots: Vec<(EntityId, Slot)>,
     climbed: FxHashSet<Slot>,
     /// The active entities that are off the fast path.
@@ -43,9 +54,18 @@ impl World {
 
     /// Moves every entity by one tick, and queues the events. Physics runs on the caller's rayon pool.
     pub fn step(&mut self) {
+        self.step_with(None);
+    }
+
+    /// [`step`](Self::step), within a budget if there is `relief`.
+    pub fn step_with(&mut self, relief: Option<&dyn Relief>) {
         let mut scratch = take(&mut self.scratch);
         self.move_plain(&mut scratch);
         self.move_others(&mut scratch);
+        self.drive_bodies(&scratch);
+        if let Some(relief) = relief {
+            while self.lighten(&mut scratch, relief) {}
+        }
         self.move_bodies(&mut scratch);
         self.move_children(&mut scratch);
         for slot in scratch.others.drain(..) {
@@ -91,7 +111,7 @@ impl World {
     /// Moves whatever goes by its own velocity, and lists the bodies.
     fn move_others(&mut self, scratch: &mut Scratch) {
         for &slot in &scratch.others {
-            if self.has(slot, flag::ABSENT | flag::CHILD) {
+            if self.has(slot, flag::ABSENT | flag::CHILD | flag::HALTED) {
                 continue;
             }
             let kind = self.acting_kind(slot);
@@ -109,7 +129,8 @@ impl World {
         scratch.bodies.sort_unstable_by_key(|&(id, ..)| id);
     }
 
-    fn move_bodies(&mut self, scratch: &mut Scratch) {
+    /// Tells physics what scripts have done to the bodies.
+    fn drive_bodies(&mut self, scratch: &Scratch) {
         for &(id, slot, kind) in &scratch.bodies {
             match kind {
                 BodyKind::Dynamic => self.physics.drive(id, self.body_state(slot), self.forces.get(&id).copied()),
@@ -117,6 +138,26 @@ impl World {
                 _ => self.physics.place(id, self.pose(slot)),
             }
         }
+    }
+
+    /// Halts some bodies if the step is over budget, and returns whether it did.
+    fn lighten(&mut self, scratch: &mut Scratch, relief: &dyn Relief) -> bool {
+        let moving = scratch.bodies.iter().filter(|&&(id, ..)| self.physics.is_moving(id));
+        scratch.moving.extend(moving.map(|&(id, slot, _)| (id, self.velocity(slot))));
+        let budget = u64::try_from(relief.physics_budget().as_nanos()).unwrap_or(u64::MAX);
+        let Some(shares) = self.physics.overload(&mut scratch.moving, budget) else { return false };
+        let shares: Vec<_> = shares.into_iter().map(|(id, share)| (self.slots[&id], share)).collect();
+        let mut halted = relief.choose_halted(self, &shares);
+        halted.retain(|&slot| self.has(slot, flag::BODY));
+        for &slot in &halted {
+            self.flags[slot] |= flag::HALTED;
+            self.rebuild_body(slot);
+        }
+        scratch.bodies.retain(|&(_, slot, _)| self.has(slot, flag::BODY));
+        !halted.is_empty()
+    }
+
+    fn move_bodies(&mut self, scratch: &mut Scratch) {
         // Characters go last, to meet everything else where the scripts left it.
         for &(id, slot, kind) in &scratch.bodies {
             if kind == BodyKind::Character {
@@ -218,7 +259,7 @@ impl World {
         let is_still = motion.position == motion.previous && !self.has(slot, flag::TURNING);
         match self.acting_kind(slot) {
             _ if self.has(slot, flag::ABSENT) => true,
-            _ if self.has(slot, flag::CHILD) => is_still,
+            _ if self.has(slot, flag::CHILD | flag::HALTED) => is_still,
             Some(BodyKind::Character) => false,
             Some(BodyKind::Static) => is_still,
             Some(_) => {
