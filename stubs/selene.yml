@@ -64,6 +64,12 @@ globals:
   console.var: { args: [{ type: any }, { type: any, required: false }, { type: any, required: false }] }
   coroutine.close: { args: [{ type: any }] }
   coroutine.isyieldable: { args: [] }
+  data.add: { args: [{ type: any }, { type: any }] }
+  data.get: { args: [{ type: any }, { type: any, required: false }] }
+  data.load: { args: [{ type: any }] }
+  data.origin: { args: [{ type: any }, { type: any, required: false }] }
+  data.patch: { args: [{ type: any }, { type: any }] }
+  data.sections: { args: [{ type: any, required: false }] }
   debug.debug: { removed: true }
   debug.getfenv: { removed: true }
   debug.gethook: { removed: true }
@@ -116,12 +122,10 @@ globals:
   io.output: { removed: true }
   io.popen: { removed: true }
   io.read: { removed: true }
-  io.stderr: { removed: true }
   io.stdin: { removed: true }
-  io.stdout: { removed: true }
   io.tmpfile: { removed: true }
   io.type: { removed: true }
-  io.write: { removed: true }
+  io.write: { args: [{ type: "...", required: false }] }
   load: { args: [{ type: any, required: false }, { type: any, required: false }, { type: any, required: false }, { type: any, required: false }] }
   loadfile: { removed: true }
   loadstring: { args: [{ type: any }, { type: any, required: false }] }
@@ -234,6 +238,7 @@ globals:
   world.count: { args: [{ type: any, required: false }] }
   world.find: { args: [{ type: any }] }
   world.get: { args: [{ type: any }] }
+  world.load_level: { args: [{ type: any }] }
   world.near: { args: [{ type: any }, { type: any }, { type: any, required: false }] }
   world.patch: { args: [{ type: any }, { type: any }] }
   world.spawn: { args: [{ type: any }, { type: any, required: false }] }

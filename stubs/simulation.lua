@@ -31,11 +31,18 @@ function world.component(name, def) end
 ---@param def Class
 function world.patch(class, def) end
 
----Makes an entity, runs its `on_spawn`, emits `entity_spawned`, and enters its first state.
+---Makes an entity of a class or an archetype, runs its `on_spawn`, emits `entity_spawned`, and enters its first
+---state.
 ---@param class string
 ---@param fields? SpawnFields
 ---@return Entity
 function world.spawn(class, fields) end
+
+---Adds the entities of a level file to the world, and returns them. All exist and are linked before any
+---`on_spawn` runs. A bad entry is reported and left out.
+---@param path string
+---@return Entity[]
+function world.load_level(path) end
 
 ---Returns the living entity with an id, or `nil`.
 ---@param id integer
@@ -421,6 +428,68 @@ function loadstring(source, name) end
 ---@return number
 function collectgarbage(option) end
 
+---Output, for libraries that expect it. `io.stdout` and `io.stderr` have the methods `write` and `flush`; what goes to the second is logged as a warning. There are no files.
+---@class iolib
+io = {}
+
+---Writes strings and numbers to standard output. A line appears when it ends, or else after the tick or frame.
+---@param ... any
+function io.write(...) end
+
+---The sections of all mods' `data/` files. Their names ignore case, and their tables are read-only.
+---@class datalib
+data = {}
+
+---Returns a section, or `nil`. It is the same table each time, and follows edits to the files.
+---
+---With `defaults`, returns a new table, even if there is no such section: a key has the type of its default, and
+---the default's value if the section lacks it.
+---
+---```lua
+---local rifle = data.get("long_rifle", { damage = 10, ammo = { "ball" }, muzzle = vector.create(0, 0, -1) })
+---print(rifle.damage, #rifle.ammo)
+---```
+---@param section string
+---@param defaults? table
+---@return table?
+function data.get(section, defaults) end
+
+---Returns the names of all sections, or of those that inherit from `parent`, directly or not; sorted, and in
+---lower case.
+---@param parent? string
+---@return string[]
+function data.sections(parent) end
+
+---Reads one file from any folder, with its includes and patches. Returns its sections by their names in lower
+---case, or `nil` and the reason.
+---@param path string
+---@return table?
+---@return string?
+function data.load(path) end
+
+---Returns where a key, own or inherited, was last set, or `nil`. Dots lead into tables, as in `"gait.speed"`.
+---With no key, returns where the section is defined.
+---@param section string
+---@param key? string
+---@return Origin?
+function data.origin(section, key) end
+
+---Defines a section while mods load, as a data file of this mod would. `extends` names its parents.
+---
+---```lua
+---for level = 1, 3 do
+---    data.add("potion_" .. level, { healing = 10 * level })
+---end
+---```
+---@param section string
+---@param keys table
+function data.add(section, keys) end
+
+---Changes a section while mods load, and so those that inherit from it. Tables merge by key; lists are replaced.
+---@param section string
+---@param keys table
+function data.patch(section, keys) end
+
 ---The files of all mods, after overrides. A path is `MOD_ID/PATH`, or starts at the calling mod's root.
 ---@class vfslib
 vfs = {}
@@ -600,6 +669,13 @@ function Entity:is_in_state(state) end
 ---@return any ...
 function Entity:send(event, ...) end
 
+---Sends each event target that its level gave it for `event` its own event, with this entity and then the
+---arguments.
+---@param event string
+---@param ... any
+---@return any ...
+function Entity:broadcast(event, ...) end
+
 ---Like `timer.after`, but the timer ends with the entity.
 ---@param seconds number
 ---@param callback function
@@ -641,6 +717,11 @@ function Entity:link(name, target) end
 ---@param name string
 ---@return Entity?
 function Entity:linked(name) end
+
+---Returns the living entities whose link of that name points to it, by id. It looks at every entity.
+---@param name string
+---@return Entity[]
+function Entity:linked_from(name) end
 
 ---Changes a body's velocity at once, by newton seconds. At a `point` off its centre, that also spins it.
 ---@param impulse vector
@@ -726,6 +807,7 @@ function Player:send(name, ...) end
 ---@class Mode
 ---@field extends? string # The parent mode.
 ---@field wrap? table<string, function> # Functions that go around whichever callback would run, and get it first.
+---@field level? string|false # A level file to load as the mode starts, before `on_start`.
 ---@field on_start? fun() # Runs as the mode starts.
 ---@field run? fun() # A task that starts after `on_start`, and ends with the mode.
 ---@field on_update? fun(dt: number) # Runs each tick, before the entities.
@@ -835,3 +917,9 @@ function Handle:is_active() end
 ---@field version string # Its version, such as `"1.2.0"`.
 ---@field settings table<string, any> # The settings that its manifest declares; read-only.
 ---@field shared table # Plain data that the simulation writes and every client can read.
+
+---Where a key got its value.
+---@class Origin
+---@field mod string # The id of the mod that set it.
+---@field file string # The file, as `MOD_ID/PATH`.
+---@field line integer # The line.

@@ -201,11 +201,12 @@ struct Reporter : AstVisitor
 
     bool visit(AstExprCall* node) override
     {
-        std::string call = spell(node->func) + "(";
+        std::string call = spell(node->func).substr(0, 400) + "(";
         for (AstExpr* argument : node->args)
         {
             label(argument, call + ")");
-            call += argument->is<AstExprConstantString>() ? spell(argument) + "," : ",";
+            if (call.size() < 400)
+                call += argument->is<AstExprConstantString>() ? spell(argument) + "," : ",";
         }
         return true;
     }

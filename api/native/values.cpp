@@ -6,6 +6,8 @@ struct Meter
     uint64_t count, alarm, seen, collections;
     const std::atomic<uint64_t>* beat;
     void (*ring)(lua_State*);
+    const bool* stopped;
+    size_t stopped_count;
 };
 
 struct ClosureView
@@ -49,12 +51,26 @@ static TValue* find_field(LuaTable* table, TString* key)
     }
 }
 
+// Whether the innermost Lua function, among four calls, may be a suspended mod's. `running_code` looks as far.
+extern "C" bool tl_may_be_stopped(lua_State* L)
+{
+    const Meter* meter = static_cast<Meter*>(L->global->cb.userdata);
+    for (CallInfo* call = L->ci; call > L->base_ci && L->ci - call < 4; call--)
+        if (isLua(call))
+        {
+            size_t tag = reinterpret_cast<size_t>(ci_func(call)->l.p->userdata);
+            return tag >= meter->stopped_count || meter->stopped[tag];
+        }
+    return false;
+}
+
 static void interrupt(lua_State* L, int collector_state)
 {
     Meter* meter = static_cast<Meter*>(L->global->cb.userdata);
     if (collector_state >= 0)
         meter->collections++;
-    else if (++meter->count >= meter->alarm || meter->beat->load(std::memory_order_relaxed) != meter->seen)
+    else if (++meter->count >= meter->alarm || meter->beat->load(std::memory_order_relaxed) != meter->seen ||
+             (meter->stopped_count && tl_may_be_stopped(L)))
         meter->ring(L);
 }
 
@@ -112,7 +128,7 @@ LuaTable* tl_new_table(lua_State* L, int list, int entries) { return luaH_new(L,
 
 const TValue* tl_get(LuaTable* table, const TValue* key) { return luaH_get(table, key); }
 
-// Writes to frozen tables too. One that caches its metamethods must be thawed first.
+// Writes to frozen tables too.
 void tl_set(lua_State* L, LuaTable* table, const TValue* key, const TValue* value)
 {
     if (ttisnil(value) && ttisnil(luaH_get(table, key)))
@@ -125,7 +141,8 @@ int tl_length(LuaTable* table) { return luaH_getn(table); }
 
 void tl_resize_list(lua_State* L, LuaTable* table, int size) { luaH_resizearray(L, table, size); }
 
-void tl_freeze(lua_State* L, LuaTable* table, bool frozen) { luaH_setreadonly(L, table, frozen); }
+// Not `luaH_setreadonly`: that moves the list behind a cache of metamethods, which this build of Luau frees wrongly.
+void tl_freeze(LuaTable* table, bool frozen) { table->readonly = frozen; }
 
 void tl_set_metatable(lua_State* L, LuaTable* table, LuaTable* metatable)
 {

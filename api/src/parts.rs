@@ -9,6 +9,8 @@ use crate::declare::{FromLua, Options, Record, Result, Typed};
 use crate::vm::Value;
 
 const MOST_PARTS: usize = 1024;
+/// In all the heightfields of a model, whose parts could share one table.
+const MOST_POINTS: usize = 4097 * 4097;
 
 macro_rules! with_shape {
     ($($key:expr),* $(,)?) => {
@@ -172,6 +174,9 @@ impl<C> FromLua<C> for Model {
                     .and_then(|options| part(&options, color))
                     .map_err(|why| format!("part {}: {why}", index + 1))?,
             );
+            if parts.iter().map(|part| part.shape.points()).sum::<usize>() > MOST_POINTS {
+                return Err("the heightfields of one model have at most 4,097 by 4,097 points in all".into());
+            }
         }
         let model = Model { parts };
         model.check().map(|()| model)

@@ -15,6 +15,8 @@ pub struct Setup {
     pub vfs: Arc<Vfs>,
     /// Settings that differ from their defaults, by mod id and name.
     pub settings: BTreeMap<String, BTreeMap<String, SettingValue>>,
+    /// Values for the mods' console variables, by name. They are set once the mods have loaded, before any `start`.
+    pub variables: Vec<(String, String)>,
     /// What a mod may use.
     pub limits: Limits,
     /// Where the scripts' words go.
@@ -28,7 +30,7 @@ pub struct Limits {
     pub timeout: Duration,
     /// Script time while loading, starting or migrating.
     pub load_timeout: Duration,
-    /// Bytes of Lua memory.
+    /// Bytes of Lua memory, and of what the host keeps for the mod.
     pub memory: usize,
 }
 
@@ -58,7 +60,7 @@ pub struct Usage {
     pub suspended: bool,
     /// Time in its callbacks since the realm was made.
     pub time: Duration,
-    /// Bytes of Lua memory, garbage included.
+    /// Bytes of Lua memory, garbage included, and of what the host keeps for it.
     pub memory: usize,
 }
 
@@ -67,8 +69,10 @@ pub struct Usage {
 pub struct Stop {
     /// The mod.
     pub mod_id: String,
-    /// How many interrupts the VM had counted in that call of `tick` or `apply`.
+    /// How many interrupts the VM had counted in that call of `tick`, `apply` or `capture`.
     pub interrupts: u64,
+    /// Whether it was for memory rather than time.
+    pub memory: bool,
 }
 
 /// Something that a script asked of the host, to be done between ticks.

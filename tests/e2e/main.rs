@@ -1,16 +1,24 @@
 //! Tests of the whole program and of the embedding library, on mods that the tests write.
 
+mod api_fuzz;
+mod check;
 mod command_line;
 mod console;
+mod containment;
 mod damaged_saves;
+mod data;
 mod edited_callbacks;
 mod edits;
 mod embedding;
+mod floods;
 mod frame_loop;
+mod levels;
+mod libraries;
 mod manual;
 mod messages;
 mod migrations;
 mod missing_mods;
+mod mod_tools;
 mod outpost;
 mod random_programs;
 mod realms;
@@ -28,3 +36,5 @@ mod watching;
 mod window;
 #[cfg(target_os = "linux")]
 mod window_keys;
+#[cfg(target_os = "linux")]
+mod x_server;

@@ -1,7 +1,8 @@
 local check = require("@check")
 
 check.play(function()
-    for _, name in ipairs({ "io", "dofile", "loadfile", "getfenv", "setfenv", "ffi", "jit" }) do
+    check.same(rawget(io, "open") or rawget(io, "popen") or rawget(io, "read") or rawget(io, "lines"), nil)
+    for _, name in ipairs({ "dofile", "loadfile", "getfenv", "setfenv", "ffi", "jit" }) do
         check.same(_G[name], nil)
     end
     -- check: allow

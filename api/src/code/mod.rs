@@ -12,8 +12,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 pub use outline::{Compiled, Outline, SyntaxError, compile, fingerprint};
+pub use rewrite::lua_habits;
 
-use crate::vm::{Proto, Vm};
+use crate::vm::{Charge, Proto, Vm};
 
 /// Where a piece of code comes from.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -44,6 +45,8 @@ pub struct Unit {
     /// Whether a save brought it, and the file has changed since.
     pub is_stale: bool,
     protos: Vec<Option<Proto>>,
+    /// For the text, its bytecode and its outline, which last as long as the VM.
+    _charge: Option<Charge>,
 }
 
 impl Unit {
@@ -88,7 +91,9 @@ impl Code {
         let (origin, text) = key.clone();
         let compiled = compile(&text, origin.is_file())?;
         let protos = vm.load(&name, &compiled.bytecode, origin.owner, origin.is_file());
-        let unit = Rc::new(Unit { origin, name, text, compiled, is_stale, protos });
+        let _charge =
+            vm.guard().owner().map(|owner| vm.guard().ledger.charge(owner, 1024 + name.len() + 3 * text.len()));
+        let unit = Rc::new(Unit { origin, name, text, compiled, is_stale, protos, _charge });
         self.units.borrow_mut().push(unit.clone());
         self.known.borrow_mut().insert(key, unit.clone());
         Ok(unit)

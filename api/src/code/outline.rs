@@ -17,6 +17,11 @@ const LIVE: [&CStr; 2] = [c"game", c"physics"];
 
 /// Longer texts would take seconds to compile, with no interrupt.
 const MOST_BYTES: usize = 16 << 20;
+const MOST_TOKENS: usize = 2_000_000;
+/// Functions and `for ... in` loops, each of which costs as much as some fifty tokens.
+const MOST_BLOCKS: usize = 20_000;
+/// A function's text is hashed once more for each function around it.
+const MOST_HASHED: usize = 64 << 20;
 
 /// How much text the cache of compiled scripts may hold.
 const CACHE_BYTES: usize = 32 << 20;
@@ -118,11 +123,22 @@ fn compile_anew(text: &str, is_file: bool) -> Result<Compiled, SyntaxError> {
     }
     let source = rewrite::lua_habits(text.as_bytes());
     let tokens = syntax::tokens(&source);
+    let facts = if tokens.len() > MOST_TOKENS { Vec::new() } else { syntax::facts(&source) };
+    let blocks = facts.iter().filter_map(|fact| match fact {
+        Fact::Function { text, .. } => Some(text.len()),
+        Fact::Loop { .. } => Some(0),
+        _ => None,
+    });
+    if tokens.len() > MOST_TOKENS || blocks.clone().count() > MOST_BLOCKS || blocks.sum::<usize>() > MOST_HASHED {
+        return refuse(
+            "the script has over 2,000,000 tokens, over 20,000 functions and loops, or nests too much; split it",
+        );
+    }
     let mut edits = Edits::new(&source, &tokens, is_file);
     let (mut outline, mut uses) = (Outline::default(), Vec::new());
     // The function that shows the host the file's variables comes before the final `return`.
     let (mut end, mut before_end) = (source.len(), 0);
-    for fact in syntax::facts(&source) {
+    for fact in facts {
         match fact {
             Fact::Mistake { line, message } => return Err(SyntaxError { line, message }),
             Fact::Loop { head, body, end, names } => edits.order_loop(head, body, end, &names),

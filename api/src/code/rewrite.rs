@@ -111,6 +111,10 @@ pub fn lua_habits(source: &[u8]) -> Vec<u8> {
         |at: usize| (word(at) == b"::" && word(at + 2) == b"::").then(|| at + 3 + usize::from(word(at + 3) == b";"));
     let (mut blocks, mut edits, mut label_end) = (Vec::new(), Vec::new(), 0);
     for index in 0..tokens.len() {
+        // Each `goto` searches the open blocks, and the parser refuses this many anyway.
+        if blocks.len() > 1000 {
+            break;
+        }
         match (word(index), blocks.last_mut()) {
             (b"for" | b"while", _) => blocks.push(Block::LoopHead),
             (b"do", Some(head @ Block::LoopHead)) => *head = Block::Loop(Vec::new()),

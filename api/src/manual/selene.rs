@@ -7,8 +7,8 @@ use super::model::{Api, Item};
 
 /// What Lua 5.1 has and the sandbox lacks.
 const ABSENT: &str = "dofile getfenv loadfile module newproxy setfenv string.dump \
-    io.close io.flush io.input io.lines io.open io.output io.popen io.read io.stderr io.stdin io.stdout \
-    io.tmpfile io.type io.write \
+    io.close io.flush io.input io.lines io.open io.output io.popen io.read io.stdin \
+    io.tmpfile io.type \
     debug.debug debug.getfenv debug.gethook debug.getlocal debug.getmetatable \
     debug.getregistry debug.getupvalue debug.setfenv debug.sethook debug.setlocal debug.setmetatable \
     debug.setupvalue os.execute os.exit os.getenv os.remove os.rename os.setlocale os.tmpname";

@@ -13,6 +13,13 @@ use crate::vm::{Call, Function, Str, Table, Value};
 /// The most byte comparisons, or elements moved, that one call of a library function may need.
 const MOST_WORK: f64 = 134_217_728.0;
 
+/// The most elements, with a string counting once more for each 32 bytes, that are sorted with no interrupt.
+const MOST_QUICK_SORT: usize = 1 << 17;
+
+/// Makes a comparator in Lua, which has interrupts, out of none or a host function.
+const COMPARATOR: &str =
+    "return function(less) return less and function(a, b) return less(a, b) end or function(a, b) return a < b end end";
+
 impl Realm {
     /// Seconds of game time.
     pub fn time(&self) -> f64 {
@@ -240,10 +247,46 @@ fn format_any_value(realm: &Realm, call: &mut Call) -> Result<bool> {
     Ok(true)
 }
 
+/// Sorts through a Lua comparator if Luau's own sort could run for long with no interrupt. The order is the same.
+fn sort_with_interrupts(realm: &Realm, call: &mut Call) -> Result<bool> {
+    let (Value::Table(list), less) = (call.argument(0), call.argument(1)) else { return Ok(false) };
+    let weight = |(_, value): (Value, Value)| match value {
+        Value::String(text) => 1 + text.bytes().len() / 32,
+        Value::Table(table) if table.metatable().is_some() => MOST_QUICK_SORT,
+        _ => 1,
+    };
+    let may_be_long = match &less {
+        Value::Nil => list.entries().map(weight).try_fold(MOST_QUICK_SORT, usize::checked_sub).is_none(),
+        Value::Function(less) => less.proto().is_none(),
+        _ => false,
+    };
+    if may_be_long {
+        let comparator = realm.vm.call_through(&realm.original("comparator"), &[less]).into_iter().next();
+        realm.vm.call_through(&realm.original("table.sort"), &[list.into(), comparator.into()]);
+    }
+    Ok(may_be_long)
+}
+
+/// A handle, or `coroutine.running`, can show one mod the coroutine of another's task.
+fn refuse_foreign_task(realm: &Realm, call: &mut Call) -> Result<bool> {
+    let Value::Thread(thread) = call.argument(0) else { return Ok(false) };
+    match thread.task_owner().filter(|owner| *owner != realm.calling_mod()) {
+        Some(owner) => Err(format!("this coroutine is a task of mod `{}`", realm.mods[owner].id)),
+        None => Ok(false),
+    }
+}
+
 pub(super) fn install(realm: &Rc<Realm>) {
-    for (library, name) in [("os", "time"), ("os", "date"), ("string", "format"), ("debug", "info")] {
+    for (library, name) in [("os", "time"), ("os", "date"), ("string", "format"), ("debug", "info"), ("table", "sort")]
+    {
         realm.hosts.borrow_mut().add(&format!("<{library}.{name}>"), realm.libraries.child(library).field(name));
     }
+    let comparator = realm.host_chunk("table.sort", COMPARATOR);
+    realm.hosts.borrow_mut().add("<comparator>", comparator.into_iter().next().into());
+    guard(realm, "table", "sort", sort_with_interrupts);
+    // Every guarded function has an interrupt, which this one needs when it is the `__eq` of what it searches.
+    guard(realm, "table", "find", |_, _| Ok(false));
+    ["close", "resume"].into_iter().for_each(|name| guard(realm, "coroutine", name, refuse_foreign_task));
     guard(realm, "string", "find", |_, call| {
         let is_plain = |(_, needle): &(Str, Str)| {
             call.argument(3).is_true() || !needle.bytes().iter().any(|byte| b"^$*+?.([%-".contains(byte))

@@ -11,6 +11,22 @@ use crate::vm::{Failure, Site, Value};
 
 const MOST_MESSAGE: usize = 4000;
 
+/// How Luau says that something would be larger than it can make.
+const TOO_LARGE: [&str; 6] = [
+    "resulting string too large",
+    "string length overflow",
+    "memory allocation error: block too big",
+    "buffer too large",
+    "table overflow",
+    "not enough memory",
+];
+
+fn is_for_memory(failure: &Failure) -> bool {
+    let message = failure.error.as_str().map_or(&[][..], |text| text.bytes());
+    let mut places = TOO_LARGE.iter().filter_map(|words| message.strip_suffix(words.as_bytes()));
+    places.any(|place| matches!(place, [] | [.., b'0'..=b'9', b':', b' ']))
+}
+
 impl Realm {
     fn places(&self, trace: &[Site]) -> Vec<(Rc<Unit>, u32)> {
         let places = trace.iter().filter_map(|site| Some((self.code.unit(site.tag)?, site.line)));
@@ -63,11 +79,16 @@ impl Realm {
         }
     }
 
-    /// Reports an error, unless it only ended a callback of a mod whose suspension is reported instead.
+    /// Reports an error, unless it only ended a callback of a mod whose suspension is reported instead. That takes
+    /// time, which is the mod's.
     pub fn report(&self, failure: &Failure, owner: usize, context: &str) {
-        if !self.vm.guard().is_suspended(owner) {
-            self.setup.output.problem(self.problem_of(failure, owner, context));
-        }
+        self.vm.as_callback(owner, || {
+            if is_for_memory(failure) {
+                self.vm.refuse_memory(failure.trace.clone());
+            } else if !self.vm.guard().is_suspended(owner) {
+                self.setup.output.problem(self.problem_of(failure, owner, context));
+            }
+        });
     }
 
     /// The suspensions that have not been reported.
@@ -75,7 +96,7 @@ impl Realm {
         let halts = self.vm.guard().take_halts().into_iter();
         let problems = halts.map(|halt| {
             let id = &self.mods[halt.owner].id;
-            self.stops.borrow_mut().push(Stop { mod_id: id.clone(), interrupts: halt.interrupts });
+            self.stops.borrow_mut().push(Stop { mod_id: id.clone(), interrupts: halt.interrupts, memory: halt.memory });
             let (cause, help) = if halt.memory {
                 ("used too much memory", "look for data that grows without end, or raise script_memory_mb")
             } else {

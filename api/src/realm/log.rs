@@ -7,7 +7,7 @@ use crate::declare::{Rest, Result, namespace};
 use crate::vm::{Str, Value};
 
 /// One line of output is cut here.
-const MOST_LINE: usize = 16 << 20;
+pub(super) const MOST_LINE: usize = 16 << 20;
 
 impl Realm {
     /// What `tostring` gives. It must be called from a host function, since it may run `__tostring`.
@@ -37,10 +37,10 @@ impl Realm {
         Ok(self.vm.str(format!("{}: 0x{:016x}", value.type_name(), serial as u64)))
     }
 
-    fn line(&self, values: &[Value], separator: u8) -> Result<Vec<u8>> {
+    pub(super) fn line(&self, values: &[Value], separator: Option<u8>) -> Result<Vec<u8>> {
         let mut line = Vec::new();
         for (index, value) in values.iter().enumerate() {
-            line.extend((index > 0).then_some(separator));
+            line.extend(separator.filter(|_| index > 0));
             let text = self.text_of(value)?;
             line.extend_from_slice(&text.bytes()[..text.bytes().len().min(MOST_LINE.saturating_sub(line.len()))]);
         }
@@ -48,7 +48,7 @@ impl Realm {
     }
 
     fn log(&self, level: Level, values: Rest) -> Result {
-        let line = self.line(&values.0, b' ')?;
+        let line = self.line(&values.0, Some(b' '))?;
         self.setup.output.log(level, &self.mods[self.calling_mod()].id, &String::from_utf8_lossy(&line));
         Ok(())
     }
@@ -60,7 +60,7 @@ namespace!(
 
     /// Writes one line to standard output, with tabs between the values.
     fn print(realm: &Realm, values: Rest) -> Result {
-        realm.setup.output.print(&realm.line(&values.0, b'\t')?);
+        realm.setup.output.print(&realm.line(&values.0, Some(b'\t'))?);
         Ok(())
     }
 

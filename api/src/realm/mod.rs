@@ -2,9 +2,11 @@
 
 mod bits;
 mod compat;
+pub mod data;
 pub mod events;
 mod failure;
-mod hints;
+pub mod hints;
+mod io;
 mod log;
 pub mod mods;
 pub mod order;
@@ -25,7 +27,7 @@ pub use sandbox::{Hosts, NAMESPACES};
 use crate::code::{Code, Unit};
 use crate::declare::{Context, Result};
 use crate::heap::Baseline;
-use crate::vm::{Deferred, Function, Table, Value, Vm};
+use crate::vm::{Charge, Deferred, Function, Halt, Table, Value, Vm};
 use crate::{Limits, Setup, Stop, Usage};
 
 /// The keys of what the host keeps in tables that scripts hold. Saves store them.
@@ -44,6 +46,12 @@ pub mod hidden {
     pub const RECORD: Value = Value::Hidden(5);
     /// The entities inside a trigger, by id.
     pub const VISITORS: Value = Value::Hidden(6);
+    /// The id of the mod that spawned an entity, unless the class is that mod's own.
+    pub const SPAWNER: Value = Value::Hidden(7);
+    /// The fields that an archetype or a level gave an entity, and which one that was.
+    pub const START: Value = Value::Hidden(8);
+    /// What an entity's broadcasts set off.
+    pub const TARGETS: Value = Value::Hidden(9);
 }
 
 /// The owner of what is typed at the console.
@@ -63,6 +71,7 @@ pub struct Realm {
     pub libraries: Table,
     pub hosts: RefCell<Hosts>,
     pub code: Code,
+    pub data: data::Sections,
     pub order: order::Order,
     pub pending: pending::Pending,
     /// What loading made; `None` until it is over, and in a realm that is not saved.
@@ -78,6 +87,9 @@ pub struct Realm {
     /// Set from the moment that nesting went too deep until all those callbacks have ended.
     runaway: Cell<bool>,
     stops: RefCell<Vec<Stop>>,
+    /// For the messages of this round.
+    charges: RefCell<Vec<Charge>>,
+    unfinished_lines: io::Lines,
 }
 
 impl Context for Realm {
@@ -97,6 +109,7 @@ impl Realm {
             libraries: vm.libraries(),
             hosts: RefCell::default(),
             code: Code::default(),
+            data: data::Sections::new(&setup.vfs),
             order: order::Order::new(&vm),
             pending: pending::Pending::new(&vm),
             baseline: RefCell::default(),
@@ -108,6 +121,8 @@ impl Realm {
             nesting: Cell::new(0),
             runaway: Cell::new(false),
             stops: RefCell::default(),
+            charges: RefCell::default(),
+            unfinished_lines: io::Lines::default(),
             setup,
             vm,
         });
@@ -123,6 +138,11 @@ impl Realm {
     /// The mod whose callback is running, or that is being loaded.
     pub fn owner(&self) -> usize {
         self.vm.guard().owner().unwrap_or(self.mods.len() - 1)
+    }
+
+    /// Counts memory outside Lua against the running mod.
+    pub fn charge(&self, bytes: usize) -> Charge {
+        self.vm.guard().ledger.charge(self.owner(), bytes)
     }
 
     /// The code that led to the running host function, innermost first, with its line. The host's own is left out.
@@ -168,8 +188,11 @@ impl Realm {
     pub fn begin_round(&self, slow: bool, planned: Option<Vec<Stop>>) {
         let limits = self.limits.get();
         let time = if slow || planned.is_some() { limits.load_timeout.max(limits.timeout) } else { limits.timeout };
-        let planned = planned.into_iter().flatten();
-        let planned = planned.filter_map(|stop| Some((stop.interrupts, self.owner_named(&stop.mod_id)?))).collect();
+        let halt = |Stop { mod_id, interrupts, memory }| {
+            Some(Halt { owner: self.owner_named(&mod_id)?, memory, interrupts, trace: Vec::new() })
+        };
+        let planned = planned.map(|stops| stops.into_iter().filter_map(halt).collect());
+        self.charges.take();
         self.vm.begin_round(time, limits.memory, planned);
         self.order.forget_cursors();
     }
@@ -184,7 +207,7 @@ impl Realm {
             self.nesting.set(depth);
             self.runaway.set(self.runaway.get() && depth > 0);
         });
-        Some(self.vm.as_owner(owner, work))
+        Some(self.vm.as_callback(owner, work))
     }
 
     /// To be called by each host function that runs callbacks. Once they nest too deeply, the whole cascade ends.
@@ -207,8 +230,8 @@ impl Realm {
         arguments: &[Value],
         context: impl FnOnce() -> String,
     ) -> Option<Vec<Value>> {
-        let result = self.enter(owner, || self.vm.call(function, arguments))?;
-        result.map_err(|failure| self.report(&failure, owner, &context())).ok()
+        let report = |failure| self.report(&failure, owner, &context());
+        self.enter(owner, || self.vm.call(function, arguments).map_err(report).ok())?
     }
 
     /// Runs each mod's `file`, then the handlers of `mods_loaded`. The dependants of a mod that fails are left out.
@@ -236,6 +259,7 @@ impl Realm {
 
     /// Ends a round: reports the mods that were suspended in it.
     pub fn end_round(&self) {
+        self.finish_lines();
         self.take_halts().into_iter().for_each(|problem| self.setup.output.problem(problem));
     }
 

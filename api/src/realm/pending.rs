@@ -13,7 +13,7 @@ use tidelock_sim::{EntityId, Schedule};
 
 use super::Realm;
 use crate::declare::{FromLua, Result, ToLua, Typed, describe, namespace};
-use crate::vm::{Function, Site, Table, Value, Vm};
+use crate::vm::{Charge, Function, Site, Table, Value, Vm};
 
 /// Ids below this are given in load order, anew at each load; those from it up are given in play, and saved.
 pub const FIRST_PLAY_ID: u64 = 1 << 32;
@@ -82,6 +82,8 @@ struct Indexes {
     waiting: FxHashMap<Vec<u8>, BTreeSet<u64>>,
     attached: BTreeSet<(u64, u64)>,
     named: FxHashMap<(usize, Vec<u8>), u64>,
+    /// For an entry's place in these indexes, and the names that they copy.
+    charges: BTreeMap<u64, Charge>,
 }
 
 /// All timers, tasks and handlers of a realm.
@@ -180,6 +182,11 @@ impl Pending {
         due.sort_unstable();
     }
 
+    fn charge(&self, Entry { owner, record, .. }: &Entry) -> Charge {
+        let length = |key| record.get(key).as_str().map_or(0, |text| text.bytes().len());
+        record.vm().guard().ledger.charge(*owner, 200 + length(&self.keys.event) + length(&self.keys.name))
+    }
+
     /// Indexes a record by what its fields say.
     pub fn add(&self, entry: Entry) {
         let (keys, Entry { id, owner, record, .. }) = (&self.keys, entry.clone());
@@ -188,6 +195,10 @@ impl Pending {
             return;
         }
         indexes.entries.insert(id, entry.clone());
+        indexes.charges.insert(id, self.charge(&entry));
+        if let Value::Thread(thread) = record.get(&keys.thread) {
+            thread.set_task_owner(owner);
+        }
         indexes.attached.extend(self.number(&record, &keys.entity).map(|entity| (entity, id)));
         indexes.named.extend(self.bytes(&record, &keys.name).map(|name| ((owner, name), id)));
         if self.is(&record, &keys.kind, "handler") {
@@ -201,7 +212,7 @@ impl Pending {
     }
 
     /// Sets when a timer or task runs next, and the event that wakes it sooner.
-    pub fn set_wait(&self, Entry { id, record, .. }: &Entry, due: Option<u64>, event: Value) {
+    pub fn set_wait(&self, entry @ Entry { id, record, .. }: &Entry, due: Option<u64>, event: Value) {
         let mut indexes = self.indexes.borrow_mut();
         indexes.schedule.remove(*id);
         if let Some(old) = self.bytes(record, &self.keys.event)
@@ -215,7 +226,11 @@ impl Pending {
                 indexes.waiting.entry(event.bytes().to_vec()).or_default().insert(*id);
             }
             record.set(&self.keys.due, due.map(|due| due as f64));
+            let is_heard = !event.is_nil();
             record.set(&self.keys.event, event);
+            if is_heard {
+                indexes.charges.insert(*id, self.charge(entry));
+            }
         }
     }
 
@@ -228,6 +243,7 @@ impl Pending {
             self.set_wait(entry, None, Value::Nil);
             let mut indexes = self.indexes.borrow_mut();
             indexes.entries.remove(id);
+            indexes.charges.remove(id);
             self.number(record, &keys.entity).map(|entity| indexes.attached.remove(&(entity, *id)));
             self.bytes(record, &keys.name).map(|name| indexes.named.remove(&(*owner, name)));
             if let Some(list) = indexes.handlers.get_mut(&event)

@@ -94,15 +94,18 @@ impl Realm {
     pub fn message_arguments(&self, values: &[Value]) -> Result<Vec<Plain>> {
         let mut copier = Copier { realm: self, lenient: false, size: 0, path: Vec::new() };
         let help = "help: send tables, strings, numbers, booleans, vectors and entities";
-        values
-            .iter()
-            .map(|value| copier.copy(value).map_err(|why| format!("cannot send this: {why}\n{help}")))
-            .collect()
+        let copy = |value| copier.copy(value).map_err(|why| format!("cannot send this: {why}\n{help}"));
+        let copies = values.iter().map(copy).collect::<Result<_>>()?;
+        self.charges.borrow_mut().push(self.charge(2 * copier.size));
+        Ok(copies)
     }
 
-    /// Copies what is plain of a value.
-    pub fn plain_part(&self, value: &Value) -> Result<Plain> {
-        Copier { realm: self, lenient: true, size: 0, path: Vec::new() }.copy(value)
+    /// Copies what is plain of a value, and adds its size to `copied`.
+    pub fn plain_part(&self, value: &Value, copied: &mut usize) -> Result<Plain> {
+        let mut copier = Copier { realm: self, lenient: true, size: 0, path: Vec::new() };
+        let copy = copier.copy(value);
+        *copied += copier.size;
+        copy
     }
 
     /// Makes a Lua value of a copy. What lies too deep is left out.

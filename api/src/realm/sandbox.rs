@@ -5,15 +5,17 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Realm, bits, compat, events, log, mods, order, pending, require, vfs};
+use super::{Realm, bits, compat, data, events, io, log, mods, order, pending, require, vfs};
 use crate::declare::{Namespace, bind};
 use crate::vm::{Function, Table, Value};
 
 /// The API of both realms, other than `mod` and handles.
-pub static NAMESPACES: [&Namespace<Realm>; 11] = [
+pub static NAMESPACES: [&Namespace<Realm>; 13] = [
     &events::EVENTS,
     &log::LOG,
     &log::PRINT,
+    &io::IO,
+    &data::DATA,
     &vfs::VFS,
     &require::REQUIRE,
     &compat::GLOBALS,
@@ -132,6 +134,7 @@ pub(super) fn install(realm: &Rc<Realm>) {
     }
     compat::install(realm);
     NAMESPACES.iter().for_each(|namespace| namespace.install(realm));
+    io::install(realm);
     order::install(realm);
     require::install(realm);
     pending::install(realm);

@@ -22,6 +22,7 @@ impl Realm {
     pub fn restart_task(&self, entry: &Entry) {
         let (keys, thread) = (&self.pending.keys, self.vm.thread());
         thread.reset(entry.record.get(&keys.callback).into_function().as_ref());
+        thread.set_task_owner(entry.owner);
         entry.record.set(&keys.thread, thread);
         // If it cannot run now, as when its mod is suspended, it starts at the next chance.
         self.pending.set_wait(entry, Some(self.tick.get() + 1), Value::Nil);

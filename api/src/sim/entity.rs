@@ -11,6 +11,7 @@ use tidelock_sim::{BodyDef, EntityId, Life, Model, Refused, Slot, World};
 use tidelock_vfs::Problem;
 
 use super::Sim;
+use super::burden::Part;
 use super::life::part_named;
 use super::timer::Wait;
 use crate::declare::{Fields, FromLua, Rest, Result, Seconds, ToLua, Typed, bind, describe, namespace};
@@ -224,6 +225,7 @@ namespace!(
 
     fn set_name(sim: &Sim, this: Entity, assigned: Option<String>) {
         sim.world.borrow_mut().set_name(this.slot, assigned.map(Into::into));
+        sim.charge_change(this.slot, Part::Name);
     }
 
     /// Where its centre is, or last was. Scripts see a new one at once, and queries from the next physics step.
@@ -307,6 +309,15 @@ namespace!(
         sim.unless_state_ends(|| Ok(sim.call_entity(&this, &format!("on_{event}"), &arguments.0)))
     }
 
+    /// Sends each event target that its level gave it for `event` its own event, with this entity and then the
+    /// arguments.
+    fn broadcast(sim: &Sim, this: Entity, event: String, arguments: Rest) -> Result<Wait> {
+        sim.unless_state_ends(|| {
+            sim.broadcast(&this, &event, &arguments.0);
+            Ok(Vec::new())
+        })
+    }
+
     /// Like `timer.after`, but the timer ends with the entity.
     fn after(sim: &Sim, this: Entity, seconds: Seconds, callback: Function, arguments: Rest) -> Handle {
         sim.start_timer(seconds, false, Some(this.id), callback, &arguments.0)
@@ -345,11 +356,19 @@ namespace!(
     /// Points a named link to another entity; with `nil`, removes the link.
     fn link(sim: &Sim, this: Entity, name: String, target: Option<Entity>) {
         sim.world.borrow_mut().link(this.slot, &name, target.map(|target| target.id));
+        sim.charge_change(this.slot, Part::Link(name));
     }
 
     /// Returns the living entity that a link points to, or `nil`.
     fn linked(sim: &Sim, this: Entity, name: String) -> Option<Entity> {
         sim.living(sim.world.borrow().linked(this.slot, &name)?)
+    }
+
+    /// Returns the living entities whose link of that name points to it, by id. It looks at every entity.
+    fn linked_from(sim: &Sim, this: Entity, name: String) -> Vec<Entity> {
+        let world = sim.world.borrow();
+        let sources = world.all().filter(|(_, slot)| world.linked(*slot, &name) == Some(this.id));
+        sources.map(|(id, slot)| sim.entity_at(id, slot)).collect()
     }
 
     /// Changes a body's velocity at once, by newton seconds. At a `point` off its centre, that also spins it.
@@ -365,12 +384,16 @@ namespace!(
 
     /// Gives it a body of its own, or none, in place of its class's.
     fn set_body(sim: &Sim, this: Entity, body: Option<BodyDef>) -> Result {
-        sim.write(&this, |world, slot| world.set_body(slot, body.map(Arc::new)))
+        sim.write(&this, |world, slot| world.set_body(slot, body.map(Arc::new)))?;
+        sim.charge_change(this.slot, Part::Body);
+        Ok(())
     }
 
     /// Gives it a model of its own, or none, in place of its class's.
     fn set_model(sim: &Sim, this: Entity, model: Option<Model>) -> Result {
-        sim.write(&this, |world, slot| world.set_model(slot, model.map(Arc::new)))
+        sim.write(&this, |world, slot| world.set_model(slot, model.map(Arc::new)))?;
+        sim.charge_change(this.slot, Part::Model);
+        Ok(())
     }
 
     /// Runs `on_destroy`, ends its timers and tasks, and emits `entity_destroyed`.

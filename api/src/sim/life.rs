@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use tidelock_sim::{BodyDef, EntityId, Life, Model, Slot, Spawn, is_usable};
+use tidelock_sim::{BodyDef, EntityId, Life, Model, Slot, Spawn, StateId, is_usable};
 
 use super::class::{Class, overlay};
 use super::entity::{Entity, READ_ONLY};
@@ -82,6 +82,12 @@ impl Sim {
     }
 
     pub(super) fn spawn(&self, class: &Class, fields: Option<Table>) -> Result<Entity> {
+        let (entity, state) = self.make(class, fields)?;
+        self.awaken(&entity, state).map(|()| entity)
+    }
+
+    /// Puts an entity in the world, and runs no script. Returns it with the state that it is to start in.
+    pub(super) fn make(&self, class: &Class, fields: Option<Table>) -> Result<(Entity, Option<StateId>)> {
         // The fields may be those of the entity being updated.
         self.settle();
         let defaults =
@@ -126,21 +132,29 @@ impl Sim {
         // An update borrows two more fields.
         let table = self.entity_table(self.world.borrow().next_id(), own.len() + 2 * usize::from(class.is_updated()));
         own.into_iter().for_each(|(key, value)| table.set(&key, value));
+        // The host itself spawns a mode's level.
+        let spawner = self.vm.guard().owner().unwrap_or(class.owner);
+        table.set(&hidden::SPAWNER, (spawner != class.owner).then(|| self.vm.string(&self.mods[spawner].id)));
         let entity = {
             let mut world = self.world_mut();
             let slot = world.spawn(spawn).map_err(|why| format!("cannot spawn `{}`: {why}", class.name))?;
             self.seat(slot, table.clone());
+            self.charge_entity(&world, slot, spawner);
             let tick = world.tick();
             world.set_updated(slot, tick);
             spin.into_iter().for_each(|spin| _ = world.set_angular_velocity(slot, spin));
             Entity { table, id: world.id(slot), slot }
         };
-        self.transition(&entity, || {
-            self.call_entity(&entity, "on_spawn", &[]);
+        Ok((entity, state))
+    }
+
+    /// Runs the scripts of an entity that has just been made.
+    pub(super) fn awaken(&self, entity: &Entity, state: Option<StateId>) -> Result {
+        self.transition(entity, || {
+            self.call_entity(entity, "on_spawn", &[]);
             self.emit("entity_spawned", &[entity.table.clone().into()]);
             state
-        })?;
-        Ok(entity)
+        })
     }
 
     /// Destroys an entity, with its callback and its event.
@@ -159,10 +173,14 @@ impl Sim {
         let mut world = self.world_mut();
         if world.life(*slot) != Life::Destroyed {
             world.destroy(*slot);
+            self.charges.borrow_mut().release(*id, *slot);
             self.destroyed.borrow_mut().push(*slot);
             self.pending.attached_to(*id).iter().for_each(|entry| self.pending.cancel(&entry.record));
             table.set(&hidden::CLASS, self.vm.string(&**world.class_name(world.class(*slot))));
             table.set(&hidden::POSITION, world.position(*slot));
+            if !table.get(&hidden::START).is_nil() {
+                table.set(&hidden::START, Value::Nil);
+            }
         }
     }
 

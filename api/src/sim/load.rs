@@ -7,6 +7,7 @@ use tidelock_sim::{EntityId, Life, Random};
 use tidelock_store::{self as store, Graph, ModRecord};
 use tidelock_vfs::{Problem, Severity, Version, parse_version};
 
+use super::archetype::given_fields;
 use super::life::is_built_in;
 use super::player::Player;
 use super::{Restore, Sim, Snapshot, properties};
@@ -69,6 +70,11 @@ impl Sim {
             self.vm.without_collector(|| self.restore_heap(snapshot, !carried.is_empty())).map_err(damaged)?;
         self.adopt_mods(snapshot, &root);
         let stateless = self.adopt_entities(&root, why, &mut notices);
+        self.charge_restored();
+        let levels = self.follow_data_edits();
+        if why == Restore::Reload {
+            self.check_levels(levels, snapshot)?;
+        }
         self.adopt_pending(&root, &starts, &carried, &mut notices);
         if let Some(mode) = snapshot.mode.as_ref().filter(|mode| !self.classes().modes.contains_key(*mode)) {
             notices.push(Problem::warning(format!(
@@ -89,6 +95,7 @@ impl Sim {
             let arguments = [data[owner].clone().unwrap_or_else(|| self.vm.table()).into(), old.into()];
             steps.iter().try_for_each(|(version, step)| self.migrate(owner, version, step, &arguments))?;
         }
+        self.preset_variables();
         notices.into_iter().for_each(|notice| self.setup.output.problem(notice));
         for (owner, data) in data.into_iter().enumerate() {
             data.into_iter().for_each(|data| _ = self.emit_to(owner, "load_state", &[data.into()]));
@@ -261,6 +268,7 @@ impl Sim {
                 let table = self.table_at(slot);
                 edited
                     .iter()
+                    .filter(|(key, _)| given_fields(&table).is_none_or(|given| given.get(key).is_nil()))
                     .filter(|(key, _)| properties::alike(&table.get(key), &old.get(key)))
                     .for_each(|(key, new)| table.set(key, properties::copy(new)));
                 let state = world.state(slot);

@@ -1,12 +1,16 @@
 //! The simulation's realm: `init.lua`, and the API that only it has.
 
+mod archetype;
 mod behaviour;
+mod burden;
 mod class;
 mod console;
+mod data_faults;
 mod declarations;
 mod entity;
 mod game;
 mod input;
+mod level;
 mod life;
 mod load;
 mod migration;
@@ -18,6 +22,7 @@ mod save;
 mod simulation;
 mod snapshot;
 mod states;
+pub mod survey;
 mod timer;
 mod update;
 mod world;
@@ -84,10 +89,15 @@ pub struct Sim {
     classes: RefCell<Rc<class::Classes>>,
     /// How many mods were suspended when the classes were resolved.
     resolved_without: Cell<usize>,
+    /// The start that the entities of each archetype share.
+    archetypes: RefCell<FxHashMap<String, Table>>,
+    /// The level of each mode that has one.
+    levels: RefCell<BTreeMap<String, String>>,
     entity_metatable: Table,
     player_metatable: Table,
     /// Each entity's table, by slot.
     tables: RefCell<Vec<Option<Table>>>,
+    charges: RefCell<burden::Charges>,
     /// The entity whose position and velocity are plain fields just now.
     lent: Cell<Option<Slot>>,
     /// The entities in the middle of a change of state, each with the changes asked for since.
@@ -123,6 +133,16 @@ impl Context for Sim {
 impl Sim {
     /// Loads every mod, for a game in `world`.
     fn load(setup: Setup, seed: u64, world: World) -> Result<Rc<Self>, Vec<Problem>> {
+        let sim = Self::new(setup, seed, world);
+        let resolve = |()| sim.while_loading(|| sim.resolve_declarations());
+        sim.load_mods("init").and_then(resolve).map_err(|errors| sim.with_data_errors(errors))?;
+        sim.find_levels()?;
+        sim.extend_baseline();
+        Ok(sim)
+    }
+
+    /// A realm with its API, in which no mod has run yet.
+    fn new(setup: Setup, seed: u64, world: World) -> Rc<Self> {
         let realm = Realm::new(setup, seed, true);
         realm.tick.set(world.tick());
         let sim = Rc::new(Self {
@@ -131,9 +151,12 @@ impl Sim {
             declarations: RefCell::default(),
             classes: RefCell::default(),
             resolved_without: Cell::new(0),
+            archetypes: RefCell::default(),
+            levels: RefCell::default(),
             entity_metatable: realm.vm.table(),
             player_metatable: realm.vm.table(),
             tables: RefCell::default(),
+            charges: RefCell::default(),
             lent: Cell::new(None),
             transitions: RefCell::default(),
             dying: RefCell::default(),
@@ -150,10 +173,7 @@ impl Sim {
             realm,
         });
         sim.install();
-        sim.load_mods("init")?;
-        sim.while_loading(|| sim.resolve_declarations())?;
-        sim.extend_baseline();
-        Ok(sim)
+        sim
     }
 
     fn install(self: &Rc<Self>) {

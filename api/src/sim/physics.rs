@@ -85,6 +85,7 @@ namespace!(
     /// Returns, by id, the entities whose bodies touch an upright shape.
     fn overlap(sim: &Sim, shape: Shape, position: Vec3, filter: Option<Filter>) -> Result<Vec<Entity>> {
         sim.in_play("`physics.overlap`")?;
+        sim.world.borrow().check_query(&shape, position, Vec3::ZERO).map_err(|why| why.to_string())?;
         let found = sim.world.borrow().overlap(&shape, position, Vec3::ZERO, &filter.unwrap_or_default());
         Ok(found.into_iter().filter_map(|id| sim.living(id)).collect())
     }
@@ -93,6 +94,7 @@ namespace!(
     /// changes nothing. Have the filter ignore the mover itself.
     fn slide(sim: &Sim, shape: Shape, position: Vec3, motion: Vec3, filter: Option<Filter>) -> Result<(Vec3, bool)> {
         sim.in_play("`physics.slide`")?;
+        sim.world.borrow().check_query(&shape, position, motion).map_err(|why| why.to_string())?;
         let slide = sim.world.borrow().slide(&shape, position, motion, &filter.unwrap_or_default());
         Ok((slide.position, slide.grounded))
     }

@@ -1,5 +1,6 @@
 //! What the simulation shows a client.
 
+use rustc_hash::FxHashMap;
 use tidelock_sim::{Plain, PlayerId, Replica, ReplicaPlayer};
 use tidelock_vfs::Problem;
 
@@ -8,9 +9,18 @@ use super::player::Player;
 use crate::realm::plain::entity_id;
 use crate::vm::Value;
 
+/// The most bytes of one class's `replicate` fields. Each of its entities could hold the same large table.
+const MOST_REPLICATED: usize = 32 << 20;
+
 impl Sim {
-    fn shared(&self, value: &Value, owner: usize, what: &str) -> Plain {
-        self.plain_part(value).unwrap_or_else(|why| {
+    fn shared(&self, value: &Value, owner: usize, what: &str, copied: &mut usize) -> Plain {
+        if *copied > MOST_REPLICATED {
+            return Plain::Nil;
+        }
+        let copy = self.plain_part(value, copied);
+        let is_too_much = *copied > MOST_REPLICATED;
+        let copy = if is_too_much { Err("the `replicate` fields of one class are over 32 MiB".into()) } else { copy };
+        copy.unwrap_or_else(|why| {
             let problem = Problem::error(format!("{what} cannot be shared with clients: {why}"));
             self.setup.output.problem(problem.in_mod(&self.mods[owner].id));
             Plain::Nil
@@ -27,26 +37,32 @@ impl Sim {
         };
         world.publish(&mut replica.entities);
         if classes.by_name.values().any(|class| !class.replicate.is_empty()) {
+            let mut copied = FxHashMap::default();
             for (entity, (_, slot)) in replica.entities.iter_mut().zip(world.all()) {
                 let Some(class) = classes.get(world.class(slot)).filter(|class| !class.replicate.is_empty()) else {
                     continue;
                 };
-                let table = self.table_at(slot);
+                let (table, copied) = (self.table_at(slot), copied.entry(class.id).or_insert(0));
                 let fields = class
                     .replicate
                     .iter()
-                    .map(|(name, key)| (name.clone(), self.shared(&table.get(key), class.owner, name)));
+                    .map(|(name, key)| (name.clone(), self.shared(&table.get(key), class.owner, name, copied)));
                 entity.fields = fields.filter(|(_, value)| *value != Plain::Nil).collect();
             }
         }
         for (owner, found) in self.mods.iter().enumerate().take(self.mods.len() - 1) {
-            replica.shared.insert(found.id.clone(), self.shared(&found.table().field("shared"), owner, "`mod.shared`"));
+            replica
+                .shared
+                .insert(found.id.clone(), self.shared(&found.table().field("shared"), owner, "`mod.shared`", &mut 0));
         }
         for (id, player) in self.players.borrow().iter() {
             let record = Player(player.clone()).record();
             let entity = record.field("entity").as_table().and_then(entity_id).filter(|id| self.living(*id).is_some());
-            let shared =
-                if *id == viewer { self.shared(&record.field("shared"), 0, "`player.shared`") } else { Plain::Nil };
+            let shared = if *id == viewer {
+                self.shared(&record.field("shared"), 0, "`player.shared`", &mut 0)
+            } else {
+                Plain::Nil
+            };
             replica.players.push(ReplicaPlayer {
                 id: *id,
                 name: record.field("name").to_text().unwrap_or_default(),

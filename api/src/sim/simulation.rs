@@ -28,14 +28,19 @@ pub struct Simulation {
 
 impl Simulation {
     /// Loads the mods and starts a new game. A problem with a `mod_id` names a mod that could not load.
-    pub fn start(setup: Setup, seed: u64, mode: Option<&str>) -> Result<Self, Vec<Problem>> {
+    ///
+    /// `level` takes the place of the mode's own.
+    pub fn start(setup: Setup, seed: u64, mode: Option<&str>, level: Option<&str>) -> Result<Self, Vec<Problem>> {
         let sim = Sim::load(setup, seed, World::new())?;
+        sim.check_data(None)?;
         let mode = sim.choose_mode(mode).map_err(|why| vec![Problem::error(why)])?;
         if mode.is_none() && sim.classes().modes.len() > 1 {
             let problem = Problem::warning("no mode was started, because there are several and none is the default");
             sim.setup.output.problem(problem.help("pass --mode NAME, or set `default_mode` in mod.toml"));
         }
         sim.mode.replace(mode);
+        level.map_or(Ok(()), |level| sim.choose_level(level)).map_err(|problem| vec![problem])?;
+        sim.preset_variables();
         sim.arm_declared_timers();
         sim.begin_round(true, None);
         sim.emit("start", &[]);
@@ -46,6 +51,7 @@ impl Simulation {
     /// Loads the mods and restores a snapshot on them. Whatever game it came from is untouched.
     pub fn restore(setup: Setup, snapshot: &Snapshot, why: Restore) -> Result<Self, Vec<Problem>> {
         let sim = Sim::load(setup, snapshot.seed, World::restore(snapshot.world.clone()).map_err(damaged)?)?;
+        sim.check_data((why == Restore::Reload).then_some(snapshot))?;
         sim.restore(snapshot, why)?;
         let tasks = sim.stale_tasks();
         if !tasks.is_empty() {
@@ -96,7 +102,8 @@ impl Simulation {
 
     /// Runs `save_state`, and captures the game.
     pub fn capture(&self) -> Snapshot {
-        self.sim.begin_round(true, None);
+        self.sim.take_stops();
+        self.sim.begin_round(true, self.planned.take());
         let sidecars = self.sim.capture_sidecars();
         self.end_round();
         self.sim.snapshot(sidecars)
@@ -147,6 +154,11 @@ impl Simulation {
         self.sim.console_entries()
     }
 
+    /// Why `text` is no value for a mod's variable, if it is none.
+    pub fn refusal_of(&self, variable: &str, text: &str) -> Option<String> {
+        self.sim.parse_variable(variable, text)?.1.err()
+    }
+
     /// The game as one player may see it.
     pub fn publish(&self, player: PlayerId) -> Replica {
         self.sim.publish(player)
@@ -157,12 +169,12 @@ impl Simulation {
         self.sim.messages.take()
     }
 
-    /// The suspensions of the last tick or input.
+    /// The suspensions of the last tick, input or capture.
     pub fn take_stops(&self) -> Vec<Stop> {
         self.sim.take_stops()
     }
 
-    /// Has the next tick or input repeat recorded suspensions, and gives it the long time limit.
+    /// Has the next tick, input or capture repeat recorded suspensions, and gives it the long time limit.
     pub fn plan_stops(&self, stops: Vec<Stop>) {
         self.planned.replace(Some(stops));
     }

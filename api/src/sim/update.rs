@@ -1,7 +1,7 @@
 //! The scripts' part of a tick.
 
 use glam::Vec3;
-use tidelock_sim::{EntityId, Input, Life, PhysicsEvent, Scripts, Slot, TICK_SECONDS, is_usable};
+use tidelock_sim::{EntityId, Input, Life, PhysicsEvent, Relief, Scripts, Slot, TICK_SECONDS, is_usable};
 use tidelock_vfs::Problem;
 
 use super::Sim;
@@ -170,6 +170,10 @@ impl Sim {
 }
 
 impl Scripts for Sim {
+    fn relief(&self) -> Option<&dyn Relief> {
+        Some(self)
+    }
+
     fn input(&self, input: &Input) {
         self.tick.set(self.world.borrow().tick());
         match input {

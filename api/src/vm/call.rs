@@ -99,6 +99,7 @@ unsafe extern "C-unwind" fn dispatch(state: *mut State) -> c_int {
     // here unwinds through Rust frames, which `C-unwind` allows.
     unsafe {
         let core = Core::of(state);
+        core.interrupt(state);
         let vm = core.vm();
         let outer = core.current.replace(state);
         let _restore = Deferred(|| core.current.set(outer));
@@ -211,6 +212,7 @@ impl Vm {
         // SAFETY: all are rooted. After an error the handler and the error are on the stack.
         let call = || unsafe { ffi::tl_update(state, self.0.handler.get(), function.0.at, table.0.at, number) };
         if self.guard().protected(call) == 0 {
+            self.end_callback();
             return Ok(());
         }
         let failure = self.failure(state);

@@ -77,6 +77,9 @@ pub struct Meter {
     pub collections: Cell<u64>,
     pub beat: &'static AtomicU64,
     pub ring: unsafe extern "C-unwind" fn(*mut State),
+    /// By tag, whether code is a suspended owner's. It is empty while none is suspended.
+    pub stopped: Cell<*const bool>,
+    pub stopped_count: Cell<usize>,
 }
 
 #[repr(C)]
@@ -143,7 +146,8 @@ unsafe extern "C-unwind" {
     pub fn tl_set(state: *mut State, table: Gc, key: &Raw, value: &Raw);
     pub fn tl_length(table: Gc) -> c_int;
     pub fn tl_resize_list(state: *mut State, table: Gc, size: c_int);
-    pub fn tl_freeze(state: *mut State, table: Gc, frozen: bool);
+    pub fn tl_may_be_stopped(state: *mut State) -> bool;
+    pub fn tl_freeze(table: Gc, frozen: bool);
     pub fn tl_set_metatable(state: *mut State, table: Gc, metatable: Gc);
     pub fn tl_lend(state: *mut State, table: Gc, keys: &[Gc; 2], vectors: &[[f32; 3]; 2]);
     pub fn tl_reclaim(table: Gc, keys: &[Gc; 2], vectors: &mut [[f32; 3]; 2]) -> c_int;

@@ -9,6 +9,9 @@ use super::ffi::{self, Gc, Raw};
 use super::value::Object;
 use super::{Table, Value, Vm};
 
+/// Larger bytecode is interpreted: the time to make native code of a function grows faster than its length.
+const MOST_NATIVE_BYTES: usize = 1 << 20;
+
 /// Functions that the compiler must really call: two round differently in native code, and the sandbox guards one.
 const DISABLED: [&CStr; 3] = [c"vector.lerp", c"math.lerp", c"rawset"];
 
@@ -243,7 +246,7 @@ impl Vm {
         let status = self.guard().exempt(|| unsafe {
             lua::lua_rawcheckstack(state, 2);
             let status = lua::luau_load(state, name.as_ptr(), bytecode.0.as_ptr().cast(), bytecode.0.len(), 0);
-            if status == 0 && native {
+            if status == 0 && native && bytecode.0.len() <= MOST_NATIVE_BYTES {
                 let id = *blake3::hash(&bytecode.0).as_bytes().first_chunk().expect("a hash has 32 bytes");
                 ffi::tl_compile_native(state, &id, !self.0.has_native_code.replace(true));
             }

@@ -11,10 +11,14 @@ use std::time::{Duration, Instant};
 
 use mlua::ffi as lua;
 
-use super::ffi::{Meter, State};
+use super::ffi::{self, Meter, State};
+use super::memory::Ledger;
 use super::{Core, Deferred, Site, Vm, call};
 
 const BEAT_LENGTH: Duration = Duration::from_millis(5);
+
+/// More than a script can allocate between two beats, but for one block.
+const REPLAY_SLACK: usize = 2 << 30;
 
 static BEAT: AtomicU64 = AtomicU64::new(0);
 
@@ -28,15 +32,19 @@ pub(super) fn meter() -> Meter {
         std::thread::Builder::new().name("watchdog".into()).spawn(beat).expect("a thread can be started");
     });
     let zero = Cell::default;
-    Meter { count: zero(), alarm: Cell::new(u64::MAX), seen: zero(), collections: zero(), beat: &BEAT, ring }
+    Meter {
+        count: zero(),
+        alarm: Cell::new(u64::MAX),
+        seen: zero(),
+        collections: zero(),
+        beat: &BEAT,
+        ring,
+        stopped: Cell::default(),
+        stopped_count: Cell::new(0),
+    }
 }
 
-/// Luau has 256 memory categories. The first is the host's, and owners share the rest in turn.
-pub(super) fn category(owner: Option<usize>) -> i32 {
-    owner.map_or(0, |owner| 1 + (owner % 255) as i32)
-}
-
-/// A suspension that has yet to be reported.
+/// A suspension that has yet to be reported, or that a replay calls for.
 pub struct Halt {
     pub owner: usize,
     /// Whether it was for memory rather than time.
@@ -61,41 +69,47 @@ struct Account {
     round: Cell<u64>,
     beats: Cell<u64>,
     suspect: Cell<Suspect>,
-    /// Memory is checked again only above this, so that living near the limit does not mean collecting all the time.
-    collected_at: Cell<usize>,
     suspended: Cell<bool>,
 }
 
 /// The accounts of one VM's owners.
 pub struct Guard {
+    pub ledger: Ledger,
     accounts: Vec<Account>,
     owner: Cell<Option<usize>>,
     since: Cell<Instant>,
     round: Cell<u64>,
     budget: Cell<u64>,
+    /// The size of a block that is refused, and the most that an owner may hold.
     memory: Cell<usize>,
+    most_held: Cell<usize>,
     /// Whether a script is waiting for errors, so that an allocation may fail.
     protected: Cell<bool>,
     refused: Cell<bool>,
-    /// Whether every interrupt must be looked at.
+    /// What the meter's `stopped` points to. It is emptied when it goes out of date.
+    stopped: RefCell<Vec<bool>>,
+    /// Whether every interrupt must be looked at, because a budget is nearly gone.
     watchful: Cell<bool>,
     suspensions: Cell<usize>,
     /// Suspensions that a replay calls for, the next one last.
-    planned: RefCell<Vec<(u64, usize)>>,
+    planned: RefCell<Vec<Halt>>,
     halts: RefCell<Vec<Halt>>,
 }
 
 impl Guard {
     pub(super) fn new(owners: usize) -> Self {
         Self {
+            ledger: Ledger::new(owners),
             accounts: (0..owners).map(|_| Account::default()).collect(),
             owner: Cell::new(None),
             since: Cell::new(Instant::now()),
             round: Cell::new(0),
             budget: Cell::new(u64::MAX),
             memory: Cell::new(usize::MAX),
+            most_held: Cell::new(usize::MAX),
             protected: Cell::new(false),
             refused: Cell::new(false),
+            stopped: RefCell::default(),
             watchful: Cell::new(false),
             suspensions: Cell::new(0),
             planned: RefCell::default(),
@@ -153,17 +167,19 @@ impl Guard {
     /// Whether one block is too large for any mod.
     #[inline]
     pub(super) fn refuses(&self, size: usize) -> bool {
-        let refuses = size >= self.memory.get() && self.protected.get();
-        if refuses {
-            self.refused.set(true);
-        }
-        refuses
+        size >= self.memory.get() && self.protected.get()
+    }
+
+    /// Suspends an owner, and returns whether it was running. The meter must be armed again before Lua runs.
+    fn stop(&self, owner: usize) -> bool {
+        let was_running = !self.accounts[owner].suspended.replace(true);
+        self.suspensions.update(|suspensions| suspensions + usize::from(was_running));
+        self.stopped.borrow_mut().clear();
+        was_running
     }
 
     fn suspend(&self, owner: usize, memory: bool, interrupts: u64, trace: Vec<Site>) {
-        if !self.accounts[owner].suspended.replace(true) {
-            self.suspensions.set(self.suspensions.get() + 1);
-            self.watchful.set(true);
+        if self.stop(owner) {
             self.halts.borrow_mut().push(Halt { owner, memory, interrupts, trace });
         }
     }
@@ -199,26 +215,75 @@ unsafe extern "C-unwind" fn ring(state: *mut State) {
     // SAFETY: the interrupt calls this on a running thread, at a point where it may collect and throw.
     unsafe {
         let core = Core::of(state);
-        if core.inspect(state) {
+        if core.inspect(state, core.running_code(state)) {
             core.vm().throw(state, "the mod that this code belongs to is suspended");
         }
     }
 }
 
 impl Core {
+    /// Tells the interrupt what to ring for, so that it lets all else run at full speed.
     fn arm(&self) {
-        let planned = self.guard.planned.borrow().last().map_or(u64::MAX, |(interrupts, _)| *interrupts);
-        self.meter.alarm.set(if self.guard.watchful.get() { 0 } else { planned });
+        let (guard, meter) = (&self.guard, &self.meter);
+        let is_suspended = |owner: Option<usize>| owner.is_some_and(|owner| guard.is_suspended(owner));
+        let planned = guard.planned.borrow().last().map_or(u64::MAX, |stop| stop.interrupts);
+        let is_urgent = guard.watchful.get() || guard.refused.get() || is_suspended(guard.owner());
+        meter.alarm.set(if is_urgent { 0 } else { planned });
+        if guard.suspensions() > 0 {
+            let (mut stopped, owners) = (guard.stopped.borrow_mut(), self.code_owners.borrow());
+            let known = stopped.len();
+            stopped.extend(owners[known..].iter().map(|owner| is_suspended(*owner)));
+            meter.stopped.set(stopped.as_ptr());
+            meter.stopped_count.set(stopped.len());
+        }
     }
 
-    /// Applies the limits, and returns whether the running code must stop.
-    fn inspect(&self, state: *mut State) -> bool {
+    /// Counts an interrupt that is not Luau's, and returns whether it calls for a look at the limits.
+    #[inline]
+    fn is_due(&self) -> bool {
+        let Meter { count, alarm, seen, beat, .. } = &self.meter;
+        count.update(|count| count + 1);
+        count.get() >= alarm.get() || beat.load(Ordering::Relaxed) != seen.get()
+    }
+
+    /// An interrupt as a host function starts. One that a library function calls would otherwise have none.
+    ///
+    /// # Safety
+    /// `state` must be running under a protected call.
+    #[inline]
+    pub(super) unsafe fn interrupt(&self, state: *mut State) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            if self.is_due() || self.meter.stopped_count.get() > 0 && ffi::tl_may_be_stopped(state) {
+                ring(state)
+            }
+        }
+    }
+
+    /// Has the next interrupt suspend the running owner for its memory.
+    pub(super) fn refuse(&self) {
+        self.guard.refused.set(true);
+        self.meter.alarm.set(0);
+    }
+
+    /// It counts as an interrupt, so that a replay does not stop the owner at the one before.
+    fn suspend_for_memory(&self, owner: usize, trace: Vec<Site>) {
+        self.meter.count.update(|count| count + 1);
+        self.guard.suspend(owner, true, self.meter.count.get(), trace);
+        self.arm();
+    }
+
+    /// The owner of the innermost Lua function.
+    fn running_code(&self, state: *mut State) -> Option<usize> {
+        call::sites(state).take(4).find(|site| site.tag != 0).and_then(|site| self.code_owners.borrow()[site.tag])
+    }
+
+    /// Applies the limits, and returns whether the running code, which is `code`'s, must stop.
+    fn inspect(&self, state: *mut State, code: Option<usize>) -> bool {
         let (guard, count) = (&self.guard, self.meter.count.get());
         let now = BEAT.load(Ordering::Relaxed);
         let beats = now - self.meter.seen.replace(now);
         let Some(owner) = guard.owner() else { return false };
-        let code =
-            call::sites(state).take(4).find(|site| site.tag != 0).and_then(|site| self.code_owners.borrow()[site.tag]);
 
         if let Some(culprit) = guard.charge(owner, beats, code) {
             guard.suspend(culprit, false, count, call::trace(state));
@@ -226,25 +291,27 @@ impl Core {
         if guard.refused.take() || beats > 0 && self.is_over_memory(state, owner) {
             guard.suspend(owner, true, count, call::trace(state));
         }
-        while let Some((_, culprit)) = guard.planned.borrow_mut().pop_if(|(interrupts, _)| *interrupts <= count) {
-            guard.suspend(culprit, false, count, call::trace(state));
+        while let Some(stop) = guard.planned.borrow_mut().pop_if(|stop| stop.interrupts <= count) {
+            guard.suspend(stop.owner, stop.memory, count, call::trace(state));
         }
         self.arm();
         guard.is_suspended(owner) || code.is_some_and(|code| guard.is_suspended(code))
     }
 
     fn is_over_memory(&self, state: *mut State, owner: usize) -> bool {
-        let (account, limit) = (&self.guard.accounts[owner], self.guard.memory.get());
-        // SAFETY: the category is in range.
-        let bytes = || unsafe { lua::lua_totalbytes(state, category(Some(owner))) };
-        if bytes() <= limit.max(account.collected_at.get() + limit / 8) {
-            return false;
-        }
-        // SAFETY: all that Rust holds is rooted, and Luau may collect at an interrupt.
-        unsafe { lua::lua_gc(state, lua::LUA_GCCOLLECT, 0) };
-        self.meter.seen.set(BEAT.load(Ordering::Relaxed));
-        account.collected_at.set(bytes());
-        bytes() > limit
+        let guard = &self.guard;
+        // SAFETY: the ledger's categories are in range.
+        let measure = |category| unsafe { lua::lua_totalbytes(state, category) };
+        let collect = || {
+            // SAFETY: all that Rust holds is rooted, and Luau may collect at an interrupt.
+            unsafe { lua::lua_gc(state, lua::LUA_GCCOLLECT, 0) };
+            self.meter.seen.set(BEAT.load(Ordering::Relaxed));
+        };
+        let is_over = guard.ledger.is_over(owner, guard.most_held.get(), measure, collect);
+        // A coroutine keeps the category that it was made in, and the owner's may have changed.
+        // SAFETY: the thread is alive, and the category in range.
+        unsafe { lua::lua_setmemcat(state, guard.ledger.category(Some(owner))) };
+        is_over
     }
 
     fn switch(&self, owner: Option<usize>, state: *mut State) -> Option<usize> {
@@ -257,25 +324,28 @@ impl Core {
                 None => self.meter.seen.set(BEAT.load(Ordering::Relaxed)),
             }
             if let Some(before) = before.filter(|_| guard.refused.take()) {
-                guard.suspend(before, true, self.meter.count.get(), Vec::new());
-                self.arm();
+                self.suspend_for_memory(before, Vec::new());
             }
         }
+        if guard.suspensions() > 0 {
+            self.arm();
+        }
         // SAFETY: the thread is alive, and the category in range.
-        unsafe { lua::lua_setmemcat(state, category(owner)) };
+        unsafe { lua::lua_setmemcat(state, guard.ledger.category(owner)) };
         before
     }
 }
 
 impl Vm {
-    /// Gives every owner a new budget. `planned` lists suspensions to repeat: a count of interrupts, and an owner.
-    pub fn begin_round(&self, time: Duration, memory: usize, mut planned: Vec<(u64, usize)>) {
+    /// Gives every owner a new budget. `planned` lists the suspensions that a replay repeats.
+    pub fn begin_round(&self, time: Duration, memory: usize, planned: Option<Vec<Halt>>) {
         let guard = self.guard();
         self.extend_round(time);
         guard.memory.set(memory.max(1 << 20));
-        guard.watchful.set(guard.suspensions() > 0);
-        planned.reverse();
-        guard.planned.replace(planned);
+        // Memory is measured at the beats, so a replay could otherwise find an excess sooner than its recording did.
+        guard.most_held.set(guard.memory.get().saturating_add(if planned.is_some() { REPLAY_SLACK } else { 0 }));
+        guard.watchful.set(false);
+        guard.planned.replace(planned.into_iter().flatten().rev().collect());
         self.0.meter.count.set(0);
         self.0.arm();
     }
@@ -285,6 +355,40 @@ impl Vm {
         let guard = self.guard();
         guard.round.set(guard.round.get() + 1);
         guard.budget.set(time.as_micros().div_ceil(BEAT_LENGTH.as_micros()).clamp(2, 1 << 60) as u64);
+    }
+
+    /// Suspends an owner for a reason that the caller reports, and that a replay will find again by itself.
+    pub fn suspend(&self, owner: usize) {
+        self.guard().stop(owner);
+        self.0.arm();
+    }
+
+    /// Suspends the running owner as if an allocation had been refused.
+    pub fn refuse_memory(&self, trace: Vec<Site>) {
+        if let Some(owner) = self.guard().owner() {
+            self.0.suspend_for_memory(owner, trace);
+        }
+    }
+
+    /// An interrupt as a callback ends. One that is a host function, or that fails in one, may have had no other.
+    #[inline]
+    pub(super) fn end_callback(&self) {
+        if self.0.is_due() {
+            self.0.inspect(self.state(), self.guard().owner());
+        }
+    }
+
+    /// [`Vm::as_owner`] for a callback, with the limits applied on the way in and out. It may collect garbage.
+    pub fn as_callback<T>(&self, owner: usize, work: impl FnOnce() -> T) -> T {
+        // The host function that leads here may have been slow, which is not this owner's doing.
+        if self.guard().owner().is_some() && self.0.is_due() {
+            self.0.inspect(self.state(), self.0.running_code(self.state()));
+        }
+        self.as_owner(owner, || {
+            let result = work();
+            self.end_callback();
+            result
+        })
     }
 
     /// Runs `work` in an owner's name: its time and memory are charged to that owner.

@@ -9,6 +9,8 @@ mod call;
 mod ffi;
 mod function;
 mod guard;
+mod memory;
+pub mod mentions;
 pub mod syntax;
 mod table;
 mod thread;
@@ -25,7 +27,8 @@ use rustc_hash::FxHashMap;
 
 pub use call::{Call, Failure, Site};
 pub use function::{Bytecode, Function, Proto, Variable};
-pub use guard::Guard;
+pub use guard::{Guard, Halt};
+pub use memory::Charge;
 pub use table::Table;
 pub use thread::{FrameImage, Link, Resumed, Thread};
 pub use value::{Str, Value};
@@ -95,14 +98,18 @@ unsafe extern "C" fn allocate(core: *mut c_void, block: *mut c_void, old: usize,
     // sizes, and a new size is checked to have a layout.
     unsafe {
         let layout = |size| Layout::from_size_align_unchecked(size, 16);
-        let is_refused = || new > isize::MAX as usize / 2 || new > old && (*core.cast::<Core>()).guard.refuses(new);
+        let core = core.cast::<Core>();
         match (block.is_null(), new) {
             (true, 0) => null_mut(),
             (false, 0) => {
                 alloc::dealloc(block.cast(), layout(old));
                 null_mut()
             }
-            _ if is_refused() => null_mut(),
+            _ if new > old && (*core).guard.refuses(new) => {
+                (*core).refuse();
+                null_mut()
+            }
+            _ if new > isize::MAX as usize / 2 => null_mut(),
             (true, _) => alloc::alloc(layout(new)).cast(),
             (false, _) => alloc::realloc(block.cast(), layout(old), new).cast(),
         }
@@ -252,10 +259,12 @@ impl Vm {
         unsafe { lua::lua_gc(self.state(), lua::LUA_GCCOLLECT, 0) };
     }
 
-    /// Bytes in use, by one owner or by all.
+    /// Bytes in use: by one owner, with what the host keeps for it; or by all Lua.
     pub fn bytes(&self, owner: Option<usize>) -> usize {
+        let ledger = &self.guard().ledger;
         // SAFETY: the category is in range.
-        unsafe { lua::lua_totalbytes(self.state(), owner.map_or(-1, |owner| guard::category(Some(owner)))) }
+        let bytes = unsafe { lua::lua_totalbytes(self.state(), owner.map_or(-1, |_| ledger.category(owner))) };
+        owner.map_or(bytes, |owner| ledger.bytes(owner, bytes))
     }
 
     /// The number of steps that the collector has taken.

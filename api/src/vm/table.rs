@@ -86,21 +86,8 @@ impl Table {
             _ => true,
         };
         if usable {
-            // SAFETY: all three are rooted, and the table holds no cache of metamethods.
-            self.uncached(|| unsafe { ffi::tl_set(self.vm().state(), self.0.at, &key.raw(), &value.raw()) });
-        }
-    }
-
-    /// A frozen metatable keeps copies of its metamethods before its list, so it is thawed for any change.
-    #[inline]
-    fn uncached(&self, change: impl FnOnce()) {
-        let cached = self.read(|view| view.readonly > 1);
-        if cached {
-            self.set_frozen(false);
-        }
-        change();
-        if cached {
-            self.set_frozen(true);
+            // SAFETY: all three are rooted.
+            unsafe { ffi::tl_set(self.vm().state(), self.0.at, &key.raw(), &value.raw()) }
         }
     }
 
@@ -147,8 +134,8 @@ impl Table {
     }
 
     pub fn resize_list(&self, size: usize) {
-        // SAFETY: the table is rooted, and holds no cache of metamethods.
-        self.uncached(|| unsafe { ffi::tl_resize_list(self.vm().state(), self.0.at, size.min(MOST) as i32) });
+        // SAFETY: the table is rooted.
+        unsafe { ffi::tl_resize_list(self.vm().state(), self.0.at, size.min(MOST) as i32) }
     }
 
     /// Luau's hint for `#`; 0 for none.
@@ -268,7 +255,7 @@ impl Table {
 
     pub fn set_frozen(&self, frozen: bool) {
         // SAFETY: the table is rooted.
-        unsafe { ffi::tl_freeze(self.vm().state(), self.0.at, frozen) }
+        unsafe { ffi::tl_freeze(self.0.at, frozen) }
     }
 
     /// Freezes it, and returns it.

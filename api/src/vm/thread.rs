@@ -5,7 +5,7 @@ use tidelock_store::ThreadStatus;
 
 use super::ffi::{self, Raw, State};
 use super::value::Object;
-use super::{Failure, Function, Site, Value, Variable, Vm, call, guard};
+use super::{Failure, Function, Site, Value, Variable, Vm, call};
 
 /// The most calls that a thread can hold.
 const MOST_FRAMES: usize = 22_499;
@@ -68,6 +68,17 @@ impl Thread {
         self.state() == self.0.vm.state()
     }
 
+    /// The owner of the task that it runs; `None` for a script's own coroutine.
+    pub fn task_owner(&self) -> Option<usize> {
+        // SAFETY: the thread is rooted, and the field is the host's to use.
+        unsafe { lua::lua_getthreaddata(self.state()) }.addr().checked_sub(1)
+    }
+
+    pub fn set_task_owner(&self, owner: usize) {
+        // SAFETY: as in `task_owner`; Luau never follows the pointer.
+        unsafe { lua::lua_setthreaddata(self.state(), std::ptr::without_provenance_mut(owner + 1)) }
+    }
+
     /// How far it has come; `None` while it runs.
     pub fn status(&self) -> Option<ThreadStatus> {
         // SAFETY: the thread is rooted.
@@ -101,7 +112,7 @@ impl Thread {
         vm.guard().exempt(|| arguments.iter().for_each(|argument| vm.push(state, argument)));
         // SAFETY: the thread can be resumed, and has its arguments. After an error its frames stay readable.
         unsafe {
-            lua::lua_setmemcat(state, guard::category(vm.guard().owner()));
+            lua::lua_setmemcat(state, vm.guard().ledger.category(vm.guard().owner()));
             match vm.guard().protected(|| lua::lua_resume_(state, vm.state(), arguments.len() as i32)) {
                 status @ (lua::LUA_OK | lua::LUA_YIELD) => {
                     lua::lua_settop(state, 0);

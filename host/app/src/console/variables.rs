@@ -60,7 +60,7 @@ impl Default for Variables {
                 "the share of full resolution; 0 adapts to the machine",
             ),
             number(ScriptLoadTimeoutMs, "script_load_timeout_ms", time_limit(load_timeout), "a mod's time to load"),
-            number(ScriptMemoryMb, "script_memory_mb", [(memory >> 20) as f64, 1.0, 1e6], "a mod's Lua memory"),
+            number(ScriptMemoryMb, "script_memory_mb", [(memory >> 20) as f64, 1.0, 1e6], "a mod's memory"),
             number(ScriptTimeoutMs, "script_timeout_ms", time_limit(timeout), "a mod's time in one tick or frame"),
             flag(ShowFps, "show_fps", "whether the window shows the frame rate"),
             number(TimeScale, "time_scale", [1.0, 0.01, 100.0], "game seconds to a real one"),

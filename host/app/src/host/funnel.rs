@@ -36,7 +36,8 @@ impl Host {
     pub(crate) fn capture(&mut self) -> Snapshot {
         let snapshot = self.game.sim.capture();
         self.game.changed();
-        self.record(|| Record::Capture);
+        let stops = self.game.sim.take_stops();
+        self.record(|| Record::Capture { stops });
         snapshot
     }
 

@@ -21,7 +21,7 @@ pub(crate) use self::verify::verify;
 use crate::Config;
 use crate::game::Settings;
 
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 #[derive(Debug, Serialize, Deserialize)]
 struct Header {
@@ -48,7 +48,9 @@ pub(crate) enum Record {
         stops: Vec<Stop>,
     },
     /// The game was captured, for a save or a reload.
-    Capture,
+    Capture {
+        stops: Vec<Stop>,
+    },
     Limits(RecordedLimits),
     Hash {
         tick: u64,
@@ -64,6 +66,8 @@ pub(crate) struct Launched {
     /// In load order.
     mods: Vec<RecordedMod>,
     settings: Settings,
+    /// The mods' console variables that were set as it launched.
+    variables: Vec<(String, String)>,
     limits: RecordedLimits,
 }
 
@@ -73,6 +77,7 @@ pub(crate) enum Source {
     New {
         seed: u64,
         mode: Option<String>,
+        level: Option<String>,
     },
     /// A whole save file.
     Save(Vec<u8>),
@@ -82,7 +87,7 @@ pub(crate) enum Source {
 
 impl Source {
     pub fn new_game(config: &Config) -> Self {
-        Self::New { seed: config.seed, mode: config.mode.clone() }
+        Self::New { seed: config.seed, mode: config.mode.clone(), level: config.level.clone() }
     }
 }
 

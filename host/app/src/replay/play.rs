@@ -60,10 +60,12 @@ impl Playback {
 
     fn launch(&mut self, launched: Launched, mods_dirs: &[PathBuf], voice: &Rc<Voice>) -> Result<Game, Error> {
         let damaged = |why: String| voice.fail(Problem::error(format!("the replay is damaged: {why}")));
-        let Launched { source, mods, settings, limits } = launched;
+        let Launched { source, mods, settings, variables, limits } = launched;
         let saved;
         let begin = match &source {
-            Source::New { seed, mode } => Begin::New { seed: *seed, mode: mode.as_deref() },
+            Source::New { seed, mode, level } => {
+                Begin::New { seed: *seed, mode: mode.as_deref(), level: level.as_deref() }
+            }
             Source::Save(bytes) => {
                 let save = Save::from_bytes(bytes).map_err(|error| error.to_string());
                 saved = save.and_then(Snapshot::from_save).map_err(damaged)?;
@@ -85,8 +87,8 @@ impl Playback {
                 }
             }
         }
-        Launch { catalog: &catalog, selection, essential: Vec::new(), settings, limits: limits.into(), begin }
-            .run(voice)
+        let (essential, limits) = (Vec::new(), limits.into());
+        Launch { catalog: &catalog, selection, essential, settings, variables, limits, begin }.run(voice)
     }
 
     /// The id or path of a recorded mod: its draft, else the one in the mods folders, else where it was.
@@ -175,7 +177,10 @@ impl Host {
                 self.game.sim.plan_stops(stops);
                 self.apply(input);
             }
-            Record::Capture => playback.captured = Some(self.capture()),
+            Record::Capture { stops } => {
+                self.game.sim.plan_stops(stops);
+                playback.captured = Some(self.capture());
+            }
             Record::Limits(limits) => self.set_limits(limits.into()),
             Record::Hash { tick, hash } if hash == self.state_hash() => playback.checked = Some(tick),
             Record::Hash { tick, .. } => return Err(self.voice.fail(playback.mismatch(tick))),
