@@ -1,6 +1,6 @@
 //! Turns the API's declarations into the stubs, the linter's library and the reference.
 
-mod events;
+pub mod events;
 mod luau;
 mod model;
 mod reference;
@@ -19,7 +19,7 @@ const NOTICE: &str = "Generated from api/src. To write it again: TIDELOCK_BLESS=
 pub fn generated_files() -> Vec<(String, String)> {
     let mut common = Api::new(&realm::NAMESPACES, &[&realm::mods::MOD, &realm::pending::HANDLE]);
     common.section("").doc = "Those that differ from Lua 5.1, or that it lacks.".into();
-    common.add_records(&[&realm::mods::MOD_INFO]);
+    common.add_records(&[&realm::mods::MOD_INFO, &realm::data::ORIGIN]);
     common.add_fields_of(&realm::mods::MOD_INFO, "mod");
 
     let mut simulation = Api::new(&sim::NAMESPACES, &sim::MEMBERS);

@@ -204,7 +204,8 @@ fn resolve_class(sim: &Sim, glue: &Glue, definition: &Layer, layers: &Layers) ->
                     &format!("`{key}` is a field of every entity\nhelp: give the property another name"),
                 ));
             }
-            properties::merge(&properties, &own, 0);
+            let is_section = sim.data.tables.holds(&own.clone().into());
+            properties::merge(&properties, &if is_section { properties::thaw(&own) } else { own }, 0);
         }
         for key in ENTITY_FIELDS.iter().filter(|key| !layer.def.field(key).is_nil()) {
             let help = "give it another name, or put a starting value in `properties`";
@@ -321,7 +322,7 @@ impl Sim {
             .borrow()
             .idle_patches(self)
             .into_iter()
-            .for_each(|problem| self.setup.output.problem(problem));
+            .for_each(|(_, problem)| self.setup.output.problem(problem));
         // A task can be inside the glue, so the baseline must hold that too.
         for class in classes.by_name.values() {
             let holder = self.mods[class.owner].record.child("resolved");

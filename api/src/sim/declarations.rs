@@ -38,7 +38,7 @@ pub struct Layer {
     pub def: Table,
     pub owner: usize,
     /// The mod that its bare names belong to.
-    home: String,
+    pub home: String,
     place: Option<(Rc<Unit>, u32)>,
 }
 
@@ -91,14 +91,20 @@ impl Declarations {
         self.by_name.keys().filter(move |key| key.0 == is_mode).map(|key| key.1.as_str())
     }
 
-    /// A warning for each patch of something that does not exist.
-    pub fn idle_patches(&self, sim: &Sim) -> Vec<Problem> {
+    /// The definitions, and then the patches.
+    pub fn all_layers(&self) -> Vec<Rc<Layer>> {
+        self.definitions.iter().chain(self.patches.values().flatten()).cloned().collect()
+    }
+
+    /// A warning for each patch of something that does not exist, after the name of that.
+    pub fn idle_patches(&self, sim: &Sim) -> Vec<(String, Problem)> {
         let idle = self.patches.iter().filter(|(key, _)| !self.by_name.contains_key(key));
         let idle = idle.flat_map(|((is_mode, _), patches)| patches.iter().map(|patch| (*is_mode, patch)));
         let warn = |(is_mode, patch): (bool, &Rc<Layer>)| {
             let message =
                 format!("this patch does nothing: {}", unknown(patch.kind.word(), &patch.name, self.names(is_mode)));
-            Problem { severity: tidelock_vfs::Severity::Warning, ..patch.error(sim, "patch", &message) }
+            let problem = patch.error(sim, "patch", &message);
+            (patch.name.clone(), Problem { severity: tidelock_vfs::Severity::Warning, ..problem })
         };
         idle.map(warn).collect()
     }

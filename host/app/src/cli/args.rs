@@ -38,6 +38,14 @@ pub(super) enum Command {
         #[arg(long, value_name = "FILE")]
         record: Option<PathBuf>,
     },
+    /// Find mistakes in mods, without playing
+    Check {
+        #[command(flatten)]
+        mods: ModArgs,
+        /// Print one JSON document
+        #[arg(long)]
+        json: bool,
+    },
     /// Check that saving and loading change nothing in a game
     Verify {
         #[command(flatten)]
@@ -55,7 +63,7 @@ pub(super) enum Command {
         #[command(flatten)]
         session: SessionArgs,
     },
-    /// List the mods, and explain their order
+    /// List, enable and disable mods, and explain their order
     Mods {
         #[command(subcommand)]
         command: Option<ModsCommand>,
@@ -84,6 +92,9 @@ pub(super) struct GameArgs {
     /// The game mode to start
     #[arg(long, value_name = "NAME")]
     pub mode: Option<String>,
+    /// The level to start on, in place of the mode's own
+    #[arg(long, value_name = "PATH")]
+    pub level: Option<String>,
     /// The seed of a new game
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
@@ -124,6 +135,18 @@ pub(super) struct SessionArgs {
 pub(super) enum ModsCommand {
     /// Show what would load, in order, and what would not
     List(ModArgs),
+    /// Have mods load when none are named
+    Enable {
+        /// The mods
+        #[arg(value_name = "ID", required = true, value_delimiter = ',')]
+        ids: Vec<String>,
+    },
+    /// Have mods load only when they are named or needed
+    Disable {
+        /// The mods
+        #[arg(value_name = "ID", required = true, value_delimiter = ',')]
+        ids: Vec<String>,
+    },
 }
 
 #[derive(Debug, Subcommand)]

@@ -48,8 +48,9 @@ impl Host {
             .map_err(|problem| voice.fail(problem).into_usage())?;
         let settings = overlay(snapshot.as_ref().map(saved_settings).unwrap_or_default(), &chosen);
         let begin = snapshot.as_ref().map_or(new_game(&config), Begin::Load);
+        let (essential, limits) = (Vec::new(), variables.limits());
         let launch =
-            Launch { catalog: &catalog, selection, essential: Vec::new(), settings, limits: variables.limits(), begin };
+            Launch { catalog: &catalog, selection, essential, settings, variables: deferred.clone(), limits, begin };
         let game = launch.run(&voice)?;
 
         let source = bytes.map_or_else(|| Source::new_game(&config), Source::Save);
@@ -62,7 +63,7 @@ impl Host {
         host.settle_in(source);
         let time = Some(milliseconds(began.elapsed()));
         *if snapshot.is_some() { &mut host.timings.load_ms } else { &mut host.timings.start_ms } = time;
-        host.set_mod_variables().map_err(Error::into_usage)?;
+        host.check_mod_variables().map_err(Error::into_usage)?;
         Ok(host)
     }
 
@@ -139,7 +140,7 @@ impl Host {
         self.replace_game(game);
         self.settle_in(Source::new_game(&self.config));
         self.timings.start_ms = Some(milliseconds(began.elapsed()));
-        self.set_mod_variables()
+        self.check_mod_variables()
     }
 
     /// A mod that is running is never skipped, since the player would go on without it unawares.
@@ -151,7 +152,10 @@ impl Host {
         begin: Begin,
     ) -> Result<Game, Error> {
         let (essential, settings) = (self.game.mod_ids(), overlay(settings, &self.chosen));
-        Launch { catalog, selection, essential, settings, limits: self.variables.limits(), begin }.run(&self.voice)
+        // A game that goes on keeps the values that its variables have come to.
+        let variables = if matches!(begin, Begin::New { .. }) { self.config.set.clone() } else { Vec::new() };
+        Launch { catalog, selection, essential, settings, variables, limits: self.variables.limits(), begin }
+            .run(&self.voice)
     }
 
     pub(crate) fn replace_game(&mut self, game: Game) {
@@ -175,17 +179,14 @@ impl Host {
         }
     }
 
-    /// Sets the variables in the options that are neither the host's nor settings, now that mods have declared theirs.
-    fn set_mod_variables(&mut self) -> Result<(), Error> {
-        for (name, value) in self.config.set.clone() {
-            self.set_mod_variable(&name, &value)?;
-        }
-        Ok(())
+    /// Refuses the options that the launch could not set, now that mods have declared their variables.
+    fn check_mod_variables(&self) -> Result<(), Error> {
+        self.config.set.iter().try_for_each(|(name, value)| self.check_mod_variable(name, value))
     }
 }
 
 fn new_game(config: &Config) -> Begin<'_> {
-    Begin::New { seed: config.seed, mode: config.mode.as_deref() }
+    Begin::New { seed: config.seed, mode: config.mode.as_deref(), level: config.level.as_deref() }
 }
 
 /// The named mods; with none, those of the save and those that are `running`.

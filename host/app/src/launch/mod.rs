@@ -24,7 +24,7 @@ pub(crate) fn scan(mods_dirs: &[PathBuf]) -> Catalog {
 /// Where a game's state comes from.
 #[derive(Clone, Copy)]
 pub(crate) enum Begin<'a> {
-    New { seed: u64, mode: Option<&'a str> },
+    New { seed: u64, mode: Option<&'a str>, level: Option<&'a str> },
     Load(&'a Snapshot),
     Reload(&'a Snapshot),
 }
@@ -36,6 +36,8 @@ pub(crate) struct Launch<'a> {
     /// Mods that are not skipped if they are broken, although they were not named.
     pub essential: Vec<String>,
     pub settings: Settings,
+    /// Values for the mods' console variables.
+    pub variables: Vec<(String, String)>,
     pub limits: Limits,
     pub begin: Begin<'a>,
 }
@@ -95,9 +97,12 @@ impl Launch<'_> {
     fn attempt(&self, plan: &Plan, voice: &Rc<Voice>) -> Result<Game, Vec<Problem>> {
         plan.problems.iter().cloned().for_each(|problem| voice.problem(problem));
         let settings = self.checked_settings(plan, voice);
-        let setup = Setup { vfs: plan.vfs.clone(), settings, limits: self.limits, output: voice.clone() };
+        let (variables, limits) = (self.variables.clone(), self.limits);
+        let setup = Setup { vfs: plan.vfs.clone(), settings, variables, limits, output: voice.clone() };
         let sim = match self.begin {
-            Begin::New { seed, mode } => Simulation::start(setup.clone(), seed, mode.or(plan.default_mode.as_deref())),
+            Begin::New { seed, mode, level } => {
+                Simulation::start(setup.clone(), seed, mode.or(plan.default_mode.as_deref()), level)
+            }
             Begin::Load(snapshot) => {
                 changes::since(&snapshot.mods, &plan.vfs).into_iter().for_each(|change| voice.problem(change));
                 Simulation::restore(setup.clone(), snapshot, Restore::Load)

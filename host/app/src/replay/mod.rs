@@ -21,7 +21,7 @@ pub(crate) use self::verify::verify;
 use crate::Config;
 use crate::game::Settings;
 
-const FORMAT: u32 = 2;
+const FORMAT: u32 = 1;
 
 #[derive(Debug, Serialize, Deserialize)]
 struct Header {

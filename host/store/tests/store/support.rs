@@ -148,13 +148,7 @@ pub fn heap_sample() -> Graph {
         g.paths.extend(steps.map(|step| Path { parent: Some(0), step }));
         let changed_keys = g.add_values([Value::String(kills)]);
         let (changed, changed_metatable) = (false, false);
-        g.anchors.push(Anchor {
-            node: id(root),
-            path: 0,
-            changed_keys,
-            changed,
-            changed_metatable,
-        });
+        g.anchors.push(Anchor { node: id(root), path: 0, changed_keys, changed, changed_metatable });
         root
     })
 }
