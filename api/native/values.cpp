@@ -3,7 +3,7 @@
 
 struct Meter
 {
-    uint64_t count, alarm, seen, collections;
+    uint64_t count, alarm, seen;
     const std::atomic<uint64_t>* beat;
     void (*ring)(lua_State*);
     const bool* stopped;
@@ -68,8 +68,8 @@ static void interrupt(lua_State* L, int collector_state)
 {
     Meter* meter = static_cast<Meter*>(L->global->cb.userdata);
     if (collector_state >= 0)
-        meter->collections++;
-    else if (++meter->count >= meter->alarm || meter->beat->load(std::memory_order_relaxed) != meter->seen ||
+        return;
+    if (++meter->count >= meter->alarm || meter->beat->load(std::memory_order_relaxed) != meter->seen ||
              (meter->stopped_count && tl_may_be_stopped(L)))
         meter->ring(L);
 }

@@ -34,10 +34,11 @@ class Bench:
             child = subprocess.Popen(command, stdout=output, stderr=output)
             _, status, usage = os.wait4(child.pid, 0)
             child.returncode = os.waitstatus_to_exitcode(status)
-            if child.returncode:
-                output.seek(0)
-                sys.exit(f"tidelock failed with status {child.returncode}:\n{output.read()[-2000:]}")
-        figures = {"cpu_s": usage.ru_utime + usage.ru_stime, "peak_mb": usage.ru_maxrss / 1024}
+            output.seek(0)
+            said = output.read()
+        if child.returncode:
+            sys.exit(f"tidelock failed with status {child.returncode}:\n{said[-2000:]}")
+        figures = {"cpu_s": usage.ru_utime + usage.ru_stime, "peak_mb": usage.ru_maxrss / 1024, "said": said}
         return json.loads(report.read_text()) | figures
 
     def row(self, name: str, value: float, unit: str, least: float | None = None, most: float | None = None) -> None:
@@ -48,12 +49,12 @@ class Bench:
 
 
 def steer(bench: Bench) -> None:
-    def measure(count: int) -> tuple[float, int, int, float]:
+    def measure(count: int) -> tuple[float, int, float]:
         # The difference between two runs leaves out starting and stopping.
         ticks = 12_000_000 // count
         short, long = (bench.play("steer", "--set", f"steer.count={count}", ticks=n) for n in (60, 60 + ticks))
-        grown, steps = (long[key] - short[key] for key in ("lua_heap_bytes", "gc_steps"))
-        return (long["cpu_s"] - short["cpu_s"]) * 1e9 / (ticks * count), grown, steps, long["tick_ms"]["p99"]
+        cost = (long["cpu_s"] - short["cpu_s"]) * 1e9 / (ticks * count)
+        return cost, long["said"].count("garbage"), long["tick_ms"]["p99"]
 
     ours, theirs = [], {"vector": [], "scalar": []}
     for _ in range(bench.rounds):
@@ -65,11 +66,10 @@ def steer(bench: Bench) -> None:
     for variant, samples in theirs.items():
         bench.row(f"steering 10,000: Luanti, {variant} maths", median(samples), "ns an update")
     bench.row("Luanti's faster one over Tidelock", min(map(median, theirs.values())) / cost, "times", least=20)
-    bench.row("Lua heap growth in 1,200 ticks", max(abs(sample[1]) for sample in ours), "bytes", most=0)
-    bench.row("collector steps in 1,200 ticks", max(sample[2] for sample in ours), "steps", most=0)
+    bench.row("of 1,200 ticks, those that made garbage", max(sample[1] for sample in ours), "ticks", most=0)
     large = [measure(100_000) for _ in range(bench.rounds)]
     bench.row("steering 100,000: Tidelock", median(sample[0] for sample in large), "ns an update")
-    bench.row("steering 100,000: 99th percentile tick", median(sample[3] for sample in large), "ms")
+    bench.row("steering 100,000: 99th percentile tick", median(sample[2] for sample in large), "ms")
 
 
 def saves(bench: Bench) -> None:

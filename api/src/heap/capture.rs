@@ -48,6 +48,7 @@ impl<'a> Capture<'a> {
             pauses: Pauses::default(),
             mode: realm.vm.string("__mode"),
         };
+        capture.reserve(realm.vm.bytes(None));
         let data_names = realm.data.tables.names();
         let index = (!data_names.is_empty()).then(|| notes.child("data"));
         capture.value(&notes.clone().into());
@@ -74,6 +75,14 @@ impl<'a> Capture<'a> {
         if let Node::Table(table) = &mut self.graph.nodes[id.0 as usize] {
             table.entries = entries;
         }
+    }
+
+    /// Makes room for all that a heap of this size is likely to hold. Room that stays unused is never touched, whereas
+    /// growing would touch everything twice.
+    fn reserve(&mut self, bytes: usize) {
+        _ = self.graph.values.try_reserve(bytes / 16);
+        _ = self.graph.nodes.try_reserve(bytes / 128);
+        self.ids.reserve(bytes);
     }
 
     fn finish(&mut self) {

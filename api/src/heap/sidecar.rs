@@ -71,6 +71,7 @@ impl Writer {
 /// Copies what is plain of a table, and says what was left out.
 pub fn write(data: &Table) -> (Graph, Vec<String>) {
     let mut writer = Writer::default();
+    writer.ids.reserve(data.vm().bytes(None));
     writer.ids.get_or_insert(data.address(), || 0);
     writer.tables.push((data.clone(), 0, Value::Nil));
     writer.graph.root = store::Value::Node(NodeId(0));
@@ -103,7 +104,10 @@ pub fn read(realm: &Realm, graph: &Graph, entity: &mut dyn FnMut(EntityId) -> Ta
         .map(room)
         .map(|(list, entries)| vm.table_with_room(list as usize, entries as usize))
         .collect();
+    vm.expect_strings(graph.string_count());
+    let mut strings = vec![None; graph.string_count()];
     let mut value = |value| match value {
+        store::Value::String(id) => strings[id.0 as usize].get_or_insert_with(|| vm.string(graph.string(id))).clone(),
         store::Value::Node(NodeId(id)) => tables[id as usize].clone().into(),
         store::Value::Handle(HandleKind::Entity, id) => entity(EntityId(id)).into(),
         store::Value::Handle(..) => Value::Nil,

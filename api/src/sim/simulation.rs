@@ -183,9 +183,4 @@ impl Simulation {
     pub fn heap_bytes(&self) -> usize {
         self.sim.vm.bytes(None)
     }
-
-    /// How many steps the collector has taken.
-    pub fn collections(&self) -> u64 {
-        self.sim.vm.collections()
-    }
 }

@@ -74,7 +74,6 @@ pub struct Meter {
     pub count: Cell<u64>,
     pub alarm: Cell<u64>,
     pub seen: Cell<u64>,
-    pub collections: Cell<u64>,
     pub beat: &'static AtomicU64,
     pub ring: unsafe extern "C-unwind" fn(*mut State),
     /// By tag, whether code is a suspended owner's. It is empty while none is suspended.

@@ -36,7 +36,6 @@ pub(super) fn meter() -> Meter {
         count: zero(),
         alarm: Cell::new(u64::MAX),
         seen: zero(),
-        collections: zero(),
         beat: &BEAT,
         ring,
         stopped: Cell::default(),

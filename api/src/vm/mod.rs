@@ -266,11 +266,6 @@ impl Vm {
         let bytes = unsafe { lua::lua_totalbytes(self.state(), owner.map_or(-1, |_| ledger.category(owner))) };
         owner.map_or(bytes, |owner| ledger.bytes(owner, bytes))
     }
-
-    /// The number of steps that the collector has taken.
-    pub fn collections(&self) -> u64 {
-        self.0.meter.collections.get() / 2
-    }
 }
 
 /// Runs a closure when dropped, also when a Lua error unwinds past it.

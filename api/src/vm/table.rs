@@ -275,7 +275,7 @@ impl Table {
     pub fn prefetch(&self, entries: bool) {
         let start: *const i8 = if entries { self.read(|view| view.nodes).cast() } else { self.0.at.cast() };
         #[cfg(target_arch = "x86_64")]
-        for offset in [0, if entries { 64 } else { 40 }] {
+        for offset in if entries { [0, 64, 127] } else { [0, 0, 40] } {
             use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
             // SAFETY: a prefetch never faults, and every x86-64 has the instruction.
             unsafe { _mm_prefetch::<_MM_HINT_T0>(start.wrapping_add(offset)) };

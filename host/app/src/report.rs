@@ -26,8 +26,6 @@ pub struct Report {
     pub timings: Timings,
     /// The size of the simulation's Lua heap, garbage included.
     pub lua_heap_bytes: usize,
-    /// Steps of its collector since the last start, load or reload.
-    pub gc_steps: u64,
     /// The mods in load order, and then the skipped ones.
     pub mods: Vec<ModReport>,
     /// The errors, in the order in which each first happened.

@@ -247,8 +247,10 @@ pub struct Graph {
     /// The value that everything else is reached from.
     pub root: Value,
     /// All objects.
+    #[serde(deserialize_with = "crate::validate::presized")]
     pub nodes: Vec<Node>,
     /// The contents of the nodes.
+    #[serde(deserialize_with = "crate::validate::presized")]
     pub values: Vec<Value>,
     /// All strings.
     pub strings: Strings,

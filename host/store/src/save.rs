@@ -86,13 +86,14 @@ impl Save {
         let (meta, ids) = Meta::from_toml(&members.read(META)?)?;
         let world = members.read(WORLD)?;
         let physics_cache = members.read(PHYSICS_CACHE)?;
-        let scripts = members.graph(SCRIPTS, Graph::decode)?;
-        let mut sidecars = BTreeMap::new();
-        for id in ids {
-            let graph = members.graph(&sidecar_name(&id), sidecar::decode)?;
-            sidecars.insert(id, graph);
-        }
-        Ok(Save { meta, world, physics_cache, scripts, sidecars })
+        let scripts = members.read(SCRIPTS)?;
+        let (sidecars, scripts) = std::thread::scope(|scope| {
+            let decoding = scope.spawn(move || Graph::decode(&scripts));
+            let sidecars = ids.into_iter().map(|id| Ok((id.clone(), members.sidecar(&sidecar_name(&id))?)));
+            (sidecars.collect::<Result<_, SaveError>>(), decoding.join().expect("decoding does not panic"))
+        });
+        let scripts = scripts.map_err(|reason| SaveError::damaged(Some(SCRIPTS), reason))?;
+        Ok(Save { meta, world, physics_cache, scripts, sidecars: sidecars? })
     }
 }
 
@@ -147,7 +148,7 @@ impl<R: Read + Seek> Members<R> {
         Ok(bytes)
     }
 
-    fn graph(&mut self, name: &str, decode: fn(&[u8]) -> Result<Graph, String>) -> Result<Graph, SaveError> {
-        decode(&self.read(name)?).map_err(|reason| SaveError::damaged(Some(name), reason))
+    fn sidecar(&mut self, name: &str) -> Result<Graph, SaveError> {
+        sidecar::decode(&self.read(name)?).map_err(|reason| SaveError::damaged(Some(name), reason))
     }
 }

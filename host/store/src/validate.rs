@@ -1,5 +1,10 @@
 //! The checks that make a graph safe to walk and to restore.
 
+use std::marker::PhantomData;
+use std::ops::Range;
+
+use serde::de::{Deserialize, Deserializer, SeqAccess, Visitor};
+
 use crate::graph::{Anchor, Graph, Node, NodeId, Path, Span, Step, StringId, Table, Thread, Value};
 
 type Checked = Result<(), String>;
@@ -14,13 +19,22 @@ impl Graph {
         let cells = self.nodes.iter().map(|node| matches!(node, Node::Cell(_))).collect();
         let mut check =
             Checker { graph: self, cells, values_left: self.values.len(), bytes_left: self.strings.bytes.len() };
-        for (index, value) in self.values.iter().enumerate() {
-            check.in_range(*value).map_err(|why| format!("value {index}: {why}"))?;
-        }
         check.lone(self.root).map_err(|why| format!("the root: {why}"))?;
-        for (index, node) in self.nodes.iter().enumerate() {
-            check.node(node).map_err(|why| format!("object {index}: {why}"))?;
-        }
+        // A large graph is checked in two halves at once, each with the whole allowance.
+        let half = if self.values.len() > 1 << 16 { self.nodes.len() / 2 } else { self.nodes.len() };
+        let (mut other, middle) = (check.clone(), self.values.len() / 2);
+        std::thread::scope(|scope| {
+            let mut second = || other.part(middle..self.values.len(), half..self.nodes.len());
+            if half == self.nodes.len() {
+                return check.part(0..middle, 0..half).and_then(|()| second());
+            }
+            let second = scope.spawn(second);
+            check.part(0..middle, 0..half).and(second.join().expect("a check does not panic"))
+        })?;
+        let (values_used, bytes_used) =
+            (self.values.len() - other.values_left, self.strings.bytes.len() - other.bytes_left);
+        check.values_left = check.values_left.checked_sub(values_used).ok_or("spans overlap")?;
+        check.bytes_left.checked_sub(bytes_used).ok_or("buffers share their bytes")?;
         for (index, path) in self.paths.iter().enumerate() {
             check.path(index, path).map_err(|why| format!("path {index}: {why}"))?;
         }
@@ -60,11 +74,36 @@ impl Graph {
     }
 }
 
+/// Reads a list into room made once. postcard gives no length that is more than the bytes that are left.
+pub(crate) fn presized<'de, T: Deserialize<'de>, D: Deserializer<'de>>(from: D) -> Result<Vec<T>, D::Error> {
+    struct List<T>(PhantomData<T>);
+
+    impl<'de, T: Deserialize<'de>> Visitor<'de> for List<T> {
+        type Value = Vec<T>;
+
+        fn expecting(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+            out.write_str("a list")
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Vec<T>, A::Error> {
+            let mut list = Vec::new();
+            _ = list.try_reserve_exact(items.size_hint().unwrap_or(0));
+            while let Some(item) = items.next_element()? {
+                list.push(item);
+            }
+            Ok(list)
+        }
+    }
+
+    from.deserialize_seq(List(PhantomData))
+}
+
 #[inline]
 fn require(holds: bool, otherwise: &str) -> Checked {
     if holds { Ok(()) } else { Err(otherwise.to_owned()) }
 }
 
+#[derive(Clone)]
 struct Checker<'a> {
     graph: &'a Graph,
     /// Whether each node is a cell. It fits in the cache, where the nodes do not.
@@ -74,6 +113,16 @@ struct Checker<'a> {
 }
 
 impl<'a> Checker<'a> {
+    fn part(&mut self, values: Range<usize>, nodes: Range<usize>) -> Checked {
+        let graph = self.graph;
+        for index in values {
+            self.in_range(graph.values[index]).map_err(|why| format!("value {index}: {why}"))?;
+        }
+        nodes
+            .into_iter()
+            .try_for_each(|index| self.node(&graph.nodes[index]).map_err(|why| format!("object {index}: {why}")))
+    }
+
     fn string(&self, id: StringId) -> Checked {
         require((id.0 as usize) < self.graph.string_count(), "it names a string that does not exist")
     }
@@ -91,9 +140,8 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// For a value already known to be in range.
     fn not_cell(&self, value: Value) -> Checked {
-        let is_cell = matches!(value, Value::Node(id) if self.cells[id.0 as usize]);
+        let is_cell = matches!(value, Value::Node(id) if self.cells.get(id.0 as usize) == Some(&true));
         require(!is_cell, "a shared variable stands where a value must")
     }
 

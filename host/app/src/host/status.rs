@@ -11,7 +11,7 @@ impl Host {
     pub fn report(&self) -> Report {
         let sim = &self.game.sim;
         // Before the hash, whose own work must not be counted.
-        let (lua_heap_bytes, gc_steps, mods) = (sim.heap_bytes(), sim.collections(), self.mod_reports());
+        let (lua_heap_bytes, mods) = (sim.heap_bytes(), self.mod_reports());
         Report {
             tick: sim.current_tick(),
             state_hash: sim.state_hash(),
@@ -21,7 +21,6 @@ impl Host {
             tick_ms: self.tick_times.times(),
             timings: self.timings,
             lua_heap_bytes,
-            gc_steps,
             mods,
             errors: self.voice.errors(),
         }

@@ -14,9 +14,7 @@ events.on("start", function()
     end
 end)
 
-events.on("save_state", function(data)
-    data.records = mod.settings.sidecar and records or nil
-end)
+events.on("save_state", function(data) data.records = mod.settings.sidecar and records or nil end)
 
 events.on("load_state", function(data)
     local loaded = mod.settings.sidecar and data.records or records

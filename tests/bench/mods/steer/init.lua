@@ -12,19 +12,24 @@ world.class("agent", {
     end,
 })
 
-local function coordinate()
-    return (math.random() * 2 - 1) * HALF
-end
+local function coordinate() return (math.random() * 2 - 1) * HALF end
 
 events.on("start", function()
     for _ = 1, mod.settings.count do
         world.spawn("agent", { position = vector.create(coordinate(), coordinate(), coordinate()) })
     end
-    -- What is collected from here on would be the updates' garbage.
     collectgarbage()
 end)
 
--- Every entity must run in every tick, or the figures mean nothing.
+-- Any garbage shows as a change in the heap's size. Each tick with one prints a line.
+local heap = 0
 events.on("tick", function()
-    assert(calls == (game.tick - 1) * mod.settings.count, "some entities were not updated")
+    if game.tick > 60 and collectgarbage("count") ~= heap then print("garbage") end
+    heap = collectgarbage("count")
 end)
+
+-- Every entity must run in every tick, or the figures mean nothing.
+events.on(
+    "tick",
+    function() assert(calls == (game.tick - 1) * mod.settings.count, "some entities were not updated") end
+)
