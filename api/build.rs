@@ -46,6 +46,6 @@ fn main() {
                 .map(|folder| luau.join(folder)),
         )
         .files(["native/values.cpp", "native/threads.cpp", "native/syntax.cpp", "native/machine_code.cpp"])
-        .file("native/mentions.cpp")
+        .files(["native/mentions.cpp", "native/collector.cpp", "native/keys.cpp"])
         .compile("tidelock_native");
 }

@@ -10,6 +10,7 @@ mod declare;
 mod heap;
 mod manual;
 mod parts;
+mod profile;
 mod realm;
 mod setup;
 mod sim;

@@ -64,15 +64,30 @@ pub struct Usage {
     pub memory: usize,
 }
 
-/// The point at which a mod was suspended. Clocks and collectors differ between runs, so a replay records these.
+/// The point at which something was cut short. Clocks and collectors differ between runs, so a replay records these.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Stop {
-    /// The mod.
-    pub mod_id: String,
-    /// How many interrupts the VM had counted in that call of `tick`, `apply` or `capture`.
-    pub interrupts: u64,
-    /// Whether it was for memory rather than time.
-    pub memory: bool,
+pub enum Stop {
+    /// A mod was suspended.
+    Mod {
+        /// Which.
+        mod_id: String,
+        /// How many interrupts the VM had counted in that call of `tick`, `apply` or `capture`.
+        interrupts: u64,
+        /// Whether it was for memory rather than time.
+        memory: bool,
+    },
+    /// `offline_cap_ms` ended the tick's offline updates.
+    OfflineRound {
+        /// How many had been made.
+        updates: u64,
+    },
+    /// A job that fell due had overrun a limit.
+    Job {
+        /// The id of the task that waited for it.
+        task: u64,
+        /// Whether it was for memory rather than time.
+        memory: bool,
+    },
 }
 
 /// Something that a script asked of the host, to be done between ticks.

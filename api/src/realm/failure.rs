@@ -96,7 +96,7 @@ impl Realm {
         let halts = self.vm.guard().take_halts().into_iter();
         let problems = halts.map(|halt| {
             let id = &self.mods[halt.owner].id;
-            self.stops.borrow_mut().push(Stop { mod_id: id.clone(), interrupts: halt.interrupts, memory: halt.memory });
+            self.note_stop(Stop::Mod { mod_id: id.clone(), interrupts: halt.interrupts, memory: halt.memory });
             let (cause, help) = if halt.memory {
                 ("used too much memory", "look for data that grows without end, or raise script_memory_mb")
             } else {

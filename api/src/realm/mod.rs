@@ -27,6 +27,7 @@ pub use sandbox::{Hosts, NAMESPACES};
 use crate::code::{Code, Unit};
 use crate::declare::{Context, Result};
 use crate::heap::Baseline;
+use crate::profile::Work;
 use crate::vm::{Charge, Deferred, Function, Halt, Table, Value, Vm};
 use crate::{Limits, Setup, Stop, Usage};
 
@@ -87,6 +88,8 @@ pub struct Realm {
     /// Set from the moment that nesting went too deep until all those callbacks have ended.
     runaway: Cell<bool>,
     stops: RefCell<Vec<Stop>>,
+    /// Those that a replay recorded for this round.
+    planned: RefCell<Option<Vec<Stop>>>,
     /// For the messages of this round.
     charges: RefCell<Vec<Charge>>,
     unfinished_lines: io::Lines,
@@ -121,6 +124,7 @@ impl Realm {
             nesting: Cell::new(0),
             runaway: Cell::new(false),
             stops: RefCell::default(),
+            planned: RefCell::default(),
             charges: RefCell::default(),
             unfinished_lines: io::Lines::default(),
             setup,
@@ -188,12 +192,16 @@ impl Realm {
     pub fn begin_round(&self, slow: bool, planned: Option<Vec<Stop>>) {
         let limits = self.limits.get();
         let time = if slow || planned.is_some() { limits.load_timeout.max(limits.timeout) } else { limits.timeout };
-        let halt = |Stop { mod_id, interrupts, memory }| {
-            Some(Halt { owner: self.owner_named(&mod_id)?, memory, interrupts, trace: Vec::new() })
+        let halt = |stop: &Stop| match *stop {
+            Stop::Mod { ref mod_id, interrupts, memory } => {
+                Some(Halt { owner: self.owner_named(mod_id)?, memory, interrupts, trace: Vec::new() })
+            }
+            _ => None,
         };
-        let planned = planned.map(|stops| stops.into_iter().filter_map(halt).collect());
+        let halts = planned.as_ref().map(|stops| stops.iter().filter_map(halt).collect());
+        self.planned.replace(planned);
         self.charges.take();
-        self.vm.begin_round(time, limits.memory, planned);
+        self.vm.begin_round(time, limits.memory, halts);
         self.order.forget_cursors();
     }
 
@@ -230,8 +238,20 @@ impl Realm {
         arguments: &[Value],
         context: impl FnOnce() -> String,
     ) -> Option<Vec<Value>> {
+        self.run_as(Work::Function { kind: "callback", function }, owner, function, arguments, context)
+    }
+
+    /// [`Realm::run`], for what the profile knows as `work`.
+    pub fn run_as(
+        &self,
+        work: Work,
+        owner: usize,
+        function: &Function,
+        arguments: &[Value],
+        context: impl FnOnce() -> String,
+    ) -> Option<Vec<Value>> {
         let report = |failure| self.report(&failure, owner, &context());
-        self.enter(owner, || self.vm.call(function, arguments).map_err(report).ok())?
+        self.enter(owner, || self.measure(owner, work, || self.vm.call(function, arguments)).map_err(report).ok())?
     }
 
     /// Runs each mod's `file`, then the handlers of `mods_loaded`. The dependants of a mod that fails are left out.
@@ -263,7 +283,17 @@ impl Realm {
         self.take_halts().into_iter().for_each(|problem| self.setup.output.problem(problem));
     }
 
-    /// The suspensions since the last call.
+    /// Notes that a clock or the collector cut something short, for a replay to do the same.
+    pub fn note_stop(&self, stop: Stop) {
+        self.stops.borrow_mut().push(stop);
+    }
+
+    /// In a replay, what was cut short in this round. No clock may then cut anything else.
+    pub fn planned_stops(&self) -> Option<Vec<Stop>> {
+        self.planned.borrow().clone()
+    }
+
+    /// What was cut short since the last call.
     pub fn take_stops(&self) -> Vec<Stop> {
         self.stops.take()
     }

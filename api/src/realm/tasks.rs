@@ -2,6 +2,7 @@
 
 use super::Realm;
 use super::pending::{Entry, Keys};
+use crate::profile::Work;
 use crate::vm::{Deferred, Function, Resumed, Table, Value};
 
 impl Realm {
@@ -47,7 +48,13 @@ impl Realm {
             pending.set_wait(entry, None, Value::Nil);
             pending.running.borrow_mut().push(entry.clone());
             let _leave = Deferred(|| _ = pending.running.borrow_mut().pop());
-            thread.resume(arguments.as_deref().unwrap_or(results))
+            let resume = || thread.resume(arguments.as_deref().unwrap_or(results));
+            match record.get(&pending.keys.callback) {
+                Value::Function(function) => {
+                    self.measure(entry.owner, Work::Function { kind: "task", function: &function }, resume)
+                }
+                _ => resume(),
+            }
         });
         match resumed {
             None => {}
@@ -97,7 +104,8 @@ impl Realm {
                 None => pending.cancel(record),
             }
             if let Value::Function(callback) = callback {
-                self.run(entry.owner, &callback, &arguments, || self.describe_entry(&entry, "in the timer"));
+                let work = Work::Function { kind: "timer", function: &callback };
+                self.run_as(work, entry.owner, &callback, &arguments, || self.describe_entry(&entry, "in the timer"));
             }
         }
     }

@@ -3,6 +3,7 @@
 use tidelock_vfs::Problem;
 
 use super::Sim;
+use super::rules::Rule;
 use crate::ConsoleEntry;
 use crate::declare::{Record, Result, alias, describe, namespace};
 use crate::realm::pending::Entry;
@@ -44,7 +45,8 @@ impl Sim {
             let value = value.map(|value| value.to_text().unwrap_or_else(|| describe(&value)));
             Some((name.clone(), ConsoleEntry { name, help: entry.field("help").to_text().unwrap_or_default(), value }))
         });
-        entries.collect::<std::collections::BTreeMap<_, _>>().into_values().collect()
+        let rules = self.rule_entries().map(|entry| (entry.name.clone(), entry));
+        entries.chain(rules).collect::<std::collections::BTreeMap<_, _>>().into_values().collect()
     }
 
     pub(super) fn run_command(&self, name: &str, words: &[String]) {
@@ -61,8 +63,11 @@ impl Sim {
         }
     }
 
-    /// The variable of a name, if there is one, and the value that `text` means for it.
-    pub(super) fn parse_variable(&self, name: &str, text: &str) -> Option<(Table, Result<Value>)> {
+    /// The value that `text` means for the variable of a name, if there is one.
+    pub(super) fn parse_variable(&self, name: &str, text: &str) -> Option<Result<Value>> {
+        if let Some(rule) = Rule::named(name) {
+            return Some(rule.parse(text));
+        }
         let (_, entry) = self.console_entry(name)?;
         let value = match entry.field("value") {
             Value::Number(_) => {
@@ -75,13 +80,21 @@ impl Sim {
             },
             _ => Ok(self.vm.string(text)),
         };
-        Some((entry, value.map_err(|expected| format!("`{name}` must be {expected}, not {text:?}"))))
+        Some(value.map_err(|expected| format!("`{name}` must be {expected}, not {text:?}")))
+    }
+
+    fn store_variable(&self, name: &str, value: Value) {
+        if let Some(rule) = Rule::named(name) {
+            self.set_rule(rule, value);
+        } else if let Some((_, entry)) = self.console_entry(name) {
+            entry.set_field("value", value);
+        }
     }
 
     pub(super) fn set_variable(&self, name: &str, text: &str) {
         match self.parse_variable(name, text) {
-            Some((entry, Ok(value))) => entry.set_field("value", value),
-            Some((_, Err(why))) => self.setup.output.problem(Problem::error(why)),
+            Some(Ok(value)) => self.store_variable(name, value),
+            Some(Err(why)) => self.setup.output.problem(Problem::error(why)),
             None => {}
         }
     }
@@ -89,8 +102,8 @@ impl Sim {
     /// Sets the variables that the setup gives. It is for the host to refuse those that make no sense.
     pub(super) fn preset_variables(&self) {
         for (name, text) in &self.setup.variables {
-            if let Some((entry, Ok(value))) = self.parse_variable(name, text) {
-                entry.set_field("value", value);
+            if let Some(Ok(value)) = self.parse_variable(name, text) {
+                self.store_variable(name, value);
             }
         }
     }
@@ -156,8 +169,22 @@ namespace!(
         sim.add_console_entry(&name, help, "value", default).map(Variable)
     }
 
-    /// Returns the value of any mod's variable, or `nil`.
+    /// Returns the value of any mod's variable, or of one of the simulation's, such as `switch_distance`; else `nil`.
     fn get(sim: &Sim, name: String) -> Value {
-        sim.console_entry(&name).map(|(_, entry)| entry.field("value")).into()
+        let of_mod = || sim.console_entry(&name).map(|(_, entry)| entry.field("value"));
+        Rule::named(&name).map(|rule| sim.rule(rule)).or_else(of_mod).into()
+    }
+
+    /// Sets such a variable, as the console would.
+    fn set(sim: &Sim, name: String, value: Value) -> Result {
+        sim.in_play("`console.set`")?;
+        let text = match value {
+            Value::Bool(on) => on.to_string(),
+            Value::Number(number) => number.to_string(),
+            other => other.to_text().ok_or_else(|| format!("a console variable cannot be {}", describe(&other)))?,
+        };
+        let value = sim.parse_variable(&name, &text).ok_or_else(|| format!("there is no variable `{name}`"))??;
+        sim.store_variable(&name, value);
+        Ok(())
     }
 );

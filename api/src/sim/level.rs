@@ -199,11 +199,6 @@ impl Sim {
         Ok(())
     }
 
-    /// The record that keeps the player's choice of a level, so that saves hold it.
-    fn choices(&self) -> &Table {
-        &self.mods[self.mods.len() - 1].record
-    }
-
     /// Puts a level in the place of the current mode's own. The path may start with the folders that hold its mod.
     pub(super) fn choose_level(&self, path: &str) -> std::result::Result<(), Problem> {
         let (vfs, homes) = (&self.setup.vfs, self.mods.iter().rev().map(|found| found.id.as_str()));
@@ -211,13 +206,13 @@ impl Sim {
         let mut on_disk = tails.filter_map(|tail| Level::find(vfs, tail, std::iter::empty()).ok());
         let path = Level::find(vfs, path, homes).or_else(|problem| on_disk.next().ok_or(problem))?;
         let mode = self.mode.borrow().as_ref().map(|mode| self.vm.str(mode)).into();
-        self.choices().set_field("level", self.vm.record([("path", self.vm.string(path)), ("mode", mode)]));
+        self.host_record().set_field("level", self.vm.record([("path", self.vm.string(path)), ("mode", mode)]));
         Ok(())
     }
 
     /// Loads the level of the mode that has just become current.
     pub(super) fn load_mode_level(&self) {
-        let (mode, chosen) = (self.mode.borrow().clone(), self.choices().field("level").into_table());
+        let (mode, chosen) = (self.mode.borrow().clone(), self.host_record().field("level").into_table());
         let chosen =
             chosen.filter(|chosen| chosen.field("mode").to_text() == mode).and_then(|it| it.field("path").to_text());
         if let Some(path) = chosen.or_else(|| self.levels.borrow().get(&mode?).cloned()) {

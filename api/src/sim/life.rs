@@ -9,6 +9,7 @@ use super::class::{Class, overlay};
 use super::entity::{Entity, READ_ONLY};
 use super::{Sim, properties};
 use crate::declare::{FromLua, Record, Result};
+use crate::profile::Work;
 use crate::realm::hidden;
 use crate::realm::plain::entity_id;
 use crate::vm::{Deferred, Table, Value};
@@ -193,13 +194,13 @@ impl Sim {
     pub(super) fn call_entity(&self, entity: &Entity, name: &str, arguments: &[Value]) -> Vec<Value> {
         let (classes, world) = (self.classes(), self.world.borrow());
         let class = classes.get(world.class(entity.slot)).filter(|_| world.life(entity.slot) == Life::Alive);
-        let Some(callback) = class.and_then(|class| class.stance(world.state(entity.slot)).behaviour.callback(name))
-        else {
-            return Vec::new();
-        };
+        let found =
+            class.and_then(|class| Some((class, class.stance(world.state(entity.slot)).behaviour.callback(name)?)));
+        let Some((class, callback)) = found else { return Vec::new() };
         drop(world);
         let arguments: Vec<_> = [entity.table.clone().into()].into_iter().chain(arguments.iter().cloned()).collect();
         let context = || format!("in `{name}` of {}", self.describe_entity(&entity.table));
-        self.run(callback.owner, &callback.function, &arguments, context).unwrap_or_default()
+        let work = Work::Entities { class: &class.name, callback: name, calls: 1 };
+        self.run_as(work, callback.owner, &callback.function, &arguments, context).unwrap_or_default()
     }
 }

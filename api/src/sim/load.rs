@@ -76,6 +76,8 @@ impl Sim {
             self.check_levels(levels, snapshot)?;
         }
         self.adopt_pending(&root, &starts, &carried, &mut notices);
+        self.resume_jobs();
+        self.resume_streaming();
         if let Some(mode) = snapshot.mode.as_ref().filter(|mode| !self.classes().modes.contains_key(*mode)) {
             notices.push(Problem::warning(format!(
                 "the mode `{mode}` is missing, so the game goes on without its callbacks"

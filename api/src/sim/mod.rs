@@ -10,6 +10,7 @@ mod declarations;
 mod entity;
 mod game;
 mod input;
+mod jobs;
 mod level;
 mod life;
 mod load;
@@ -18,10 +19,12 @@ mod physics;
 mod player;
 mod properties;
 mod publish;
+mod rules;
 mod save;
 mod simulation;
 mod snapshot;
 mod states;
+mod stream;
 pub mod survey;
 mod timer;
 mod update;
@@ -46,10 +49,12 @@ use crate::vm::{Table, Value};
 use crate::{Request, Setup};
 
 /// The global API, each namespace's functions before its fields.
-pub static NAMESPACES: [&Namespace<Sim>; 10] = [
+pub static NAMESPACES: [&Namespace<Sim>; 12] = [
     &world::WORLD,
+    &stream::SECTORS,
     &timer::TIMER,
     &timer::TASK,
+    &jobs::JOBS,
     &game::GAME,
     &game::GAME_FIELDS,
     &physics::PHYSICS,
@@ -112,6 +117,8 @@ pub struct Sim {
     actions: RefCell<BTreeMap<String, ActionDef>>,
     migrations: RefCell<migration::Migrations>,
     dormant: RefCell<load::Dormant>,
+    jobs: jobs::Jobs,
+    stream: stream::Stream,
     requests: RefCell<Vec<Request>>,
     messages: RefCell<Vec<(PlayerId, Message)>>,
 }
@@ -168,6 +175,8 @@ impl Sim {
             actions: RefCell::default(),
             migrations: RefCell::default(),
             dormant: RefCell::default(),
+            jobs: jobs::Jobs::default(),
+            stream: stream::Stream::default(),
             requests: RefCell::default(),
             messages: RefCell::default(),
             realm,

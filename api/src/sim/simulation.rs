@@ -156,7 +156,7 @@ impl Simulation {
 
     /// Why `text` is no value for a mod's variable, if it is none.
     pub fn refusal_of(&self, variable: &str, text: &str) -> Option<String> {
-        self.sim.parse_variable(variable, text)?.1.err()
+        self.sim.parse_variable(variable, text)?.err()
     }
 
     /// The game as one player may see it.

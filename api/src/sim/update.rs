@@ -7,6 +7,7 @@ use tidelock_vfs::Problem;
 use super::Sim;
 use super::class::Class;
 use crate::declare::Record;
+use crate::profile::Work;
 use crate::realm::hidden;
 use crate::vm::{Deferred, Table, Value};
 
@@ -118,7 +119,9 @@ impl Sim {
             }
         };
         if !batch.is_empty() {
-            self.vm.as_owner(class.owner, run);
+            let callback = if is_post { "on_post_update" } else { "on_update" };
+            let work = Work::Entities { class: &class.name, callback, calls: batch.len() };
+            self.vm.as_owner(class.owner, || self.measure(class.owner, work, run));
         }
         self.batch.replace(batch);
     }
@@ -170,6 +173,10 @@ impl Sim {
 }
 
 impl Scripts for Sim {
+    fn phase(&self, name: Option<&'static str>) {
+        self.realm.phase(name);
+    }
+
     fn relief(&self) -> Option<&dyn Relief> {
         Some(self)
     }
@@ -189,7 +196,7 @@ impl Scripts for Sim {
 
     fn run_due(&self) {
         self.tick.set(self.world.borrow().tick());
-        self.realm.run_due();
+        self.run_jobs_and_timers();
     }
 
     fn update_mode(&self) {
@@ -230,6 +237,10 @@ impl Scripts for Sim {
     fn post_update(&self) {
         self.update_all(true);
         self.call_mode("on_post_update", &[TICK_SECONDS.into()]);
+    }
+
+    fn switch(&self) {
+        self.stream_sectors();
     }
 
     fn forget(&self) {

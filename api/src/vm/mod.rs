@@ -6,9 +6,11 @@
 #![allow(unsafe_code)]
 
 mod call;
+mod collector;
 mod ffi;
 mod function;
 mod guard;
+mod keys;
 mod memory;
 pub mod mentions;
 pub mod syntax;

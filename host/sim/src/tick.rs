@@ -10,6 +10,8 @@ pub trait Scripts {
     fn relief(&self) -> Option<&dyn Relief> {
         None
     }
+    /// Is told that a phase of the tick begins, or with `None` that the last has ended.
+    fn phase(&self, _name: Option<&'static str>) {}
     /// Takes one input or command.
     fn input(&self, input: &Input);
     /// Runs the timers and tasks that are due.
@@ -24,29 +26,39 @@ pub trait Scripts {
     fn physics_event(&self, event: &PhysicsEvent);
     /// Runs every `on_post_update`.
     fn post_update(&self);
+    /// Loads and unloads sectors, and takes entities online and offline.
+    fn switch(&self) {}
     /// Lets go of destroyed entities, whose slots are about to be freed.
     fn forget(&self);
 }
 
 /// Runs one tick.
 pub fn tick(world: &RefCell<World>, scripts: &impl Scripts, inputs: &[Input]) {
+    let phase = |name| scripts.phase(Some(name));
+    phase("input");
     world.borrow_mut().advance();
-    for input in inputs {
-        scripts.input(input);
-    }
+    inputs.iter().for_each(|input| scripts.input(input));
+    phase("timers");
     scripts.run_due();
+    phase("mode");
     scripts.update_mode();
     scripts.emit_tick();
+    phase("update");
     scripts.update_entities();
 
+    phase("physics");
     let relief = scripts.relief();
     world.borrow_mut().step_with(relief);
+    phase("contacts");
     let events = world.borrow_mut().take_events();
-    for event in &events {
-        scripts.physics_event(event);
-    }
+    events.iter().for_each(|event| scripts.physics_event(event));
 
+    phase("post_update");
     scripts.post_update();
+    phase("offline");
+    scripts.switch();
+    phase("removals");
     scripts.forget();
     world.borrow_mut().sweep();
+    scripts.phase(None);
 }

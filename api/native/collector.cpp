@@ -1,0 +1,2 @@
+// The collector.
+#include "internals.h"

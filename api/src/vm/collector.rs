@@ -1,0 +1,1 @@
+//! Collecting garbage in bounded steps.

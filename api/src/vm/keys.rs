@@ -1,0 +1,1 @@
+//! Going through a table in the order of its keys.

@@ -1,0 +1,1 @@
+//! Levels that are a grid of sectors.
