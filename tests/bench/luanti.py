@@ -4,16 +4,27 @@ import json
 import os
 import shutil
 import socket
-import subprocess
-import sys
 import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
+
+import process
+
+
+@dataclass(frozen=True)
+class Outcome:
+    run: process.Run
+    result: dict[str, Any]
 
 
 def find_server() -> str:
     path = os.environ.get("PATH", "") + os.pathsep + "/usr/games"
     server = shutil.which(os.environ.get("MINETEST", "minetestserver"), path=path)
-    return server or sys.exit("minetestserver was not found: install minetest-server, or set MINETEST to the program")
+    if not server:
+        raise process.Failure("minetestserver was not found: install minetest-server, or set MINETEST to the program")
+    return server
 
 
 def free_port() -> int:
@@ -22,18 +33,22 @@ def free_port() -> int:
         return probe.getsockname()[1]
 
 
-def run(workload: str, variant: str, count: int) -> dict:
+def run(
+    workload: str, count: int, variant: str = "", step_s: float = 0.05, add_mods: Callable[[Path], None] | None = None
+) -> Outcome:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         world, games = folder / "world", folder / "games"
         shutil.copytree(Path(__file__).parent / "luanti", games / "bench")
+        if add_mods:
+            add_mods(games / "bench" / "mods")
         settings = {
             "bind_address": "127.0.0.1",
             "port": free_port(),
             "ipv6_server": "false",
             "server_announce": "false",
             "mg_name": "singlenode",
-            "dedicated_server_step": 0.05,
+            "dedicated_server_step": step_s,
             "max_forceloaded_blocks": 1000,
             "max_objects_per_block": 65535,
             # Keeps map saving out of the step times.
@@ -41,18 +56,13 @@ def run(workload: str, variant: str, count: int) -> dict:
             "bench_workload": workload,
             "bench_variant": variant,
             "bench_n": count,
-            "bench_steps": 100,
         }
         config = folder / "minetest.conf"
         config.write_text("".join(f"{key} = {value}\n" for key, value in settings.items()))
-        done = subprocess.run(
+        done = process.run(
             [find_server(), "--config", config, "--world", world, "--gameid", "bench", "--logfile", ""],
-            env=dict(os.environ, HOME=name, MINETEST_SUBGAME_PATH=str(games), MINETEST_GAME_PATH=str(games)),
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-            timeout=300,
+            dict(os.environ, HOME=name, MINETEST_SUBGAME_PATH=str(games), MINETEST_GAME_PATH=str(games)),
         )
-        if done.returncode or not (world / "result.json").exists():
-            sys.exit(f"Luanti failed with status {done.returncode}:\n{done.stdout[-2000:]}")
-        return json.loads((world / "result.json").read_text())
+        result = world / "result.json"
+        process.require(result.exists(), "Luanti left no result:\n" + "\n".join(done.lines[-30:]))
+        return Outcome(done, json.loads(result.read_text()))

@@ -1,4 +1,6 @@
 -- Bodiless entities that each read their position and velocity, steer toward a target and set their velocity.
+local bench = require("@bench")
+
 local SPEED, GAIN, HALF = 4, 2, 40
 local TARGET = vector.create(0, 0, 0)
 local calls = 0
@@ -21,15 +23,20 @@ events.on("start", function()
     collectgarbage()
 end)
 
--- Any garbage shows as a change in the heap's size. Each tick with one prints a line.
-local heap = 0
+-- Any garbage shows as a change in the heap's size.
+local heap, untidy_ticks = 0, 0
 events.on("tick", function()
-    if game.tick > 60 and collectgarbage("count") ~= heap then print("garbage") end
+    local played = game.tick - bench.first_tick
+    if played > 1 and played <= bench.ticks and collectgarbage("count") ~= heap then untidy_ticks = untidy_ticks + 1 end
     heap = collectgarbage("count")
 end)
 
--- Every entity must run in every tick, or the figures mean nothing.
-events.on(
-    "tick",
-    function() assert(calls == (game.tick - 1) * mod.settings.count, "some entities were not updated") end
-)
+bench.measure(function(ticks)
+    assert(calls == ticks * mod.settings.count, "some entities were not updated")
+    local distance = 0
+    for _, agent in ipairs(world.all("agent")) do
+        distance = distance + vector.magnitude(agent.position - TARGET)
+    end
+    assert(distance / mod.settings.count < HALF / 4, "the entities did not close in on the target")
+    print("garbage", untidy_ticks)
+end)

@@ -1,0 +1,33 @@
+-- Boxes that fall into a heap, and count what they hit. host/sim/examples/bare_rapier.rs has the same scene.
+local bench = require("@bench")
+
+local COUNT = 2000
+
+world.class("floor", { body = { size = vector.create(200, 1, 200) } })
+world.class("box", {
+    properties = { hits = 0 },
+    body = { kind = "dynamic" },
+    on_collision = function(self) self.hits = self.hits + 1 end,
+})
+
+events.on("start", function()
+    world.spawn("floor", { position = vector.create(0, -0.5, 0) })
+    for index = 0, COUNT - 1 do
+        local column, row, layer = index % 10, math.floor(index / 10) % 10, math.floor(index / 100)
+        -- Each is out of line with the one below, so that the stacks topple.
+        local x, z = column * 2 + index * 7 % 13 / 16, row * 2 + index * 5 % 11 / 16
+        world.spawn("box", { position = vector.create(x, 2 + layer * 1.5, z) })
+    end
+end)
+
+events.on("tick", function()
+    if game.tick ~= bench.first_tick + bench.ticks then return end
+    local hits, height = 0, 0
+    for _, box in ipairs(world.all("box")) do
+        hits, height = hits + box.hits, height + box.position.y
+    end
+    print("hits", hits)
+    print("height", height / COUNT)
+end)
+
+bench.measure(function() assert(world.count("box") == COUNT, "some boxes are gone") end)

@@ -1,0 +1,1 @@
+events.on("tick", function() print("mark first") end)
