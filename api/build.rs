@@ -38,11 +38,12 @@ fn main() {
         .opt_level(2)
         .debug(false)
         .warnings(false)
+        .define("NDEBUG", None)
         .define("LUAI_MAXCSTACK", "1000000")
         .define("LUA_VECTOR_SIZE", "3")
         .define("LUA_API", "extern \"C\"")
         .includes(
-            ["VM/src", "VM/include", "Common/include", "Ast/include", "CodeGen/include"]
+            ["VM/src", "VM/include", "Common/include", "Ast/include", "CodeGen/include", "CodeGen/src"]
                 .map(|folder| luau.join(folder)),
         )
         .files(["native/values.cpp", "native/threads.cpp", "native/syntax.cpp", "native/machine_code.cpp"])
