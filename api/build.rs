@@ -47,6 +47,6 @@ fn main() {
                 .map(|folder| luau.join(folder)),
         )
         .files(["native/values.cpp", "native/threads.cpp", "native/syntax.cpp", "native/machine_code.cpp"])
-        .files(["native/mentions.cpp", "native/collector.cpp", "native/keys.cpp"])
+        .files(["native/mentions.cpp", "native/collector.cpp", "native/keys.cpp", "native/update.cpp"])
         .compile("tidelock_native");
 }

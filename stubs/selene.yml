@@ -61,6 +61,7 @@ globals:
   collectgarbage: { args: [{ type: any, required: false }] }
   console.command: { args: [{ type: any }, { type: any }, { type: any }] }
   console.get: { args: [{ type: any }] }
+  console.set: { args: [{ type: any }, { type: any, required: false }] }
   console.var: { args: [{ type: any }, { type: any, required: false }, { type: any, required: false }] }
   coroutine.close: { args: [{ type: any }] }
   coroutine.isyieldable: { args: [] }
@@ -177,6 +178,7 @@ globals:
   physics.gravity: { any: true }
   physics.overlap: { args: [{ type: any }, { type: any }, { type: any, required: false }] }
   physics.raycast: { args: [{ type: any }, { type: any }, { type: any }, { type: any, required: false }] }
+  physics.raycast_many: { args: [{ type: any }, { type: any, required: false }] }
   physics.slide: { args: [{ type: any }, { type: any }, { type: any }, { type: any, required: false }] }
   print: { args: [{ type: "...", required: false }] }
   rawlen: { args: [{ type: any }] }
@@ -232,6 +234,7 @@ globals:
   vfs.exists: { args: [{ type: any }] }
   vfs.list: { args: [{ type: any }] }
   vfs.read: { args: [{ type: any }] }
+  world.add_observer: { args: [{ type: any }] }
   world.all: { args: [{ type: any, required: false }] }
   world.class: { args: [{ type: any }, { type: any }] }
   world.component: { args: [{ type: any }, { type: any }] }
@@ -240,5 +243,8 @@ globals:
   world.get: { args: [{ type: any }] }
   world.load_level: { args: [{ type: any }] }
   world.near: { args: [{ type: any }, { type: any }, { type: any, required: false }] }
+  world.observer_distance: { args: [{ type: any }] }
+  world.observers: { args: [] }
   world.patch: { args: [{ type: any }, { type: any }] }
+  world.remove_observer: { args: [{ type: any }] }
   world.spawn: { args: [{ type: any }, { type: any, required: false }] }

@@ -1,7 +1,7 @@
 ---@meta _
 -- Generated from api/src. To write it again: TIDELOCK_BLESS=1 cargo test generated
 
----Classes and entities. A class is named `mod_id:name`; within its mod the bare name will do.
+---Classes and entities. A class is named `mod_id:name`; within its mod the bare name will do. Entities are online near an observer. Until the first is added, all are.
 ---@class worldlib
 world = {}
 
@@ -64,12 +64,41 @@ function world.all(class) end
 ---@return integer
 function world.count(class) end
 
----Returns the entities whose centres are within `radius`, nearest first; only those of `class` if it is given.
+---Returns the entities whose centres are within `radius`, nearest first. A string as the filter is a class.
+---
+---```lua
+---world.class("bush", {})
+---events.on("start", function()
+---    local ripe = world.spawn("bush", { position = vector.create(9, 0, 0), tags = { "food" } })
+---    assert(world.near(vector.zero, 50, { tag = "food", limit = 1 })[1] == ripe)
+---end)
+---```
 ---@param position vector
 ---@param radius number
----@param class? string
+---@param filter? string|NearFilter
 ---@return Entity[]
-function world.near(position, radius, class) end
+function world.near(position, radius, filter) end
+
+---Makes an entity an observer, until it is destroyed. What a player possesses is one already.
+---@param entity Entity
+function world.add_observer(entity) end
+
+---Undoes `world.add_observer`.
+---@param entity Entity
+function world.remove_observer(entity) end
+
+---Returns where the observers are, the players first.
+---@return vector[]
+function world.observers() end
+
+---Returns the metres from a place to the nearest observer, or `math.huge` if there is none.
+---@param position vector
+---@return number
+function world.observer_distance(position) end
+
+---Levels that are a grid of sectors.
+---@class sectorslib
+sectors = {}
 
 ---Delayed calls. A delay rounds to the nearest tick, and to at least one.
 ---@class timerlib
@@ -146,6 +175,10 @@ function task.wait(seconds) end
 ---@param timeout? number
 ---@return any ...
 function task.wait_for(event, timeout) end
+
+---Pure functions on other threads.
+---@class jobslib
+jobs = {}
 
 ---The game as a whole. Where the game has come to.
 ---@class gamelib
@@ -229,6 +262,19 @@ physics = {}
 ---@return Hit?
 function physics.raycast(origin, direction, distance, filter) end
 
+---Casts up to 10,000 rays on all threads, and returns a hit or `false` for each.
+---
+---```lua
+---events.on("start", function()
+---    local down = { origin = vector.create(0, 9, 0), direction = vector.create(0, -1, 0), distance = 20 }
+---    assert(#physics.raycast_many({ down, down }) == 2)
+---end)
+---```
+---@param rays Ray[]
+---@param filter? Filter
+---@return (Hit|false)[]
+function physics.raycast_many(rays, filter) end
+
 ---Returns, by id, the entities whose bodies touch an upright shape.
 ---@param shape Shape
 ---@param position vector
@@ -291,10 +337,15 @@ function console.command(name, help, callback) end
 ---@return Variable
 function console.var(name, default, help) end
 
----Returns the value of any mod's variable, or `nil`.
+---Returns the value of any mod's variable, or of one of the simulation's, such as `switch_distance`; else `nil`.
 ---@param name string
 ---@return any
 function console.get(name) end
+
+---Sets such a variable, as the console would.
+---@param name string
+---@param value any
+function console.set(name, value) end
 
 ---The running mod. It also has the fields of a `ModInfo`. Carrying old saves over.
 ---@class modlib
@@ -634,14 +685,17 @@ function bit.bswap(x) end
 ---@field class string # The full name of its class.
 ---@field alive boolean # False from the moment that it is destroyed, and while it is dormant.
 ---@field dormant boolean # Whether its mod or its class is missing.
----@field online boolean # Whether it is being simulated, as every living entity is.
+---@field online boolean # Whether it is alive and has its body, its model and its `on_update`, as it does near an observer.
+---@field can_switch_online boolean # With `false`, it is offline once there is an observer. Assigning `nil` leaves this to its class again.
+---@field can_switch_offline boolean # With `false`, it is online wherever it is. Assigning `nil` leaves this to its class again.
+---@field awaits_ground boolean # Whether its body is held still until its sector has loaded. An own field of this name hides it.
 ---@field state? string # The name of its state.
 ---@field parent? Entity # What it is attached to.
 ---@field forward vector # The way that it faces; -Z with no rotation.
 ---@field grounded boolean # Whether a character stood on something in the last physics step. An own field of this name hides it.
 ---@field name? string # Its name, for `world.find`.
 ---@field position vector # Where its centre is, or last was. Scripts see a new one at once, and queries from the next physics step.
----@field velocity vector # Metres a second. An entity with no body moves by it too.
+---@field velocity vector # Metres a second. An entity with no body moves by it too, while it is online.
 ---@field rotation vector # Pitch, yaw and roll, in radians. Positive pitch looks up, and positive yaw left.
 ---@field angular_velocity vector # Radians a second about each axis.
 ---@field [string] any
@@ -651,6 +705,11 @@ local Entity = {}
 ---@param name string
 ---@return boolean
 function Entity:is_a(name) end
+
+---Returns whether its `tags`, an own field or a constant of its class, are or list that word.
+---@param tag string
+---@return boolean
+function Entity:has_tag(tag) end
 
 ---Runs `on_exit`, `state_left`, `on_enter` and `state_entered`, then starts the new state's `run`. To the current
 ---state it does nothing; inside another change it queues; from the state's own `run` it does not return.
@@ -752,7 +811,8 @@ function Entity:destroy() end
 ---@field [string] any
 local Player = {}
 
----Makes an entity theirs; with `nil`, none.
+---Makes an entity theirs, and their observer; with `nil`, none. While they have none, they observe from where
+---their last one was.
 ---@param entity? Entity
 function Player:possess(entity) end
 
@@ -784,11 +844,17 @@ function Player:send(name, ...) end
 ---@field states? table<string, State> # Its states, by name.
 ---@field initial_state? string # The state that it starts in.
 ---@field update_interval? number # Seconds between calls of `on_update`; one tick by default.
+---@field update_phase? string # With "ai", the console variable `no_ai` leaves out its updates.
+---@field can_switch_online? boolean # With `false`, its entities are offline once there is an observer.
+---@field can_switch_offline? boolean # With `false`, its entities are online wherever they are.
 ---@field persist? boolean # With `false`, loading a save leaves its entities out. A hot reload keeps them.
 ---@field on_spawn? fun(self: Entity) # Runs once, before the first state is entered.
 ---@field on_update? fun(self: Entity, dt: number) # Runs before physics.
 ---@field on_post_update? fun(self: Entity, dt: number) # Runs each tick, after physics.
 ---@field on_destroy? fun(self: Entity) # Runs as it is destroyed, while its methods still work.
+---@field on_online? fun(self: Entity) # Runs when it has gone online. Spawning is no switch.
+---@field on_offline? fun(self: Entity) # Runs when it has gone offline.
+---@field on_offline_update? fun(self: Entity, elapsed: number) # Runs in its turn while it is offline, with the seconds since its last turn, or since it went offline.
 ---@field on_collision? fun(self: Entity, other: Entity, contact: Contact) # Runs when it starts to touch a body.
 ---@field on_trigger_enter? fun(self: Entity, other: Entity) # Runs for a trigger and for what enters it.
 ---@field on_trigger_leave? fun(self: Entity, other: Entity) # Runs for a trigger and for what leaves it.
@@ -826,6 +892,9 @@ function Player:send(name, ...) end
 ---@field state? string # A state to start in, in place of the initial one.
 ---@field body? Body # Keys that replace those of the class's body.
 ---@field model? Model # Keys that replace those of the class's model.
+---@field can_switch_online? boolean # In place of the class's.
+---@field can_switch_offline? boolean # In place of the class's.
+---@field tags? string[] # Words for `has_tag` and `world.near`. It is one of its own fields.
 ---@field [string] any
 
 ---What drives an action. Keys have names such as `w`, `space`, `left_shift` and `mouse_left`.
@@ -857,6 +926,19 @@ function Player:send(name, ...) end
 ---@field point vector # Where.
 ---@field normal vector # From the other body toward this one.
 ---@field impulse number # How hard, in newton seconds.
+
+---A ray for `physics.raycast_many`.
+---@class Ray
+---@field origin vector # Where it starts.
+---@field direction vector # Of any length.
+---@field distance number # How far it goes.
+
+---Which entities `world.near` returns.
+---@class NearFilter
+---@field class? string # Only those of a class with its subclasses, or with a component.
+---@field tag? string # Only those with this tag.
+---@field online? boolean # Only those that are online; with `false`, offline.
+---@field limit? integer # Only so many, the nearest.
 
 ---A console variable. It is saved with the game.
 ---@class Variable

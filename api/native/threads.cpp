@@ -20,8 +20,6 @@ enum Link
     ITERATES = 4,
 };
 
-static void update(lua_State* L, void*) { luaD_callny(L, L->top - 3, 0); }
-
 extern "C" {
 
 size_t tl_depth(lua_State* L) { return L->ci - L->base_ci; }
@@ -41,25 +39,6 @@ void tl_view_frame(lua_State* L, size_t index, FrameView* view)
 }
 
 UpVal* tl_next_open(lua_State* L, UpVal* cell) { return cell ? cell->u.open.threadnext : L->openupval; }
-
-// Calls `function(table, number)` under `handler`, and leaves the error on the stack if there is one.
-int tl_update(lua_State* L, Closure* handler, Closure* function, LuaTable* table, double number)
-{
-    luaD_checkstack(L, 4);
-    luaC_threadbarrier(L);
-    StkId top = L->top;
-    setclvalue(L, top, handler);
-    setclvalue(L, top + 1, function);
-    sethvalue(L, top + 2, table);
-    setnvalue(top + 3, number);
-    L->top = top + 4;
-    expandstacklimit(L, L->top);
-    ptrdiff_t start = savestack(L, top);
-    int status = luaD_pcall(L, update, nullptr, start + sizeof(TValue), start);
-    if (status == LUA_OK)
-        L->top = restorestack(L, start);
-    return status;
-}
 
 // Adds a call to a thread that has been reset. `values` are the function, its varargs, and its registers below the
 // next call.

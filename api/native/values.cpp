@@ -39,18 +39,6 @@ struct ProtoView
 
 static_assert(sizeof(LocVar) == 24 && offsetof(LocVar, reg) == 16);
 
-// `luaH_getstr`, inline. It also finds a key whose value is nil.
-static TValue* find_field(LuaTable* table, TString* key)
-{
-    for (LuaNode* node = gnode(table, lmod(key->hash, sizenode(table)));; node += gnext(node))
-    {
-        if (ttisstring(gkey(node)) && tsvalue(gkey(node)) == key)
-            return gval(node);
-        if (gnext(node) == 0)
-            return nullptr;
-    }
-}
-
 // Whether the innermost Lua function, among four calls, may be a suspended mod's. `running_code` looks as far.
 extern "C" bool tl_may_be_stopped(lua_State* L)
 {
@@ -151,31 +139,16 @@ void tl_set_metatable(lua_State* L, LuaTable* table, LuaTable* metatable)
         luaC_objbarrier(L, table, metatable);
 }
 
-// Gives a table two vector fields for the length of a call.
-void tl_lend(lua_State* L, LuaTable* table, TString* const keys[2], const float vectors[2][3])
+// Frees the room of entries that are gone. A table with a list is left alone, since `#` could tell.
+void tl_trim(lua_State* L, LuaTable* table)
 {
-    for (int i = 0; i < 2; i++)
-    {
-        TValue* field = find_field(table, keys[i]);
-        setvvalue(L, field ? field : luaH_setstr(L, table, keys[i]), vectors[i][0], vectors[i][1], vectors[i][2], 0);
-    }
-}
-
-// Takes them back. A bit of the result is set for each field that no longer holds a vector.
-int tl_reclaim(LuaTable* table, TString* const keys[2], float vectors[2][3])
-{
-    int spoiled = 0;
-    for (int i = 0; i < 2; i++)
-    {
-        TValue* field = find_field(table, keys[i]);
-        if (field && ttisvector(field))
-            memcpy(vectors[i], field, sizeof vectors[i]);
-        else
-            spoiled |= 1 << i;
-        if (field)
-            setnilvalue(field);
-    }
-    return spoiled;
+    int used = 0, size = sizenode(table);
+    if (table->sizearray > 0 || size > 64)
+        return;
+    for (int i = 0; i < size; i++)
+        used += !ttisnil(gval(gnode(table, i)));
+    if (used <= size / 2)
+        luaH_resizehash(L, table, used);
 }
 
 UpVal* tl_new_cell(lua_State* L)

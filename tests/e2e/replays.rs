@@ -16,7 +16,7 @@ const DICE: &str = "
 
 /// Replays `r.replay`, and insists on the output of the run that recorded it and on the hash in its `r.json`.
 #[track_caller]
-fn replays_as(sandbox: &Sandbox, recorded: &Run) {
+pub fn replays_as(sandbox: &Sandbox, recorded: &Run) {
     let replayed = sandbox.run("replay r.replay --headless --report again.json").exits(0).says("matches");
     assert!(!replayed.stderr.contains("may not match"), "{}", replayed.stderr);
     assert_eq!(replayed.stdout, recorded.stdout);

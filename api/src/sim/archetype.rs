@@ -197,6 +197,13 @@ impl Sim {
                 // Following a parent rounds a little.
                 return present.abs_diff_eq(was, 1e-4).then_some((slot, key == "rotation", is));
             }
+            "can_switch_online" | "can_switch_offline" => {
+                let ([was, is], online) =
+                    (values.map(|value| bool::from_lua(&(), value).ok()), key.ends_with("online"));
+                if was.is_none_or(|was| was == world.can_switch(slot)[usize::from(online)]) {
+                    world.set_can_switch(slot, online, is);
+                }
+            }
             "body" => {
                 let [was, is] = parts::<BodyDef>(values, &class.body);
                 _ = (world.body(slot) == was.as_ref()).then(|| world.set_body(slot, is));

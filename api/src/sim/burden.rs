@@ -1,6 +1,7 @@
 //! What entities cost outside Lua, in memory and in the physics step, and which mod answers for it.
 
 use std::collections::BTreeMap;
+use std::mem::take;
 use std::time::Duration;
 
 use tidelock_sim::{BodyKind, EntityId, ModelPart, Relief, Slot, World};
@@ -8,7 +9,7 @@ use tidelock_vfs::Problem;
 
 use super::Sim;
 use crate::realm::hidden;
-use crate::vm::Charge;
+use crate::vm::{Charge, Guard};
 
 /// Bytes for an entity's columns, its place in the indexes, and its copy for the client.
 const ENTITY: usize = 400;
@@ -31,13 +32,24 @@ pub enum Part {
 /// The charges for all entities. A part is charged to the mod that last set it.
 #[derive(Default)]
 pub struct Charges {
-    by_slot: Vec<Option<Charge>>,
+    /// For each slot, one more than the mod that pays for it; or 0.
+    by_slot: Vec<u32>,
+    /// For each mod, how many entities it pays for.
+    by_owner: Vec<(usize, Option<Charge>)>,
     parts: BTreeMap<(EntityId, Part), Charge>,
 }
 
 impl Charges {
-    pub fn release(&mut self, id: EntityId, slot: Slot) {
-        self.by_slot.get_mut(slot.index()).map(Option::take);
+    fn count(&mut self, guard: &Guard, owner: usize, change: isize) {
+        self.by_owner.resize_with(self.by_owner.len().max(owner + 1), Default::default);
+        let count = self.by_owner[owner].0.saturating_add_signed(change);
+        self.by_owner[owner] = (count, Some(guard.ledger.charge(owner, count * ENTITY)));
+    }
+
+    pub fn release(&mut self, guard: &Guard, id: EntityId, slot: Slot) {
+        if let Some(owner) = self.by_slot.get_mut(slot.index()).and_then(|payer| take(payer).checked_sub(1)) {
+            self.count(guard, owner as usize, -1);
+        }
         while let Some((key, _)) = self.parts.range((id, Part::Body)..).next().filter(|(key, _)| key.0 == id) {
             self.parts.remove(&key.clone());
         }
@@ -47,7 +59,8 @@ impl Charges {
 fn bytes_of(world: &World, slot: Slot, part: &Part) -> Option<usize> {
     match part {
         // Physics has its own copy of a heightfield, even of a class's.
-        Part::Body => world.body(slot).map(|body| BODY + 9 * body.shape.points()),
+        Part::Body if world.is_online(slot) => world.body(slot).map(|body| BODY + 9 * body.shape.points()),
+        Part::Body => world.own_body(slot).map(|body| LABEL + 4 * body.shape.points()),
         Part::Model => {
             let parts = world.own_model(slot)?.parts.iter();
             Some(LABEL + parts.map(|part| size_of::<ModelPart>() + 8 * part.shape.points()).sum::<usize>())
@@ -84,9 +97,20 @@ impl Sim {
         parts
             .filter(|part| bytes_of(world, slot, part).is_some())
             .for_each(|part| self.charge_part(world, slot, part, owner));
-        let by_slot = &mut self.charges.borrow_mut().by_slot;
-        by_slot.resize_with(by_slot.len().max(slot.index() + 1), || None);
-        by_slot[slot.index()] = Some(self.vm.guard().ledger.charge(owner, ENTITY));
+        let mut charges = self.charges.borrow_mut();
+        if charges.by_slot.len() <= slot.index() {
+            charges.by_slot.resize(slot.index() + 1, 0);
+        }
+        charges.by_slot[slot.index()] = owner as u32 + 1;
+        charges.count(self.vm.guard(), owner, 1);
+    }
+
+    /// Charges anew for the body of an entity that has gone online or offline.
+    pub(super) fn charge_switched(&self, slot: Slot) {
+        let world = self.world.borrow();
+        if world.body(slot).is_some() {
+            self.charge_part(&world, slot, Part::Body, self.spawner(&world, slot));
+        }
     }
 
     /// Charges for the entities that a save brought.
@@ -107,7 +131,7 @@ impl Relief for Sim {
         let mut totals = vec![0u64; self.mods.len()];
         shares.iter().for_each(|&(slot, share)| totals[self.spawner(world, slot)] += share);
         let culprit = (0..totals.len()).max_by_key(|&owner| totals[owner]).unwrap_or(0);
-        let bodies = world.all().map(|(_, slot)| slot).filter(|&slot| world.is_solid(slot));
+        let bodies = world.online().map(|(_, slot)| slot).filter(|&slot| world.is_solid(slot));
         let (fixed, moving): (Vec<_>, Vec<_>) = bodies
             .filter(|&slot| self.spawner(world, slot) == culprit)
             .partition(|&slot| world.body(slot).is_some_and(|body| body.kind == BodyKind::Static));

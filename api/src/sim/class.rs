@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use tidelock_sim::{BodyDef, ClassId, Model, StateId};
+use tidelock_sim::{BodyDef, ClassId, Model, StateId, Switching};
 use tidelock_vfs::{Problem, Severity};
 
 use super::behaviour::{Behaviour, Callback, Draft, Glue};
@@ -34,11 +34,21 @@ pub static CLASS: Record = Record {
         ("states", "table<string, State>?", "Its states, by name."),
         ("initial_state", "string?", "The state that it starts in."),
         ("update_interval", "number?", "Seconds between calls of `on_update`; one tick by default."),
+        ("update_phase", "string?", "With \"ai\", the console variable `no_ai` leaves out its updates."),
+        ("can_switch_online", "boolean?", "With `false`, its entities are offline once there is an observer."),
+        ("can_switch_offline", "boolean?", "With `false`, its entities are online wherever they are."),
         ("persist", "boolean?", "With `false`, loading a save leaves its entities out. A hot reload keeps them."),
         ("on_spawn", "fun(self: Entity)?", "Runs once, before the first state is entered."),
         ("on_update", "fun(self: Entity, dt: number)?", "Runs before physics."),
         ("on_post_update", "fun(self: Entity, dt: number)?", "Runs each tick, after physics."),
         ("on_destroy", "fun(self: Entity)?", "Runs as it is destroyed, while its methods still work."),
+        ("on_online", "fun(self: Entity)?", "Runs when it has gone online. Spawning is no switch."),
+        ("on_offline", "fun(self: Entity)?", "Runs when it has gone offline."),
+        (
+            "on_offline_update",
+            "fun(self: Entity, elapsed: number)?",
+            "Runs in its turn while it is offline, with the seconds since its last turn, or since it went offline.",
+        ),
         ("on_collision", "fun(self: Entity, other: Entity, contact: Contact)?", "Runs when it starts to touch a body."),
         ("on_trigger_enter", "fun(self: Entity, other: Entity)?", "Runs for a trigger and for what enters it."),
         ("on_trigger_leave", "fun(self: Entity, other: Entity)?", "Runs for a trigger and for what leaves it."),
@@ -82,6 +92,7 @@ pub struct Class {
     pub model: Option<Arc<Model>>,
     pub initial_state: Option<StateId>,
     pub persist: bool,
+    pub is_ai: bool,
     pub states: Vec<(Arc<str>, StateId)>,
     priority: f64,
     stateless: Stance,
@@ -95,12 +106,18 @@ impl Class {
         state.and_then(|state| self.stances.get(state.index())?.as_ref()).unwrap_or(&self.stateless)
     }
 
-    fn has(&self, callback: fn(&Stance) -> &Option<Callback>) -> bool {
-        self.stances.iter().flatten().chain([&self.stateless]).any(|stance| callback(stance).is_some())
+    /// Whether it has a callback in any state.
+    fn has(&self, callback: &str) -> bool {
+        self.stances
+            .iter()
+            .flatten()
+            .chain([&self.stateless])
+            .any(|stance| stance.behaviour.callback(callback).is_some())
     }
 
     pub fn is_updated(&self) -> bool {
-        self.has(|stance| &stance.on_update) || self.has(|stance| &stance.on_post_update)
+        let is_updated = |stance: &Stance| stance.on_update.is_some() || stance.on_post_update.is_some();
+        self.stances.iter().flatten().chain([&self.stateless]).any(is_updated)
     }
 
     pub fn state_named(&self, name: &str) -> Result<StateId, String> {
@@ -122,8 +139,9 @@ pub struct Classes {
     pub by_name: BTreeMap<Arc<str>, Rc<Class>>,
     /// For each class or component, the classes that are one.
     pub families: BTreeMap<Arc<str>, Vec<Rc<Class>>>,
-    /// Those with an `on_update`, in the order in which they update; then those with an `on_post_update`.
-    pub updating: [Vec<Rc<Class>>; 2],
+    /// Those with an `on_update`, in the order in which they update; then those with an `on_post_update`; then
+    /// those with an `on_offline_update`.
+    pub updating: [Vec<Rc<Class>>; 3],
     pub kinds: Arc<BTreeMap<Arc<str>, Vec<Arc<str>>>>,
     pub modes: BTreeMap<String, Behaviour>,
 }
@@ -259,6 +277,7 @@ fn resolve_class(sim: &Sim, glue: &Glue, definition: &Layer, layers: &Layers) ->
         part_tables: [body_table, model_table],
         initial_state: None,
         persist: last(sim, layers, "persist")?.unwrap_or(true),
+        is_ai: is_ai(sim, layers)?,
         priority: last::<f32>(sim, layers, "priority")?.map_or(0.0, f64::from),
         stateless: stance(sim, glue, draft, interval, false),
         name,
@@ -273,7 +292,24 @@ fn resolve_class(sim: &Sim, glue: &Glue, definition: &Layer, layers: &Layers) ->
         let state = layer.read::<String>(sim, &layer.def, "initial_state")?.unwrap_or_default();
         class.initial_state = Some(class.state_named(&state).map_err(|why| layer.error(sim, "initial_state", &why))?);
     }
+    let can_switch = [last(sim, layers, "can_switch_offline")?, last(sim, layers, "can_switch_online")?];
+    let is_heard = class.has("on_online") || class.has("on_offline");
+    let switching = Switching { can_switch: can_switch.map(|can| can.unwrap_or(true)), is_heard };
+    sim.world.borrow_mut().set_class_switching(id, switching);
     Ok(class)
+}
+
+fn is_ai(sim: &Sim, layers: &Layers) -> Result<bool, Problem> {
+    layers.iter().try_fold(false, |is_ai, (layer, _)| {
+        match layer.read::<String>(sim, &layer.def, "update_phase")?.as_deref() {
+            None => Ok(is_ai),
+            Some(phase @ ("ai" | "main")) => Ok(phase == "ai"),
+            Some(phase) => {
+                let message = format!("unknown `update_phase` {phase:?}\nhelp: choose one of main, ai");
+                Err(layer.error(sim, "update_phase", &message))
+            }
+        }
+    })
 }
 
 fn resolve_mode(sim: &Sim, glue: &Glue, layers: &Layers) -> Result<Behaviour, Problem> {
@@ -308,8 +344,11 @@ impl Sim {
             classes.by_id[class.id.index()] = Some(class.clone());
             classes.by_name.insert(class.name.clone(), class.clone());
             class.kinds.iter().for_each(|kind| classes.families.entry(kind.clone()).or_default().push(class.clone()));
-            classes.updating[0].extend(class.has(|stance| &stance.on_update).then(|| class.clone()));
-            classes.updating[1].extend(class.has(|stance| &stance.on_post_update).then(|| class.clone()));
+            for (list, callback) in
+                classes.updating.iter_mut().zip(["on_update", "on_post_update", "on_offline_update"])
+            {
+                list.extend(class.has(callback).then(|| class.clone()));
+            }
         }
         classes.kinds = Arc::new(ordered.iter().map(|class| (class.name.clone(), class.kinds.clone())).collect());
         if problems.is_empty() { Ok(classes) } else { Err(problems) }

@@ -193,9 +193,32 @@ namespace!(
         this.read(sim, World::life) == Some(Life::Dormant)
     }
 
-    /// Whether it is being simulated, as every living entity is.
+    /// Whether it is alive and has its body, its model and its `on_update`, as it does near an observer.
     fn get_online(sim: &Sim, this: AnyEntity) -> bool {
-        get_alive(sim, this)
+        this.read(sim, |world, slot| world.is_online(slot) && world.life(slot) == Life::Alive) == Some(true)
+    }
+
+    /// With `false`, it is offline once there is an observer. Assigning `nil` leaves this to its class again.
+    fn get_can_switch_online(sim: &Sim, this: AnyEntity) -> bool {
+        this.read(sim, World::can_switch).is_some_and(|[_, can]| can)
+    }
+
+    fn set_can_switch_online(sim: &Sim, this: Entity, assigned: Option<bool>) {
+        sim.world.borrow_mut().set_can_switch(this.slot, true, assigned);
+    }
+
+    /// With `false`, it is online wherever it is. Assigning `nil` leaves this to its class again.
+    fn get_can_switch_offline(sim: &Sim, this: AnyEntity) -> bool {
+        this.read(sim, World::can_switch).is_some_and(|[can, _]| can)
+    }
+
+    fn set_can_switch_offline(sim: &Sim, this: Entity, assigned: Option<bool>) {
+        sim.world.borrow_mut().set_can_switch(this.slot, false, assigned);
+    }
+
+    /// Whether its body is held still until its sector has loaded. An own field of this name hides it.
+    fn get_awaits_ground(sim: &Sim, this: AnyEntity) -> bool {
+        this.read(sim, World::awaits_ground) == Some(true)
     }
 
     /// The name of its state.
@@ -239,7 +262,7 @@ namespace!(
         sim.write_vector(&this, "position", assigned, World::set_position)
     }
 
-    /// Metres a second. An entity with no body moves by it too.
+    /// Metres a second. An entity with no body moves by it too, while it is online.
     fn get_velocity(sim: &Sim, this: AnyEntity) -> Vec3 {
         this.read(sim, World::velocity).unwrap_or_default()
     }
@@ -280,6 +303,11 @@ namespace!(
             None => return Err(sim.explain_absence(&this.table)),
         };
         Ok(class.is_some_and(|class| class.kinds.iter().any(|kind| **kind == name)))
+    }
+
+    /// Returns whether its `tags`, an own field or a constant of its class, are or list that word.
+    fn has_tag(sim: &Sim, this: Entity, tag: String) -> bool {
+        sim.has_tag(this.slot, &sim.vm.string(tag))
     }
 
     /// Runs `on_exit`, `state_left`, `on_enter` and `state_entered`, then starts the new state's `run`. To the current

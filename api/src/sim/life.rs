@@ -26,6 +26,9 @@ pub static SPAWN: Record = Record {
         ("state", "string?", "A state to start in, in place of the initial one."),
         ("body", "Body?", "Keys that replace those of the class's body."),
         ("model", "Model?", "Keys that replace those of the class's model."),
+        ("can_switch_online", "boolean?", "In place of the class's."),
+        ("can_switch_offline", "boolean?", "In place of the class's."),
+        ("tags", "string[]?", "Words for `has_tag` and `world.near`. It is one of its own fields."),
     ],
 };
 
@@ -33,6 +36,7 @@ pub static SPAWN: Record = Record {
 pub fn is_built_in(key: &Value, value: &Value) -> bool {
     match key.as_str().map(|key| key.bytes()) {
         Some(b"name" | b"position" | b"velocity" | b"rotation" | b"angular_velocity" | b"state") => true,
+        Some(b"can_switch_online" | b"can_switch_offline") => true,
         _ => part_named(key, value).is_some(),
     }
 }
@@ -48,7 +52,7 @@ impl Sim {
     /// The table of an entity that has a slot.
     #[inline]
     pub(super) fn table_at(&self, slot: Slot) -> Table {
-        self.tables.borrow()[slot.index()].clone().expect("each entity has a table")
+        self.tables.get(slot.index()).expect("each entity has a table")
     }
 
     pub(super) fn entity_at(&self, id: EntityId, slot: Slot) -> Entity {
@@ -75,11 +79,7 @@ impl Sim {
     }
 
     pub(super) fn seat(&self, slot: Slot, table: Table) {
-        let mut tables = self.tables.borrow_mut();
-        if tables.len() <= slot.index() {
-            tables.resize(slot.index() + 1, None);
-        }
-        tables[slot.index()] = Some(table);
+        self.tables.set(slot.index(), Some(&table));
     }
 
     pub(super) fn spawn(&self, class: &Class, fields: Option<Table>) -> Result<Entity> {
@@ -122,6 +122,8 @@ impl Sim {
                 "state" => {
                     String::from_lua(self, value).and_then(|name| class.state_named(&name)).map(|id| state = Some(id))
                 }
+                "can_switch_offline" => bool::from_lua(self, value).map(|can| spawn.can_switch[0] = Some(can)),
+                "can_switch_online" => bool::from_lua(self, value).map(|can| spawn.can_switch[1] = Some(can)),
                 "body" => BodyDef::from_lua(self, varied(0))
                     .map(|body| (spawn.body, spawn.own_body) = (Some(Arc::new(body)), true)),
                 _ => Model::from_lua(self, varied(1))
@@ -140,6 +142,9 @@ impl Sim {
             let mut world = self.world_mut();
             let slot = world.spawn(spawn).map_err(|why| format!("cannot spawn `{}`: {why}", class.name))?;
             self.seat(slot, table.clone());
+            if !world.is_online(slot) {
+                table.trim();
+            }
             self.charge_entity(&world, slot, spawner);
             let tick = world.tick();
             world.set_updated(slot, tick);
@@ -174,7 +179,7 @@ impl Sim {
         let mut world = self.world_mut();
         if world.life(*slot) != Life::Destroyed {
             world.destroy(*slot);
-            self.charges.borrow_mut().release(*id, *slot);
+            self.charges.borrow_mut().release(self.vm.guard(), *id, *slot);
             self.destroyed.borrow_mut().push(*slot);
             self.pending.attached_to(*id).iter().for_each(|entry| self.pending.cancel(&entry.record));
             table.set(&hidden::CLASS, self.vm.string(&**world.class_name(world.class(*slot))));
@@ -187,7 +192,7 @@ impl Sim {
 
     /// Lets go of the tables of destroyed entities, before their slots are used again.
     pub(super) fn forget_destroyed(&self) {
-        self.destroyed.borrow_mut().drain(..).for_each(|slot| self.tables.borrow_mut()[slot.index()] = None);
+        self.destroyed.borrow_mut().drain(..).for_each(|slot| self.tables.set(slot.index(), None));
     }
 
     /// Runs an entity's callback, as its present state has it. Returns its results.

@@ -69,6 +69,7 @@ impl Sim {
         let Heap { root, starts, mut entities, migrations, mut notices } =
             self.vm.without_collector(|| self.restore_heap(snapshot, !carried.is_empty())).map_err(damaged)?;
         self.adopt_mods(snapshot, &root);
+        self.apply_rules();
         let stateless = self.adopt_entities(&root, why, &mut notices);
         self.charge_restored();
         let levels = self.follow_data_edits();

@@ -5,6 +5,7 @@ mod behaviour;
 mod burden;
 mod class;
 mod console;
+mod contacts;
 mod data_faults;
 mod declarations;
 mod entity;
@@ -15,6 +16,7 @@ mod level;
 mod life;
 mod load;
 mod migration;
+mod offline;
 mod physics;
 mod player;
 mod properties;
@@ -26,6 +28,7 @@ mod snapshot;
 mod states;
 mod stream;
 pub mod survey;
+mod tick;
 mod timer;
 mod update;
 mod world;
@@ -45,12 +48,13 @@ pub use snapshot::Snapshot;
 use crate::declare::{Context, Namespace, Record, bind};
 use crate::heap::DORMANT;
 use crate::realm::Realm;
-use crate::vm::{Table, Value};
+use crate::vm::{Seats, Table, Value};
 use crate::{Request, Setup};
 
 /// The global API, each namespace's functions before its fields.
-pub static NAMESPACES: [&Namespace<Sim>; 12] = [
+pub static NAMESPACES: [&Namespace<Sim>; 13] = [
     &world::WORLD,
+    &offline::OBSERVERS,
     &stream::SECTORS,
     &timer::TIMER,
     &timer::TASK,
@@ -69,7 +73,7 @@ pub static MEMBERS: [&Namespace<Sim>; 5] =
     [&migration::MOD, &entity::FIELDS, &entity::METHODS, &player::FIELDS, &player::METHODS];
 
 /// The option tables and results of the API.
-pub static RECORDS: [&Record; 12] = [
+pub static RECORDS: [&Record; 14] = [
     &class::CLASS,
     &class::STATE,
     &game::MODE,
@@ -77,7 +81,9 @@ pub static RECORDS: [&Record; 12] = [
     &input::ACTION,
     &physics::FILTER,
     &physics::HIT,
-    &update::CONTACT,
+    &contacts::CONTACT,
+    &physics::RAY,
+    &world::NEAR,
     &console::VARIABLE,
     &crate::parts::BODY,
     &crate::parts::MODEL,
@@ -101,7 +107,7 @@ pub struct Sim {
     entity_metatable: Table,
     player_metatable: Table,
     /// Each entity's table, by slot.
-    tables: RefCell<Vec<Option<Table>>>,
+    tables: Seats,
     charges: RefCell<burden::Charges>,
     /// The entity whose position and velocity are plain fields just now.
     lent: Cell<Option<Slot>>,
@@ -111,6 +117,7 @@ pub struct Sim {
     destroyed: RefCell<Vec<Slot>>,
     /// Reused for each class's entities.
     batch: RefCell<Vec<Slot>>,
+    switches: RefCell<offline::Buffers>,
     mode: RefCell<Option<String>>,
     next_mode: RefCell<Option<String>>,
     players: RefCell<BTreeMap<PlayerId, Table>>,
@@ -162,13 +169,14 @@ impl Sim {
             levels: RefCell::default(),
             entity_metatable: realm.vm.table(),
             player_metatable: realm.vm.table(),
-            tables: RefCell::default(),
+            tables: Seats::new(&realm.vm),
             charges: RefCell::default(),
             lent: Cell::new(None),
             transitions: RefCell::default(),
             dying: RefCell::default(),
             destroyed: RefCell::default(),
             batch: RefCell::default(),
+            switches: RefCell::default(),
             mode: RefCell::default(),
             next_mode: RefCell::default(),
             players: RefCell::default(),

@@ -31,7 +31,34 @@ pub static HIT: Record = Record {
     ],
 };
 
+/// The keys of one ray among many.
+pub static RAY: Record = Record {
+    name: "Ray",
+    doc: "A ray for `physics.raycast_many`.",
+    keys: &[
+        ("origin", "vector", "Where it starts."),
+        ("direction", "vector", "Of any length."),
+        ("distance", "number", "How far it goes."),
+    ],
+};
+
+/// The watchdog cannot end a batch, so it must be short.
+const MOST_RAYS: usize = 10_000;
+
 alias!(Hit(Table) = "Hit");
+alias!(Rays(Table) = "Ray[]");
+alias!(Hits(Table) = "(Hit|false)[]");
+
+impl Sim {
+    fn hit_table(&self, hit: tidelock_sim::Hit) -> Table {
+        self.vm.record([
+            ("entity", self.table_of(hit.entity).into()),
+            ("point", hit.point.into()),
+            ("normal", hit.normal.into()),
+            ("distance", f64::from(hit.distance).into()),
+        ])
+    }
+}
 
 impl Typed for Filter {
     fn lua_type() -> String {
@@ -71,15 +98,34 @@ namespace!(
     fn raycast(sim: &Sim, origin: Vec3, direction: Vec3, distance: f64, filter: Option<Filter>) -> Result<Option<Hit>> {
         sim.in_play("`physics.raycast`")?;
         let hit = sim.world.borrow().raycast(origin, direction, distance.min(1e7) as f32, &filter.unwrap_or_default());
-        Ok(hit.map(|hit| {
-            let (entity, distance) = (sim.table_of(hit.entity).into(), f64::from(hit.distance).into());
-            Hit(sim.vm.record([
-                ("entity", entity),
-                ("point", hit.point.into()),
-                ("normal", hit.normal.into()),
-                ("distance", distance),
-            ]))
-        }))
+        Ok(hit.map(|hit| Hit(sim.hit_table(hit))))
+    }
+
+    /// Casts up to 10,000 rays on all threads, and returns a hit or `false` for each.
+    ///
+    /// ```lua
+    /// events.on("start", function()
+    ///     local down = { origin = vector.create(0, 9, 0), direction = vector.create(0, -1, 0), distance = 20 }
+    ///     assert(#physics.raycast_many({ down, down }) == 2)
+    /// end)
+    /// ```
+    fn raycast_many(sim: &Sim, rays: Rays, filter: Option<Filter>) -> Result<Hits> {
+        sim.in_play("`physics.raycast_many`")?;
+        let filter = filter.unwrap_or_default();
+        if !rays.0.at(MOST_RAYS + 1).is_nil() || filter.ignore.len() > MOST_RAYS / 10 {
+            return Err("one batch can have 10,000 rays, and ignore 1,000 entities\nhelp: cast them in several".into());
+        }
+        let read = |ray| -> Result<_> {
+            let ray = Options::new(&RAY, ray)?;
+            Ok((ray.get("origin")?, ray.get("direction")?, ray.get::<f64>("distance")?.min(1e7) as f32))
+        };
+        let rays = rays.0.sequence().take(MOST_RAYS).zip(1..);
+        let rays = rays.map(|(ray, number)| read(ray).map_err(|why| format!("ray {number}: {why}")));
+        let rays = rays.collect::<Result<Vec<_>>>()?;
+        let hits = sim.world.borrow().raycast_many(&rays, &filter);
+        Ok(Hits(
+            sim.vm.list(hits.into_iter().map(|hit| hit.map_or(false.into(), |hit| Value::from(sim.hit_table(hit))))),
+        ))
     }
 
     /// Returns, by id, the entities whose bodies touch an upright shape.

@@ -83,6 +83,7 @@ impl Sim {
 
     pub(super) fn leave(&self, id: PlayerId) {
         let Some(player) = self.players.borrow_mut().remove(&id) else { return };
+        self.world_mut().remove_player(id);
         self.call_mode("on_player_left", &[player.clone().into()]);
         self.emit("player_left", &[player.into()]);
     }
@@ -154,8 +155,12 @@ namespace!(
     /// What a player does and is told.
     pub static METHODS: Namespace<Sim> = Methods("Player");
 
-    /// Makes an entity theirs; with `nil`, none.
-    fn possess(_: &Sim, this: Player, entity: Option<Entity>) {
+    /// Makes an entity theirs, and their observer; with `nil`, none. While they have none, they observe from where
+    /// their last one was.
+    fn possess(sim: &Sim, this: Player, entity: Option<Entity>) {
+        if let Some(id) = this.id().filter(|id| sim.player(*id).is_some()) {
+            sim.world_mut().observe_from(id, entity.as_ref().map(|entity| entity.slot));
+        }
         this.record().set_field("entity", entity.map(|entity| entity.table));
     }
 

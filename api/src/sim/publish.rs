@@ -38,7 +38,7 @@ impl Sim {
         world.publish(&mut replica.entities);
         if classes.by_name.values().any(|class| !class.replicate.is_empty()) {
             let mut copied = FxHashMap::default();
-            for (entity, (_, slot)) in replica.entities.iter_mut().zip(world.all()) {
+            for (entity, (_, slot)) in replica.entities.iter_mut().zip(world.online()) {
                 let Some(class) = classes.get(world.class(slot)).filter(|class| !class.replicate.is_empty()) else {
                     continue;
                 };

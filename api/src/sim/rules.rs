@@ -1,5 +1,6 @@
 //! The host's console variables that change the course of a game. Like a mod's, they are saved and replayed.
 
+use tidelock_sim::Borders;
 use tidelock_vfs::{Setting, SettingValue};
 
 use super::Sim;
@@ -28,7 +29,7 @@ pub static SWITCH_DISTANCE: Rule =
 pub static SWITCH_FACTOR: Rule =
     number("switch_factor", [0.1, 0.0, 1.0], "the share of that distance by which switching lags, each way");
 pub static SWITCH_BUDGET: Rule =
-    number("switch_budget", [200.0, 1.0, 1e9], "the most entities that go online in a tick; as many go offline");
+    number("switch_budget", [200.0, 1.0, 1e9], "entities that go online in a tick, and offline");
 pub static OFFLINE_UPDATES: Rule = number("offline_updates", [20.0, 0.0, 1e9], "calls of on_offline_update in a tick");
 pub static OFFLINE_CAP_MS: Rule =
     number("offline_cap_ms", [0.0, 0.0, 1e9], "the time after which a tick makes no more of them; 0 for no cap");
@@ -102,7 +103,17 @@ impl Sim {
     pub(super) fn set_rule(&self, rule: &Rule, value: Value) {
         if value != self.rule(rule) {
             self.host_record().child("rules").set_field(rule.name, value);
+            self.apply_rules();
         }
+    }
+
+    /// Tells the world of the rules that it keeps to.
+    pub(super) fn apply_rules(&self) {
+        let (distance, factor) = (self.number(&SWITCH_DISTANCE), self.number(&SWITCH_FACTOR));
+        let [inner, outer] = [-factor, factor].map(|lag| (distance + distance * lag) as f32);
+        let mut world = self.world.borrow_mut();
+        world.set_borders(Borders { inner, outer });
+        world.mask_physics(self.is_on(&NO_PHYSICS));
     }
 
     pub(super) fn rule_entries(&self) -> impl Iterator<Item = ConsoleEntry> {

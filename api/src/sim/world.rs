@@ -1,17 +1,57 @@
 //! `world`: declaring classes, and making and finding entities.
 
 use glam::Vec3;
-use tidelock_sim::{EntityId, Life};
+use tidelock_sim::{EntityId, Life, Slot};
 use tidelock_vfs::data::Level;
 
 use super::Sim;
 use super::declarations::Kind;
 use super::entity::Entity;
-use crate::declare::{Result, alias, namespace};
-use crate::vm::Table;
+use crate::declare::{FromLua, Options, Record, Result, Typed, alias, namespace};
+use crate::vm::{Table, Value};
+
+/// A longer list, shared by many entities, would make one query take minutes.
+const MOST_TAGS: usize = 64;
 
 alias!(ClassDef(Table) = "Class");
 alias!(SpawnFields(Table) = "SpawnFields");
+
+/// The keys of `world.near`'s filter.
+pub static NEAR: Record = Record {
+    name: "NearFilter",
+    doc: "Which entities `world.near` returns.",
+    keys: &[
+        ("class", "string?", "Only those of a class with its subclasses, or with a component."),
+        ("tag", "string?", "Only those with this tag."),
+        ("online", "boolean?", "Only those that are online; with `false`, offline."),
+        ("limit", "integer?", "Only so many, the nearest."),
+    ],
+};
+
+#[derive(Default)]
+pub struct NearFilter {
+    class: Option<String>,
+    tag: Option<String>,
+    online: Option<bool>,
+    limit: Option<i64>,
+}
+
+impl Typed for NearFilter {
+    fn lua_type() -> String {
+        format!("string|{}", NEAR.name)
+    }
+}
+
+impl<C> FromLua<C> for NearFilter {
+    fn from_lua(context: &C, value: Value) -> Result<Self> {
+        if value.as_table().is_none() {
+            return Ok(Self { class: Some(String::from_lua(context, value)?), ..Self::default() });
+        }
+        let options = Options::new(&NEAR, value)?;
+        let (class, tag) = (options.get("class")?, options.get("tag")?);
+        Ok(Self { class, tag, online: options.get("online")?, limit: options.get("limit")? })
+    }
+}
 
 namespace!(
     /// Classes and entities. A class is named `mod_id:name`; within its mod the bare name will do.
@@ -94,18 +134,41 @@ namespace!(
         Ok(sim.family(&classes, &class)?.iter().map(|class| world.count_class(class.id) as i64).sum())
     }
 
-    /// Returns the entities whose centres are within `radius`, nearest first; only those of `class` if it is given.
-    fn near(sim: &Sim, position: Vec3, radius: f64, class: Option<String>) -> Result<Vec<Entity>> {
+    /// Returns the entities whose centres are within `radius`, nearest first. A string as the filter is a class.
+    ///
+    /// ```lua
+    /// world.class("bush", {})
+    /// events.on("start", function()
+    ///     local ripe = world.spawn("bush", { position = vector.create(9, 0, 0), tags = { "food" } })
+    ///     assert(world.near(vector.zero, 50, { tag = "food", limit = 1 })[1] == ripe)
+    /// end)
+    /// ```
+    fn near(sim: &Sim, position: Vec3, radius: f64, filter: Option<NearFilter>) -> Result<Vec<Entity>> {
         sim.in_play("`world.near`")?;
-        let (world, classes) = (sim.world.borrow(), sim.classes());
+        let NearFilter { class, tag, online, limit } = filter.unwrap_or_default();
+        let (world, classes, tag) = (sim.world.borrow(), sim.classes(), tag.map(|tag| sim.vm.string(tag)));
         let family = class.map(|class| sim.family(&classes, &class)).transpose()?;
         let is_wanted = |slot| family.is_none_or(|family| family.iter().any(|class| class.id == world.class(slot)));
-        let found = world.near(position, radius.min(1e9) as f32).into_iter().filter(|(_, slot)| is_wanted(*slot));
-        Ok(found.map(|(id, slot)| sim.entity_at(id, slot)).collect())
+        let found = world.near_where(position, radius.min(1e9) as f32, online, is_wanted).into_iter();
+        let found = found.filter(|&(_, slot)| tag.as_ref().is_none_or(|tag| sim.has_tag(slot, tag)));
+        let limit = limit.map_or(usize::MAX, |limit| limit.max(0) as usize);
+        Ok(found.take(limit).map(|(id, slot)| sim.entity_at(id, slot)).collect())
     }
 );
 
 impl Sim {
+    pub(super) fn has_tag(&self, slot: Slot, tag: &Value) -> bool {
+        let mut tags = self.table_at(slot).field("tags");
+        if tags.is_nil() {
+            let (world, classes) = (self.world.borrow(), self.classes());
+            let stance = classes.get(world.class(slot)).map(|class| class.stance(world.state(slot)));
+            tags = stance.map(|stance| stance.behaviour.members.field("tags")).into();
+        }
+        // Data files give a list of one as the word alone, and scripts like sets.
+        let lists = |tags: &Table| tags.get(tag).is_true() || tags.sequence().take(MOST_TAGS).any(|own| own == *tag);
+        tags == *tag || tags.as_table().is_some_and(lists)
+    }
+
     /// The classes that a script means by a name. A mod that is not in the game has none, which is no error.
     fn family<'a>(
         &self,

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use mlua::ffi as lua;
 
 use super::ffi::{self, Raw, State};
-use super::{Core, Deferred, Function, Str, Table, Value, Vm};
+use super::{Core, Deferred, Function, Str, Value, Vm};
 
 /// How many of the innermost calls a traceback holds.
 const TRACE_DEPTH: usize = 24;
@@ -182,7 +182,7 @@ impl Vm {
         self.state() != self.0.main.get() && unsafe { lua::lua_isyieldable(self.state()) } != 0
     }
 
-    fn failure(&self, state: *mut State) -> Failure {
+    pub(super) fn failure(&self, state: *mut State) -> Failure {
         Failure { error: self.pop(state), trace: self.0.trace.take() }
     }
 
@@ -203,21 +203,6 @@ impl Vm {
             lua::lua_settop(state, top);
             result
         }
-    }
-
-    /// [`Vm::call`] for the hot path: two arguments, and no results.
-    #[inline]
-    pub fn update(&self, function: &Function, table: &Table, number: f64) -> Result<(), Failure> {
-        let state = self.state();
-        // SAFETY: all are rooted. After an error the handler and the error are on the stack.
-        let call = || unsafe { ffi::tl_update(state, self.0.handler.get(), function.0.at, table.0.at, number) };
-        if self.guard().protected(call) == 0 {
-            self.end_callback();
-            return Ok(());
-        }
-        let failure = self.failure(state);
-        self.pop(state);
-        Err(failure)
     }
 
     /// Calls a function from a host function, and lets its error pass on to the script that called that.

@@ -148,8 +148,7 @@ unsafe extern "C-unwind" {
     pub fn tl_may_be_stopped(state: *mut State) -> bool;
     pub fn tl_freeze(table: Gc, frozen: bool);
     pub fn tl_set_metatable(state: *mut State, table: Gc, metatable: Gc);
-    pub fn tl_lend(state: *mut State, table: Gc, keys: &[Gc; 2], vectors: &[[f32; 3]; 2]);
-    pub fn tl_reclaim(table: Gc, keys: &[Gc; 2], vectors: &mut [[f32; 3]; 2]) -> c_int;
+    pub fn tl_trim(state: *mut State, table: Gc);
     pub fn tl_new_cell(state: *mut State) -> Gc;
     pub fn tl_store(state: *mut State, holder: Gc, place: *mut Raw, value: &Raw);
     pub fn tl_new_closure(state: *mut State, proto: Gc, env: Gc) -> Gc;
@@ -161,7 +160,6 @@ unsafe extern "C-unwind" {
     pub fn tl_depth(state: *mut State) -> usize;
     pub fn tl_view_frame(state: *mut State, index: usize, view: *mut FrameView);
     pub fn tl_next_open(state: *mut State, cell: Gc) -> Gc;
-    pub fn tl_update(state: *mut State, handler: Gc, function: Gc, table: Gc, number: f64) -> c_int;
     pub fn tl_push_frame(
         state: *mut State,
         values: *const Raw,

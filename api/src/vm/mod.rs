@@ -13,9 +13,11 @@ mod guard;
 mod keys;
 mod memory;
 pub mod mentions;
+mod seats;
 pub mod syntax;
 mod table;
 mod thread;
+mod update;
 mod value;
 
 use std::alloc::{self, Layout};
@@ -31,8 +33,10 @@ pub use call::{Call, Failure, Site};
 pub use function::{Bytecode, Function, Proto, Variable};
 pub use guard::{Guard, Halt};
 pub use memory::Charge;
+pub use seats::Seats;
 pub use table::Table;
 pub use thread::{FrameImage, Link, Resumed, Thread};
+pub use update::Updater;
 pub use value::{Str, Value};
 
 use ffi::{Gc, Raw, State};

@@ -2,11 +2,9 @@
 
 use std::hash::Hasher;
 
-use glam::Vec3;
-
 use super::ffi::{self, Raw};
 use super::value::Object;
-use super::{Str, Value, Vm};
+use super::{Value, Vm};
 
 /// The most elements or entries that Luau gives a table.
 const MOST: usize = 1 << 26;
@@ -270,32 +268,9 @@ impl Table {
         unsafe { (*self.view()).safeenv = u8::from(trusts) }
     }
 
-    /// Starts to fetch the table into the cache; or its entries, once the table itself is there.
-    #[inline]
-    pub fn prefetch(&self, entries: bool) {
-        let start: *const i8 = if entries { self.read(|view| view.nodes).cast() } else { self.0.at.cast() };
-        #[cfg(target_arch = "x86_64")]
-        for offset in if entries { [0, 64, 127] } else { [0, 0, 40] } {
-            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-            // SAFETY: a prefetch never faults, and every x86-64 has the instruction.
-            unsafe { _mm_prefetch::<_MM_HINT_T0>(start.wrapping_add(offset)) };
-        }
-        let _ = start;
-    }
-
-    /// Sets two vector fields of a table that is not frozen.
-    #[inline]
-    pub fn lend(&self, keys: &[Str; 2], vectors: [Vec3; 2]) {
-        // SAFETY: the table and the keys are rooted.
-        unsafe { ffi::tl_lend(self.vm().state(), self.0.at, &[keys[0].0.at, keys[1].0.at], &vectors.map(Into::into)) }
-    }
-
-    /// Removes the fields that [`Table::lend`] set, and returns those that still hold vectors.
-    #[inline]
-    pub fn reclaim(&self, keys: &[Str; 2]) -> [Option<Vec3>; 2] {
-        let mut vectors = [[0.0; 3]; 2];
-        // SAFETY: the table and the keys are rooted.
-        let spoiled = unsafe { ffi::tl_reclaim(self.0.at, &[keys[0].0.at, keys[1].0.at], &mut vectors) };
-        [(spoiled & 1 == 0).then(|| vectors[0].into()), (spoiled & 2 == 0).then(|| vectors[1].into())]
+    /// Frees the room of entries that are gone, if it is small.
+    pub fn trim(&self) {
+        // SAFETY: the table is rooted, and no loop depends on where its entries lie.
+        unsafe { ffi::tl_trim(self.vm().state(), self.0.at) }
     }
 }

@@ -1,7 +1,8 @@
-//! Tidelock's simulation: tick order, entities, timers and physics.
+//! Tidelock's simulation: tick order, job graph, entities, timers and physics.
 //!
 //! This crate knows no Lua, window or wall clock.
 
+mod graph;
 mod input;
 mod limits;
 mod physics;
@@ -14,6 +15,7 @@ mod tick;
 mod timers;
 mod world;
 
+pub use graph::{Graph, Task};
 pub use input::{ActionDef, ActionKind, ActionValue, Input, PlayerId};
 pub use limits::{Refused, is_usable};
 pub use physics::{Filter, Hit, PhysicsEvent, Slide};
@@ -24,7 +26,7 @@ pub use replica::{EntityId, Message, Replica, ReplicaEntity, ReplicaPlayer};
 pub use shape::{BodyDef, BodyKind, Color, Heightfield, Model, ModelPart, Shape, orientation};
 pub use tick::{Scripts, tick};
 pub use timers::{Schedule, delay_ticks};
-pub use world::{ClassId, Life, Relief, Slot, Spawn, StateId, World};
+pub use world::{Borders, ClassId, Life, Relief, Slot, Spawn, StateId, Switching, World};
 
 /// Ticks in a second of game time.
 pub const TICK_RATE: u32 = 60;

@@ -14,6 +14,9 @@ pub(crate) const GRAVITY_LIMIT: f32 = 1e5;
 /// The most cells of terrain that one query may look at.
 pub(crate) const MOST_QUERY_CELLS: u64 = 250_000;
 
+/// Each moving entity is measured against each observer at each tick.
+pub(crate) const MOST_OBSERVERS: usize = 256;
+
 const SMALLEST: f32 = 0.001;
 const LARGEST: f32 = 100_000.0;
 /// The longest side of a dynamic body or a character.
@@ -47,6 +50,9 @@ pub enum Refused {
     /// A query would take too long.
     #[error("the shape covers more than {MOST_QUERY_CELLS} cells of terrain; use a smaller one, or a shorter move")]
     TooWide,
+    /// There are too many observers.
+    #[error("there can be {MOST_OBSERVERS} observers beside the players; remove one first")]
+    TooManyObservers,
 }
 
 /// Whether a vector will do as a position, a rotation or a velocity.

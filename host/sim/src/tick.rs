@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use crate::{Input, PhysicsEvent, Relief, World};
+use crate::{Graph, Input, PhysicsEvent, Relief, World};
 
 /// What the simulation asks of the scripts. The world is never borrowed during these calls.
 pub trait Scripts {
@@ -48,10 +48,11 @@ pub fn tick(world: &RefCell<World>, scripts: &impl Scripts, inputs: &[Input]) {
 
     phase("physics");
     let relief = scripts.relief();
-    world.borrow_mut().step_with(relief);
+    world.borrow_mut().step_with(relief, Graph::default());
     phase("contacts");
     let events = world.borrow_mut().take_events();
     events.iter().for_each(|event| scripts.physics_event(event));
+    world.borrow_mut().reuse_events(events);
 
     phase("post_update");
     scripts.post_update();

@@ -39,6 +39,8 @@ impl WorldRecord {
             ("tick", ours.tick != theirs.tick),
             ("next id", ours.last_id != theirs.last_id),
             ("gravity", differ(ours.gravity, theirs.gravity)),
+            ("observers", differ(&ours.observers, &theirs.observers)),
+            ("ground", ours.ground != theirs.ground),
         ];
         Some((String::new(), first(&globals).unwrap_or("contacts").to_owned()))
     }
@@ -50,6 +52,9 @@ fn differing_field((ours, a): (&Saved, &EntityRecord), (theirs, b): (&Saved, &En
         ("state", entry(&ours.states, a.state) != entry(&theirs.states, b.state)),
         ("name", a.name != b.name),
         ("dormant", a.dormant != b.dormant),
+        ("online", a.offline != b.offline),
+        ("awaits_ground", a.awaits_ground != b.awaits_ground),
+        ("can_switch", a.can_switch != b.can_switch),
         ("last update", a.updated != b.updated),
         ("position", differ((a.position, a.settled), (b.position, b.settled))),
         ("velocity", differ(a.velocity, b.velocity)),

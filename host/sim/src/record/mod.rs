@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::physics::{Cache, Pair, Touch};
+use crate::world::{Ground, Observers};
 use crate::{BodyDef, EntityId, Model};
 
 /// The first byte of the encoding. Any change to the records below needs a new number, and a reader for the old.
@@ -30,6 +31,8 @@ pub(crate) struct Saved {
     pub touches: Vec<(Pair, Touch)>,
     /// Those of them that the next step must look at again.
     pub doubts: Vec<Pair>,
+    pub observers: Observers,
+    pub ground: Ground,
 }
 
 /// `class`, `state`, `body` and `model` are places in the lists of [`Saved`].
@@ -49,6 +52,9 @@ pub(crate) struct EntityRecord {
     pub angular_velocity: Vec3,
     pub force: Option<Vec3>,
     pub grounded: bool,
+    pub offline: bool,
+    pub awaits_ground: bool,
+    pub can_switch: [Option<bool>; 2],
     pub body: Option<u32>,
     pub model: Option<u32>,
     pub own_body: bool,
@@ -140,7 +146,7 @@ impl WorldRecord {
 
     /// Removes the entities whose class `doomed` picks, freeing their children, and says how many went.
     pub fn purge(&mut self, mut doomed: impl FnMut(&str) -> bool) -> usize {
-        let Saved { classes, entities, touches, doubts, .. } = &mut self.saved;
+        let Saved { classes, entities, touches, doubts, observers, .. } = &mut self.saved;
         let doomed: Vec<bool> = classes.iter().map(|name| doomed(name)).collect();
         let has_body = |entity: &EntityRecord| entity.body.is_some() && !entity.dormant;
         let mut gone = Vec::new();
@@ -149,6 +155,7 @@ impl WorldRecord {
             self.cache.take_if(|_| has_body(&entity));
         }
         let is_gone = |id| gone.binary_search(&id).is_ok();
+        observers.entities.retain(|&id| !is_gone(id));
         for entity in entities {
             if entity.attachment.take_if(|attachment| is_gone(attachment.parent)).is_some() && has_body(entity) {
                 self.cache = None;

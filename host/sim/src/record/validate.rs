@@ -3,7 +3,8 @@
 use glam::Quat;
 
 use super::{EntityRecord, Saved};
-use crate::limits::{FORCE_LIMIT, GRAVITY_LIMIT, usable, within};
+use crate::limits::{FORCE_LIMIT, GRAVITY_LIMIT, MOST_OBSERVERS, usable, within};
+use crate::world::{Observers, Regime};
 use crate::{EntityId, Refused};
 
 /// Ticks and ids must stay exact as Lua numbers.
@@ -21,7 +22,18 @@ impl Saved {
         }
         let mut pairs = self.touches.iter().map(|(pair, _)| pair).chain(&self.doubts);
         require(pairs.all(|&(a, b)| a < b && self.was_issued(a) && self.was_issued(b)), "a contact names no entity")?;
+        self.validate_observers()?;
+        require(self.ground.sector_size.is_none_or(|size| size.is_finite() && size > 0.0), "its sectors have no size")?;
         self.validate_families()
+    }
+
+    fn validate_observers(&self) -> Result<(), String> {
+        let Observers { regime, entities, players, last_turn } = &self.observers;
+        require(entities.len().max(players.len()) <= MOST_OBSERVERS, "there are too many observers")?;
+        require(*last_turn <= self.last_id, "the round of offline updates stands at no entity")?;
+        let is_any_offline = self.entities.iter().any(|entity| entity.offline);
+        require(*regime != Regime::Unobserved || !is_any_offline, "an entity is offline before the first observer")?;
+        players.values().try_for_each(|&(_, place)| usable("observer", place).map(drop)).map_err(|why| why.to_string())
     }
 
     fn was_issued(&self, id: EntityId) -> bool {

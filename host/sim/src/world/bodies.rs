@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec3;
+use rayon::prelude::*;
 
 use super::columns::flag;
 use crate::limits::{FORCE_LIMIT, GRAVITY_LIMIT, MOST_QUERY_CELLS, check_parts, confine, usable, within};
@@ -12,13 +13,21 @@ use crate::{
     is_usable, orientation,
 };
 
+/// Fewer are not worth waking a thread for.
+const RAYS_FOR_A_THREAD: usize = 64;
+
 impl World {
     /// An entity's body.
     pub fn body(&self, slot: Slot) -> Option<&Arc<BodyDef>> {
         self.parts[slot].body.as_ref()
     }
 
-    /// Whether its body is in physics: it has one, is alive, and has not been halted.
+    /// An entity's body, unless that is its class's.
+    pub fn own_body(&self, slot: Slot) -> Option<&Arc<BodyDef>> {
+        self.body(slot).filter(|_| self.parts[slot].own_body)
+    }
+
+    /// Whether its body is in physics: it has one, is online, and neither waits nor has been halted.
     pub fn is_solid(&self, slot: Slot) -> bool {
         self.has(slot, flag::BODY)
     }
@@ -26,7 +35,7 @@ impl World {
     /// Gives an entity a body of its own, or none. Its class's no longer applies.
     pub fn set_body(&mut self, slot: Slot, body: Option<Arc<BodyDef>>) -> Result<(), Refused> {
         check_parts(body.as_deref(), None)?;
-        self.parts[slot].own_body = true;
+        self.change_parts(slot, |parts| parts.own_body = true);
         self.replace_body(slot, &body);
         Ok(())
     }
@@ -44,8 +53,7 @@ impl World {
     /// Gives an entity a model of its own, or none. Its class's no longer applies.
     pub fn set_model(&mut self, slot: Slot, model: Option<Arc<Model>>) -> Result<(), Refused> {
         check_parts(None, model.as_deref())?;
-        let parts = &mut self.parts[slot];
-        (parts.model, parts.own_model) = (model, true);
+        self.change_parts(slot, |parts| (parts.model, parts.own_model) = (model, true));
         Ok(())
     }
 
@@ -60,11 +68,10 @@ impl World {
         check_parts(body.as_deref(), model.as_deref())?;
         let members = &self.by_class[class.index()];
         for (_, slot) in members.living.iter().chain(members.dormant.iter()).collect::<Vec<_>>() {
-            let parts = &mut self.parts[slot];
-            if !parts.own_model && parts.model != model {
-                parts.model = model.clone();
+            if !self.parts[slot].own_model && self.parts[slot].model != model {
+                self.change_parts(slot, |parts| parts.model = model.clone());
             }
-            if !parts.own_body {
+            if !self.parts[slot].own_body {
                 self.replace_body(slot, &body);
             }
         }
@@ -114,6 +121,13 @@ impl World {
         self.physics.raycast(origin, direction, distance, filter)
     }
 
+    /// [`raycast`](Self::raycast) for many origins and directions, in parallel. The results are in the same order.
+    pub fn raycast_many(&self, rays: &[(Vec3, Vec3, f32)], filter: &Filter) -> Vec<Option<Hit>> {
+        let cast =
+            |&(origin, direction, distance): &(Vec3, Vec3, f32)| self.raycast(origin, direction, distance, filter);
+        rays.par_iter().with_min_len(RAYS_FOR_A_THREAD).map(cast).collect()
+    }
+
     /// Refuses an [`overlap`](Self::overlap) or a [`slide`](Self::slide) that would take too long.
     pub fn check_query(&self, shape: &Shape, position: Vec3, motion: Vec3) -> Result<(), Refused> {
         let is_made = is_probe(shape) && is_usable(position) && is_usable(motion);
@@ -143,17 +157,29 @@ impl World {
         std::mem::take(&mut self.physics.events)
     }
 
+    /// Takes back the list of events, to fill it again.
+    pub(crate) fn reuse_events(&mut self, mut events: Vec<PhysicsEvent>) {
+        events.clear();
+        events.append(&mut self.physics.events);
+        self.physics.events = events;
+    }
+
+    /// Leaves physics out of each step, so that bodies stand still and touch nothing. It is not saved.
+    pub fn mask_physics(&mut self, is_masked: bool) {
+        self.is_physics_masked = is_masked;
+    }
+
     /// How an entity's body behaves now, if it has one in physics. A parent overrides gravity and collisions.
     pub(super) fn acting_kind(&self, slot: Slot) -> Option<BodyKind> {
-        let kind = self.body(slot).filter(|_| !self.has(slot, flag::ABSENT | flag::HALTED))?.kind;
+        let kind = self.body(slot).filter(|_| !self.has(slot, flag::ABSENT | flag::FROZEN))?.kind;
         let is_held = self.has(slot, flag::CHILD) && matches!(kind, BodyKind::Dynamic | BodyKind::Character);
         Some(if is_held { BodyKind::Kinematic } else { kind })
     }
 
     fn replace_body(&mut self, slot: Slot, body: &Option<Arc<BodyDef>>) {
         if self.parts[slot].body != *body {
-            self.parts[slot].body = body.clone();
-            self.parts[slot].grounded = false;
+            self.change_parts(slot, |parts| parts.body = body.clone());
+            self.flags[slot] &= !flag::GROUNDED;
             self.rebuild_body(slot);
         }
     }

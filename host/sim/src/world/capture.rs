@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::columns::{Identity, Motion, Parts, Turn, flag};
+use super::columns::{Identity, Motion, Turn, flag};
 use super::family::Attachment;
+use super::parts::Parts;
 use crate::physics::Contacts;
 use crate::record::{AttachmentRecord, EntityRecord, Saved};
 use crate::{Slot, World, WorldRecord};
@@ -48,6 +49,8 @@ impl World {
             entities,
             touches,
             doubts,
+            observers: self.observers.clone(),
+            ground: self.ground.clone(),
         };
         WorldRecord { saved, cache: self.physics.cache() }
     }
@@ -64,7 +67,7 @@ impl World {
         EntityRecord {
             id: identity.id,
             class: identity.class.0,
-            state: identity.state.map(|state| state.0),
+            state: identity.state.map(|state| state.index() as u32),
             name: parts.name.clone(),
             dormant: self.has(slot, flag::DORMANT),
             updated: identity.updated,
@@ -75,7 +78,10 @@ impl World {
             orientation: turn.orientation,
             angular_velocity: turn.angular_velocity,
             force: self.forces.get(&identity.id).copied(),
-            grounded: parts.grounded,
+            grounded: self.grounded(slot),
+            offline: !self.is_online(slot),
+            awaits_ground: self.has(slot, flag::WAITING),
+            can_switch: parts.can_switch,
             body: parts.body.as_ref().map(|body| bodies.number(body)),
             model: parts.model.as_ref().map(|model| models.number(model)),
             own_body: parts.own_body,
@@ -92,12 +98,13 @@ impl World {
         let WorldRecord { saved, cache } = record;
         saved.validate()?;
         let mut world = World { tick: saved.tick, last_id: saved.last_id, ..World::new() };
+        (world.observers, world.ground) = (saved.observers, saved.ground);
         let classes: Vec<_> = saved.classes.iter().map(|name| world.intern_class(name)).collect();
         let states: Vec<_> = saved.states.iter().map(|name| world.intern_state(name)).collect();
         let mut slots = Vec::with_capacity(saved.entities.len());
         for entity in &saved.entities {
             let EntityRecord { id, updated, position, settled, velocity, .. } = *entity;
-            let EntityRecord { orientation, rotation, angular_velocity, own_body, own_model, grounded, .. } = *entity;
+            let EntityRecord { orientation, rotation, angular_velocity, own_body, own_model, can_switch, .. } = *entity;
             let (class, state) = (classes[entity.class as usize], entity.state.map(|state| states[state as usize]));
             let body = entity.body.map(|body| saved.bodies[body as usize].clone());
             let model = entity.model.map(|model| saved.models[model as usize].clone());
@@ -105,9 +112,13 @@ impl World {
                 Identity { id, class, state, updated },
                 Motion { position, velocity, settled, previous: position },
                 Turn { orientation, rotation, angular_velocity, previous: orientation },
-                Parts { name: entity.name.clone(), body, model, own_body, own_model, grounded },
+                Parts { name: entity.name.clone(), body, model, own_body, own_model, can_switch, reach: 0.0 },
             );
-            world.flags[slot] = flag::TURNING | if entity.dormant { flag::DORMANT } else { 0 };
+            world.flags[slot] |= flag::TURNING;
+            world.set_flag(slot, flag::DORMANT, entity.dormant);
+            world.set_flag(slot, flag::GROUNDED, entity.grounded);
+            world.set_flag(slot, flag::OFFLINE, entity.offline);
+            world.set_flag(slot, flag::WAITING, entity.awaits_ground);
             world.list(slot);
             world.forces.extend(entity.force.map(|force| (id, force)));
             for (name, target) in &entity.links {
@@ -117,7 +128,7 @@ impl World {
         }
         for (entity, &slot) in saved.entities.iter().zip(&slots) {
             if let Some(&AttachmentRecord { parent, offset, turn }) = entity.attachment.as_deref() {
-                world.hook(slot, Attachment { parent: world.slots[&parent], offset, turn });
+                world.hook(slot, Attachment { parent: world.slots.of(parent), offset, turn });
             }
         }
 
@@ -127,7 +138,7 @@ impl World {
             slots.iter().filter_map(|&slot| Some((world.id(slot), world.acting_kind(slot)?))).collect();
         let adopted = cache.is_some_and(|cache| world.physics.adopt(cache, &bodies));
         for (id, _) in bodies {
-            let slot = world.slots[&id];
+            let slot = world.slots.of(id);
             if adopted {
                 world.flags[slot] |= flag::BODY;
             } else {

@@ -2,11 +2,10 @@
 
 use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
-use std::sync::Arc;
 
 use glam::{EulerRot, Quat, Vec3};
 
-use crate::{BodyDef, ClassId, EntityId, Model, StateId};
+use crate::{ClassId, EntityId, StateId};
 
 /// Where an entity's data lies. It is valid until the [`sweep`](crate::World::sweep) after the entity's destruction,
 /// and differs after a restore: nothing that scripts can see may depend on it.
@@ -67,21 +66,34 @@ impl<T> IndexMut<Slot> for Column<T> {
     }
 }
 
-/// The bits of the flags column. An entity with only `ACTIVE` takes the fast paths.
+/// The bits of the flags column. An entity with none of `SPECIAL` takes the fast paths.
 pub(super) mod flag {
     /// The slot is in the list that a step visits.
-    pub const ACTIVE: u8 = 1;
+    pub const ACTIVE: u16 = 1;
     /// It has a body in physics now.
-    pub const BODY: u8 = 1 << 1;
-    pub const CHILD: u8 = 1 << 2;
-    pub const PARENT: u8 = 1 << 3;
+    pub const BODY: u16 = 1 << 1;
+    pub const CHILD: u16 = 1 << 2;
+    pub const PARENT: u16 = 1 << 3;
     /// It has turned during this tick, or has an angular velocity.
-    pub const TURNING: u8 = 1 << 4;
-    pub const DORMANT: u8 = 1 << 5;
-    pub const DESTROYED: u8 = 1 << 6;
+    pub const TURNING: u16 = 1 << 4;
+    pub const DORMANT: u16 = 1 << 5;
+    pub const DESTROYED: u16 = 1 << 6;
     /// Its body is out of physics and it stands still, because a step would have cost too much. Saves leave this out.
-    pub const HALTED: u8 = 1 << 7;
-    pub const ABSENT: u8 = DORMANT | DESTROYED;
+    pub const HALTED: u16 = 1 << 7;
+    pub const OFFLINE: u16 = 1 << 8;
+    /// Its body is out of physics and it stands still, because its ground is missing.
+    pub const WAITING: u16 = 1 << 9;
+    /// It is a character that stood on something at the last step.
+    pub const GROUNDED: u16 = 1 << 10;
+    /// The slot is in the list that a switch looks at.
+    pub const WATCHED: u16 = 1 << 11;
+    /// Its parts have a `reach`.
+    pub const WIDE: u16 = 1 << 12;
+
+    pub const ABSENT: u16 = DORMANT | DESTROYED;
+    /// It has no body in physics, and moves only with its parent or by assignment.
+    pub const FROZEN: u16 = HALTED | OFFLINE | WAITING;
+    pub const SPECIAL: u16 = BODY | CHILD | PARENT | TURNING | ABSENT | FROZEN;
 }
 
 #[derive(Clone, Copy)]
@@ -117,14 +129,4 @@ pub(super) struct Identity {
     pub class: ClassId,
     pub state: Option<StateId>,
     pub updated: u64,
-}
-
-#[derive(Clone, Default)]
-pub(super) struct Parts {
-    pub name: Option<Arc<str>>,
-    pub body: Option<Arc<BodyDef>>,
-    pub model: Option<Arc<Model>>,
-    pub own_body: bool,
-    pub own_model: bool,
-    pub grounded: bool,
 }

@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::columns::flag;
-use super::roster::{Roster, strike};
+use super::roster::{Directory, Roster, strike};
 use crate::limits::confine;
 use crate::{EntityId, Refused, Slot, World};
 
@@ -34,8 +34,8 @@ impl Families {
     }
 
     /// Whether two entities hang from the same root, so that their bodies must not block each other.
-    pub fn related(&self, slots: &FxHashMap<EntityId, Slot>, a: EntityId, b: EntityId) -> bool {
-        let root = |id| slots.get(&id).and_then(|&slot| self.lineage(slot).take(MOST_GENERATIONS).last());
+    pub fn related(&self, slots: &Directory, a: EntityId, b: EntityId) -> bool {
+        let root = |id| slots.get(id).and_then(|slot| self.lineage(slot).take(MOST_GENERATIONS).last());
         !self.attachments.is_empty() && root(a) == root(b)
     }
 }

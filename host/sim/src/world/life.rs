@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::columns::{Identity, Motion, Parts, Turn, flag};
+use super::columns::{Identity, Motion, Turn, flag};
+use super::parts::Parts;
 use super::roster::strike;
 use crate::limits::{check_parts, usable};
 use crate::{BodyDef, ClassId, EntityId, Model, Refused, Slot, World, orientation};
@@ -41,6 +42,8 @@ pub struct Spawn {
     pub own_body: bool,
     /// Whether `model` was given to this entity rather than taken from its class.
     pub own_model: bool,
+    /// Whether it can go offline, and online, where that is not as its class says.
+    pub can_switch: [Option<bool>; 2],
 }
 
 impl Spawn {
@@ -57,6 +60,7 @@ impl Spawn {
             model: None,
             own_body: false,
             own_model: false,
+            can_switch: [None; 2],
         }
     }
 }
@@ -67,9 +71,9 @@ impl World {
         EntityId(self.last_id + 1)
     }
 
-    /// Makes an entity, which queries see at once. A refusal uses up no id.
+    /// Makes an entity, which queries see at once. Far from every observer it starts offline. A refusal uses up no id.
     pub fn spawn(&mut self, spawn: Spawn) -> Result<Slot, Refused> {
-        let Spawn { class, name, position, velocity, rotation, body, model, own_body, own_model } = spawn;
+        let Spawn { class, name, position, velocity, rotation, body, model, own_body, own_model, can_switch } = spawn;
         usable("position", position)?;
         usable("velocity", velocity)?;
         let orientation = orientation(usable("rotation", rotation)?);
@@ -80,8 +84,9 @@ impl World {
             Identity { id, class, state: None, updated: self.tick },
             Motion { position, velocity, settled: position, previous: position },
             Turn { orientation, rotation, angular_velocity: Vec3::ZERO, previous: orientation },
-            Parts { name, body, model, own_body, own_model, grounded: false },
+            Parts { name, body, model, own_body, own_model, can_switch, reach: 0.0 },
         );
+        self.set_flag(slot, flag::OFFLINE, self.starts_offline(slot));
         self.list(slot);
         self.rebuild_body(slot);
         Ok(slot)
@@ -107,15 +112,17 @@ impl World {
         self.rebuild_body(slot);
         self.leave_family(slot);
         self.forces.remove(&self.id(slot));
+        self.remove_observer(slot);
         self.destroyed.push(slot);
     }
 
     /// Frees the slots of destroyed entities, at the end of a tick.
     pub fn sweep(&mut self) {
         for slot in self.destroyed.drain(..) {
-            self.slots.remove(&self.identity[slot].id);
+            self.slots.set(self.identity[slot].id, None);
             self.links.remove(&slot);
-            self.parts[slot] = Parts::default();
+            self.parts[slot] = self.everyone.usual_parts.clone();
+            self.switchboard.scenery.remove(&slot);
             self.free.push(slot);
         }
     }
@@ -125,46 +132,57 @@ impl World {
         if self.life(slot) == if dormant { Life::Alive } else { Life::Dormant } {
             self.unlist(slot);
             self.flags[slot] ^= flag::DORMANT;
+            self.flags[slot] &= !flag::WAITING;
             let motion = &mut self.motion[slot];
             (motion.settled, motion.previous) = (motion.position, motion.position);
             self.list(slot);
             self.rebuild_body(slot);
+            // They switch with a parent only while it is alive.
+            self.children(slot).collect::<Vec<_>>().into_iter().for_each(|(_, child)| self.activate(child));
         }
     }
 
     /// Moves an entity to another class. Its body and model stay until [`set_class_parts`](Self::set_class_parts).
     pub fn set_class(&mut self, slot: Slot, class: ClassId) {
-        self.unlist(slot);
-        self.identity[slot].class = class;
-        self.list(slot);
+        if class != self.class(slot) {
+            self.unlist(slot);
+            self.identity[slot].class = class;
+            self.list(slot);
+        }
     }
 
     /// Fills a slot, which is then in no index but that of ids.
     pub(super) fn allocate(&mut self, identity: Identity, motion: Motion, turn: Turn, parts: Parts) -> Slot {
         let reused = self.free.pop();
         let slot = reused.unwrap_or(Slot::new(self.flags.len()));
-        // A freed slot can still be in the active list.
-        self.flags.put(slot, reused.map_or(0, |slot| self.flags[slot] & flag::ACTIVE));
+        // A freed slot can still be in the lists of the active and the watched.
+        self.flags.put(slot, reused.map_or(0, |slot| self.flags[slot] & (flag::ACTIVE | flag::WATCHED)));
         self.identity.put(slot, identity);
         self.motion.put(slot, motion);
         self.turn.put(slot, turn);
+        let parts = self.share_parts(identity.class, parts);
         self.parts.put(slot, parts);
-        self.slots.insert(identity.id, slot);
+        self.note_parts(slot);
+        self.slots.set(identity.id, Some(slot));
         slot
     }
 
     /// Enters an entity in the indexes that its life calls for.
     pub(super) fn list(&mut self, slot: Slot) {
-        let (Identity { id, class, .. }, life) = (self.identity[slot], self.life(slot));
+        let (Identity { id, class, .. }, life, is_online) =
+            (self.identity[slot], self.life(slot), self.is_online(slot));
         for members in [&mut self.everyone, &mut self.by_class[class.index()]] {
             match life {
                 Life::Alive => members.living.insert(id, slot),
                 Life::Dormant => members.dormant.insert(id, slot),
                 Life::Destroyed => {}
             }
+            if life == Life::Alive && is_online {
+                members.online.insert(id, slot);
+            }
         }
         if life == Life::Alive {
-            self.grid.insert(slot, self.motion[slot].settled);
+            self.grid.insert(self.tier(slot), slot, self.motion[slot].settled);
             self.list_name(slot);
             self.activate(slot);
         }
@@ -174,10 +192,11 @@ impl World {
         let Identity { id, class, .. } = self.identity[slot];
         for members in [&mut self.everyone, &mut self.by_class[class.index()]] {
             members.living.remove(id);
+            members.online.remove(id);
             members.dormant.remove(id);
         }
         if !self.has(slot, flag::ABSENT) {
-            self.grid.remove(slot, self.motion[slot].settled);
+            self.grid.remove(self.tier(slot), slot, self.motion[slot].settled);
             self.unlist_name(slot);
         }
     }

@@ -9,26 +9,35 @@ mod capture;
 mod columns;
 mod family;
 mod grid;
+mod ground;
 mod life;
 mod motion;
 mod names;
+mod observers;
+mod parts;
 mod roster;
 mod step;
+mod switching;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use columns::Slot;
-use columns::{Column, Identity, Motion, Parts, Turn, flag};
+use columns::{Column, Identity, Motion, Turn, flag};
 use family::Families;
 use glam::Vec3;
-use grid::Grid;
+use grid::{Grid, Tier};
+pub(crate) use ground::Ground;
 pub use life::{Life, Spawn};
 use names::Interner;
 pub use names::{ClassId, StateId};
-use roster::Roster;
+pub(crate) use observers::{Observers, Regime};
+use parts::Parts;
+use roster::{Directory, Roster};
 use rustc_hash::FxHashMap;
 pub use step::Relief;
+use switching::Switchboard;
+pub use switching::{Borders, Switching};
 
 use crate::physics::Physics;
 use crate::{EntityId, ReplicaEntity, is_usable};
@@ -36,7 +45,10 @@ use crate::{EntityId, ReplicaEntity, is_usable};
 #[derive(Default)]
 struct Members {
     living: Roster,
+    online: Roster,
     dormant: Roster,
+    usual_parts: Arc<Parts>,
+    switching: Switching,
 }
 
 /// The entities of one game, and their physics.
@@ -47,15 +59,15 @@ pub struct World {
     classes: Interner,
     states: Interner,
 
-    flags: Column<u8>,
+    flags: Column<u16>,
     identity: Column<Identity>,
     motion: Column<Motion>,
     turn: Column<Turn>,
-    parts: Column<Parts>,
+    parts: Column<Arc<Parts>>,
     links: FxHashMap<Slot, BTreeMap<String, EntityId>>,
     families: Families,
 
-    slots: FxHashMap<EntityId, Slot>,
+    slots: Directory,
     everyone: Members,
     by_class: Vec<Members>,
     by_name: FxHashMap<Arc<str>, Roster>,
@@ -64,7 +76,14 @@ pub struct World {
     destroyed: Vec<Slot>,
     free: Vec<Slot>,
 
+    observers: Observers,
+    switchboard: Switchboard,
+    ground: Ground,
+    /// Whether a cell has gone missing since the last step.
+    has_lost_ground: bool,
+
     physics: Physics,
+    is_physics_masked: bool,
     /// For the next step.
     forces: BTreeMap<EntityId, Vec3>,
     scratch: step::Scratch,
@@ -96,7 +115,7 @@ impl World {
 
     /// The number for a state's name.
     pub fn intern_state(&mut self, name: &str) -> StateId {
-        StateId(self.states.intern(name))
+        StateId::new(self.states.intern(name))
     }
 
     /// A state's name.
@@ -107,7 +126,7 @@ impl World {
     /// Finds an entity that is alive, dormant, or destroyed but not yet swept.
     #[inline]
     pub fn slot(&self, id: EntityId) -> Option<Slot> {
-        self.slots.get(&id).copied()
+        self.slots.get(id)
     }
 
     /// An entity's id.
@@ -154,7 +173,7 @@ impl World {
     /// Names an entity. Several may share a name.
     pub fn set_name(&mut self, slot: Slot, name: Option<Arc<str>>) {
         self.unlist_name(slot);
-        self.parts[slot].name = name;
+        self.change_parts(slot, |parts| parts.name = name);
         self.list_name(slot);
     }
 
@@ -188,6 +207,12 @@ impl World {
         self.by_class[class.index()].living.iter()
     }
 
+    /// Those of them that are online.
+    #[inline]
+    pub fn online_of_class(&self, class: ClassId) -> impl Iterator<Item = (EntityId, Slot)> {
+        self.by_class[class.index()].online.iter()
+    }
+
     /// How many living entities are of exactly that class.
     pub fn count_class(&self, class: ClassId) -> usize {
         self.by_class[class.index()].living.len()
@@ -203,6 +228,16 @@ impl World {
         self.everyone.living.len()
     }
 
+    /// The living entities that are online, by id.
+    pub fn online(&self) -> impl Iterator<Item = (EntityId, Slot)> + Clone {
+        self.everyone.online.iter()
+    }
+
+    /// How many they are.
+    pub fn count_online(&self) -> usize {
+        self.everyone.online.len()
+    }
+
     /// The dormant entities, by id.
     pub fn dormant(&self) -> impl DoubleEndedIterator<Item = (EntityId, Slot)> + Clone {
         self.everyone.dormant.iter()
@@ -210,24 +245,38 @@ impl World {
 
     /// The living entities within `radius`, nearest first and then by id, as of the last step, spawn or teleport.
     pub fn near(&self, position: Vec3, radius: f32) -> Vec<(EntityId, Slot)> {
+        self.near_where(position, radius, None, |_| true)
+    }
+
+    /// Those of [`near`](Self::near) that are wanted, and that are online or offline if `online` says which.
+    pub fn near_where(
+        &self,
+        position: Vec3,
+        radius: f32,
+        online: Option<bool>,
+        is_wanted: impl Fn(Slot) -> bool,
+    ) -> Vec<(EntityId, Slot)> {
         let mut found = Vec::new();
-        if is_usable(position) && radius >= 0.0 {
-            self.grid.around(position, radius, |slot| {
-                let square = self.motion[slot].settled.distance_squared(position);
-                if square <= radius * radius {
-                    // Floats that are not negative sort as their bits do.
-                    found.push((square.to_bits(), self.id(slot), slot));
-                }
-            });
+        for (tier, is_online) in [(Tier::Online, true), (Tier::Offline, false)] {
+            if is_usable(position) && radius >= 0.0 && online != Some(!is_online) {
+                self.grid.around(tier, position, radius, |slot| {
+                    let square = self.motion[slot].settled.distance_squared(position);
+                    if square <= radius * radius && is_wanted(slot) {
+                        // Floats that are not negative sort as their bits do.
+                        found.push((square.to_bits(), self.id(slot), slot));
+                    }
+                });
+            }
         }
         found.sort_unstable_by_key(|&(square, id, _)| (square, id));
         found.into_iter().map(|(_, id, slot)| (id, slot)).collect()
     }
 
-    /// Replaces the contents of `entities` with the living entities, by id, leaving their `fields` empty.
+    /// Replaces the contents of `entities` with the online entities, by id, leaving their `fields` empty.
     pub fn publish(&self, entities: &mut Vec<ReplicaEntity>) {
         entities.clear();
-        entities.extend(self.all().map(|(id, slot)| ReplicaEntity {
+        entities.reserve(self.count_online());
+        entities.extend(self.online().map(|(id, slot)| ReplicaEntity {
             id,
             class: self.class_name(self.class(slot)).clone(),
             name: self.name(slot).cloned(),
@@ -245,8 +294,17 @@ impl World {
 
     /// Whether an entity has any of these flags.
     #[inline]
-    fn has(&self, slot: Slot, flags: u8) -> bool {
+    fn has(&self, slot: Slot, flags: u16) -> bool {
         self.flags[slot] & flags != 0
+    }
+
+    fn set_flag(&mut self, slot: Slot, flag: u16, is_set: bool) {
+        self.flags[slot] = self.flags[slot] & !flag | if is_set { flag } else { 0 };
+    }
+
+    #[inline]
+    fn tier(&self, slot: Slot) -> Tier {
+        if self.is_online(slot) { Tier::Online } else { Tier::Offline }
     }
 
     /// Has the next step visit an entity.

@@ -51,7 +51,7 @@ impl World {
         self.motion[slot].velocity
     }
 
-    /// Sets an entity's velocity. It does not move a static body or an attached entity.
+    /// Sets an entity's velocity. It does not move a static body, or an entity that is attached or offline.
     pub fn set_velocity(&mut self, slot: Slot, velocity: Vec3) -> Result<(), Refused> {
         self.set_motion(slot, self.position(slot), usable("velocity", velocity)?);
         Ok(())
@@ -92,7 +92,7 @@ impl World {
 
     /// Whether it is a character that stood on something at the last step.
     pub fn grounded(&self, slot: Slot) -> bool {
-        self.parts[slot].grounded
+        self.has(slot, flag::GROUNDED)
     }
 
     /// Moves an entity and all that is attached to it. Queries see that at once, and the picture shows no travel.
@@ -106,7 +106,7 @@ impl World {
     fn land(&mut self, slot: Slot) {
         self.motion[slot].previous = self.motion[slot].position;
         self.turn[slot].previous = self.turn[slot].orientation;
-        self.parts[slot].grounded = false;
+        self.flags[slot] &= !flag::GROUNDED;
         self.arrive(slot);
     }
 
@@ -121,9 +121,9 @@ impl World {
     /// Shows an entity to `near` where it is now.
     #[inline]
     pub(super) fn settle(&mut self, slot: Slot) {
-        let motion = &mut self.motion[slot];
+        let (tier, motion) = (self.tier(slot), &mut self.motion[slot]);
         if self.flags[slot] & flag::ABSENT == 0 {
-            self.grid.shift(slot, motion.settled, motion.position);
+            self.grid.shift(tier, slot, motion.settled, motion.position);
         }
         motion.settled = motion.position;
     }

@@ -1,5 +1,6 @@
 //! Numbers for the names of classes and states. They depend on the order of interning, so none is ever saved.
 
+use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -18,13 +19,17 @@ impl ClassId {
 
 /// A state's name in one [`World`](crate::World).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct StateId(pub(super) u32);
+pub struct StateId(NonZeroU32);
 
 impl StateId {
+    pub(super) fn new(index: u32) -> Self {
+        Self(NonZeroU32::MIN.saturating_add(index))
+    }
+
     /// Its number, counted from 0 without gaps.
     #[inline]
     pub fn index(self) -> usize {
-        self.0 as usize
+        self.0.get() as usize - 1
     }
 }
 

@@ -1,15 +1,24 @@
 //! Moving everything by one tick.
+//!
+//! What scripts did is first handed to physics. Then comes a graph of tasks around the physics step, and a second for
+//! what follows it. Last, parents carry their children.
 
 use std::mem::take;
+use std::sync::Mutex;
 use std::time::Duration;
 
 use glam::{Quat, Vec3};
 use rustc_hash::FxHashSet;
 
-use super::columns::flag;
+use super::columns::{Column, Motion, flag};
+use super::grid::Tier;
+use crate::graph::lock;
 use crate::limits::confine;
 use crate::physics::{Party, Pose};
-use crate::{BodyKind, DT, EntityId, Slot, World, is_usable};
+use crate::{BodyKind, DT, EntityId, Graph, Slot, Task, World, is_usable};
+
+/// Fewer entities than this drift in less time than it takes to wake a thread.
+const MANY: usize = 2000;
 
 /// Says what to do about a step that would take too long.
 pub trait Relief {
@@ -33,6 +42,39 @@ pub(super) struct Scratch {
     climbed: FxHashSet<Slot>,
     /// The active entities that are off the fast path.
     others: Vec<Slot>,
+    /// Those that are on it: they have only a velocity.
+    drifters: Vec<Slot>,
+    /// Drifters that have left their cell, each with where it was.
+    crossings: Vec<(Slot, Vec3)>,
+    resting: Vec<Slot>,
+}
+
+/// Moves the drifters, and takes those at rest off their list.
+fn drift(motions: &mut Column<Motion>, scratch: &mut Scratch) {
+    let Scratch { drifters, crossings, resting, .. } = scratch;
+    // `retain` would make a call for each entity.
+    let mut kept = 0;
+    for place in 0..drifters.len() {
+        let slot = drifters[place];
+        let motion = &mut motions[slot];
+        let (mut position, settled) = (motion.position, motion.settled);
+        // Adding a zero velocity would still turn -0 into 0.
+        let moves = motion.velocity != Vec3::ZERO;
+        if moves {
+            position = confine(position + motion.velocity * DT);
+        }
+        (motion.position, motion.settled) = (position, position);
+        if Tier::Online.cell(settled) != Tier::Online.cell(position) {
+            crossings.push((slot, settled));
+        }
+        if moves || position != motion.previous {
+            drifters[kept] = slot;
+            kept += 1;
+        } else {
+            resting.push(slot);
+        }
+    }
+    drifters.truncate(kept);
 }
 
 impl World {
@@ -54,67 +96,113 @@ impl World {
 
     /// Moves every entity by one tick, and queues the events. Physics runs on the caller's rayon pool.
     pub fn step(&mut self) {
-        self.step_with(None);
+        self.step_with(None, Graph::default());
     }
 
-    /// [`step`](Self::step), within a budget if there is `relief`.
-    pub fn step_with(&mut self, relief: Option<&dyn Relief>) {
+    /// [`step`](Self::step), within a budget if there is `relief`. The tasks of `beside` run while physics does.
+    pub fn step_with(&mut self, relief: Option<&dyn Relief>, beside: Graph) {
         let mut scratch = take(&mut self.scratch);
-        self.move_plain(&mut scratch);
+        self.sort_active(&mut scratch);
+        self.check_ground(&scratch.others);
         self.move_others(&mut scratch);
         self.drive_bodies(&scratch);
-        if let Some(relief) = relief {
+        if let Some(relief) = relief.filter(|_| !self.is_physics_masked) {
             while self.lighten(&mut scratch, relief) {}
         }
-        self.move_bodies(&mut scratch);
+        self.walk_characters(&mut scratch);
+
+        self.run_physics_stage(&mut scratch, beside);
+        self.run_post_physics_stage(&mut scratch);
+
+        self.read_bodies(&mut scratch);
         self.move_children(&mut scratch);
-        for slot in scratch.others.drain(..) {
-            if self.is_idle(slot) {
-                self.flags[slot] &= !flag::ACTIVE;
-            } else {
-                self.active.push(slot);
-            }
-        }
+        self.retire(&mut scratch);
         self.scratch = scratch;
     }
 
-    /// The fast path: entities that only have a velocity. The rest leave the active list for `others`.
-    fn move_plain(&mut self, scratch: &mut Scratch) {
-        let Self { active, flags, motion, grid, .. } = self;
-        // `retain` would make a call for each entity.
-        let mut kept = 0;
-        for place in 0..active.len() {
-            let slot = active[place];
-            if flags[slot] != flag::ACTIVE {
-                scratch.others.push(slot);
-                continue;
-            }
-            let motion = &mut motion[slot];
-            let (mut position, settled) = (motion.position, motion.settled);
-            // Adding a zero velocity would still turn -0 into 0.
-            let moves = motion.velocity != Vec3::ZERO;
-            if moves {
-                position = confine(position + motion.velocity * DT);
-            }
-            (motion.position, motion.settled) = (position, position);
-            grid.shift(slot, settled, position);
-            if moves || position != motion.previous {
-                active[kept] = slot;
-                kept += 1;
-            } else {
-                flags[slot] = 0;
-            }
+    /// Empties the active list into `drifters` and `others`.
+    fn sort_active(&mut self, scratch: &mut Scratch) {
+        self.rouse_ungrounded();
+        std::mem::swap(&mut self.active, &mut scratch.drifters);
+        let is_special = |slot: &mut Slot| self.has(*slot, flag::SPECIAL);
+        if scratch.drifters.iter_mut().any(is_special) {
+            scratch.others.extend(scratch.drifters.extract_if(.., is_special));
         }
-        active.truncate(kept);
+    }
+
+    fn run_physics_stage(&mut self, scratch: &mut Scratch, beside: Graph) {
+        let Self { physics, families, slots, motion, is_physics_masked, .. } = self;
+        let (has_bodies, has_many) = (!scratch.bodies.is_empty(), scratch.drifters.len() >= MANY);
+        let mut awake = take(&mut scratch.awake);
+        {
+            let (bodies, drifters) = (Mutex::new((physics, &mut awake)), Mutex::new((motion, &mut *scratch)));
+            let step = || lock(&bodies).0.step(&|a, b| families.related(slots, a, b));
+            let list_awake = || {
+                let (physics, awake) = &mut *lock(&bodies);
+                awake.extend(physics.awake());
+            };
+            let drift = || {
+                let (motion, scratch) = &mut *lock(&drifters);
+                drift(motion, scratch);
+            };
+            let mut graph = beside.with(Task { is_heavy: has_many, ..Task::new("drift", &drift) });
+            if !*is_physics_masked {
+                // rapier spreads its own work over the pool, so it starts first.
+                graph = graph
+                    .with(Task { priority: i32::MAX, is_heavy: has_bodies, ..Task::new("rapier", &step) })
+                    .with(Task { after: &["rapier"], is_heavy: false, ..Task::new("awake", &list_awake) });
+            }
+            graph.run();
+        }
+        scratch.awake = awake;
+    }
+
+    fn run_post_physics_stage(&mut self, scratch: &mut Scratch) {
+        let Self { physics, slots, motion, flags, grid, is_physics_masked, .. } = self;
+        let (physics, grid) = (Mutex::new(physics), Mutex::new(grid));
+        let party = |id| match slots.get(id) {
+            Some(slot) if flags[slot] & flag::ABSENT == 0 => Party::Alive { velocity: motion[slot].velocity },
+            Some(slot) if flags[slot] & flag::DESTROYED == 0 => Party::Dormant,
+            _ => Party::Gone,
+        };
+        let report = || lock(&physics).report(party);
+        let index = || {
+            let mut grid = lock(&grid);
+            for &(slot, from) in &scratch.crossings {
+                grid.shift(Tier::Online, slot, from, motion[slot].settled);
+            }
+        };
+        let mut graph = Graph::default();
+        if !*is_physics_masked {
+            graph = graph.with(Task { is_heavy: scratch.bodies.len() >= MANY / 10, ..Task::new("touches", &report) });
+        }
+        graph.with(Task { is_heavy: scratch.crossings.len() >= MANY / 10, ..Task::new("index", &index) }).run();
+        scratch.crossings.clear();
+    }
+
+    /// Makes the active list again, of those that further steps may do something to.
+    fn retire(&mut self, scratch: &mut Scratch) {
+        std::mem::swap(&mut self.active, &mut scratch.drifters);
+        for slot in scratch.others.drain(..) {
+            if self.is_idle(slot) { scratch.resting.push(slot) } else { self.active.push(slot) }
+        }
+        for slot in scratch.resting.drain(..) {
+            self.flags[slot] &= !flag::ACTIVE;
+            self.watch(slot);
+        }
     }
 
     /// Moves whatever goes by its own velocity, and lists the bodies.
     fn move_others(&mut self, scratch: &mut Scratch) {
         for &slot in &scratch.others {
-            if self.has(slot, flag::ABSENT | flag::CHILD | flag::HALTED) {
+            if self.has(slot, flag::ABSENT | flag::CHILD) {
                 continue;
             }
             let kind = self.acting_kind(slot);
+            if self.has(slot, flag::FROZEN) || self.is_physics_masked && kind.is_some() {
+                self.arrive(slot);
+                continue;
+            }
             scratch.bodies.extend(kind.map(|kind| (self.id(slot), slot, kind)));
             if matches!(kind, None | Some(BodyKind::Kinematic | BodyKind::Trigger)) && self.velocity(slot) != Vec3::ZERO
             {
@@ -146,7 +234,7 @@ impl World {
         scratch.moving.extend(moving.map(|&(id, slot, _)| (id, self.velocity(slot))));
         let budget = u64::try_from(relief.physics_budget().as_nanos()).unwrap_or(u64::MAX);
         let Some(shares) = self.physics.overload(&mut scratch.moving, budget) else { return false };
-        let shares: Vec<_> = shares.into_iter().map(|(id, share)| (self.slots[&id], share)).collect();
+        let shares: Vec<_> = shares.into_iter().map(|(id, share)| (self.slots.of(id), share)).collect();
         let mut halted = relief.choose_halted(self, &shares);
         halted.retain(|&slot| self.has(slot, flag::BODY));
         for &slot in &halted {
@@ -157,21 +245,17 @@ impl World {
         !halted.is_empty()
     }
 
-    fn move_bodies(&mut self, scratch: &mut Scratch) {
+    fn walk_characters(&mut self, scratch: &mut Scratch) {
         // Characters go last, to meet everything else where the scripts left it.
         for &(id, slot, kind) in &scratch.bodies {
             if kind == BodyKind::Character {
                 scratch.walkers.push((slot, self.walk(id, slot)));
             }
         }
+    }
 
-        let Self { physics, families, slots, motion, flags, .. } = self;
-        physics.step(&|a, b| families.related(slots, a, b));
-        physics.report(|id| match slots.get(&id) {
-            Some(&slot) if flags[slot] & flag::ABSENT == 0 => Party::Alive { velocity: motion[slot].velocity },
-            Some(&slot) if flags[slot] & flag::DESTROYED == 0 => Party::Dormant,
-            _ => Party::Gone,
-        });
+    /// Takes what physics made of the bodies.
+    fn read_bodies(&mut self, scratch: &mut Scratch) {
         for (slot, velocity) in scratch.walkers.drain(..) {
             self.motion[slot].velocity = velocity;
         }
@@ -180,7 +264,6 @@ impl World {
         }
 
         // Bodies that fell asleep during the step are only in our list, and those that it woke only in that of physics.
-        scratch.awake.extend(self.physics.awake());
         for id in scratch.awake.drain(..) {
             if let Some(slot) = self.slot(id).filter(|&slot| !self.has(slot, flag::ACTIVE)) {
                 self.flags[slot] |= flag::ACTIVE;
@@ -211,7 +294,7 @@ impl World {
         if grounded && !manual {
             velocity.y = 0.0;
         }
-        self.parts[slot].grounded = grounded;
+        self.set_flag(slot, flag::GROUNDED, grounded);
         self.motion[slot].position = end;
         self.settle(slot);
         velocity
@@ -245,12 +328,11 @@ impl World {
         }
         scratch.climbed.clear();
         scratch.roots.sort_unstable_by_key(|&(id, _)| id);
-        let listed = self.active.len();
         for (_, root) in scratch.roots.drain(..) {
             self.carry_descendants(root, Self::arrive);
         }
         // Children that did not move after all must be able to drop out again.
-        scratch.others.extend(self.active.drain(listed..));
+        scratch.others.append(&mut self.active);
     }
 
     /// Whether further steps would do nothing to an entity until something else does.
@@ -259,7 +341,12 @@ impl World {
         let is_still = motion.position == motion.previous && !self.has(slot, flag::TURNING);
         match self.acting_kind(slot) {
             _ if self.has(slot, flag::ABSENT) => true,
-            _ if self.has(slot, flag::CHILD | flag::HALTED) => is_still,
+            _ if self.has(slot, flag::WAITING) => false,
+            // It keeps its angular velocity, which does not turn it now.
+            _ if self.has(slot, flag::FROZEN) => {
+                motion.position == motion.previous && self.turn[slot].orientation == self.turn[slot].previous
+            }
+            _ if self.has(slot, flag::CHILD) => is_still,
             Some(BodyKind::Character) => false,
             Some(BodyKind::Static) => is_still,
             Some(_) => {

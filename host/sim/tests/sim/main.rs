@@ -5,6 +5,8 @@ mod clock;
 mod entities;
 mod families;
 mod fuzz;
+mod graph;
+mod offline;
 mod physics;
 mod records;
 mod support;

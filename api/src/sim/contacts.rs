@@ -1,0 +1,82 @@
+//! Telling entities of contacts and triggers.
+
+use tidelock_sim::{EntityId, PhysicsEvent};
+
+use super::Sim;
+use crate::declare::Record;
+use crate::realm::hidden;
+use crate::vm::{Deferred, Table, Value};
+
+/// What `on_collision` is told.
+pub static CONTACT: Record = Record {
+    name: "Contact",
+    doc: "Where two bodies met.",
+    keys: &[
+        ("point", "vector", "Where."),
+        ("normal", "vector", "From the other body toward this one."),
+        ("impulse", "number", "How hard, in newton seconds."),
+    ],
+};
+
+impl Sim {
+    pub(super) fn deliver(&self, event: &PhysicsEvent) {
+        let are_alive = |pair: [EntityId; 2]| pair.into_iter().all(|id| self.living(id).is_some());
+        match *event {
+            PhysicsEvent::Collision { a, b, point, normal, impulse } if are_alive([a, b]) => {
+                self.tell_both("on_collision", [a, b].map(|id| (id, self.table_of(id))), |is_first| {
+                    let normal = if is_first { normal } else { -normal };
+                    Some(
+                        self.vm
+                            .record([
+                                ("point", point.into()),
+                                ("normal", normal.into()),
+                                ("impulse", f64::from(impulse).into()),
+                            ])
+                            .into(),
+                    )
+                })
+            }
+            PhysicsEvent::TriggerEnter { trigger, other } => self.cross_trigger(trigger, other, true),
+            PhysicsEvent::TriggerLeave { trigger, other } => self.cross_trigger(trigger, other, false),
+            _ => {}
+        }
+    }
+
+    /// Tells each of two entities of the other, even if the first then destroys itself, as a bullet does. `extra`
+    /// gives any further argument, for the first or the second.
+    fn tell_both(&self, name: &str, pair: [(EntityId, Table); 2], extra: impl Fn(bool) -> Option<Value>) {
+        for (is_first, (own, _), (other, table)) in [(true, &pair[0], &pair[1]), (false, &pair[1], &pair[0])] {
+            let Some(entity) = self.living(*own) else { continue };
+            let (classes, world) = (self.classes(), self.world.borrow());
+            let listens = classes
+                .get(world.class(entity.slot))
+                .is_some_and(|class| class.stance(world.state(entity.slot)).behaviour.callback(name).is_some());
+            drop(world);
+            if listens {
+                // One that has been destroyed can still be asked what it was.
+                let is_gone = self.living(*other).is_none() && self.dying.borrow_mut().insert(*other);
+                let _done = Deferred(|| _ = is_gone && self.dying.borrow_mut().remove(other));
+                let arguments: Vec<_> = [table.clone().into()].into_iter().chain(extra(is_first)).collect();
+                self.call_entity(&entity, name, &arguments);
+            }
+        }
+    }
+
+    /// Tells a trigger and its visitor of an arrival or a departure. The trigger holds the visitor's table meanwhile,
+    /// so that one destroyed inside leaves as the same object.
+    fn cross_trigger(&self, trigger: EntityId, other: EntityId, enters: bool) {
+        let (table, key) = (self.table_of(trigger), Value::Number(other.0 as f64));
+        let visitors = table.get(&hidden::VISITORS).into_table().unwrap_or_else(|| self.vm.table());
+        let visitor = if enters {
+            self.living(trigger).and(self.living(other)).map(|visitor| visitor.table)
+        } else {
+            visitors.get(&key).into_table()
+        };
+        // One that was destroyed before its arrival could be told does not depart either.
+        let Some(visitor) = visitor else { return };
+        visitors.set(&key, enters.then(|| visitor.clone()));
+        table.set(&hidden::VISITORS, visitors);
+        let name = if enters { "on_trigger_enter" } else { "on_trigger_leave" };
+        self.tell_both(name, [(trigger, table), (other, visitor)], |_| None);
+    }
+}
