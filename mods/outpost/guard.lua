@@ -123,6 +123,7 @@ local dead = {
 
 world.class("guard", {
     components = { "guard_body" },
+    update_phase = "ai",
     properties = data.get("outpost_guard"),
     replicate = { "health", "max_health" },
     states = { idle = idle, alert = alert, chase = chase, dead = dead },
