@@ -17,7 +17,7 @@ fn main() -> Result<(), tidelock::Error> {
     let mods = std::env::args().skip(1).collect();
     let mut host = Host::new(Config { mods, seed: 7, listener: Rc::new(Quoting), ..Config::default() })?;
     for _ in 0..10 * TICK_RATE {
-        host.tick();
+        host.tick()?;
     }
     host.command("lua print(world.count(), 'entities')");
     println!("tick {}, hash {}", host.current_tick(), host.state_hash());

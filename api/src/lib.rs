@@ -19,6 +19,7 @@ mod vm;
 pub use check::{Checked, check};
 pub use client::{Client, FrameTime};
 pub use manual::generated_files;
+pub use profile::{Census, Cost, Subject};
 pub use setup::{ConsoleEntry, Limits, Output, Request, Setup, Stop, Usage};
 pub use sim::{Restore, Simulation, Snapshot};
 

@@ -55,7 +55,7 @@ fn play(mods: &[PathBuf], ticks: u64, pause: Break, steer: fn(&mut Host)) -> Out
             Break::Reload => game.host.reload().unwrap(),
         }
         steer(&mut game.host);
-        game.host.tick();
+        game.host.tick().unwrap();
     }
 }
 

@@ -303,7 +303,7 @@ pub struct Game {
 impl Game {
     /// Plays some ticks.
     pub fn ticks(&mut self, count: u64) -> &mut Self {
-        (0..count).for_each(|_| self.host.tick());
+        (0..count).for_each(|_| self.host.tick().unwrap());
         self
     }
 

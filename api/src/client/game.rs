@@ -47,7 +47,8 @@ namespace!(
     /// Returns the players, by id.
     fn players(viewer: &Viewer) -> Vec<Player> {
         viewer
-            .replica()
+            .replica
+            .borrow()
             .players
             .iter()
             .filter_map(|player| viewer.players.borrow().get(&player.id).cloned().map(Player))
@@ -76,7 +77,7 @@ namespace!(
 
     /// The full name of the mode.
     fn get_current_mode(viewer: &Viewer) -> Option<String> {
-        viewer.replica().mode.clone()
+        viewer.replica.borrow().mode.clone()
     }
 
     /// Whether the game is paused.

@@ -10,7 +10,7 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use tidelock_sim::{EntityId, Message, Plain, PlayerId, Replica};
+use tidelock_sim::{EntityId, Message, Plain, PlayerId, Replica, ReplicaEntity};
 use tidelock_vfs::Problem;
 use tidelock_view::Presentation;
 
@@ -47,11 +47,15 @@ pub struct FrameTime {
     pub paused: bool,
 }
 
+type Look = Box<dyn FnOnce() -> Vec<ReplicaEntity>>;
+
 /// The client's scripts, and what they can see.
 pub struct Viewer {
     realm: Rc<Realm>,
     player: PlayerId,
     replica: RefCell<Rc<Replica>>,
+    /// Gives the replica's entities, if it came without them.
+    look: RefCell<Option<Look>>,
     time: Cell<FrameTime>,
     entity_metatable: Table,
     /// The entities that scripts have asked for, so that each stays the same object.
@@ -83,6 +87,7 @@ impl Viewer {
         let viewer = Rc::new(Self {
             player,
             replica: RefCell::default(),
+            look: RefCell::default(),
             time: Cell::default(),
             entity_metatable: realm.vm.table(),
             entities: RefCell::default(),
@@ -99,8 +104,18 @@ impl Viewer {
         viewer
     }
 
+    /// The replica, with its entities.
     fn replica(&self) -> Rc<Replica> {
+        if let Some(look) = self.look.take() {
+            Rc::make_mut(&mut self.replica.borrow_mut()).entities = look();
+            self.forget_the_gone();
+        }
         self.replica.borrow().clone()
+    }
+
+    fn forget_the_gone(&self) {
+        let replica = self.replica();
+        self.entities.borrow_mut().retain(|id, _| replica.entity(*id).is_some());
     }
 
     fn read_only(&self, plain: &Plain) -> Value {
@@ -124,7 +139,10 @@ impl Viewer {
             return;
         }
         self.tick.set(replica.tick);
-        self.entities.borrow_mut().retain(|id, _| replica.entity(*id).is_some());
+        // Messages can bring entities to a client that never looks at one.
+        if self.look.borrow().is_none() || replica.tick.is_multiple_of(600) && self.entities.borrow().len() > 1000 {
+            self.forget_the_gone();
+        }
         for found in &self.mods {
             if let Some(shared) =
                 replica.shared.get(&found.id).filter(|shared| before.shared.get(&found.id) != Some(shared))
@@ -161,6 +179,15 @@ impl Client {
         self.viewer.mods.iter().any(|found| !found.files.borrow().is_empty())
     }
 
+    /// Has the next frame get its entities from `look`, which is called only if a script asks about one.
+    pub fn look_through(&self, look: impl FnOnce() -> Vec<ReplicaEntity> + 'static) {
+        self.viewer.look.replace(Some(Box::new(look)));
+    }
+
+    pub(crate) fn realm(&self) -> &Realm {
+        &self.viewer
+    }
+
     /// Delivers messages, emits `frame`, and returns what scripts asked to have drawn.
     pub fn frame(&self, replica: &Rc<Replica>, messages: &[Message], time: FrameTime) -> Presentation {
         let viewer = &self.viewer;
@@ -175,6 +202,7 @@ impl Client {
         }
         viewer.emit("frame", &[time.dt.into()]);
         viewer.end_round();
+        viewer.look.take();
         viewer.take_stops();
         // The camera and the sky stay as they were set; the rest is drawn anew each frame.
         let Presentation { camera, environment, .. } = *viewer.presentation.borrow();

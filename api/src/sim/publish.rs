@@ -1,7 +1,7 @@
 //! What the simulation shows a client.
 
 use rustc_hash::FxHashMap;
-use tidelock_sim::{Plain, PlayerId, Replica, ReplicaPlayer};
+use tidelock_sim::{Plain, PlayerId, Replica, ReplicaEntity, ReplicaPlayer};
 use tidelock_vfs::Problem;
 
 use super::Sim;
@@ -28,17 +28,15 @@ impl Sim {
     }
 
     pub(super) fn publish(&self, viewer: PlayerId) -> Replica {
-        let (world, classes) = (self.world(), self.classes());
-        let mut replica = Replica {
-            tick: world.tick(),
-            mode: self.mode.borrow().clone(),
-            kinds: classes.kinds.clone(),
-            ..Replica::default()
-        };
-        world.publish(&mut replica.entities);
+        Replica { entities: self.publish_entities(), ..self.publish_outline(viewer) }
+    }
+
+    pub(super) fn publish_entities(&self) -> Vec<ReplicaEntity> {
+        let (world, classes, mut entities) = (self.world(), self.classes(), Vec::new());
+        world.publish(&mut entities);
         if classes.by_name.values().any(|class| !class.replicate.is_empty()) {
             let mut copied = FxHashMap::default();
-            for (entity, (_, slot)) in replica.entities.iter_mut().zip(world.online()) {
+            for (entity, (_, slot)) in entities.iter_mut().zip(world.online()) {
                 let Some(class) = classes.get(world.class(slot)).filter(|class| !class.replicate.is_empty()) else {
                     continue;
                 };
@@ -50,6 +48,13 @@ impl Sim {
                 entity.fields = fields.filter(|(_, value)| *value != Plain::Nil).collect();
             }
         }
+        entities
+    }
+
+    /// A replica without its entities.
+    pub(super) fn publish_outline(&self, viewer: PlayerId) -> Replica {
+        let (tick, mode) = (self.world().tick(), self.mode.borrow().clone());
+        let mut replica = Replica { tick, mode, kinds: self.classes().kinds.clone(), ..Replica::default() };
         for (owner, found) in self.mods.iter().enumerate().take(self.mods.len() - 1) {
             replica
                 .shared

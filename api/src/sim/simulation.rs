@@ -3,13 +3,15 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::time::Duration;
 
-use tidelock_sim::{ActionDef, Input, Message, PlayerId, Replica, Scripts, World};
+use tidelock_sim::{ActionDef, Input, Message, PlayerId, Replica, ReplicaEntity, Scripts, World};
 use tidelock_vfs::Problem;
 
 use super::load::damaged;
 use super::{Sim, Snapshot};
-use crate::{ConsoleEntry, Limits, Request, Setup, Stop, Usage};
+use crate::profile::weight::{SAMPLE, mean_weight};
+use crate::{Census, ConsoleEntry, Cost, Limits, Request, Setup, Stop, Subject, Usage};
 
 /// Why a snapshot is being restored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +44,7 @@ impl Simulation {
         level.map_or(Ok(()), |level| sim.choose_level(level)).map_err(|problem| vec![problem])?;
         sim.preset_variables();
         sim.arm_declared_timers();
+        sim.vm.pace_collector();
         sim.begin_round(true, None);
         sim.emit("start", &[]);
         sim.begin_mode();
@@ -65,6 +68,7 @@ impl Simulation {
     fn ready(sim: Rc<Sim>) -> Self {
         let simulation = Self { sim, planned: RefCell::default() };
         simulation.end_round();
+        simulation.sim.vm.pace_collector();
         simulation
     }
 
@@ -88,9 +92,19 @@ impl Simulation {
 
     /// Runs one tick.
     pub fn tick(&self, inputs: &[Input]) {
+        self.take_phases(|_, _| {});
         self.begin_round();
         tidelock_sim::tick(&self.sim.world, &*self.sim, inputs);
+        self.sim.realm.phase(Some("wrap_up"));
         self.end_round();
+        self.sim.realm.phase(Some("collect"));
+        self.sim.vm.collect_share();
+        self.sim.realm.phase(None);
+    }
+
+    /// Hands over the name and length of each phase of the last tick, in order. A name may come more than once.
+    pub fn take_phases(&self, take: impl FnMut(&'static str, Duration)) {
+        self.sim.take_phases(take);
     }
 
     /// Takes one input between ticks.
@@ -98,6 +112,7 @@ impl Simulation {
         self.begin_round();
         self.sim.input(input);
         self.end_round();
+        self.sim.vm.collect_share();
     }
 
     /// Runs `save_state`, and captures the game.
@@ -129,9 +144,37 @@ impl Simulation {
         self.sim.world().count()
     }
 
+    /// The number of those that are online.
+    pub fn online_count(&self) -> usize {
+        self.sim.world().count_online()
+    }
+
     /// What each mod has used.
     pub fn usage(&self) -> Vec<Usage> {
         self.sim.usage()
+    }
+
+    /// What each callback has used. A subject may come more than once.
+    pub fn costs(&self) -> Vec<(Subject, Cost)> {
+        self.sim.costs()
+    }
+
+    /// Starts all counts of time and allocation again from zero.
+    pub fn forget_costs(&self) {
+        self.sim.forget_costs();
+    }
+
+    /// What the entities of each class hold, by name.
+    pub fn census(&self) -> Vec<Census> {
+        let (sim, world) = (&self.sim, self.sim.world());
+        let classes = sim.classes();
+        let census = classes.by_name.values().map(|class| {
+            let entities = world.count_class(class.id);
+            let sample = world.of_class(class.id).step_by(entities.div_ceil(SAMPLE).max(1));
+            let mean = mean_weight(sample.map(|(_, slot)| sim.tables.get(slot.index())));
+            Census { class: class.name.to_string(), entities, memory: (mean * entities as f64) as usize }
+        });
+        census.collect()
     }
 
     /// Changes the limits from the next tick on.
@@ -162,6 +205,13 @@ impl Simulation {
     /// The game as one player may see it.
     pub fn publish(&self, player: PlayerId) -> Replica {
         self.sim.publish(player)
+    }
+
+    /// The same without its entities, and what publishes those if it is called before the game goes on.
+    pub fn publish_lazily(&self, player: PlayerId) -> (Replica, impl FnOnce() -> Vec<ReplicaEntity> + 'static) {
+        let sim = self.sim.clone();
+        let entities = move || tracing::trace_span!("frame", name = "publish").in_scope(|| sim.publish_entities());
+        (self.sim.publish_outline(player), entities)
     }
 
     /// What `player:send` has sent since the last call.

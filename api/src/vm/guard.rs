@@ -7,13 +7,15 @@
 use std::cell::{Cell, RefCell};
 use std::sync::Once;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use mlua::ffi as lua;
 
+use super::collector::Collector;
 use super::ffi::{self, Meter, State};
 use super::memory::Ledger;
 use super::{Core, Deferred, Site, Vm, call};
+use crate::profile::Tally;
 
 const BEAT_LENGTH: Duration = Duration::from_millis(5);
 
@@ -63,7 +65,6 @@ enum Suspect {
 
 #[derive(Default)]
 struct Account {
-    time: Cell<Duration>,
     /// The round that `beats` and `suspect` belong to.
     round: Cell<u64>,
     beats: Cell<u64>,
@@ -74,9 +75,10 @@ struct Account {
 /// The accounts of one VM's owners.
 pub struct Guard {
     pub ledger: Ledger,
+    pub tally: Tally,
+    pub(super) collector: Collector,
     accounts: Vec<Account>,
     owner: Cell<Option<usize>>,
-    since: Cell<Instant>,
     round: Cell<u64>,
     budget: Cell<u64>,
     /// The size of a block that is refused, and the most that an owner may hold.
@@ -99,9 +101,10 @@ impl Guard {
     pub(super) fn new(owners: usize) -> Self {
         Self {
             ledger: Ledger::new(owners),
+            tally: Tally::new(owners),
+            collector: Collector::new(),
             accounts: (0..owners).map(|_| Account::default()).collect(),
             owner: Cell::new(None),
-            since: Cell::new(Instant::now()),
             round: Cell::new(0),
             budget: Cell::new(u64::MAX),
             memory: Cell::new(usize::MAX),
@@ -133,7 +136,7 @@ impl Guard {
 
     /// Time spent in an owner's callbacks.
     pub fn time(&self, owner: usize) -> Duration {
-        self.accounts[owner].time.get()
+        self.tally.time(owner)
     }
 
     /// The suspensions since the last call.
@@ -284,6 +287,9 @@ impl Core {
         let beats = now - self.meter.seen.replace(now);
         let Some(owner) = guard.owner() else { return false };
 
+        if beats > 0 {
+            self.collect_arrears(state);
+        }
         if let Some(culprit) = guard.charge(owner, beats, code) {
             guard.suspend(culprit, false, count, call::trace(state));
         }
@@ -316,11 +322,8 @@ impl Core {
     fn switch(&self, owner: Option<usize>, state: *mut State) -> Option<usize> {
         let (guard, before) = (&self.guard, self.guard.owner.replace(owner));
         if before != owner {
-            let now = Instant::now();
-            let spent = now - guard.since.replace(now);
-            match before {
-                Some(before) => guard.accounts[before].time.update(|time| time + spent),
-                None => self.meter.seen.set(BEAT.load(Ordering::Relaxed)),
+            if before.is_none() {
+                self.meter.seen.set(BEAT.load(Ordering::Relaxed));
             }
             if let Some(before) = before.filter(|_| guard.refused.take()) {
                 self.suspend_for_memory(before, Vec::new());
@@ -392,9 +395,13 @@ impl Vm {
 
     /// Runs `work` in an owner's name: its time and memory are charged to that owner.
     pub fn as_owner<T>(&self, owner: usize, work: impl FnOnce() -> T) -> T {
-        let state = self.state();
+        let (state, tally) = (self.state(), &self.guard().tally);
         let before = self.0.switch(Some(owner), state);
-        let _restore = Deferred(|| _ = self.0.switch(before, state));
+        let outer = tally.enter(before, owner, || self.allocated());
+        let _restore = Deferred(|| {
+            tally.leave(before, owner, outer, || self.allocated());
+            self.0.switch(before, state);
+        });
         work()
     }
 }

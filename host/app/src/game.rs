@@ -8,6 +8,8 @@ use tidelock_sim::{Message, PlayerId, Replica};
 use tidelock_vfs::{Plan, Selection};
 use tidelock_view::Presentation;
 
+use crate::profile::{Lap, Profile};
+
 /// The player at this machine.
 pub(crate) const PLAYER: PlayerId = PlayerId(1);
 
@@ -60,19 +62,31 @@ impl Game {
     }
 
     /// The game as the player sees it.
-    pub fn replica(&mut self) -> Rc<Replica> {
-        self.replica.get_or_insert_with(|| Rc::new(self.sim.publish(PLAYER))).clone()
+    pub fn replica(&mut self, profile: &mut Profile) -> Rc<Replica> {
+        let publish = || {
+            let (lap, replica) = (Lap::begin("publish"), self.sim.publish(PLAYER));
+            profile.end(lap);
+            Rc::new(replica)
+        };
+        self.replica.get_or_insert_with(publish).clone()
     }
 
-    /// Runs the client for a frame, and returns what it sends.
-    pub fn frame(&mut self, time: FrameTime) -> Vec<Message> {
+    /// Runs the client for a frame, and returns what it sends. Entities are published only if a script looks at them.
+    pub fn frame(&mut self, time: FrameTime, profile: &mut Profile) -> Vec<Message> {
         if !self.client.has_scripts() {
             self.presentation.get_or_insert_default();
             return Vec::new();
         }
-        let replica = self.replica();
+        let lap = Lap::begin("client");
+        let replica = self.replica.clone().unwrap_or_else(|| {
+            let (outline, entities) = self.sim.publish_lazily(PLAYER);
+            self.client.look_through(entities);
+            Rc::new(outline)
+        });
         self.presentation = Some(self.client.frame(&replica, &self.messages, time));
         self.messages.clear();
+        self.client.collect_garbage();
+        profile.end(lap);
         self.client.take_messages()
     }
 }

@@ -13,6 +13,7 @@ mod frame;
 mod game;
 mod host;
 mod launch;
+mod profile;
 mod replay;
 mod report;
 mod voice;
@@ -21,7 +22,9 @@ pub use cli::run_command_line;
 pub use config::Config;
 pub use error::Error;
 pub use host::Host;
-pub use report::{ErrorReport, ModReport, ModStatus, Report, TickTimes, Timings};
+pub use report::{
+    CallbackReport, ClassReport, ErrorReport, ModReport, ModStatus, PhaseReport, Realm, Report, TickTimes, Timings,
+};
 pub use tidelock_sim::{ActionValue, TICK_RATE};
 pub use tidelock_vfs::{Problem, Severity};
 pub use tracing::Level;

@@ -11,7 +11,7 @@ use serde::Serialize;
 pub struct Report {
     /// The last tick played.
     pub tick: u64,
-    /// A hash of all that a save holds of the simulation.
+    /// A hash of all that a save holds of the simulation; empty after a crash.
     pub state_hash: String,
     /// Living entities.
     pub entities: usize,
@@ -19,6 +19,8 @@ pub struct Report {
     pub online: usize,
     /// Frames given to the client.
     pub frames: u64,
+    /// The ticks that the times here cover: those since the host was made, or since the profile was reset.
+    pub profiled_ticks: u64,
     /// How long the simulation's ticks took.
     pub tick_ms: TickTimes,
     /// How long other work took.
@@ -26,10 +28,22 @@ pub struct Report {
     pub timings: Timings,
     /// The size of the simulation's Lua heap, garbage included.
     pub lua_heap_bytes: usize,
+    /// The process's physical memory, where the system tells it.
+    pub resident_bytes: Option<u64>,
+    /// The most that it has been.
+    pub peak_resident_bytes: Option<u64>,
     /// The mods in load order, and then the skipped ones.
     pub mods: Vec<ModReport>,
     /// The errors, in the order in which each first happened.
     pub errors: Vec<ErrorReport>,
+    /// The phases of the tick, in order.
+    pub tick_phases: Vec<PhaseReport>,
+    /// The phases of the frame, of which `tick` is one.
+    pub frame_phases: Vec<PhaseReport>,
+    /// The classes that have entities or have run, the dearest first.
+    pub classes: Vec<ClassReport>,
+    /// The callbacks that have run, the dearest first.
+    pub callbacks: Vec<CallbackReport>,
 }
 
 /// Milliseconds a tick. The percentiles are within 0.4%.
@@ -71,10 +85,75 @@ pub struct ModReport {
     pub version: String,
     /// Whether it runs.
     pub status: ModStatus,
-    /// Time in its callbacks, in both realms, since the host was made.
+    /// Time in its callbacks, in both realms.
     pub cpu_ms: f64,
+    /// The Lua memory that they allocated, whether it is kept or not.
+    pub allocated_bytes: u64,
     /// Its Lua memory in both realms, garbage included.
     pub memory_bytes: usize,
+}
+
+/// One phase of a [`Report`].
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct PhaseReport {
+    /// Its name.
+    pub name: String,
+    /// All its time.
+    pub total_ms: f64,
+    /// The mean over all ticks or frames, also those without it.
+    pub mean_ms: f64,
+    /// The most in one.
+    pub max_ms: f64,
+}
+
+/// One class of a [`Report`], without its subclasses.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct ClassReport {
+    /// Its full name.
+    pub name: String,
+    /// Its living entities.
+    pub entities: usize,
+    /// Time in its callbacks.
+    pub cpu_ms: f64,
+    /// The Lua memory that they allocated, whether it is kept or not.
+    pub allocated_bytes: u64,
+    /// The entities' Lua tables and what those alone lead to, estimated from a sample.
+    pub memory_bytes: usize,
+}
+
+/// One callback of a [`Report`], without the callbacks that it set off.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct CallbackReport {
+    /// The mod in whose name it ran.
+    #[serde(rename = "mod")]
+    pub mod_id: String,
+    /// Where it ran.
+    pub realm: Realm,
+    /// The class of the entities that it ran for.
+    pub class: Option<String>,
+    /// Its name; `(other)` for the rest of a mod's work, such as loading.
+    pub name: String,
+    /// Where a function that no class holds begins, as `MOD_ID/PATH:LINE`.
+    pub place: Option<String>,
+    /// How often it ran.
+    pub calls: u64,
+    /// For how long.
+    pub cpu_ms: f64,
+    /// The Lua memory that it allocated, whether that is kept or not.
+    pub allocated_bytes: u64,
+}
+
+/// One of the two places where scripts run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Realm {
+    /// That of `init.lua`.
+    Simulation,
+    /// That of `client.lua`.
+    Client,
 }
 
 /// Whether a mod runs.

@@ -126,6 +126,9 @@ pub(super) struct SessionArgs {
     /// Write figures and errors on exit
     #[arg(long, value_name = "FILE.json")]
     pub report: Option<PathBuf>,
+    /// Write a trace of phases, callbacks and threads, for Perfetto
+    #[arg(long, value_name = "FILE.json")]
+    pub trace: Option<PathBuf>,
     /// Exit with status 1 if there was any error
     #[arg(long)]
     pub strict: bool,

@@ -8,14 +8,18 @@ mod save_json;
 mod saves;
 
 use std::io::{self, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::process::ExitCode;
+use std::rc::Rc;
 
 use tidelock_api::Output;
-use tidelock_vfs::{Problem, read_mod_list};
+use tidelock_vfs::{Problem, Severity, read_mod_list};
 
 use self::args::{Cli, Command, ModArgs};
-use crate::voice::{Voice, harmless, log_to_stderr};
+use crate::host::problem_of_panic;
+use crate::profile::Trace;
+use crate::voice::{Terminal, Voice, harmless, log_to_stderr};
 use crate::{Config, Error};
 
 const FAILED: u8 = 1;
@@ -30,16 +34,48 @@ pub fn run_command_line() -> ExitCode {
             return ExitCode::from(if error.use_stderr() { WRONG_USAGE } else { 0 });
         }
     };
-    log_to_stderr();
-    match execute(cli) {
+    match supervise(cli) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => ExitCode::from(if error.is_usage { WRONG_USAGE } else { FAILED }),
     }
 }
 
-fn execute(cli: Cli) -> Result<(), Error> {
+/// Runs the command, with its log and its trace, which is completed however the command ends.
+fn supervise(cli: Cli) -> Result<(), Error> {
+    let voice = Voice::new(Rc::new(Terminal));
+    let path = match &cli.command {
+        Command::Run { session, .. } | Command::Verify { session, .. } | Command::Replay { session, .. } => {
+            session.trace.as_deref()
+        }
+        _ => None,
+    };
+    let trace = path.map(Trace::create).transpose().map_err(|problem| voice.fail(problem))?;
+    log_to_stderr(trace.clone());
+    let outcome = catch_unwind(AssertUnwindSafe(|| execute(cli, trace.clone(), &voice)))
+        .unwrap_or_else(|payload| Err(voice.fail(problem_of_panic(&*payload))));
+    match trace.and_then(|trace| trace.finish()) {
+        Some(problem) if problem.severity == Severity::Error => return outcome.and(Err(voice.fail(problem))),
+        Some(problem) => voice.problem(problem),
+        None => {}
+    }
+    outcome
+}
+
+fn start_workers(threads: Option<u16>, trace: Option<Trace>) -> Result<(), Problem> {
+    // Work that hands its panic to nobody may be awaited for ever.
+    let give_up = move |payload: Box<dyn std::any::Any + Send>| {
+        Voice::new(Rc::new(Terminal)).problem(problem_of_panic(&*payload));
+        trace.as_ref().map(Trace::finish);
+        std::process::exit(FAILED.into());
+    };
+    // The realms cannot leave this thread, so it joins the pool rather than handing work over to it.
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from)).use_current_thread();
+    let pool = pool.thread_name(|index| format!("worker {index}")).panic_handler(give_up);
+    pool.build_global().map_err(|error| Problem::error(format!("cannot start threads: {error}")))
+}
+
+fn execute(cli: Cli, trace: Option<Trace>, voice: &Voice) -> Result<(), Error> {
     let mut config = Config::default();
-    let voice = Voice::new(config.listener.clone());
     for dir in cli.mods_dir.iter().filter(|dir| !dir.exists()) {
         voice.problem(Problem::warning(format!("there is no mods folder at {}", dir.display())));
     }
@@ -48,18 +84,16 @@ fn execute(cli: Cli) -> Result<(), Error> {
     }
     config.saves_dir = cli.saves_dir.unwrap_or(config.saves_dir);
     if !matches!(cli.command, Command::Check { .. } | Command::Mods { .. } | Command::Saves { .. }) {
-        // The realms cannot leave this thread, so it joins the pool rather than handing work over to it.
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(cli.threads.map_or(0, usize::from)).use_current_thread();
-        pool.build_global().map_err(|error| voice.fail(Problem::error(format!("cannot start threads: {error}"))))?;
+        start_workers(cli.threads, trace).map_err(|problem| voice.fail(problem))?;
     }
     match cli.command {
         Command::Run { game, session, save, record } => {
-            play::run(&game, session, Config { save, record, ..config }, &voice)
+            play::run(&game, session, Config { save, record, ..config }, voice)
         }
-        Command::Check { mods, json } => check::run(&mods, json, &config, &voice),
-        Command::Verify { game, session, every } => play::verify(&game, session, every, config, &voice),
+        Command::Check { mods, json } => check::run(&mods, json, &config, voice),
+        Command::Verify { game, session, every } => play::verify(&game, session, every, config, voice),
         Command::Replay { file, session } => play::replay(&file, session, config),
-        Command::Mods { command } => mods::run(command, &config, &voice),
+        Command::Mods { command } => mods::run(command, &config, voice),
         Command::Saves { command } => saves::run(command, &config).map_err(|problem| voice.fail(problem)),
     }
 }

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 use tidelock_store::Slots;
@@ -11,7 +11,6 @@ use tidelock_vfs::Problem;
 
 use super::args::{GameArgs, SessionArgs};
 use crate::error::problem_from;
-use crate::files::write_with;
 use crate::frame::{InputScript, Screen, Session, read_stdin};
 use crate::replay::{self, Recorder};
 use crate::voice::Voice;
@@ -33,22 +32,24 @@ pub(super) fn run(game: &GameArgs, args: SessionArgs, config: Config, voice: &Vo
         Session { script: input_script(game, &host)?, at_full_speed, interrupted, ..session(&args, &mut host)? };
     // A run in the background is stopped if it reads the terminal, and nobody types at one that has a set end.
     session.typed = (args.headless && !(at_full_speed && io::stdin().is_terminal())).then(read_stdin);
-    session.play(&mut host);
-    let mut outcome = Ok(());
+    let mut outcome = session.play(&mut host);
     if session.is_interrupted() && host.config.save.is_none() {
-        host.autosave();
-        outcome = host.await_saves();
+        outcome = host.guarded(|host| {
+            host.autosave();
+            host.await_saves()
+        });
     }
     conclude(host, &args).and(outcome)
 }
 
 pub(super) fn replay(file: &Path, args: SessionArgs, config: Config) -> Result<(), Error> {
+    let interrupted = catch_signals();
     let mut host = Host::replay(config, file)?;
     for (name, value) in &args.set {
         host.set(name, value).map_err(Error::into_usage)?;
     }
-    Session { at_full_speed: args.headless, ..session(&args, &mut host)? }.play(&mut host);
-    conclude(host, &args)
+    let outcome = Session { at_full_speed: args.headless, interrupted, ..session(&args, &mut host)? }.play(&mut host);
+    conclude(host, &args).and(outcome)
 }
 
 pub(super) fn verify(
@@ -58,7 +59,7 @@ pub(super) fn verify(
     config: Config,
     voice: &Voice,
 ) -> Result<(), Error> {
-    let mut config = configure(game, &args, config, voice)?;
+    let (interrupted, mut config) = (catch_signals(), configure(game, &args, config, voice)?);
     // What scripts save must not replace the player's own saves.
     let scratch = tempfile::tempdir().map_err(|error| voice.fail(problem_from(error)))?;
     let slots = Slots::new(std::mem::replace(&mut config.saves_dir, scratch.path().to_owned()));
@@ -68,7 +69,10 @@ pub(super) fn verify(
     let mut host = Host::open(config, Some(Recorder::Memory(Vec::new())))?;
     let script = input_script(game, &host)?;
     args.exec.iter().for_each(|line| host.buffer.push(line));
-    let feed = |host: &mut Host| script.iter().for_each(|script| script.feed(host));
+    let feed = |host: &mut Host| {
+        host.is_running &= !interrupted.load(Ordering::Relaxed);
+        script.iter().for_each(|script| script.feed(host));
+    };
     let verdict = replay::verify(&mut host, args.ticks.unwrap_or(VERIFIED_TICKS), every, feed);
     verdict.and(conclude(host, &args))
 }
@@ -113,10 +117,7 @@ fn catch_signals() -> Arc<AtomicBool> {
 fn conclude(mut host: Host, args: &SessionArgs) -> Result<(), Error> {
     let finished = host.finish();
     let drawn = args.screenshot.as_ref().map_or(Ok(()), |path| host.screenshot(path));
-    let reported = args.report.as_ref().map_or(Ok(()), |path| {
-        let write = |path: &Path| std::fs::write(path, serde_json::to_string_pretty(&host.report())? + "\n");
-        write_with(path, write).map_err(|problem| host.voice.fail(problem))
-    });
+    let reported = args.report.as_ref().map_or(Ok(()), |path| host.write_report(path));
     finished.and(drawn).and(reported)?;
     if args.strict && host.voice.error_count() > 0 {
         return Err(host.voice.fail(Problem::error("there were errors, and `--strict` allows none")));

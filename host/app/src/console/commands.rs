@@ -33,6 +33,7 @@ const fn touches(usage: &'static str, help: &'static str, action: Action) -> Com
 }
 
 pub(super) const COMMANDS: &[Command] = &[
+    looks("crash_worker", "has a worker panic in the next tick, to try out what follows", crash_worker),
     looks("echo [TEXT...]", "writes to the log", echo),
     looks("exec FILE", "runs the commands in a file", exec),
     looks("help [NAME]", "lists commands, variables and settings", help),
@@ -40,8 +41,10 @@ pub(super) const COMMANDS: &[Command] = &[
     touches("lua CODE", "runs Lua in the simulation", lua),
     looks("mods", "lists the mods, with their time and memory", mods),
     looks("pause", "stops game time, or lets it go on", pause),
+    looks("profile [ROWS|reset]", "shows where time and memory go, or starts counting anew", profile),
     looks("quit", "ends the game", quit),
     touches("reload", "reads the mods' files again, and keeps the game", |host, _| host.reload()),
+    looks("report FILE", "writes figures and errors as JSON", |host, words| host.write_report(Path::new(&words[0]))),
     touches("restart", "starts a new game", |host, _| host.restart()),
     touches("save [SAVE]", "saves to a slot or a .save file", |host, words| host.save_in_background(slot(words))),
     looks("screenshot FILE", "writes a PNG picture", |host, words| host.screenshot(&words[0])),
@@ -97,6 +100,11 @@ fn ticks(host: &Host, words: &[String]) -> Result<u64, Error> {
     word.parse().map_err(|_| host.voice.fail(Problem::error(format!("expected a number of ticks, found `{word}`"))))
 }
 
+fn crash_worker(host: &mut Host, _: &[String]) -> Result<(), Error> {
+    host.is_doomed = true;
+    Ok(())
+}
+
 fn echo(host: &mut Host, words: &[String]) -> Result<(), Error> {
     host.voice.reply(&words.join(" "));
     Ok(())
@@ -128,7 +136,8 @@ fn lua(host: &mut Host, words: &[String]) -> Result<(), Error> {
 }
 
 fn mods(host: &mut Host, _: &[String]) -> Result<(), Error> {
-    for ModReport { id, version, status, cpu_ms, memory_bytes } in host.mod_reports() {
+    let callbacks = host.profile.callbacks(&host.game);
+    for ModReport { id, version, status, cpu_ms, memory_bytes, .. } in host.mod_reports(&callbacks) {
         let (status, kilobytes) = (format!("{status:?}").to_lowercase(), memory_bytes / 1024);
         host.voice.reply(&format!("{id:<20} {version:<10} {status:<9} {cpu_ms:>9.1} ms {kilobytes:>8} kB"));
     }
@@ -138,6 +147,20 @@ fn mods(host: &mut Host, _: &[String]) -> Result<(), Error> {
 fn pause(host: &mut Host, _: &[String]) -> Result<(), Error> {
     host.variables.toggle(Variable::Paused);
     host.voice.reply(if host.variables.is_on(Variable::Paused) { "paused" } else { "resumed" });
+    Ok(())
+}
+
+fn profile(host: &mut Host, words: &[String]) -> Result<(), Error> {
+    let word = words.first().map_or("10", String::as_str);
+    match word.parse() {
+        Ok(rows) => host.profile_lines(rows).iter().for_each(|line| host.voice.reply(line)),
+        Err(_) if word == "reset" => host.reset_profile(),
+        Err(_) => {
+            return Err(host
+                .voice
+                .fail(Problem::error(format!("expected `reset` or a number of rows, found `{word}`"))));
+        }
+    }
     Ok(())
 }
 

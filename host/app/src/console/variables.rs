@@ -11,6 +11,8 @@ pub(crate) enum Variable {
     AutosaveKeep,
     FpsMax,
     FpsUnfocused,
+    HostSpeeds,
+    NoPicture,
     Paused,
     RenderScale,
     ScriptLoadTimeoutMs,
@@ -52,6 +54,8 @@ impl Default for Variables {
             number(AutosaveKeep, "autosave_keep", [3.0, 1.0, 100.0], "how many autosaves take turns"),
             number(FpsMax, "fps_max", [120.0, 0.0, 1000.0], "the most frames a second; 0 for no limit"),
             number(FpsUnfocused, "fps_unfocused", [15.0, 0.0, 1000.0], "the same while another window has the focus"),
+            flag(HostSpeeds, "host_speeds", "whether each frame logs the milliseconds of its phases"),
+            flag(NoPicture, "no_picture", "whether the window draws nothing but the console"),
             flag(Paused, "paused", "whether game time stands still"),
             number(
                 RenderScale,

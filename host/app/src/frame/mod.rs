@@ -15,7 +15,7 @@ use tidelock_sim::TICK_RATE;
 pub(crate) use self::input_script::InputScript;
 pub(crate) use self::screen::Screen;
 pub(crate) use self::stdin::read_stdin;
-use crate::Host;
+use crate::{Error, Host};
 
 /// Once its ticks have taken this long a frame ends, so that the window answers however slow the game is.
 const TICK_BUDGET: Duration = Duration::from_millis(100);
@@ -36,11 +36,19 @@ pub(crate) struct Session {
 }
 
 impl Session {
-    /// Runs frames until the game, the player or a signal ends it.
-    pub fn play(&mut self, host: &mut Host) {
+    /// Runs frames until the game, the player or a signal ends it. It fails only if the host crashes.
+    pub fn play(&mut self, host: &mut Host) -> Result<(), Error> {
+        host.guarded(|host| {
+            self.run_frames(host);
+            Ok(())
+        })
+    }
+
+    fn run_frames(&mut self, host: &mut Host) {
         let mut last = Instant::now();
         loop {
             let began = Instant::now();
+            host.profile.begin_frame();
             self.listen(host);
             host.service();
             if self.is_over(host) {
@@ -57,6 +65,7 @@ impl Session {
             if let Some(screen) = &mut self.screen {
                 screen.show(host, began);
             }
+            host.end_frame();
             std::thread::sleep(self.frame_time(host).saturating_sub(began.elapsed()));
         }
     }

@@ -3,9 +3,9 @@
 use std::time::{Duration, Instant};
 
 use tidelock_api::FrameTime;
-use tidelock_sim::TICK_RATE;
+use tidelock_sim::{Replica, TICK_RATE};
 use tidelock_vfs::Problem;
-use tidelock_view::{Actions, AdaptiveScale, ConsoleView, Overlay, Picture, Renderer, Window};
+use tidelock_view::{Actions, AdaptiveScale, ConsoleView, Overlay, Picture, Presentation, Renderer, Window};
 
 use super::prompt::Prompt;
 use crate::Host;
@@ -13,6 +13,7 @@ use crate::clock::least_frame_time;
 use crate::console::Variable;
 use crate::error::problem_from;
 use crate::game::PLAYER;
+use crate::profile::Lap;
 
 pub(crate) struct Screen {
     window: Window,
@@ -24,6 +25,8 @@ pub(crate) struct Screen {
     generation: Option<u64>,
     prompt: Prompt,
     is_console_open: bool,
+    /// Whether `picture` is black, under `no_picture`.
+    is_blank: bool,
 }
 
 impl Screen {
@@ -41,6 +44,7 @@ impl Screen {
             generation: host.config.load.is_none().then_some(host.generation),
             prompt: Prompt::default(),
             is_console_open: false,
+            is_blank: false,
         })
     }
 
@@ -96,16 +100,29 @@ impl Screen {
 
     /// Runs the client and shows its picture, in the frame that `began` then.
     pub fn show(&mut self, host: &mut Host, began: Instant) {
+        let is_masked = host.variables.is_on(Variable::NoPicture);
+        if !is_masked {
+            // Published once, for the client and the picture alike.
+            host.game.replica(&mut host.profile);
+        }
         let (clock, paused) = (&host.clock, host.speed() == 0.0);
         let blend = clock.blend();
         host.frame(FrameTime { dt: clock.game_dt, real_dt: clock.real_dt, fps: clock.fps(), count: 0, blend, paused });
         let (width, height) = self.window.size();
-        if self.picture.size() != (width, height) {
+        let was_blank = std::mem::replace(&mut self.is_blank, is_masked && !self.is_console_open);
+        if self.picture.size() != (width, height) || self.is_blank && !was_blank {
             self.picture = Picture::new(width, height);
         }
         let overlay = self.overlay(host);
-        host.draw(&mut self.renderer, blend, &overlay, &mut self.picture);
+        if !is_masked {
+            host.draw(&mut self.renderer, blend, &overlay, &mut self.picture);
+        } else if !self.is_blank {
+            // The console is the way to have the picture back.
+            self.renderer.draw(&Replica::default(), blend, &Presentation::default(), &overlay, &mut self.picture);
+        }
+        let lap = Lap::begin("present");
         self.window.present(&self.picture);
+        host.profile.end(lap);
         let (adapted, chosen) = (self.scale.update(began.elapsed()), host.variables.number(Variable::RenderScale));
         self.renderer.render_scale = if chosen > 0.0 { chosen as f32 } else { adapted };
     }

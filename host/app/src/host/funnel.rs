@@ -1,13 +1,13 @@
 //! Every call that can change the simulation, so that a recording misses none.
 
-use std::time::Instant;
-
 use tidelock_api::{Limits, Request, Snapshot};
 use tidelock_sim::Input;
 use tidelock_vfs::Problem;
 
+use super::crash::crash_worker;
 use super::{Host, Output, Target};
 use crate::error::problem_from;
+use crate::profile::Lap;
 use crate::replay::Record;
 
 /// The most saves and loads that scripts get between two ticks.
@@ -15,9 +15,12 @@ const MOST_REQUESTS: usize = 16;
 
 impl Host {
     pub(crate) fn run_tick(&mut self, inputs: Vec<Input>) {
-        let began = Instant::now();
+        let lap = Lap::begin("tick");
         self.game.sim.tick(&inputs);
-        self.tick_times.add(began.elapsed());
+        if self.is_doomed {
+            crash_worker();
+        }
+        self.profile.end_tick(lap, &self.game.sim);
         self.game.changed();
         let stops = self.game.sim.take_stops();
         self.record(|| Record::Tick { inputs, stops });
@@ -51,7 +54,7 @@ impl Host {
     /// Does what scripts have asked of the host, in order. Of what follows a load, only quitting is done.
     pub(crate) fn obey_scripts(&mut self) {
         let mut requests = self.game.sim.take_requests();
-        if requests.is_empty() || self.playback.is_some() {
+        if requests.is_empty() || self.playback.is_some() || self.crash.is_some() {
             return;
         }
         self.is_running &= !requests.contains(&Request::Quit);

@@ -1,6 +1,6 @@
 //! Starting, restarting, loading and reloading.
 
-use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::rc::Rc;
 use std::time::Instant;
@@ -10,11 +10,12 @@ use tidelock_sim::Input;
 use tidelock_store::Slots;
 use tidelock_vfs::{Catalog, Selection, Watcher};
 
-use super::Host;
 use super::saving::{locate, read_snapshot};
+use super::{Host, problem_of_panic};
 use crate::console::{Variables, sort_options};
 use crate::game::{Game, PLAYER, Settings};
 use crate::launch::{Begin, Launch, scan};
+use crate::profile::Lap;
 use crate::replay::{Recorder, Source};
 use crate::report::milliseconds;
 use crate::voice::Voice;
@@ -25,12 +26,14 @@ const PLAYER_NAME: &str = "Player";
 impl Host {
     /// Loads the mods, and starts a new game or the save in [`Config::load`].
     pub fn new(config: Config) -> Result<Self, Error> {
-        Self::open(config, None)
+        let voice = Voice::new(config.listener.clone());
+        catch_unwind(AssertUnwindSafe(|| Self::open(config, None)))
+            .unwrap_or_else(|payload| Err(voice.fail(problem_of_panic(&*payload))))
     }
 
     /// The same as [`Self::new`], with a recorder that is given rather than named by the config.
     pub(crate) fn open(config: Config, recorder: Option<Recorder>) -> Result<Self, Error> {
-        let began = Instant::now();
+        let (began, _span) = (Instant::now(), tracing::trace_span!("start").entered());
         let voice = Voice::new(config.listener.clone());
         let slots = Slots::new(&config.saves_dir);
         let find = |save: &String| locate(&slots, save).map_err(|problem| voice.fail(problem).into_usage());
@@ -83,25 +86,30 @@ impl Host {
             playback: None,
             failure: None,
             is_running: true,
+            profile: Default::default(),
+            is_doomed: false,
+            crash: None,
             watcher: None,
             writer: Default::default(),
             ticks_since_autosave: 0,
             frames: 0,
-            tick_times: Default::default(),
             timings: Default::default(),
-            past_time: BTreeMap::new(),
         }
     }
 
     /// Loads a slot, or a path that ends in `.save`. If that fails, the game goes on as it was.
     pub fn load(&mut self, save: &str) -> Result<(), Error> {
         let path = locate(&self.slots(), save).map_err(|problem| self.voice.fail(problem))?;
-        self.load_file(&path)
+        self.guarded(|host| host.load_file(&path))
     }
 
     /// Reads the mods' files again, and keeps the game's state. If that fails, the old code goes on.
     pub fn reload(&mut self) -> Result<(), Error> {
-        let began = Instant::now();
+        self.guarded(Self::capture_and_relaunch)
+    }
+
+    fn capture_and_relaunch(&mut self) -> Result<(), Error> {
+        let lap = Lap::begin("reload");
         let snapshot = self.capture();
         let (catalog, selection) = (scan(&self.config.mods_dirs), self.game.selection.clone());
         let (voice, settings) = (self.voice.clone(), self.game.settings());
@@ -112,7 +120,7 @@ impl Host {
             voice.announce("the reload failed, so the old code goes on");
         })?);
         self.settle_in(Source::Capture);
-        let time = milliseconds(began.elapsed());
+        let time = milliseconds(self.profile.end(lap));
         self.timings.reload_ms = Some(time);
         voice.announce(&format!("reloaded in {time:.0} ms"));
         Ok(())
@@ -120,26 +128,26 @@ impl Host {
 
     pub(crate) fn load_file(&mut self, path: &Path) -> Result<(), Error> {
         let _ = self.await_saves();
-        let began = Instant::now();
+        let lap = Lap::begin("load");
         let (snapshot, bytes) = read_snapshot(path, self.recorder.is_some()).map_err(|it| self.voice.fail(it))?;
         let catalog = scan(&self.config.mods_dirs);
         let selection = selection(&self.config, &catalog, Some(&snapshot), self.game.mod_ids());
         let game = self.relaunch(&catalog, selection, saved_settings(&snapshot), Begin::Load(&snapshot))?;
         self.replace_game(game);
         self.settle_in(Source::Save(bytes));
-        self.timings.load_ms = Some(milliseconds(began.elapsed()));
+        self.timings.load_ms = Some(milliseconds(self.profile.end(lap)));
         self.voice.announce(&format!("loaded {}", path.display()));
         Ok(())
     }
 
     /// Starts a new game with the same mods and settings.
     pub(crate) fn restart(&mut self) -> Result<(), Error> {
-        let began = Instant::now();
+        let lap = Lap::begin("restart");
         let (catalog, selection) = (scan(&self.config.mods_dirs), self.game.selection.clone());
         let game = self.relaunch(&catalog, selection, self.game.settings(), new_game(&self.config))?;
         self.replace_game(game);
         self.settle_in(Source::new_game(&self.config));
-        self.timings.start_ms = Some(milliseconds(began.elapsed()));
+        self.timings.start_ms = Some(milliseconds(self.profile.end(lap)));
         self.check_mod_variables()
     }
 
@@ -159,9 +167,7 @@ impl Host {
     }
 
     pub(crate) fn replace_game(&mut self, game: Game) {
-        for usage in std::mem::replace(&mut self.game, game).usage() {
-            *self.past_time.entry(usage.id).or_default() += usage.time;
-        }
+        self.profile.remember(&std::mem::replace(&mut self.game, game));
         self.generation += 1;
     }
 

@@ -1,15 +1,14 @@
 //! The [`Host`]: one game, and all that outlasts its loads and reloads.
 
+mod crash;
 mod funnel;
 mod lifecycle;
 mod saving;
 mod status;
 mod writer;
 
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::rc::Rc;
-use std::time::Duration;
 
 use tidelock_api::{FrameTime, Output};
 use tidelock_sim::{ActionValue, Input, TICK_RATE, TICK_SECONDS};
@@ -17,6 +16,7 @@ use tidelock_store::Slots;
 use tidelock_vfs::{Problem, Watcher};
 use tidelock_view::{Overlay, Picture, Renderer};
 
+pub(crate) use self::crash::problem_of_panic;
 pub(crate) use self::saving::{QUICK_SLOT, read_snapshot};
 pub(crate) use self::writer::Target;
 use self::writer::Writer;
@@ -24,8 +24,9 @@ use crate::clock::Clock;
 use crate::console::{Buffer, Variable, Variables};
 use crate::files::write_with;
 use crate::game::{Game, PLAYER, Settings};
+use crate::profile::{Lap, Profile};
 use crate::replay::{Playback, Recorder};
-use crate::report::{Histogram, Timings};
+use crate::report::Timings;
 use crate::voice::Voice;
 use crate::{Config, Error};
 
@@ -55,31 +56,44 @@ pub struct Host {
     /// The first failure that must fail the whole run.
     pub(crate) failure: Option<Error>,
     pub(crate) is_running: bool,
+    pub(crate) profile: Profile,
+    /// Whether a worker is to panic in the next tick.
+    pub(crate) is_doomed: bool,
+    /// The panic that has ended the game.
+    crash: Option<Problem>,
     watcher: Option<Watcher>,
     writer: Writer,
     ticks_since_autosave: u64,
     frames: u64,
-    tick_times: Histogram,
     timings: Timings,
-    /// Each mod's time in the games that have been replaced.
-    past_time: BTreeMap<String, Duration>,
 }
 
 impl Host {
     /// Plays one tick: runs what the console and the file watcher have waiting, then the simulation, then one frame
     /// of the client. Call it [`TICK_RATE`] times a second for real time.
-    pub fn tick(&mut self) {
-        self.service();
-        if self.is_running {
-            self.step();
-            self.frame_for_tick();
-        }
+    ///
+    /// It fails only if the host has crashed, as when a worker panics. The game is then over, and is not saved again.
+    pub fn tick(&mut self) -> Result<(), Error> {
+        self.guarded(|host| {
+            host.profile.begin_frame();
+            host.service();
+            if host.is_running {
+                host.step();
+                host.frame_for_tick();
+                host.end_frame();
+            }
+            Ok(())
+        })
     }
 
     /// Runs console commands, separated by `;`, at once; those behind a `wait` run in later ticks.
     pub fn command(&mut self, line: &str) {
         self.buffer.push(line);
-        self.run_commands();
+        // The next tick returns any crash.
+        let _ = self.guarded(|host| {
+            host.run_commands();
+            Ok(())
+        });
     }
 
     /// Gives one of the player's actions a value, from the next tick until it gets another.
@@ -87,7 +101,7 @@ impl Host {
         self.inputs.push(Input::Action { player: PLAYER, name: name.to_owned(), value });
     }
 
-    /// False once a script or the console has asked to quit; ticks then do nothing.
+    /// False once a script or the console has asked to quit, or the host has crashed; ticks then do nothing.
     pub fn is_running(&self) -> bool {
         self.is_running
     }
@@ -97,20 +111,24 @@ impl Host {
         self.game.sim.current_tick()
     }
 
-    /// A hash of all that a save would hold of the simulation. It runs no script.
+    /// A hash of all that a save would hold of the simulation. It runs no script. After a crash it is empty.
     pub fn state_hash(&self) -> String {
-        self.game.sim.state_hash()
+        if self.crash.is_none() { self.game.sim.state_hash() } else { String::new() }
     }
 
     /// Draws what the player sees, at the size in the variables `window_width` and `window_height`, as a PNG file.
     pub fn screenshot(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
+        self.guarded(|host| host.write_picture(path.as_ref()))
+    }
+
+    fn write_picture(&mut self, path: &Path) -> Result<(), Error> {
         if self.game.presentation.is_none() {
             self.frame_for_tick();
         }
         let (width, height) = self.variables.window_size();
         let mut picture = Picture::new(width, height);
         self.draw(&mut Renderer::new(), 1.0, &Overlay::default(), &mut picture);
-        write_with(path.as_ref(), |path| picture.save_png(path)).map_err(|problem| self.voice.fail(problem))
+        write_with(path, |path| picture.save_png(path)).map_err(|problem| self.voice.fail(problem))
     }
 
     /// Writes [`Config::save`], waits for all saves to reach the disk, and ends the recording.
@@ -122,9 +140,12 @@ impl Host {
         self.is_running = false;
         let saved = self.config.save.take().map_or(Ok(()), |slot| self.save(&slot));
         let _ = self.await_saves();
-        self.end_recording();
+        let ended = self.guarded(|host| {
+            host.end_recording();
+            Ok(())
+        });
         self.voice.sum_up();
-        self.failure.take().map_or(saved, Err)
+        ended.and(self.failure.take().map_or(saved, Err))
     }
 
     /// Does all that happens between ticks.
@@ -156,7 +177,7 @@ impl Host {
     /// Runs the client for one frame.
     pub(crate) fn frame(&mut self, time: FrameTime) {
         self.frames += 1;
-        for message in self.game.frame(FrameTime { count: self.frames, ..time }) {
+        for message in self.game.frame(FrameTime { count: self.frames, ..time }, &mut self.profile) {
             if self.inputs.len() >= MOST_WAITING_INPUTS {
                 return self.voice.problem(Problem::warning("too many `net.send` messages are waiting; some are lost"));
             }
@@ -172,8 +193,16 @@ impl Host {
 
     /// Draws the client's last frame.
     pub(crate) fn draw(&mut self, renderer: &mut Renderer, blend: f32, overlay: &Overlay, picture: &mut Picture) {
-        let replica = self.game.replica();
+        let (replica, lap) = (self.game.replica(&mut self.profile), Lap::begin("draw"));
         renderer.draw(&replica, blend, self.game.presentation.get_or_insert_default(), overlay, picture);
+        self.profile.end(lap);
+    }
+
+    /// Ends the frame that the profile has begun.
+    pub(crate) fn end_frame(&mut self) {
+        if let Some(line) = self.profile.end_frame(self.variables.is_on(Variable::HostSpeeds)) {
+            self.voice.reply(&line);
+        }
     }
 
     /// Game seconds to a real one.

@@ -1,7 +1,6 @@
 //! Saves and autosaves. The game stands still only for the capture.
 
 use std::path::{Path, PathBuf};
-use std::time::Instant;
 
 use tidelock_api::Snapshot;
 use tidelock_sim::TICK_SECONDS;
@@ -13,6 +12,7 @@ use super::{Host, Target};
 use crate::Error;
 use crate::console::Variable;
 use crate::error::problem_from;
+use crate::profile::Lap;
 use crate::report::milliseconds;
 
 /// The slot of F5 and F9, and of `save` and `load` with no name.
@@ -23,7 +23,7 @@ const MOST_PENDING: usize = 3;
 impl Host {
     /// Saves to a slot, or to a path that ends in `.save`, and waits until the file is written.
     pub fn save(&mut self, save: &str) -> Result<(), Error> {
-        self.save_in_background(save)?;
+        self.guarded(|host| host.save_in_background(save))?;
         self.await_saves()
     }
 
@@ -34,13 +34,13 @@ impl Host {
     }
 
     pub(crate) fn begin_save(&mut self, target: Target) {
-        let began = Instant::now();
+        let lap = Lap::begin("save");
         if self.writer.pending() >= MOST_PENDING {
             let _ = self.await_saves();
         }
         let snapshot = self.capture();
         self.writer.write(snapshot, target);
-        self.timings.save_pause_ms = Some(milliseconds(began.elapsed()));
+        self.timings.save_pause_ms = Some(milliseconds(self.profile.end(lap)));
     }
 
     pub(crate) fn autosave(&mut self) {

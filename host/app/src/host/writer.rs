@@ -36,12 +36,13 @@ impl Writer {
         let (before, saved_at) = (self.last.take(), now());
         let work = move || {
             join(before);
-            let began = Instant::now();
+            let (began, span) = (Instant::now(), tracing::trace_span!("save", name = "write save").entered());
             let path = match target {
                 Target::File(path) => path,
                 Target::Autosave(slots, keep) => slots.next_autosave(keep),
             };
             let written = write_save(&path, &snapshot.into_save(saved_at));
+            drop(span);
             let _ = sender.send(written.map(|()| (path, began.elapsed())).map_err(problem_from));
         };
         self.last = thread::Builder::new().name("save".to_owned()).spawn(work).ok();

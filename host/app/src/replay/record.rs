@@ -1,7 +1,7 @@
 //! Writing a replay.
 
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use tidelock_sim::TICK_RATE;
 use tidelock_store::replay::JournalWriter;
@@ -11,6 +11,7 @@ use super::drafts::Copies;
 use super::{FORMAT, Header, Launched, Record, RecordedMod, Source, build};
 use crate::Host;
 use crate::error::problem_from;
+use crate::profile::Lap;
 
 /// Hashes are a second of game time apart, or further if they would take more of it than this.
 const HASH_TIME_A_SECOND: Duration = Duration::from_millis(20);
@@ -93,9 +94,9 @@ impl Host {
 
     fn record_hash(&mut self) {
         let Some(Recorder::File { ticks_to_hash, .. }) = &mut self.recorder else { return };
-        let began = Instant::now();
+        let lap = Lap::begin("record");
         let (tick, hash) = (self.game.sim.current_tick(), self.game.sim.state_hash());
-        let seconds = began.elapsed().div_duration_f64(HASH_TIME_A_SECOND).clamp(1.0, 60.0);
+        let seconds = self.profile.end(lap).div_duration_f64(HASH_TIME_A_SECOND).clamp(1.0, 60.0);
         *ticks_to_hash = seconds as u32 * TICK_RATE;
         self.record(|| Record::Hash { tick, hash });
     }

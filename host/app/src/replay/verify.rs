@@ -34,7 +34,7 @@ pub(crate) fn verify(host: &mut Host, ticks: u64, every: u64, mut feed: impl FnM
     for played in 0..=ticks {
         if played > 0 {
             feed(host);
-            host.tick();
+            host.tick()?;
         }
         follow(&mut twin, take_records(host)).map_err(fail)?;
         let is_last = played == ticks || !host.is_running();

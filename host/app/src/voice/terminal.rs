@@ -7,12 +7,16 @@ use std::sync::LazyLock;
 use tidelock_vfs::Problem;
 use tracing::field::Field;
 use tracing::{Event, Level, Subscriber};
+use tracing_subscriber::Layer;
+use tracing_subscriber::filter::{LevelFilter, filter_fn};
 use tracing_subscriber::fmt::format::Writer;
 use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields};
+use tracing_subscriber::layer::SubscriberExt;
 use tracing_subscriber::registry::LookupSpan;
 
 use super::HOST;
 use super::render::escape;
+use crate::profile::Trace;
 
 static STDOUT_IS_TERMINAL: LazyLock<bool> = LazyLock::new(|| io::stdout().is_terminal());
 
@@ -46,10 +50,12 @@ pub(crate) struct Terminal;
 
 impl Listener for Terminal {}
 
-/// Sends `tracing` events to standard error, unless this process has a subscriber already.
-pub(crate) fn log_to_stderr() {
-    let builder = tracing_subscriber::fmt().log_internal_errors(false).with_max_level(Level::INFO);
-    let _ = tracing::subscriber::set_global_default(builder.with_writer(io::stderr).event_format(Lines).finish());
+/// Sends `tracing` events to standard error and spans to `trace`, unless this process has a subscriber already.
+pub(crate) fn log_to_stderr(trace: Option<Trace>) {
+    let log = tracing_subscriber::fmt::layer().log_internal_errors(false).with_writer(io::stderr).event_format(Lines);
+    let log = log.with_filter(filter_fn(|metadata| metadata.is_event() && *metadata.level() <= Level::INFO));
+    let level = if trace.is_some() { LevelFilter::TRACE } else { LevelFilter::INFO };
+    let _ = tracing::subscriber::set_global_default(tracing_subscriber::registry().with(log).with(trace).with(level));
 }
 
 /// Starts every line with its source, so that no mod can pass for another.
