@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import product
 
 from bench import Bench, Figures
 from process import require
@@ -11,17 +12,17 @@ from results import Row
 def boxes(bench: Bench) -> Iterator[Row]:
     ticks = 300
 
-    def measure(threads: int) -> Figures:
-        ours = bench.window("boxes", "--threads", threads, warm_up=0, ticks=ticks)
-        theirs = bench.bare("bare_rapier", threads, ticks)
+    def measure(scene: str, threads: int) -> Figures:
+        ours = bench.window("boxes", "--threads", threads, warm_up=0, ticks=ticks, scene=scene)
+        theirs = bench.bare("bare_rapier", scene, threads, ticks)
         # The two simulations are one and the same, or their times could not be compared.
         require(abs(ours.said("height") - theirs.said("height")) < 1e-6, "the boxes fell otherwise in bare rapier")
-        require(ours.said("hits") == theirs.said("hits") > 4000, "the handlers missed some of bare rapier's contacts")
+        require(ours.said("hits") == theirs.said("hits") > 1800, "the handlers missed some of bare rapier's contacts")
         return {"ours": ours.wall_s * 1e3 / ticks, "theirs": theirs.wall_s * 1e3 / ticks}
 
-    for threads, name in ((1, "1 thread"), (2, "2 threads")):
-        found = bench.medians(partial(measure, threads))
-        work = f"2,000 boxes on {name}: a tick"
+    for scene, threads in product(("heap", "rain"), (1, 2)):
+        found = bench.medians(partial(measure, scene, threads))
+        work = f"2,000 boxes, {scene}, {threads} thread{'s' * (threads > 1)}: a tick"
         yield Row(work, found["ours"], "ms", "bare rapier", found["theirs"], times_as_much=1.15)
 
 

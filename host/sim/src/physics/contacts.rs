@@ -8,7 +8,8 @@ use std::sync::{Mutex, PoisonError};
 
 use glam::Vec3;
 use rapier3d::prelude::{
-    ColliderSet, CollisionEvent, ContactPair, EventHandler, RigidBodySet, SoftBodySet, SoftBodyTearEvent,
+    ColliderHandle, ColliderSet, CollisionEvent, ContactPair, EventHandler, RigidBodySet, SoftBodySet,
+    SoftBodyTearEvent,
 };
 use serde::{Deserialize, Serialize};
 
@@ -90,6 +91,19 @@ pub(crate) struct Contacts {
 
 fn pair(a: EntityId, b: EntityId) -> Pair {
     (a.min(b), a.max(b))
+}
+
+/// Finds two colliders' pair in whichever of their lists is shorter. rapier's own search goes through the first one's,
+/// which for a floor is as long as all that lies on it.
+fn shared<T>(
+    of_a: impl Iterator<Item = T>,
+    of_b: impl Iterator<Item = T>,
+    [a, b]: [ColliderHandle; 2],
+    ends: impl Fn(&T) -> [ColliderHandle; 2],
+) -> Option<T> {
+    of_a.zip(of_b).find_map(|(first, second)| {
+        if ends(&first).contains(&b) { Some(first) } else { ends(&second).contains(&a).then_some(second) }
+    })
 }
 
 impl Contacts {
@@ -195,20 +209,28 @@ impl Physics {
     /// How two bodies would touch, and whether they do.
     fn touch(&self, (a, b): Pair) -> Option<(Touch, bool)> {
         let (a, b, narrow) = (self.handles.get(&a)?, self.handles.get(&b)?, &self.rapier.narrow_phase);
-        let inside = || narrow.intersection_pair(a.collider, b.collider) == Some(true);
+        let inside = || {
+            let [of_a, of_b] = [a, b].map(|side| narrow.intersection_pairs_with(side.collider));
+            shared(of_a, of_b, [a.collider, b.collider], |pair| [pair.0, pair.1]).is_some_and(|pair| pair.2)
+        };
         Some(match (a.kind, b.kind) {
             (BodyKind::Trigger, _) => (Touch::FirstIsTrigger, inside()),
             (_, BodyKind::Trigger) => (Touch::SecondIsTrigger, inside()),
             _ => (
                 Touch::Solid,
-                narrow.contact_pair(a.collider, b.collider).is_some_and(ContactPair::has_any_active_contact),
+                self.contact_pair(a.collider, b.collider).is_some_and(ContactPair::has_any_active_contact),
             ),
         })
     }
 
+    fn contact_pair(&self, a: ColliderHandle, b: ColliderHandle) -> Option<&ContactPair> {
+        let [of_a, of_b] = [a, b].map(|side| self.rapier.narrow_phase.contact_pairs_with(side));
+        shared(of_a, of_b, [a, b], |pair| [pair.collider1, pair.collider2])
+    }
+
     fn collision(&self, (a, b): Pair, party: &impl Fn(EntityId) -> Party) -> Option<PhysicsEvent> {
         let colliders = &self.rapier.colliders;
-        let pair = self.rapier.narrow_phase.contact_pair(self.handles[&a].collider, self.handles[&b].collider)?;
+        let pair = self.contact_pair(self.handles[&a].collider, self.handles[&b].collider)?;
         let (manifold, contact) = pair.find_deepest_contact()?;
         let first = &colliders[pair.collider1];
         let outward = first.position().rotation * manifold.local_n1;

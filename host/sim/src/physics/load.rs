@@ -2,10 +2,14 @@
 //!
 //! Costs are nominal nanoseconds, counted from the bodies alone, so that every machine agrees on them.
 
-use glam::Vec3;
-use rapier3d::parry::bounding_volume::Aabb;
-use rapier3d::prelude::Collider;
+use std::sync::PoisonError;
 
+use glam::Vec3;
+use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
+use rapier3d::parry::partitioning::TraversalAction;
+use rapier3d::prelude::{Collider, ColliderHandle};
+
+use super::census::Census;
 use super::character::LONGEST_MOVE;
 use super::{Handles, Physics, Pose, owner, shapes};
 use crate::{BodyKind, DT, EntityId, Shape};
@@ -17,7 +21,7 @@ const IDLE_PAIR: u64 = 40;
 /// A cell of terrain under a body.
 const CELL: u64 = 1000;
 /// A body with more neighbours of its own size than this must be deep inside them, which costs the solver more.
-const CROWD: u32 = 32;
+const CROWD: u64 = 32;
 /// Each neighbour beyond that.
 const CROWDING: u64 = 4000;
 /// The same for a character, which works out its way from each.
@@ -26,6 +30,45 @@ const JOSTLING: u64 = 32_000;
 const WALK: u64 = 4;
 /// The speed to which rapier holds dynamic bodies.
 const FASTEST: f32 = 400.0;
+
+/// Fewer busy bodies than this are counted sooner than estimated.
+const FEW: usize = 64;
+/// An estimate gives up if more bodies than this lie among the busy ones, for each of those.
+const MOST_BYSTANDERS: usize = 8;
+/// It also does if this many are terrain, or too large for the census.
+const MOST_LARGE: usize = 128;
+
+/// Buffers that counting reuses. They hold nothing between steps.
+#[derive(Default)]
+pub(super) struct Tally {
+    census: Census,
+    busy: Vec<Busy>,
+    /// What the census left out, each with its collider if that is terrain.
+    large: Vec<(Aabb, Option<ColliderHandle>)>,
+    shares: Vec<(EntityId, u64)>,
+}
+
+/// A body that the next step has work to do for.
+struct Busy {
+    collider: ColliderHandle,
+    kind: BodyKind,
+    motion: Vec3,
+    /// Holds all that it may meet.
+    reach: Aabb,
+}
+
+fn motion_of(kind: BodyKind, velocity: Vec3) -> Vec3 {
+    match kind {
+        BodyKind::Character => (velocity * DT).clamp_length_max(LONGEST_MOVE),
+        BodyKind::Dynamic => velocity.clamp_length_max(FASTEST) * DT,
+        _ => Vec3::ZERO,
+    }
+}
+
+/// How many times a body looks at its neighbours, and what each beyond a crowd costs it.
+fn rates(kind: BodyKind) -> (u64, u64) {
+    if kind == BodyKind::Character { (WALK, JOSTLING) } else { (1, CROWDING) }
+}
 
 fn own_cost(kind: BodyKind) -> u64 {
     match kind {
@@ -75,26 +118,82 @@ impl Physics {
     /// If the next step would cost more than `budget`, returns the shares of the cost that were counted before it ran
     /// out. `moving` holds bodies with their velocities, and is used up.
     pub fn overload(&self, moving: &mut Vec<(EntityId, Vec3)>, budget: u64) -> Option<Vec<(EntityId, u64)>> {
-        let (busy, all) = ((moving.len() + self.placed.len()) as u64, self.handles.len() as u64);
+        let tally = &mut *self.tally.lock().unwrap_or_else(PoisonError::into_inner);
+        let (busy, all) = (moving.len() + self.placed.len(), self.handles.len() as u64);
         let dearest = own_cost(BodyKind::Character) + all * (WALK * PAIR + JOSTLING);
-        if self.cells == 0 && busy.saturating_mul(dearest) <= budget {
-            moving.clear();
-            return None;
+        let is_light = self.cells == 0 && (busy as u64).saturating_mul(dearest) <= budget
+            || busy >= FEW && self.estimate(moving, tally).is_some_and(|most| most <= budget);
+        let is_over = !is_light && self.count(moving, budget, &mut tally.shares) > budget;
+        moving.clear();
+        is_over.then(|| std::mem::take(&mut tally.shares))
+    }
+
+    /// At least what [`count`](Self::count) would come to, for a small part of its trouble.
+    fn estimate(&self, moving: &[(EntityId, Vec3)], Tally { census, busy, large, .. }: &mut Tally) -> Option<u64> {
+        let (tree, colliders) = (self.rapier.query_pipeline().bvh, &self.rapier.colliders);
+        let (mut region, mut sizes) = (Aabb::new_invalid(), 0.0);
+        busy.clear();
+        for (id, velocity) in moving.iter().copied().chain(self.placed.iter().map(|&id| (id, Vec3::ZERO))) {
+            let Handles { collider, kind, .. } = self.handles[&id];
+            if self.cells > 0 && cells_of(&colliders[collider]) > 0 {
+                return None;
+            }
+            let (bounds, motion) = (tree.leaf_node(collider.into_raw_parts().0)?.aabb(), motion_of(kind, velocity));
+            let reach = swept(bounds, motion);
+            region.merge(&reach);
+            sizes += bounds.extents().min_element();
+            busy.push(Busy { collider, kind, motion, reach });
         }
+
+        let mut room = busy.len() * (1 + MOST_BYSTANDERS);
+        census.reset(room.min(self.handles.len()), 1.1 * sizes / busy.len() as f32);
+        large.clear();
+        tree.traverse(|node| {
+            let bounds = node.aabb();
+            if !bounds.intersects(&region) {
+                return TraversalAction::Prune;
+            }
+            let Some(index) = node.leaf_data() else { return TraversalAction::Continue };
+            let found = if self.cells > 0 { colliders.get_unknown_gen(index) } else { None };
+            let terrain = found.filter(|(collider, _)| cells_of(collider) > 0).map(|(_, handle)| handle);
+            if terrain.is_some() || !census.enter(&bounds) {
+                large.push((bounds, terrain));
+            }
+            room = if large.len() < MOST_LARGE { room - 1 } else { 0 };
+            if room > 0 { TraversalAction::Continue } else { TraversalAction::EarlyExit }
+        });
+
+        (room > 0).then(|| {
+            let costs = busy.iter().map(|&Busy { collider, kind, motion, reach }| {
+                let (mut peers, mut cells) = (census.most_around(&reach).unwrap_or(self.handles.len() as u64), 0u64);
+                for (_, terrain) in large.iter().filter(|(bounds, _)| bounds.intersects(&reach)) {
+                    peers += 1;
+                    if let Some(terrain) = *terrain {
+                        let bounds = || colliders[collider].compute_aabb();
+                        cells = cells.saturating_add(cells_under(&colliders[terrain], bounds, motion));
+                    }
+                }
+                let (passes, crowding) = rates(kind);
+                let cost = own_cost(kind) + peers * passes * PAIR + peers.saturating_sub(CROWD) * crowding;
+                cells.saturating_mul(passes * CELL).saturating_add(cost)
+            });
+            costs.fold(0, u64::saturating_add)
+        })
+    }
+
+    /// Counts the next step's cost, with each body's shares of it, until it passes `budget`.
+    fn count(&self, moving: &mut Vec<(EntityId, Vec3)>, budget: u64, shares: &mut Vec<(EntityId, u64)>) -> u64 {
         moving.extend(self.placed.iter().map(|&id| (id, Vec3::ZERO)));
         moving.sort_by_key(|&(id, _)| id);
         moving.dedup_by_key(|&mut (id, _)| id);
 
         let queries = self.rapier.query_pipeline();
-        let (mut shares, mut total) = (Vec::with_capacity(moving.len()), 0u64);
+        let mut total = 0u64;
+        shares.clear();
         for (id, velocity) in moving.drain(..) {
             let Handles { collider: handle, kind, .. } = self.handles[&id];
             let own = &self.rapier.colliders[handle];
-            let (motion, passes, crowding) = match kind {
-                BodyKind::Character => ((velocity * DT).clamp_length_max(LONGEST_MOVE), WALK, JOSTLING),
-                BodyKind::Dynamic => (velocity.clamp_length_max(FASTEST) * DT, 1, CROWDING),
-                _ => (Vec3::ZERO, 1, CROWDING),
-            };
+            let (motion, (passes, crowding)) = (motion_of(kind, velocity), rates(kind));
             let (bounds, mut cost, mut peers) = (own.compute_aabb(), own_cost(kind), 0);
             for (_, other) in queries.intersect_aabb_conservative(swept(bounds, motion)).filter(|hit| hit.0 != handle) {
                 if !own.collision_groups().test(other.collision_groups()) {
@@ -115,10 +214,10 @@ impl Physics {
             shares.push((id, cost.min(budget)));
             total = total.saturating_add(cost);
             if total > budget {
-                return Some(shares);
+                break;
             }
         }
-        None
+        total
     }
 
     /// Whether a query would look at more than `most` cells of terrain.

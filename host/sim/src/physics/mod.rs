@@ -4,12 +4,15 @@
 //! that is told nothing new must touch nothing.
 
 mod cache;
+mod census;
 mod character;
 mod contacts;
 mod cropped;
 mod load;
 mod query;
 mod shapes;
+
+use std::sync::Mutex;
 
 pub(crate) use cache::Cache;
 pub use character::Slide;
@@ -50,6 +53,7 @@ pub(crate) struct Physics {
     placed: FxHashSet<EntityId>,
     /// The cells of all terrain.
     cells: u64,
+    tally: Mutex<load::Tally>,
     /// Always empty: see `Walker::travel`.
     no_bodies: RigidBodySet,
     pub contacts: Contacts,

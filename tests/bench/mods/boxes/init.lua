@@ -1,4 +1,4 @@
--- Boxes that fall into a heap, and count what they hit. host/sim/examples/bare_rapier.rs has the same scene.
+-- Boxes that fall, and count what they hit. host/sim/examples/bare_rapier.rs has the same scenes.
 local bench = require("@bench")
 
 local COUNT = 2000
@@ -10,13 +10,23 @@ world.class("box", {
     on_collision = function(self) self.hits = self.hits + 1 end,
 })
 
+---@type table<string, fun(index: integer): vector>
+local places = {
+    -- Each is out of line with the one below, so that the stacks topple.
+    heap = function(index)
+        local column, row, layer = index % 10, math.floor(index / 10) % 10, math.floor(index / 100)
+        return vector.create(column * 2 + index * 7 % 13 / 16, 2 + layer * 1.5, row * 2 + index * 5 % 11 / 16)
+    end,
+    -- Each falls alone, and the last lands after five seconds.
+    rain = function(index)
+        return vector.create(index % 45 * 2, 2 + index * 37 % COUNT / 16, math.floor(index / 45) * 2)
+    end,
+}
+
 events.on("start", function()
     world.spawn("floor", { position = vector.create(0, -0.5, 0) })
     for index = 0, COUNT - 1 do
-        local column, row, layer = index % 10, math.floor(index / 10) % 10, math.floor(index / 100)
-        -- Each is out of line with the one below, so that the stacks topple.
-        local x, z = column * 2 + index * 7 % 13 / 16, row * 2 + index * 5 % 11 / 16
-        world.spawn("box", { position = vector.create(x, 2 + layer * 1.5, z) })
+        world.spawn("box", { position = places[mod.settings.scene](index) })
     end
 end)
 
