@@ -8,8 +8,12 @@ use rapier3d::parry::bounding_volume::Aabb;
 
 /// A box over more cells than this is not worth entering.
 const MOST_CELLS: f32 = 128.0;
+/// Adding this rounds a number into the low bits of the sum, much faster than a cast does.
+const ROUNDER: f64 = (3u64 << 51) as f64;
+/// Beyond so many cells from the origin, an `f32` no longer tells one from the next.
+const FURTHEST: f32 = 1e7;
 /// Places in the table for each box.
-const ROOM: usize = 8;
+const ROOM: usize = 4;
 
 /// What a box adds to a cell, by the set of axes on which it begins there: 1 in the byte of each set that completes it.
 const ENTRY: [u64; 8] = {
@@ -39,6 +43,7 @@ impl Census {
     }
 
     /// Enters a box, unless it is too large.
+    #[inline]
     pub fn enter(&mut self, bounds: &Aabb) -> bool {
         let Some(span) = self.span(bounds) else { return false };
         let Self { table, has_overflowed, .. } = self;
@@ -51,6 +56,7 @@ impl Census {
     }
 
     /// At least as many as the entered boxes that overlap one. `None` if it is too large, or they are too crowded.
+    #[inline]
     pub fn most_around(&self, bounds: &Aabb) -> Option<u64> {
         let (span, mut count) = (self.span(bounds).filter(|_| !self.has_overflowed)?, 0);
         visit(span, self.table.len(), |place, begins| count += self.table[place] >> (8 * begins) & 0xff);
@@ -58,16 +64,15 @@ impl Census {
     }
 
     /// The first and last cells of a box.
+    #[inline]
     fn span(&self, bounds: &Aabb) -> Option<[IVec3; 2]> {
-        // Casting rounds toward zero and saturates, and so keeps order, which is all that counting needs.
-        let [first, last] = [bounds.mins, bounds.maxs].map(|corner| (corner * self.cells_a_metre + ORIGIN).as_ivec3());
-        let sides = (last.as_i64vec3() - first.as_i64vec3()).as_vec3() + Vec3::ONE;
-        (sides.element_product() <= MOST_CELLS && last.max_element() < i32::MAX).then_some([first, last])
+        let cell = |part: f32| (f64::from(part * self.cells_a_metre) + ROUNDER).to_bits() as i32;
+        let [first, last] = [bounds.mins, bounds.maxs].map(|at| IVec3::new(cell(at.x), cell(at.y), cell(at.z)));
+        let reach = bounds.mins.abs().max(bounds.maxs.abs()).max_element() * self.cells_a_metre;
+        let cells = (bounds.extents() * self.cells_a_metre + Vec3::ONE).element_product();
+        (reach < FURTHEST && cells <= MOST_CELLS).then_some([first, last])
     }
 }
-
-/// Rounding toward zero makes one cell twice as wide as the rest. This puts it far from where most games are played.
-const ORIGIN: f32 = 65_536.0;
 
 /// Gives each cell's place in a table, and the axes on which the span begins there.
 #[inline]

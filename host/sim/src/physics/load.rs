@@ -38,10 +38,15 @@ const MOST_BYSTANDERS: usize = 8;
 /// It also does if this many are terrain, or too large for the census.
 const MOST_LARGE: usize = 128;
 
-/// Buffers that counting reuses. They hold nothing between steps.
+/// The sides of the census's cells, in sizes of the average busy body. Wide cells are quicker, and narrow ones truer.
+const GRAINS: [f32; 2] = [5.0, 1.1];
+
+/// What counting reuses. Nothing in it bears on the outcome.
 #[derive(Default)]
 pub(super) struct Tally {
     census: Census,
+    /// The grain that last served, which is tried first.
+    grain: usize,
     busy: Vec<Busy>,
     /// What the census left out, each with its collider if that is terrain.
     large: Vec<(Aabb, Option<ColliderHandle>)>,
@@ -105,6 +110,7 @@ fn cells_under(terrain: &Collider, bounds: impl FnOnce() -> Aabb, motion: Vec3) 
 
 impl Physics {
     /// Whether the next step has work to do for a body that has not been placed since the last.
+    #[inline]
     pub fn is_moving(&self, id: EntityId) -> bool {
         let Handles { body, kind, .. } = self.handles[&id];
         let body = &self.rapier.bodies[body];
@@ -122,35 +128,44 @@ impl Physics {
         let (busy, all) = (moving.len() + self.placed.len(), self.handles.len() as u64);
         let dearest = own_cost(BodyKind::Character) + all * (WALK * PAIR + JOSTLING);
         let is_light = self.cells == 0 && (busy as u64).saturating_mul(dearest) <= budget
-            || busy >= FEW && self.estimate(moving, tally).is_some_and(|most| most <= budget);
+            || busy >= FEW && self.surely_fits(moving, budget, tally);
         let is_over = !is_light && self.count(moving, budget, &mut tally.shares) > budget;
         moving.clear();
         is_over.then(|| std::mem::take(&mut tally.shares))
     }
 
-    /// At least what [`count`](Self::count) would come to, for a small part of its trouble.
-    fn estimate(&self, moving: &[(EntityId, Vec3)], Tally { census, busy, large, .. }: &mut Tally) -> Option<u64> {
-        let (tree, colliders) = (self.rapier.query_pipeline().bvh, &self.rapier.colliders);
+    /// Whether an estimate shows that [`count`](Self::count) would stay within `budget`.
+    fn surely_fits(&self, moving: &[(EntityId, Vec3)], budget: u64, tally: &mut Tally) -> bool {
+        let tree = self.rapier.query_pipeline().bvh;
         let (mut region, mut sizes) = (Aabb::new_invalid(), 0.0);
-        busy.clear();
+        tally.busy.clear();
         for (id, velocity) in moving.iter().copied().chain(self.placed.iter().map(|&id| (id, Vec3::ZERO))) {
             let Handles { collider, kind, .. } = self.handles[&id];
-            if self.cells > 0 && cells_of(&colliders[collider]) > 0 {
-                return None;
-            }
-            let (bounds, motion) = (tree.leaf_node(collider.into_raw_parts().0)?.aabb(), motion_of(kind, velocity));
-            let reach = swept(bounds, motion);
+            let is_terrain = self.cells > 0 && cells_of(&self.rapier.colliders[collider]) > 0;
+            let Some(leaf) = tree.leaf_node(collider.into_raw_parts().0).filter(|_| !is_terrain) else { return false };
+            let motion = motion_of(kind, velocity);
+            let reach = swept(leaf.aabb(), motion);
             region.merge(&reach);
-            sizes += bounds.extents().min_element();
-            busy.push(Busy { collider, kind, motion, reach });
+            sizes += leaf.aabb().extents().min_element();
+            tally.busy.push(Busy { collider, kind, motion, reach });
         }
+        GRAINS.iter().any(|_| {
+            let cell = GRAINS[tally.grain] * sizes / tally.busy.len() as f32;
+            let fits = self.estimate(&region, cell, tally).is_some_and(|most| most <= budget);
+            tally.grain = (tally.grain + usize::from(!fits)) % GRAINS.len();
+            fits
+        })
+    }
 
+    /// At least the cost of the busy bodies, which lie in `region`.
+    fn estimate(&self, region: &Aabb, cell: f32, Tally { census, busy, large, .. }: &mut Tally) -> Option<u64> {
+        let (tree, colliders) = (self.rapier.query_pipeline().bvh, &self.rapier.colliders);
         let mut room = busy.len() * (1 + MOST_BYSTANDERS);
-        census.reset(room.min(self.handles.len()), 1.1 * sizes / busy.len() as f32);
+        census.reset(room.min(self.handles.len()), cell);
         large.clear();
         tree.traverse(|node| {
             let bounds = node.aabb();
-            if !bounds.intersects(&region) {
+            if !bounds.intersects(region) {
                 return TraversalAction::Prune;
             }
             let Some(index) = node.leaf_data() else { return TraversalAction::Continue };

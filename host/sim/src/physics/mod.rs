@@ -138,9 +138,12 @@ impl Physics {
     }
 
     /// Hands a dynamic body what scripts made of it. A force lasts until [`release`](Self::release).
+    #[inline]
     pub fn drive(&mut self, id: EntityId, state: BodyState, force: Option<Vec3>) {
-        self.place(id, state.pose);
         let handle = self.handles[&id].body;
+        if *self.rapier.bodies[handle].position() != state.pose {
+            self.place(id, state.pose);
+        }
         let body = &self.rapier.bodies[handle];
         if force.is_some() || body.linvel() != state.velocity || body.angvel() != state.angular_velocity {
             let body = &mut self.rapier.bodies[handle];
@@ -184,6 +187,7 @@ impl Physics {
     }
 
     /// `None` if the solver gave up on the body.
+    #[inline]
     pub fn state(&self, id: EntityId) -> Option<BodyState> {
         let body = &self.rapier.bodies[self.handles[&id].body];
         let state = BodyState { pose: *body.position(), velocity: body.linvel(), angular_velocity: body.angvel() };

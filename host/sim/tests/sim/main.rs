@@ -1,5 +1,6 @@
 //! Tests of the simulation, through its public interface.
 
+mod budget;
 mod characters;
 mod clock;
 mod entities;
