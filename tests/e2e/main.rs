@@ -31,6 +31,7 @@ mod save_faults;
 mod save_tools;
 mod script_errors;
 mod scripts;
+mod stdlib;
 mod streaming;
 mod support;
 mod trial;

@@ -1,0 +1,26 @@
+local check = require("@check")
+require("@std/spawner")
+
+world.class("wolf", {})
+world.class("bear", {})
+world.class("imp", {})
+world.class("ground", { body = { size = vector.create(20, 1, 20) } })
+world.class("gate", { on_open = check.noting("open") })
+
+check.play(function()
+    world.load_level("wood")
+    local gate = assert(world.find("gate"))
+    world.add_observer(gate)
+    check.ticks(17)
+    local wolves = world.all("wolf")
+    check.same({ #wolves + world.count("bear"), wolves[1].coat, world.count("imp") }, { 200, "grey", 0 })
+    check.near(#wolves, 150, 20)
+
+    gate:broadcast("touched")
+    check.ticks(16)
+    local imp = world.all("imp")[1]
+    check.near(imp.position.y, 3.5)
+    imp:destroy()
+    check.ticks(16)
+    check.noted("open")
+end)
