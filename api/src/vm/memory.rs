@@ -8,7 +8,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use super::ffi::{Node, Raw, TableView};
-use super::{Function, Table};
+use super::{Function, Table, Vm};
 
 const CATEGORIES: usize = 256;
 /// How many categories are shared, if any must be.
@@ -102,6 +102,13 @@ impl Ledger {
         let is_over = holding.collected_at.get() > limit;
         left_behind.filter(|_| is_over).into_iter().for_each(|left_behind| left_behind.set(in_category()));
         is_over
+    }
+}
+
+impl Vm {
+    /// Drops the host's functions, after which no script may run. They hold values, and so the VM that holds them.
+    pub fn drop_bindings(&self) {
+        drop(self.0.bindings.take());
     }
 }
 
