@@ -157,7 +157,9 @@ fn host_events_come_with_the_documented_arguments() {
         print(name, table.concat(types, ' '))
     end\n";
     const GAME: &str = "world.class('c', { initial_state = 'a', states = { a = {}, b = {} } })
-        timer.every(0, function() local e = world.spawn('c'); e:goto_state('b'); e:destroy() end)";
+        timer.every(0, function() local e = world.spawn('c'); e:goto_state('b'); e:destroy() end)
+        game.mode('play', { level = 'grid', on_start = function() sectors.keep(0, 0) end })
+        events.on('sector_loaded', sectors.release)";
     let mut expected = BTreeSet::new();
     let mut listen = |realm: &str| {
         let stubs = generated(&format!("stubs/{realm}.lua"));
@@ -172,8 +174,9 @@ fn host_events_come_with_the_documented_arguments() {
         SHOW.to_owned() + &handlers.collect::<String>()
     };
     let sandbox = Sandbox::new(&[("m/init.lua", &(listen("simulation") + GAME)), ("m/client.lua", &listen("client"))]);
+    sandbox.write("m/levels/grid.toml", "grid = { size = 64, read_time = 0, sectors = [{ from = [0, 0] }] }");
     let mut game = sandbox.host(&["m"]);
     sandbox.write("m/mod.toml", "version = '2.0'");
-    game.ticks(2).command("reload").ticks(1);
+    game.ticks(5).command("reload").ticks(1);
     assert_eq!(BTreeSet::from_iter(game.prints()), expected);
 }

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use tidelock_vfs::data::{Data, Kind, Level, Place};
+use tidelock_vfs::data::{Data, Entry, Kind, Level, Place};
 use tidelock_vfs::{Problem, Severity, suggest};
 
-use super::{Subject, finding_with_help};
+use super::{Subject, finding_with_help, sectors};
 use crate::sim::survey::unknown;
 
 /// Starts the warning about a patch to a section that does not exist.
@@ -23,7 +23,7 @@ impl Subject {
     }
 
     /// With `is_spawned`, the file makes an entity of the class. Other games' data may name classes only in passing.
-    fn check_class(&self, name: &str, place: &Place, is_spawned: bool) -> Option<Problem> {
+    pub(super) fn check_class(&self, name: &str, place: &Place, is_spawned: bool) -> Option<Problem> {
         let (id, classes) = (name.split(':').next()?, &self.declared.classes);
         let is_own = place.file.split('/').next() == Some(id);
         let undeclared = self.undeclared_by(self.realms[0].owner_named(&place.mod_id)?, id, name, true);
@@ -81,16 +81,28 @@ pub fn check(subject: &Subject, found: &mut Vec<Problem>) {
     {
         found.extend(subject.check_class(&class, &place, false).map(|problem| place.blame(problem)));
     }
-    for Level { entries, problems, .. } in levels.iter().map(|path| Level::load(vfs, path)) {
-        found.extend(problems);
-        for entry in entries {
+    let mut check_entries = |level: &Level| {
+        let check = |entry: &Entry| {
             let (Kind::Class(name) | Kind::Archetype(name)) = &entry.kind;
             let problem = match entry.kind {
                 _ if !told.insert((entry.place.file.clone(), name.clone())) => None,
                 Kind::Class(_) => subject.check_class(name, &entry.place, true),
                 Kind::Archetype(_) => subject.check_archetype(&data, name, &entry.place),
             };
-            found.extend(problem.map(|problem| entry.place.blame(problem)));
+            problem.map(|problem| entry.place.blame(problem))
+        };
+        level.entries.iter().filter_map(check).collect::<Vec<_>>()
+    };
+    let (mut idle, mut sector_files) = (Vec::new(), BTreeSet::new());
+    for level in levels.iter().map(|path| Level::load(vfs, path)) {
+        found.extend(level.problems.iter().cloned().chain(check_entries(&level)));
+        idle.extend(level.idle_sector_keys());
+        if let Some(grid) = &level.grid {
+            found.extend(sectors::check(subject, grid, |file| {
+                sector_files.insert(file.path.clone());
+                check_entries(file)
+            }));
         }
     }
+    found.extend(idle.into_iter().filter(|problem| problem.file.as_ref().is_none_or(|it| !sector_files.contains(it))));
 }

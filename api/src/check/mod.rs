@@ -10,6 +10,7 @@ mod globals;
 mod names;
 mod needs;
 mod scripts;
+mod sectors;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashSet};

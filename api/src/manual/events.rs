@@ -15,6 +15,12 @@ pub const SIMULATION: &[Event] = &[
     ("state_entered", "entity: Entity, state: string", "After that state's `on_enter`, and before its `run`."),
     ("player_joined", "player: Player", "After the mode's `on_player_joined`."),
     (
+        "sector_loaded",
+        "x: number, z: number",
+        "A sector and all that it depends on are in, with their things. It comes for one that has failed too.",
+    ),
+    ("sector_unloaded", "x: number, z: number", "A loaded sector's terrain and preloads have gone. Its things stay."),
+    (
         "save_state",
         "data: table",
         "Before each save and reload. Put plain data in the mod's own table; change nothing else.",

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use glam::{EulerRot, Quat, Vec3};
+use rustc_hash::FxHashMap;
 use tidelock_sim::{StateId, orientation};
 use tidelock_vfs::Problem;
 use tidelock_vfs::data::{Entry, Kind, Level, Turn};
@@ -19,6 +20,12 @@ use crate::vm::{Deferred, Table, Value};
 
 /// Beyond this many, more errors about one level help nobody.
 const MOST_ERRORS: usize = 100;
+
+/// An error from a message of the API, which may end in help.
+pub(super) fn problem_from(why: &str) -> Problem {
+    let (message, help) = why.split_once("\nhelp: ").map_or((why, None), |(it, help)| (it, Some(help.into())));
+    Problem { help, ..Problem::error(message) }
+}
 
 fn angles(turn: Quat) -> Vec3 {
     let (yaw, pitch, roll) = turn.to_euler(EulerRot::YXZ);
@@ -130,28 +137,37 @@ impl Sim {
         }
     }
 
-    /// Makes all of a level's entities and connects them, and only then runs their scripts.
+    /// Starts on a level's grid, and makes its entities.
     pub(super) fn load_level(&self, path: &str) -> Vec<Entity> {
         let level = Level::load(&self.setup.vfs, path);
-        level.problems.iter().for_each(|problem| self.setup.output.problem(problem.clone()));
+        let problems = level.problems.iter().cloned().chain(level.idle_sector_keys());
+        problems.for_each(|problem| self.setup.output.problem(problem));
+        self.begin_streaming(&level);
+        self.make_entries(&level, &Vec::from_iter(0..level.entries.len())).1
+    }
+
+    /// Makes some of a level's entities and connects them, and only then runs their scripts. Returns how many it came
+    /// to before the mod was suspended, and those that are alive.
+    pub(super) fn make_entries(&self, level: &Level, indexes: &[usize]) -> (usize, Vec<Entity>) {
         let mut errors = 0;
         let mut report = |entry: &Entry, why: String| {
             errors += 1;
-            let (message, help) =
-                why.split_once("\nhelp: ").map_or((&*why, None), |(it, help)| (it, Some(help.into())));
             if errors <= MOST_ERRORS {
-                self.setup.output.problem(entry.place.blame(Problem { help, ..Problem::error(message) }));
+                self.setup.output.problem(entry.place.blame(problem_from(&why)));
             }
         };
-        let make = |(index, entry)| {
-            self.within_limits(self.owner(), || self.make_entry(&level, index))?
-                .map_err(|why| report(entry, format!("this entity is left out: {why}")))
-                .ok()
-        };
-        let made: Vec<_> = level.entries.iter().enumerate().map(make).collect();
-        let sound = || level.entries.iter().zip(&made).filter_map(|(entry, made)| Some((entry, made.as_ref()?)));
+        let (mut tried, mut made) = (0, FxHashMap::default());
+        for &index in indexes {
+            match self.within_limits(self.owner(), || self.make_entry(level, index)) {
+                Some(Ok(entity)) => drop(made.insert(index, entity)),
+                Some(Err(why)) => report(&level.entries[index], format!("this entity is left out: {why}")),
+                None => break,
+            }
+            tried += 1;
+        }
+        let sound = || indexes.iter().filter_map(|index| Some((&level.entries[*index], made.get(index)?)));
         for (entry, (entity, _)) in sound() {
-            self.connect(entity, entry, |index| made[index].as_ref().map(|(entity, _)| entity));
+            self.connect(entity, entry, |index| made.get(&index).map(|(entity, _)| entity));
             // A change of state that another's `on_spawn` asks for waits for the entity's own.
             self.transitions.borrow_mut().entry(entity.id).or_default();
         }
@@ -160,7 +176,7 @@ impl Sim {
         for (entry, (entity, state)) in sound().filter(|(_, (entity, _))| self.living(entity.id).is_some()) {
             self.awaken(entity, *state).unwrap_or_else(|why| report(entry, why));
         }
-        sound().filter_map(|(_, (entity, _))| self.living(entity.id)).collect()
+        (tried, sound().filter_map(|(_, (entity, _))| self.living(entity.id)).collect())
     }
 
     /// Sends an event to the targets that a level gave an entity for it.

@@ -7,7 +7,7 @@ use std::fs::{self, Metadata};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 use std::time::SystemTime;
 
 use crate::archive::Archive;
@@ -95,6 +95,8 @@ pub(crate) struct File {
     /// Of the bytes as they were first read, which are the ones that the game runs on.
     digest: OnceLock<blake3::Hash>,
     used: AtomicBool,
+    /// The contents, for as long as anyone keeps what [`File::hold`] gave.
+    held: Mutex<Weak<Vec<u8>>>,
 }
 
 impl File {
@@ -106,6 +108,7 @@ impl File {
             content,
             digest: OnceLock::new(),
             used: AtomicBool::new(false),
+            held: Mutex::default(),
         }
     }
 
@@ -121,9 +124,24 @@ impl File {
         Ok(bytes)
     }
 
+    /// Reads the file, and serves later reads from memory while the result is kept.
+    pub fn hold(&self, limit: u64) -> io::Result<Arc<Vec<u8>>> {
+        let bytes = self.in_memory().map_or_else(|| self.read(limit).map(Arc::new), Ok)?;
+        // Another thread may have been quicker.
+        let mut held = self.held.lock().unwrap_or_else(PoisonError::into_inner);
+        let bytes = held.upgrade().unwrap_or(bytes);
+        *held = Arc::downgrade(&bytes);
+        Ok(bytes)
+    }
+
+    fn in_memory(&self) -> Option<Arc<Vec<u8>>> {
+        self.held.lock().unwrap_or_else(PoisonError::into_inner).upgrade()
+    }
+
     fn fetch(&self, limit: u64) -> io::Result<Vec<u8>> {
         match &self.content {
             _ if self.stamp.size > limit => Err(too_large(limit)),
+            _ if let Some(bytes) = self.in_memory() => Ok(bytes.to_vec()),
             Content::Static(bytes) => Ok(bytes.to_vec()),
             Content::Disk(location) => read_at_most(open_regular(location)?, self.stamp.size, limit),
             Content::Packed(archive, position) => archive.read(*position),

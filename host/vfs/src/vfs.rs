@@ -165,8 +165,22 @@ impl Vfs {
 
     /// A file's bytes.
     pub fn read(&self, path: &str) -> Result<Vec<u8>, Problem> {
+        self.open(path, |file| file.read(limits::FILE_BYTES))
+    }
+
+    /// A file's bytes. For as long as they are kept, every read of that file is served from them.
+    pub fn hold(&self, path: &str) -> Result<Arc<Vec<u8>>, Problem> {
+        self.open(path, |file| file.hold(limits::FILE_BYTES))
+    }
+
+    /// How many bytes a file had when it was listed, unpacked.
+    pub fn size(&self, path: &str) -> Option<u64> {
+        self.slot(path).map(|slot| slot.file.stamp.size)
+    }
+
+    fn open<T>(&self, path: &str, read: impl FnOnce(&File) -> std::io::Result<T>) -> Result<T, Problem> {
         let slot = self.slot(path).ok_or_else(|| self.not_found(path))?;
-        slot.file.read(limits::FILE_BYTES).map_err(|error| {
+        read(&slot.file).map_err(|error| {
             let problem = Problem::error(format!("cannot read `{}`: {error}", slot.path)).at(&slot.path, None);
             Problem { mod_id: self.provider(path).map(str::to_owned), ..problem }
         })

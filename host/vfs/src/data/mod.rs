@@ -4,13 +4,17 @@
 //! keeps the layers and resolves them, so a script's later patch still reaches every section that inherits from it.
 
 mod files;
+mod grid;
+mod image;
 mod includes;
 mod layer;
 mod level;
 mod library;
 mod ltx;
 mod resolve;
+mod sector;
 mod source;
+mod terrain;
 mod toml;
 mod value;
 mod xml;
@@ -18,8 +22,11 @@ mod xml;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
+pub use grid::{Cell, Grid};
 pub use layer::{Layer, Role, check_name};
 pub use level::{Entry, EventTarget, Kind, Level, Turn};
+pub use sector::{Outline, Preload, Sector};
+pub use terrain::Terrain;
 pub use value::{Key, Keys, Place, Value};
 
 use crate::path::fold;

@@ -1,6 +1,6 @@
 //! One file as it is being read: its text, its lines and its problems.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use super::{Key, Place, Value};
@@ -15,6 +15,7 @@ pub(super) struct Source {
     start: Place,
     line_ends: Vec<usize>,
     problems: RefCell<Vec<Problem>>,
+    is_left_out: Cell<bool>,
 }
 
 impl Source {
@@ -28,7 +29,7 @@ impl Source {
         });
         let (text, problems) = text.map_or_else(|problem| (String::new(), vec![problem]), |text| (text, Vec::new()));
         let line_ends = text.match_indices('\n').map(|(at, _)| at).collect();
-        Self { text, start, line_ends, problems: RefCell::new(problems) }
+        Self { text, start, line_ends, is_left_out: Cell::new(!problems.is_empty()), problems: RefCell::new(problems) }
     }
 
     pub fn path(&self) -> &str {
@@ -51,6 +52,16 @@ impl Source {
         } else if problems.len() == MOST_PROBLEMS {
             problems.push(place.blame(Problem::error("this file has more problems than are shown")));
         }
+    }
+
+    /// Reports why nothing in the file can be used.
+    pub fn leave_out(&self, place: &Place, problem: Problem) {
+        self.is_left_out.set(true);
+        self.report(place, problem);
+    }
+
+    pub fn is_left_out(&self) -> bool {
+        self.is_left_out.get()
     }
 
     /// The problems, by line.

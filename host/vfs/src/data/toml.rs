@@ -1,7 +1,7 @@
 //! TOML: a table for each section.
 
 use toml::Spanned;
-use toml::de::{DeTable, DeValue};
+use toml::de::{DeString, DeTable, DeValue};
 
 use super::source::{Source, too_deep};
 use super::{Keys, Layer, Role, Value};
@@ -14,7 +14,7 @@ pub(super) fn parse(source: &Source) -> Spanned<DeTable<'_>> {
         let place = source.place(error.span().map_or(0, |span| span.start));
         let line = source.text.lines().nth(place.line as usize - 1).unwrap_or_default();
         let problem = Problem::error(format!("this file is left out, as it is not valid TOML: {}", error.message()));
-        source.report(&place, problem.help(toml_help(line)));
+        source.leave_out(&place, problem.help(toml_help(line)));
         Spanned::new(0..0, DeTable::new())
     })
 }
@@ -39,7 +39,11 @@ fn value(source: &Source, written: &Spanned<DeValue>, depth: usize) -> Result<Va
 }
 
 /// A table's keys, without the bad ones.
-pub(super) fn keys(source: &Source, table: &DeTable, depth: usize) -> Keys {
+pub(super) fn keys<'a, 'i: 'a>(
+    source: &Source,
+    table: impl IntoIterator<Item = (&'a Spanned<DeString<'i>>, &'a Spanned<DeValue<'i>>)>,
+    depth: usize,
+) -> Keys {
     let mut keys = Keys::new();
     for (name, written) in table {
         match value(source, written, depth) {

@@ -154,5 +154,5 @@ fn tree(source: &Source) -> Result<Option<Element>, (Place, Problem)> {
 
 /// A file's root element; `None` if the file is empty or has been reported.
 pub(super) fn parse(source: &Source) -> Option<Element> {
-    tree(source).map_err(|(place, problem)| source.report(&place, problem)).ok().flatten()
+    tree(source).map_err(|(place, problem)| source.leave_out(&place, problem)).ok().flatten()
 }

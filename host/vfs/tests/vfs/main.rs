@@ -10,4 +10,5 @@ mod manifests;
 mod mod_lists;
 mod packaging;
 mod paths;
+mod sectors;
 mod watching;

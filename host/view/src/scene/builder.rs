@@ -6,7 +6,7 @@ use tidelock_sim::{Model, ModelPart, Replica, Shape, orientation};
 
 use super::canvas::Canvas;
 use super::solids::{self, Solids};
-use super::terrain::Terrains;
+use super::terrain::{Terrains, Tiling};
 use super::{Instance, Lights, Scene, View, hud, lines, panels, unit_color, within_reach};
 use crate::{Environment, Overlay, Presentation};
 
@@ -52,11 +52,7 @@ impl SceneBuilder {
             View::overview(center, radius)
         });
 
-        let mut instances = Vec::with_capacity(parts.len());
-        for placed in &parts {
-            self.instantiate(placed, &view, size.y, &mut instances);
-        }
-        self.terrains.forget_unused();
+        let mut instances = self.instantiate(&parts, &view, size.y);
         instances.sort_by_cached_key(|instance| instance.distance(view.eye).to_bits());
         let (opaque, mut translucent): (Vec<_>, Vec<_>) = instances.into_iter().partition(|it| it.color.w >= 1.0);
         translucent.reverse();
@@ -69,19 +65,31 @@ impl SceneBuilder {
         Scene { view, lights, opaque, translucent, interface: self.canvas.finish() }
     }
 
-    fn instantiate(&mut self, placed: &Placed, view: &View, height: f32, instances: &mut Vec<Instance>) {
-        let &Placed { part, position, orientation, size } = placed;
-        let color = unit_color(part.color);
-        let mut add = |mesh, scale, color| {
-            instances.push(Instance { mesh, position, orientation, scale, color, glow: part.glow });
-        };
-        if let Shape::Heightfield(field) = &part.shape {
-            let tint = if field.colors.is_empty() { color } else { Vec4::ONE.with_w(color.w) };
-            self.terrains.meshes(field).iter().for_each(|mesh| add(mesh.clone(), Vec3::ONE, tint));
-        } else {
-            let pixels_across = size.x * view.zoom * height / position.distance(view.eye);
-            add(self.solids.mesh(&part.shape, size, pixels_across), size, color);
+    fn instantiate(&mut self, parts: &[Placed], view: &View, height: f32) -> Vec<Instance> {
+        let (mut instances, mut fields, mut tiling) = (Vec::with_capacity(parts.len()), Vec::new(), Tiling::default());
+        for placed @ &Placed { part, position, orientation, size } in parts {
+            if let Shape::Heightfield(field) = &part.shape {
+                fields.push((placed, field));
+                if orientation == Quat::IDENTITY {
+                    tiling.add(field, position);
+                }
+            } else {
+                let pixels_across = size.x * view.zoom * height / position.distance(view.eye);
+                let (mesh, color) = (self.solids.mesh(&part.shape, size, pixels_across), unit_color(part.color));
+                instances.push(Instance { mesh, position, orientation, scale: size, color, glow: part.glow });
+            }
         }
+        fields.sort_by_cached_key(|(placed, _)| placed.position.distance(view.eye).to_bits());
+        for (&Placed { part, position, orientation, .. }, field) in fields {
+            let (color, glow) = (unit_color(part.color), part.glow);
+            let color = if field.colors.is_empty() { color } else { Vec4::ONE.with_w(color.w) };
+            let around = if orientation == Quat::IDENTITY { tiling.around(field, position) } else { [None; 4] };
+            self.terrains.meshes(field, around, |mesh| {
+                instances.push(Instance { mesh: mesh.clone(), position, orientation, scale: Vec3::ONE, color, glow });
+            });
+        }
+        self.terrains.forget_unused();
+        instances
     }
 }
 

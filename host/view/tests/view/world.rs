@@ -119,6 +119,32 @@ fn a_hill_shades_the_ground_behind_it() {
 }
 
 #[test]
+fn heightfields_that_abut_are_shaded_as_one() {
+    let picture = |tiles: u32| {
+        let (mut stage, cells) = (Stage::new(), 8 / tiles);
+        stage.shown.environment.sun_direction = vec3(0.5, 1.0, 0.4);
+        stage.look(vec3(4.0, 8.0, 6.0), vec3(4.0, 0.0, 4.0));
+        for (left, top) in (0..tiles * tiles).map(|tile| (tile % tiles * cells, tile / tiles * cells)) {
+            // A ridge along each seam, where the slopes on its two sides differ most.
+            let height =
+                |at: u32| -0.3 * ((left + at % (cells + 1)).abs_diff(4) + (top + at / (cells + 1)).abs_diff(4)) as f32;
+            let (heights, side) = ((0..(cells + 1).pow(2)).map(height).collect(), cells as f32);
+            let size = vec3(side, 1.0, side);
+            let field = Heightfield { columns: cells + 1, rows: cells + 1, size, heights, colors: Vec::new() };
+            stage.add(
+                Shape::Heightfield(field.into()),
+                RED,
+                vec3(left as f32, 0.0, top as f32) + size.with_y(0.0) / 2.0,
+            );
+        }
+        stage.draw()
+    };
+    let (whole, tiled) = (picture(1), picture(2));
+    let differing = whole.pixels().iter().zip(tiled.pixels()).filter(|(a, b)| (*a >> 16).abs_diff(*b >> 16) > 2);
+    assert!(differing.count() < 20);
+}
+
+#[test]
 fn a_slanted_edge_is_smoothed() {
     let mut stage = Stage::new();
     stage.add(Shape::Box { size: vec3(100.0, 100.0, 0.0) }, GREEN, Vec3::NEG_Z).glow = true;

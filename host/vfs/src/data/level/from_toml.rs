@@ -2,14 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{EventTarget, Refusal, Turn, Unlinked, refuse, scale, text, triple};
-use crate::Problem;
+use super::{EventTarget, Refusal, Turn, Unlinked, refuse, scale, table, text, triple};
 use crate::data::source::Source;
-use crate::data::{Key, Keys, Place, Value, toml};
-
-fn table(name: &str, key: &Key) -> Result<Keys, Refusal> {
-    if let Value::Table(keys) = &key.value { Ok(keys.clone()) } else { Err(refuse(name, key, "a table")) }
-}
+use crate::data::{Key, Keys, Place, Value, grid, sector, toml};
+use crate::{Problem, suggest};
 
 fn event(key: &Key, item: &Value) -> Result<EventTarget<Arc<Key>>, Refusal> {
     let wrong = || refuse("events", key, "a list of { on = \"...\", target = \"...\", send = \"...\" }");
@@ -29,22 +25,27 @@ fn entry(place: Place, keys: Keys) -> Result<Unlinked, Refusal> {
             "rotation" => read.entry.turn = Some(Turn::Angles(triple(name, key)?)),
             "scale" => read.entry.scale = Some(scale(name, key)?),
             "parent" => read.parent = Some(key.clone()),
-            "links" => read.links.extend(table(name, key)?.into_iter().map(|(name, key)| (name.to_string(), key))),
+            "links" => read.links.extend(table(name, key)?.iter().map(|(name, key)| (name.to_string(), key.clone()))),
             "events" => read.events = key.value.items().iter().map(|it| event(key, it)).collect::<Result<_, _>>()?,
-            "properties" => read.entry.fields.extend(table(name, key)?),
+            "properties" => read.entry.fields.extend(table(name, key)?.clone()),
             _ => drop(read.entry.fields.insert(name.clone(), key.clone())),
         }
     }
     Ok(read)
 }
 
-pub(super) fn entries(source: &Source) -> Vec<Result<Unlinked, Refusal>> {
-    let mut entries = Vec::new();
-    for (name, list) in toml::parse(source).get_ref() {
+/// A file's entries, and the keys that make it a grid or a sector.
+pub(super) fn read(source: &Source) -> (Vec<Result<Unlinked, Refusal>>, Keys) {
+    let (root, mut entries) = (toml::parse(source), Vec::new());
+    let known = || sector::KEYS.into_iter().chain([grid::KEY]);
+    let (others, lists): (Vec<_>, Vec<_>) =
+        root.get_ref().iter().partition(|(name, _)| known().any(|known| known == name.get_ref()));
+    for (name, list) in lists {
         let Some(list) = list.get_ref().as_array().filter(|_| matches!(&**name.get_ref(), "entity" | "entities"))
         else {
             let problem = Problem::error(format!("`{}` has no meaning in a level", name.get_ref()));
-            source.report(&source.place(name.span().start), problem.help("start each entry with `[[entity]]`"));
+            let problem = problem.help("start each entry with `[[entity]]`");
+            source.report(&source.place(name.span().start), problem.or_did_you_mean(suggest(name.get_ref(), known())));
             continue;
         };
         entries.extend(list.iter().map(|item| {
@@ -58,5 +59,5 @@ pub(super) fn entries(source: &Source) -> Vec<Result<Unlinked, Refusal>> {
             entry(place, keys)
         }));
     }
-    entries
+    (entries, toml::keys(source, others, 0))
 }

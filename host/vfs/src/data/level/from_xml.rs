@@ -86,7 +86,7 @@ pub(super) fn entries(source: &Source) -> Vec<Result<Unlinked, Refusal>> {
     let lists: Vec<_> = [&root].into_iter().chain(&root.children).filter(|element| element.is("Objects")).collect();
     if lists.is_empty() || !matches!(up.as_str(), "Y" | "Z") {
         let why = if lists.is_empty() { "this level has no `Objects`" } else { "`Up` must be Y or Z" };
-        source.report(&root.place, Problem::error(why));
+        source.leave_out(&root.place, Problem::error(why));
         return Vec::new();
     }
     let elements = lists.into_iter().flat_map(|list| &list.children).filter(|element| !element.is_broken);

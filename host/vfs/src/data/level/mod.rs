@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::files::below;
 use super::source::Source;
-use super::{Key, Keys, Place, Value};
+use super::{Grid, Key, Keys, Place, Value, grid};
 use crate::path::extension;
 use crate::{Problem, Vfs, limits, suggest};
 
@@ -79,13 +79,17 @@ struct Unlinked {
     events: Vec<EventTarget<Arc<Key>>>,
 }
 
-type Refusal = (Place, Problem);
+pub(super) type Refusal = (Place, Problem);
 
-fn refuse(name: &str, key: &Key, kind: &str) -> Refusal {
+pub(super) fn refuse(name: &str, key: &Key, kind: &str) -> Refusal {
     (key.place.clone(), Problem::error(format!("`{name}` must be {kind}, but is {}", key.value.describe())))
 }
 
-fn text(name: &str, key: &Key) -> Result<String, Refusal> {
+pub(super) fn table<'a>(name: &str, key: &'a Key) -> Result<&'a Keys, Refusal> {
+    if let Value::Table(keys) = &key.value { Ok(keys) } else { Err(refuse(name, key, "a table")) }
+}
+
+pub(super) fn text(name: &str, key: &Key) -> Result<String, Refusal> {
     let text = key.value.text().filter(|text| !text.is_empty() && !matches!(key.value, Value::List(_)));
     text.ok_or_else(|| refuse(name, key, "a name"))
 }
@@ -123,8 +127,14 @@ pub struct Level {
     pub path: String,
     /// The sound entries, in the order of the file.
     pub entries: Vec<Entry>,
-    /// Why the others are left out.
+    /// Its sectors, if it has any.
+    pub grid: Option<Arc<Grid>>,
+    /// Why the other entries are left out, and what is wrong with the grid.
     pub problems: Vec<Problem>,
+    /// The keys that have a meaning only where the file is a sector.
+    pub(super) sector_keys: Keys,
+    /// Whether the whole file is unreadable.
+    pub(super) is_left_out: bool,
 }
 
 impl Level {
@@ -151,9 +161,41 @@ impl Level {
     /// Reads a path that [`Level::find`] or [`Level::paths`] gave.
     pub fn load(vfs: &Vfs, path: &str) -> Self {
         let source = Source::read(vfs, path);
-        let read = if extension(path) == "xml" { from_xml::entries(&source) } else { from_toml::entries(&source) };
+        let (read, mut sector_keys) =
+            if extension(path) == "xml" { (from_xml::entries(&source), Keys::new()) } else { from_toml::read(&source) };
         let entries = link(&source, read);
-        Self { path: path.into(), entries, problems: source.finish() }
+        let grid = sector_keys.remove(grid::KEY).and_then(|key| Grid::read(&source, &key)).map(Arc::new);
+        let is_left_out = source.is_left_out();
+        Self { path: path.into(), entries, grid, problems: source.finish(), sector_keys, is_left_out }
+    }
+
+    /// For a file that is loaded as a level, a warning about what only a sector can have.
+    pub fn idle_sector_keys(&self) -> Option<Problem> {
+        let (name, key) = self.sector_keys.iter().min_by_key(|(_, key)| key.place.line)?;
+        let problem = Problem::warning(format!("`{name}` is ignored, as this file is not a sector of any level"));
+        Some(key.place.blame(problem.help("name it as a `file` in a level's `[[grid.sectors]]`")))
+    }
+
+    /// The indexes of the entries, in the smallest groups that no reference leaves, and else in the order of the file.
+    pub fn groups(&self) -> Vec<Vec<usize>> {
+        fn first(earlier: &mut [usize], mut at: usize) -> usize {
+            while earlier[at] != at {
+                earlier[at] = earlier[earlier[at]];
+                at = earlier[at];
+            }
+            at
+        }
+        let mut earlier = Vec::from_iter(0..self.entries.len());
+        for (at, entry) in self.entries.iter().enumerate() {
+            let links = entry.links.iter().map(|(_, target)| *target);
+            for other in links.chain(entry.parent).chain(entry.events.iter().map(|event| event.target)) {
+                let (a, b) = (first(&mut earlier, at), first(&mut earlier, other));
+                earlier[a.max(b)] = a.min(b);
+            }
+        }
+        let mut groups = BTreeMap::<usize, Vec<usize>>::new();
+        (0..earlier.len()).for_each(|at| groups.entry(first(&mut earlier, at)).or_default().push(at));
+        groups.into_values().collect()
     }
 }
 
