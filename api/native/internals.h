@@ -22,7 +22,7 @@ static_assert(sizeof(TValue) == 16 && offsetof(TValue, tt) == 12 && sizeof(LuaNo
 static_assert(offsetof(LuaTable, readonly) == 4 && offsetof(LuaTable, lsizenode) == 6);
 static_assert(offsetof(LuaTable, sizearray) == 8 && offsetof(LuaTable, aboundary) == 12);
 static_assert(offsetof(LuaTable, metatable) == 16 && offsetof(LuaTable, array) == 24 && offsetof(LuaTable, node) == 32);
-static_assert(offsetof(TString, len) == 20 && offsetof(TString, data) == 24);
+static_assert(offsetof(TString, hash) == 16 && offsetof(TString, len) == 20 && offsetof(TString, data) == 24);
 static_assert(offsetof(Buffer, len) == 4 && offsetof(Buffer, data) == 8);
 static_assert(offsetof(lua_State, top) == 8 && offsetof(lua_State, base) == 16 && offsetof(UpVal, v) == 8);
 static_assert(LUA_TVECTOR == 5 && LUA_TSTRING == 6 && LUA_TBUFFER == 11 && LUA_TUPVAL == 16 && LU_TAG_ITERATOR == 128);

@@ -1,19 +1,9 @@
 // The calls of entities' updates.
 #include "internals.h"
 
-#include <cmath>
+#include "lvm.h"
 
-// `luaH_getstr`, inline. It also finds a key whose value is nil.
-static TValue* find_field(LuaTable* table, TString* key)
-{
-    for (LuaNode* node = gnode(table, lmod(key->hash, sizenode(table)));; node += gnext(node))
-    {
-        if (ttisstring(gkey(node)) && tsvalue(gkey(node)) == key)
-            return gval(node);
-        if (gnext(node) == 0)
-            return nullptr;
-    }
-}
+LUAU_FASTFLAG(LuauFastpcall)
 
 extern "C" {
 
@@ -32,16 +22,13 @@ int tl_protect(lua_State* L, Closure* handler, Pfunc work, void* context)
     return status;
 }
 
-// Gives a table two vector fields, and calls `function(table, number)`.
-void tl_update(lua_State* L, Closure* function, LuaTable* table, TString* const keys[2], const float vectors[2][3],
-    double number)
+// Adds a field whose value is nil, for the caller to fill with one that needs no barrier.
+TValue* tl_add_field(lua_State* L, LuaTable* table, TString* key) { return luaH_setstr(L, table, key); }
+
+// Calls `function(table, number)`.
+void tl_update(lua_State* L, Closure* function, LuaTable* table, double number)
 {
-    for (int i = 0; i < 2; i++)
-    {
-        TValue* field = find_field(table, keys[i]);
-        setvvalue(L, field ? field : luaH_setstr(L, table, keys[i]), vectors[i][0], vectors[i][1], vectors[i][2], 0);
-    }
-    luaD_checkstack(L, 3);
+    luaD_checkstack(L, 3 + function->stacksize);
     luaC_threadbarrier(L);
     StkId top = L->top;
     setclvalue(L, top, function);
@@ -49,21 +36,34 @@ void tl_update(lua_State* L, Closure* function, LuaTable* table, TString* const 
     setnvalue(top + 2, number);
     L->top = top + 3;
     expandstacklimit(L, L->top);
-    luaD_callny(L, top, 0);
-}
 
-// Takes the fields back. One that no longer holds a vector gives NaN.
-void tl_reclaim(LuaTable* table, TString* const keys[2], float vectors[2][3])
-{
-    for (int i = 0; i < 2; i++)
+    Proto* p = function->isC ? nullptr : function->l.p;
+    if (!p || !p->exectarget || !p->execdata || p->is_vararg || p->numparams > 2 || L->singlestep || L->ci == L->end_ci ||
+        L->nCcalls >= LUAI_MAXCCALLS - 1 || FFlag::LuauFastpcall)
+        return luaD_callny(L, top, 0);
+
+    // What `luaD_callny` comes to for a plain function with native code, without the three calls on the way there.
+    ptrdiff_t start = savestack(L, top);
+    CallInfo* ci = ++L->ci;
+    ci->func = top;
+    ci->p = p;
+    L->base = ci->base = top + 1;
+    L->top = ci->top = top + 3 + function->stacksize;
+    ci->savedpc = p->code;
+    ci->nresults = 0;
+    ci->flags = LUA_CALLINFO_NATIVE | LUA_CALLINFO_RETURN;
+    bool was_active = L->isactive;
+    L->isactive = true;
+    L->nCcalls++;
+    if (L->global->ecb.enter(L, p))
     {
-        TValue* field = find_field(table, keys[i]);
-        if (field && ttisvector(field))
-            memcpy(vectors[i], field, sizeof vectors[i]);
-        else
-            vectors[i][0] = vectors[i][1] = vectors[i][2] = NAN;
-        if (field)
-            setnilvalue(field);
+        // Native code has left the rest to the interpreter.
+        L->ci->flags &= ~LUA_CALLINFO_NATIVE;
+        luau_execute(L);
     }
+    L->nCcalls--;
+    L->isactive = was_active;
+    L->top = restorestack(L, start);
+    luaC_checkGC(L);
 }
 }

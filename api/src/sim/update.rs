@@ -4,12 +4,14 @@
 //! without calling the host.
 
 use std::cell::Cell;
+use std::convert::identity;
 
 use glam::Vec3;
 use tidelock_sim::{EntityId, Life, Slot, TICK_SECONDS, is_usable};
 use tidelock_vfs::Problem;
 
 use super::Sim;
+use super::behaviour::Callback;
 use super::class::Class;
 use super::rules::NO_AI;
 use crate::profile::Work;
@@ -37,11 +39,13 @@ impl Sim {
 
     #[inline(always)]
     fn take_back(&self, slot: Slot) {
-        match self.tables.reclaim(slot.index(), &self.order.lent) {
-            [position, velocity] if is_usable(position) & is_usable(velocity) => {
-                self.world.borrow_mut().set_motion(slot, position, velocity);
-            }
-            vectors => self.refuse_motion(slot, vectors),
+        let position = self.tables.reclaim(slot.index(), &self.order.lent[0]);
+        let velocity = self.tables.reclaim(slot.index(), &self.order.lent[1]);
+        if is_usable(position) && is_usable(velocity) {
+            self.world.borrow_mut().set_motion(slot, position, velocity);
+        } else {
+            // Copied part by part, so that the usual way can keep them in registers.
+            self.refuse_motion(slot, [position.map(identity), velocity.map(identity)]);
         }
     }
 
@@ -94,31 +98,30 @@ impl Sim {
                 world.set_updated(slot, tick);
                 seconds *= stance.interval as f64;
             }
-            let motion = world.motion(slot).into();
             drop(world);
             batch.owner.set(callback.owner);
-            self.lent.set(Some(slot));
             if callback.owner == class.owner {
-                updater.call(&callback.function, slot.index(), &motion, seconds);
-                if self.lent.take().is_some() {
-                    self.take_back(slot);
-                }
+                self.update_entity(updater, callback, slot, seconds);
             } else {
-                self.vm.as_owner(callback.owner, || {
-                    updater.call(&callback.function, slot.index(), &motion, seconds);
-                    self.settle();
-                });
+                self.vm.as_owner(callback.owner, move || self.update_entity(updater, callback, slot, seconds));
             }
+        }
+    }
+
+    #[inline(always)]
+    fn update_entity(&self, updater: &Updater, callback: &Callback, slot: Slot, seconds: f64) {
+        let (position, velocity) = (self.world.borrow().position(slot), self.world.borrow().velocity(slot));
+        self.lent.set(Some(slot));
+        updater.call(&callback.function, slot.index(), position, velocity, seconds);
+        if self.lent.take().is_some() {
+            self.take_back(slot);
         }
     }
 
     /// Runs `on_update` or `on_post_update` for the online entities of one class that are older than `newest`.
     fn update_class(&self, class: &Class, is_post: bool, newest: EntityId) {
         let mut slots = self.batch.take();
-        slots.clear();
-        let world = self.world.borrow();
-        world.online_of_class(class.id).filter(|(id, _)| *id < newest).for_each(|(_, slot)| slots.push(slot));
-        drop(world);
+        self.world.borrow().list_online(class.id, newest, &mut slots);
         let callback = if is_post { "on_post_update" } else { "on_update" };
         let batch = Batch { class, is_post, slots: &slots, next: Cell::new(0), owner: Cell::new(class.owner) };
         let run = || {

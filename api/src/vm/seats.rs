@@ -23,8 +23,8 @@ impl Seats {
     /// A table, which is alive until its seat is next set.
     #[inline]
     pub(super) fn raw(&self, seat: usize) -> Option<Gc> {
-        // SAFETY: a page has `PAGE` values.
-        let value = unsafe { *self.pages.borrow().get(seat / PAGE)?.0.add(seat % PAGE) };
+        // SAFETY: nothing changes the pages during this statement, and each has `PAGE` values.
+        let value = unsafe { *(&*self.pages.as_ptr()).get(seat / PAGE)?.0.add(seat % PAGE) };
         (value.tag == ffi::TABLE).then_some(value.bits as Gc)
     }
 

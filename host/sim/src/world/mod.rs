@@ -207,10 +207,9 @@ impl World {
         self.by_class[class.index()].living.iter()
     }
 
-    /// Those of them that are online.
-    #[inline]
-    pub fn online_of_class(&self, class: ClassId) -> impl Iterator<Item = (EntityId, Slot)> {
-        self.by_class[class.index()].online.iter()
+    /// Fills `slots` with those of them that are online and older than `newest`.
+    pub fn list_online(&self, class: ClassId, newest: EntityId, slots: &mut Vec<Slot>) {
+        self.by_class[class.index()].online.list_below(newest, slots);
     }
 
     /// How many living entities are of exactly that class.

@@ -16,16 +16,19 @@ impl World {
     }
 
     /// Writes a position and a velocity that have both passed [`is_usable`]. Writing back what was read changes nothing.
-    #[inline]
+    #[inline(always)]
     pub fn set_motion(&mut self, slot: Slot, position: Vec3, velocity: Vec3) {
         debug_assert!(is_usable(position) && is_usable(velocity));
         if self.flags[slot] & (flag::ACTIVE | flag::CHILD) != flag::ACTIVE {
-            self.prepare_move(slot, position);
+            // Copied part by part, so that the usual way can keep it in registers.
+            self.prepare_move(slot, position.map(std::convert::identity));
         }
         let motion = &mut self.motion[slot];
-        (motion.position, motion.velocity) = (position, velocity);
+        motion.position = position;
+        motion.velocity = velocity;
     }
 
+    #[inline(never)]
     fn prepare_move(&mut self, slot: Slot, position: Vec3) {
         self.activate(slot);
         if position != self.position(slot) {

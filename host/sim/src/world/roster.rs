@@ -65,6 +65,15 @@ impl Roster {
         self.runs.iter().flat_map(|run| pairs(run))
     }
 
+    /// Fills `slots` with those whose ids are below `id`.
+    pub fn list_below(&self, id: EntityId, slots: &mut Vec<Slot>) {
+        let (last, place) = self.search(id.0);
+        slots.clear();
+        for run in self.runs[..last].iter().map(Vec::as_slice).chain(self.runs.get(last).map(|run| &run[..place])) {
+            slots.extend(run.iter().map(|entry| entry.slot));
+        }
+    }
+
     /// Every entity once, from the first with an id above `id`, and round.
     pub fn round_from(&self, id: EntityId) -> impl Iterator<Item = (EntityId, Slot)> {
         let (run, place) = self.search(id.0 + 1);
