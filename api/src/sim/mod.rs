@@ -48,7 +48,7 @@ pub use snapshot::Snapshot;
 use crate::declare::{Context, Namespace, Record, bind};
 use crate::heap::DORMANT;
 use crate::realm::Realm;
-use crate::vm::{Seats, Table, Value};
+use crate::vm::{Field, Seats, Table, Value};
 use crate::{Request, Setup};
 
 /// The global API, each namespace's functions before its fields.
@@ -111,6 +111,7 @@ pub struct Sim {
     charges: RefCell<burden::Charges>,
     /// The entity whose position and velocity are plain fields just now.
     lent: Cell<Option<Slot>>,
+    lent_fields: [Field; 2],
     /// The entities in the middle of a change of state, each with the changes asked for since.
     transitions: RefCell<FxHashMap<EntityId, VecDeque<StateId>>>,
     dying: RefCell<FxHashSet<EntityId>>,
@@ -172,6 +173,7 @@ impl Sim {
             tables: Seats::new(&realm.vm),
             charges: RefCell::default(),
             lent: Cell::new(None),
+            lent_fields: ["position", "velocity"].map(|name| Field::new(realm.vm.str(name))),
             transitions: RefCell::default(),
             dying: RefCell::default(),
             destroyed: RefCell::default(),

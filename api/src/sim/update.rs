@@ -39,8 +39,7 @@ impl Sim {
 
     #[inline(always)]
     fn take_back(&self, slot: Slot) {
-        let position = self.tables.reclaim(slot.index(), &self.order.lent[0]);
-        let velocity = self.tables.reclaim(slot.index(), &self.order.lent[1]);
+        let (position, velocity) = self.tables.reclaim(slot.index(), &self.lent_fields);
         if is_usable(position) && is_usable(velocity) {
             self.world.borrow_mut().set_motion(slot, position, velocity);
         } else {
@@ -79,24 +78,31 @@ impl Sim {
     /// Goes on with a batch, until its end or an error.
     fn run_batch(&self, batch: &Batch, updater: &Updater) {
         let (&Batch { class, is_post, slots, .. }, tick, guard) = (batch, self.tick.get(), self.vm.guard());
-        for (index, &slot) in slots.iter().enumerate().skip(batch.next.get()) {
+        let plan = |state| {
+            let stance = class.stance(state);
+            let (callback, ticks) =
+                if is_post { (&stance.on_post_update, 1) } else { (&stance.on_update, stance.interval) };
+            (state, callback.as_ref(), ticks, ticks as f64 * TICK_SECONDS)
+        };
+        let mut last = plan(None);
+        for index in batch.next.get()..slots.len() {
             batch.next.set(index + 1);
-            if let Some([soon, .., later]) = slots.get(index + 6..index + 13) {
-                self.tables.prefetch(later.index(), soon.index());
+            if let Some(later) = slots.get(index + 12) {
+                self.tables.prefetch(later.index(), slots[index + 6].index());
             }
-            let mut world = self.world.borrow_mut();
-            let stance = class.stance(world.state(slot));
-            let Some(callback) = (if is_post { &stance.on_post_update } else { &stance.on_update }) else { continue };
-            if world.life(slot) != Life::Alive || guard.is_suspended(callback.owner) {
+            let (slot, mut world) = (slots[index], self.world.borrow_mut());
+            if world.state(slot) != last.0 {
+                last = plan(world.state(slot));
+            }
+            let (_, Some(callback), interval, seconds) = last else { continue };
+            if world.life(slot) != Life::Alive || guard.suspensions() > 0 && guard.is_suspended(callback.owner) {
                 continue;
             }
-            let mut seconds = TICK_SECONDS;
-            if stance.interval > 1 && !is_post {
-                if tick.saturating_sub(world.updated(slot)) < stance.interval {
+            if interval > 1 {
+                if tick.saturating_sub(world.updated(slot)) < interval {
                     continue;
                 }
                 world.set_updated(slot, tick);
-                seconds *= stance.interval as f64;
             }
             drop(world);
             batch.owner.set(callback.owner);
@@ -126,7 +132,7 @@ impl Sim {
         let batch = Batch { class, is_post, slots: &slots, next: Cell::new(0), owner: Cell::new(class.owner) };
         let run = || {
             let go_on = |updater: &Updater| self.run_batch(&batch, updater);
-            while let Err(failure) = self.vm.updating(&self.tables, &self.order.lent, &go_on) {
+            while let Err(failure) = self.vm.updating(&self.tables, &self.lent_fields, &go_on) {
                 let Some(&slot) = slots.get(batch.next.get().wrapping_sub(1)) else { break };
                 self.vm.as_owner(batch.owner.get(), || self.settle());
                 let entity = self.describe_entity(&self.table_at(slot));

@@ -36,7 +36,7 @@ pub use memory::Charge;
 pub use seats::Seats;
 pub use table::Table;
 pub use thread::{FrameImage, Link, Resumed, Thread};
-pub use update::Updater;
+pub use update::{Field, Updater};
 pub use value::{Str, Value};
 
 use ffi::{Gc, Raw, State};

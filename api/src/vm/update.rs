@@ -1,5 +1,6 @@
 //! Many calls under one protection, each of which lends a table two vectors as plain fields.
 
+use std::cell::Cell;
 use std::ffi::{c_int, c_void};
 
 use glam::Vec3;
@@ -15,34 +16,75 @@ unsafe extern "C-unwind" {
     fn tl_update(state: *mut State, function: Gc, table: Gc, number: f64);
 }
 
-/// A string, with its hash.
-#[derive(Clone, Copy)]
-struct Key(Gc, usize);
+/// Where a table has a string as a key, even if its value is `nil`.
+///
+/// # Safety
+/// The table and the string must be alive.
+unsafe fn find(table: Gc, key: Gc) -> Option<usize> {
+    // SAFETY: the caller's promise; `internals.h` asserts where a string's hash is. The upper bits of a key's tag lead
+    // to the next node of its chain.
+    unsafe {
+        let (view, hash) = (table.cast::<TableView>(), *key.byte_add(16).cast::<u32>() as usize);
+        let mut place = hash & ((1 << (*view).log2_nodes) - 1);
+        loop {
+            let node = &*(*view).nodes.add(place);
+            match node.key.tag >> 4 {
+                _ if has_key(node, key) => return Some(place),
+                0 => return None,
+                next => place = place.wrapping_add_signed(next as isize),
+            }
+        }
+    }
+}
 
-impl Key {
-    #[inline]
-    fn of(string: &Str) -> Self {
-        // SAFETY: the string is rooted, and `internals.h` asserts this offset.
-        Self(string.0.at, unsafe { *string.0.at.byte_add(16).cast::<u32>() } as usize)
+#[inline(always)]
+fn has_key(node: &Node, key: Gc) -> bool {
+    node.key.bits == key as u64 && node.key.tag & 15 == ffi::STRING
+}
+
+/// The name of a lent field, with where it was last found. The entities of a class tend to be laid out alike.
+pub struct Field {
+    name: Str,
+    hint: Cell<usize>,
+}
+
+impl Field {
+    pub fn new(name: Str) -> Self {
+        Self { name, hint: Cell::new(0) }
     }
 
-    /// Where a table has this key, even if its value is `nil`.
+    /// Its value in a table, if that has the key.
     ///
     /// # Safety
-    /// The table and the string must be alive.
+    /// The table must be alive.
     #[inline(always)]
-    unsafe fn find(self, table: Gc) -> Option<*mut Raw> {
-        // SAFETY: the caller's promise. The upper bits of a key's tag lead to the next node of its chain.
+    unsafe fn value_in(&self, table: Gc) -> Option<*mut Raw> {
+        // SAFETY: the caller's promise; the name is rooted, and the hint is checked against the table's size.
         unsafe {
-            let view = table.cast::<TableView>();
-            let mut node: *const Node = (*view).nodes.add(self.1 & ((1 << (*view).log2_nodes) - 1));
-            while (*node).key.bits != self.0 as u64 || (*node).key.tag & 15 != ffi::STRING {
-                match (*node).key.tag >> 4 {
-                    0 => return None,
-                    next => node = node.offset(next as isize),
-                }
+            let (view, key) = (table.cast::<TableView>(), self.name.0.at);
+            if self.hint.get() >> (*view).log2_nodes != 0 || !has_key(&*(*view).nodes.add(self.hint.get()), key) {
+                std::hint::cold_path();
+                self.hint.set(find(table, key)?);
             }
-            Some((&raw const (*node).value).cast_mut())
+            Some((&raw const (*(*view).nodes.add(self.hint.get())).value).cast_mut())
+        }
+    }
+
+    /// Removes it from a table, and returns it; NaN if it is not a vector.
+    ///
+    /// # Safety
+    /// The table must be alive.
+    #[inline(always)]
+    unsafe fn remove(&self, table: Gc) -> Vec3 {
+        // SAFETY: the caller's promise. Storing `nil` needs no barrier.
+        unsafe {
+            match self.value_in(table) {
+                Some(value) if std::mem::replace(&mut (*value).tag, ffi::NIL) == ffi::VECTOR => {
+                    let parts = value.cast::<f32>();
+                    Vec3::new(*parts, *parts.add(1), *parts.add(2))
+                }
+                _ => Vec3::NAN,
+            }
         }
     }
 }
@@ -71,7 +113,7 @@ pub struct Updater<'a> {
     vm: &'a Vm,
     state: *mut State,
     seats: &'a Seats,
-    keys: [Key; 2],
+    fields: &'a [Field; 2],
     work: &'a dyn Fn(&Updater),
 }
 
@@ -82,9 +124,11 @@ impl Updater<'_> {
         let Some(table) = self.seats.raw(seat) else { return };
         // SAFETY: all are rooted, and a protected call is waiting for any error.
         unsafe {
-            let place = |key: Key| key.find(table).unwrap_or_else(|| tl_add_field(self.state, table, key.0));
-            store(place(self.keys[0]), first);
-            store(place(self.keys[1]), second);
+            let value = |field: &Field| {
+                field.value_in(table).unwrap_or_else(|| tl_add_field(self.state, table, field.name.0.at))
+            };
+            store(value(&self.fields[0]), first);
+            store(value(&self.fields[1]), second);
             tl_update(self.state, function.0.at, table, number);
         }
         self.vm.end_callback();
@@ -98,10 +142,10 @@ unsafe extern "C-unwind" fn run(_: *mut State, updater: *const c_void) {
 }
 
 impl Vm {
-    /// Runs `work` until its end, or the first error in a function that it calls. `keys` name the two fields.
-    pub fn updating(&self, seats: &Seats, keys: &[Str; 2], work: &dyn Fn(&Updater)) -> Result<(), Failure> {
+    /// Runs `work` until its end, or the first error in a function that it calls.
+    pub fn updating(&self, seats: &Seats, fields: &[Field; 2], work: &dyn Fn(&Updater)) -> Result<(), Failure> {
         let state = self.state();
-        let updater = Updater { vm: self, state, seats, keys: keys.each_ref().map(Key::of), work };
+        let updater = Updater { vm: self, state, seats, fields, work };
         // SAFETY: the updater outlives the call. After an error the handler and the error are on the stack.
         let call = || unsafe { tl_protect(state, self.0.handler.get(), run, (&raw const updater).cast()) };
         if self.guard().protected(call) == 0 {
@@ -114,18 +158,11 @@ impl Vm {
 }
 
 impl Seats {
-    /// Removes a field that [`Updater::call`] set, and returns it; NaN if it no longer holds a vector.
+    /// Removes the fields that [`Updater::call`] set, and returns them. One that no longer holds a vector gives NaN.
     #[inline(always)]
-    pub fn reclaim(&self, seat: usize, key: &Str) -> Vec3 {
-        // SAFETY: the table and the key are rooted, and storing `nil` needs no barrier.
-        unsafe {
-            match self.raw(seat).and_then(|table| Key::of(key).find(table)) {
-                Some(place) if std::mem::replace(&mut (*place).tag, ffi::NIL) == ffi::VECTOR => {
-                    let parts = place.cast::<f32>();
-                    Vec3::new(*parts, *parts.add(1), *parts.add(2))
-                }
-                _ => Vec3::NAN,
-            }
-        }
+    pub fn reclaim(&self, seat: usize, fields: &[Field; 2]) -> (Vec3, Vec3) {
+        let table = self.raw(seat).expect("a table with lent fields has its seat");
+        // SAFETY: its page keeps the table alive.
+        unsafe { (fields[0].remove(table), fields[1].remove(table)) }
     }
 }

@@ -66,6 +66,13 @@ impl<T> IndexMut<Slot> for Column<T> {
     }
 }
 
+/// Frees most of a reused list, if a burst has left it far larger than is needed now.
+pub(super) fn relax<T>(list: &mut Vec<T>, needed: usize) {
+    if list.capacity() > 8 * needed.max(4096) {
+        list.shrink_to(2 * needed);
+    }
+}
+
 /// The bits of the flags column. An entity with none of `SPECIAL` takes the fast paths.
 pub(super) mod flag {
     /// The slot is in the list that a step visits.

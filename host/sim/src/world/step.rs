@@ -10,7 +10,7 @@ use std::time::Duration;
 use glam::{Quat, Vec3};
 use rustc_hash::FxHashSet;
 
-use super::columns::{Column, Motion, flag};
+use super::columns::{Column, Motion, flag, relax};
 use super::grid::Tier;
 use crate::graph::lock;
 use crate::limits::confine;
@@ -183,12 +183,16 @@ impl World {
     /// Makes the active list again, of those that further steps may do something to.
     fn retire(&mut self, scratch: &mut Scratch) {
         std::mem::swap(&mut self.active, &mut scratch.drifters);
+        let visited = self.active.len() + scratch.others.len() + scratch.resting.len();
         for slot in scratch.others.drain(..) {
             if self.is_idle(slot) { scratch.resting.push(slot) } else { self.active.push(slot) }
         }
         for slot in scratch.resting.drain(..) {
             self.flags[slot] &= !flag::ACTIVE;
             self.watch(slot);
+        }
+        for list in [&mut self.active, &mut scratch.drifters, &mut scratch.others, &mut scratch.resting] {
+            relax(list, visited);
         }
     }
 

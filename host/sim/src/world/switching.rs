@@ -9,7 +9,7 @@ use std::mem::take;
 use glam::Vec3;
 use rustc_hash::FxHashSet;
 
-use super::columns::flag;
+use super::columns::{flag, relax};
 use super::grid::Tier;
 use super::observers::{Regime, nearest};
 use super::parts::LEAST_SCENERY;
@@ -180,7 +180,7 @@ impl World {
             if is_settling && left > 0 {
                 self.observers.regime = Regime::Settled;
             }
-            due.shrink_to(1 << 14);
+            relax(&mut due, self.switchboard.watched.len());
             self.switchboard.due[usize::from(online)] = due;
         }
         self.switchboard.observers = observers;
@@ -218,6 +218,8 @@ impl World {
             }
         }
         let mut watched = take(&mut self.switchboard.watched);
+        let needed = watched.len().max(self.count_online());
+        relax(&mut watched, needed);
         watched.retain(|&slot| {
             match self.judge(slot, observers) {
                 Verdict::Switch(rank) => {
