@@ -13,6 +13,7 @@ use crate::vm::{Table, Value};
 /// A longer list, shared by many entities, would make one query take minutes.
 const MOST_TAGS: usize = 64;
 
+alias!(Entities(Table) = "Entity[]");
 alias!(ClassDef(Table) = "Class");
 alias!(SpawnFields(Table) = "SpawnFields");
 
@@ -115,7 +116,7 @@ namespace!(
     }
 
     /// Returns the living entities by id: all, or those of a class with its subclasses, or those with a component.
-    fn all(sim: &Sim, class: Option<String>) -> Result<Vec<Entity>> {
+    fn all(sim: &Sim, class: Option<String>) -> Result<Entities> {
         sim.in_play("`world.all`")?;
         let (world, classes) = (sim.world.borrow(), sim.classes());
         let mut found: Vec<_> = match class {
@@ -123,7 +124,7 @@ namespace!(
             None => world.all().collect(),
         };
         found.sort_by_key(|(id, _)| *id);
-        Ok(found.into_iter().map(|(id, slot)| sim.entity_at(id, slot)).collect())
+        Ok(sim.entities(found))
     }
 
     /// Returns how many entities `world.all` would.
@@ -143,7 +144,7 @@ namespace!(
     ///     assert(world.near(vector.zero, 50, { tag = "food", limit = 1 })[1] == ripe)
     /// end)
     /// ```
-    fn near(sim: &Sim, position: Vec3, radius: f64, filter: Option<NearFilter>) -> Result<Vec<Entity>> {
+    fn near(sim: &Sim, position: Vec3, radius: f64, filter: Option<NearFilter>) -> Result<Entities> {
         sim.in_play("`world.near`")?;
         let NearFilter { class, tag, online, limit } = filter.unwrap_or_default();
         let (world, classes, tag) = (sim.world.borrow(), sim.classes(), tag.map(|tag| sim.vm.string(tag)));
@@ -152,11 +153,16 @@ namespace!(
         let found = world.near_where(position, radius.min(1e9) as f32, online, is_wanted).into_iter();
         let found = found.filter(|&(_, slot)| tag.as_ref().is_none_or(|tag| sim.has_tag(slot, tag)));
         let limit = limit.map_or(usize::MAX, |limit| limit.max(0) as usize);
-        Ok(found.take(limit).map(|(id, slot)| sim.entity_at(id, slot)).collect())
+        Ok(sim.entities(found.take(limit).collect()))
     }
 );
 
 impl Sim {
+    /// Holds one table at a time, since there may be a million.
+    fn entities(&self, found: Vec<(EntityId, Slot)>) -> Entities {
+        Entities(self.vm.list(found.into_iter().map(|(_, slot)| self.table_at(slot))))
+    }
+
     pub(super) fn has_tag(&self, slot: Slot, tag: &Value) -> bool {
         let mut tags = self.table_at(slot).field("tags");
         if tags.is_nil() {
