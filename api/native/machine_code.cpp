@@ -1,24 +1,75 @@
 // Native code, shared by the VMs of a thread. A reload starts while the old VM is alive, so it generates code only for
 // the files that changed.
-#include "lua.h"
+#include "keys.h"
 
+#include "CodeGenContext.h"
+#include "Luau/Bytecode.h"
 #include "Luau/CodeGen.h"
 
-#include <cstring>
+#include <mutex>
+#include <vector>
 
 using namespace Luau::CodeGen;
+
+namespace
+{
+
+// Each step of a loop over a table's keys calls this.
+int rawget(lua_State*, StkId result, TValue* table, int results, StkId key, int arguments)
+{
+    if (arguments < 2 || results > 1 || !ttistable(table))
+        return -1;
+    *result = *get_with_hint(hvalue(table), key);
+    return 1;
+}
+
+// A context is never freed, so it outlives every VM. When its thread ends, the next new thread takes it.
+struct Lease
+{
+    SharedCodeGenContext* context = nullptr;
+
+    struct Spares
+    {
+        std::mutex mutex;
+        std::vector<SharedCodeGenContext*> contexts;
+    };
+
+    static Spares& spares()
+    {
+        static Spares* spares = new Spares;
+        return *spares;
+    }
+
+    Lease()
+    {
+        std::lock_guard lock(spares().mutex);
+        if (!spares().contexts.empty())
+        {
+            context = spares().contexts.back();
+            spares().contexts.pop_back();
+        }
+        else if (isSupported() && (context = createSharedCodeGenContext().release()))
+            context->context.luauF_table[LBF_RAWGET] = rawget;
+    }
+
+    ~Lease()
+    {
+        std::lock_guard lock(spares().mutex);
+        if (context)
+            spares().contexts.push_back(context);
+    }
+};
+
+} // namespace
 
 // Compiles the chunk on top of the stack. Chunks with the same id must have the same bytecode.
 extern "C" void tl_compile_native(lua_State* L, const uint8_t id[16], bool is_first)
 {
-    if (!isSupported())
-        return;
-    // It is never freed, so it outlives every VM.
-    static thread_local SharedCodeGenContext* context = createSharedCodeGenContext().release();
-    if (!context)
+    static thread_local Lease lease;
+    if (!lease.context)
         return;
     if (is_first)
-        create(lua_mainthread(L), context);
+        create(lua_mainthread(L), lease.context);
     ModuleId module;
     memcpy(module.data(), id, module.size());
     compile(module, L, -1, 0u);

@@ -13,6 +13,7 @@ mod embedding;
 mod floods;
 mod frame_loop;
 mod jobs;
+mod key_order;
 mod levels;
 mod libraries;
 mod manual;

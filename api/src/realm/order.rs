@@ -2,9 +2,9 @@
 //!
 //! Luau's own order depends on addresses and on the collector. A loop goes over a sorted list of the table's keys
 //! instead. Tables with the same keys share that list, so a loop usually sorts nothing and makes no garbage.
+//! `native/keys.cpp` answers the calls for which all is cached; the others come here.
 
 use std::cell::{Cell, RefCell};
-use std::cmp::Ordering;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -12,13 +12,11 @@ use tidelock_vfs::Problem;
 
 use super::{Realm, hidden};
 use crate::declare::{FromLua, bad_argument, bind};
+use crate::vm::keys::{KeyList, KeyMemo};
 use crate::vm::{Call, Str, Table, Value, Vm};
 
-/// How many keys the shared lists may hold before they are dropped.
-const CACHED_KEYS: usize = 1 << 20;
-
-/// How many tables `next` remembers its place in.
-const CURSORS: usize = 16;
+/// How much the shared lists may hold before they are dropped.
+const CACHED_BYTES: usize = 32 << 20;
 
 /// Where a key comes.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -42,22 +40,15 @@ fn sortable(number: f64) -> i64 {
     bits ^ ((bits >> 63) as u64 >> 1) as i64
 }
 
-struct Cursor {
-    table: Table,
-    keys: Table,
-    position: usize,
-}
-
 /// The caches behind ordered iteration.
 pub struct Order {
     /// The metatable that marks a list of keys.
     pub marker: Table,
     /// The fields that an entity has only while it is being updated.
     pub lent: [Str; 2],
-    lists: RefCell<FxHashMap<u64, (Vec<u64>, Table)>>,
+    lists: RefCell<FxHashMap<u64, KeyList>>,
     cached: Cell<usize>,
-    shape: RefCell<Vec<u64>>,
-    cursors: RefCell<Vec<Cursor>>,
+    memo: KeyMemo,
     warned: RefCell<FxHashSet<usize>>,
 }
 
@@ -68,15 +59,14 @@ impl Order {
             lent: [vm.str("position"), vm.str("velocity")],
             lists: RefCell::default(),
             cached: Cell::new(0),
-            shape: RefCell::default(),
-            cursors: RefCell::default(),
+            memo: KeyMemo::new(vm),
             warned: RefCell::default(),
         }
     }
 
     /// No cursor outlasts a tick, so that a save need not hold any.
     pub fn forget_cursors(&self) {
-        self.cursors.borrow_mut().clear();
+        self.memo.forget_cursors();
     }
 
     /// Makes a list of keys.
@@ -128,6 +118,11 @@ impl Realm {
         (ranks.into_iter().map(|(_, key)| key.clone()).collect(), promised)
     }
 
+    /// Puts keys and values in the order of the keys.
+    pub fn sort_entries(&self, entries: &mut [(Value, Value)]) {
+        entries.sort_by(|a, b| self.rank(&a.0).cmp(&self.rank(&b.0)));
+    }
+
     fn warn_of_disorder(&self) {
         if self.is_simulation && self.order.warned.borrow_mut().insert(self.calling_mod()) {
             let problem = Problem::warning(
@@ -142,61 +137,45 @@ impl Realm {
     /// The shared list of a table's keys.
     pub fn key_list(&self, table: &Table) -> Table {
         let order = &self.order;
-        let mut shape = order.shape.borrow_mut();
-        let hash = table.shape(&mut shape);
-        if let Some((_, list)) = order.lists.borrow().get(&hash).filter(|(known, _)| *known == *shape) {
-            return list.clone();
+        let hash = KeyList::hash_of(table);
+        if let Some(keys) = order.lists.borrow().get(&hash).filter(|keys| keys.serves(table)) {
+            order.memo.note_list(table, keys);
+            return keys.list.clone();
         }
         let (keys, promised) = self.sorted_keys(table);
         // The list keeps its keys alive, and weak tables must be free to lose theirs.
         let is_weak = table.metatable().is_some_and(|metatable| !metatable.field("__mode").is_nil());
-        let (size, list) = (keys.len() + 16, order.key_list(keys));
+        let list = order.key_list(keys);
         if !promised {
             self.warn_of_disorder();
         } else if !is_weak && !table.has_metatable(self.pending.metatable()) {
-            if order.cached.replace(order.cached.get() + size) > CACHED_KEYS {
+            let keys = KeyList::new(table, list.clone());
+            if order.cached.replace(order.cached.get() + keys.bytes()) > CACHED_BYTES {
                 order.lists.borrow_mut().clear();
-                order.cached.set(size);
+                order.memo.forget_lists();
+                order.cached.set(keys.bytes());
             }
-            order.lists.borrow_mut().insert(hash, (shape.clone(), list.clone()));
+            order.memo.note_list(table, &keys);
+            order.lists.borrow_mut().insert(hash, keys);
         }
         list
     }
 
     fn first_key(&self, table: &Table) -> Option<Value> {
-        self.order.cursors.borrow_mut().retain(|cursor| cursor.table != *table);
-        if table.hashed_entries().next().is_none() {
-            return table.keys().next();
-        }
         let is_plain = table.get(&hidden::ENTITY).is_nil() && !table.has_metatable(self.pending.metatable());
         let least = is_plain.then(|| table.least_number_or_string()).flatten();
+        least.iter().for_each(|key| self.order.memo.note_first(table, key));
         least.or_else(|| self.visible_keys(table).min_by(|a, b| self.rank(a).cmp(&self.rank(b))))
     }
 
     fn key_after(&self, table: &Table, key: &Value) -> Option<Value> {
-        let known = self.order.cursors.borrow().iter().position(|cursor| cursor.table == *table);
-        let cursor = known.map(|index| self.order.cursors.borrow_mut().remove(index));
-        let mut cursor =
-            cursor.unwrap_or_else(|| Cursor { table: table.clone(), keys: self.key_list(table), position: 1 });
-        if cursor.keys.at(cursor.position) != *key {
-            let (rank, mut low, mut high) = (self.rank(key), 0, cursor.keys.list_size());
-            while low < high {
-                let middle = (low + high) / 2;
-                if self.rank(&cursor.keys.at(middle + 1)).cmp(&rank) == Ordering::Greater {
-                    high = middle
-                } else {
-                    low = middle + 1
-                }
-            }
-            cursor.position = low;
+        let keys = self.order.memo.cursor_list(table).unwrap_or_else(|| self.key_list(table));
+        let (rank, mut low, mut high) = (self.rank(key), 0, keys.list_size());
+        while low < high {
+            let middle = (low + high) / 2;
+            if self.rank(&keys.at(middle + 1)) > rank { high = middle } else { low = middle + 1 }
         }
-        let mut later = cursor.position + 1..=cursor.keys.list_size();
-        cursor.position = later.find(|position| !table.get(&cursor.keys.at(*position)).is_nil())?;
-        let next = cursor.keys.at(cursor.position);
-        let mut cursors = self.order.cursors.borrow_mut();
-        cursors.truncate(CURSORS);
-        cursors.insert(0, cursor);
-        Some(next)
+        self.order.memo.advance(table, &keys, low)
     }
 }
 
@@ -206,13 +185,14 @@ fn table_argument(call: &Call, function: &str) -> Result<Table, String> {
 
 pub(super) fn install(realm: &Rc<Realm>) {
     let (vm, libraries) = (&realm.vm, &realm.libraries);
-    let next = Value::from(bind(realm, "next", |realm, call| {
+    let next_function = bind(realm, "next", |realm, call| {
         let (table, key) = (table_argument(call, "next")?, call.argument(1));
         let next = if key.is_nil() { realm.first_key(&table) } else { realm.key_after(&table, &key) };
         call.give(next.clone());
         next.into_iter().for_each(|key| call.give(table.get(&key)));
         Ok(())
-    }));
+    });
+    let next = Value::from(next_function.clone());
     libraries.set_field("next", next.clone());
 
     let iterator = next.clone();
@@ -221,7 +201,7 @@ pub(super) fn install(realm: &Rc<Realm>) {
         [iterator.clone(), table.into(), Value::Nil].into_iter().for_each(|value| call.give(value));
         Ok(())
     });
-    libraries.set_field("pairs", pairs);
+    libraries.set_field("pairs", pairs.clone());
 
     // Gives a rewritten loop a table and its keys, or else `nil` and what the loop would have gone over.
     let (iter_key, call_key) = (vm.string("__iter"), vm.string("__call"));
@@ -243,6 +223,8 @@ pub(super) fn install(realm: &Rc<Realm>) {
         }
         Ok(())
     });
+    let writer = |name| libraries.child("table").field(name).into_function().expect("Luau has this function");
+    realm.order.memo.hasten([&next_function, &pairs, &iterate], [&writer("insert"), &writer("move")]);
     let helpers = vm.record([("__iterate", iterate.into()), ("__rawget", libraries.field("rawget"))]);
     helpers.named_entries().into_iter().for_each(|(name, function)| libraries.set_field(&name, function));
     let behind_strings = vm.record([("__index", helpers.frozen().into()), ("__metatable", false.into())]).frozen();

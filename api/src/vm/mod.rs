@@ -10,7 +10,7 @@ mod collector;
 mod ffi;
 mod function;
 mod guard;
-mod keys;
+pub mod keys;
 mod memory;
 pub mod mentions;
 mod seats;

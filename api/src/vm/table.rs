@@ -1,7 +1,5 @@
 //! Tables. Every access is raw, and writes pass `table.freeze`.
 
-use std::hash::Hasher;
-
 use super::ffi::{self, Raw};
 use super::value::Object;
 use super::{Value, Vm};
@@ -214,20 +212,6 @@ impl Table {
             self.hashed_entries().filter_map(|(key, value)| Some((key.to_text()?, value))).collect();
         entries.sort_by(|a, b| a.0.cmp(&b.0));
         entries
-    }
-
-    /// Replaces `shape` with words that are equal for two tables only if their keys are, and returns their hash.
-    /// It stays comparable for as long as those keys are alive.
-    pub fn shape(&self, shape: &mut Vec<u64>) -> u64 {
-        shape.clear();
-        for (key, _) in self.raw_entries(0) {
-            let bits = if key.tag == ffi::BOOLEAN { key.bits & 1 } else { key.bits };
-            let extra = if key.tag == ffi::VECTOR { key.extra } else { 0 };
-            shape.extend([bits, u64::from(extra) << 32 | key.tag as u64]);
-        }
-        let mut hasher = rustc_hash::FxHasher::default();
-        shape.iter().for_each(|word| hasher.write_u64(word ^ word >> 32));
-        hasher.finish()
     }
 
     pub fn metatable(&self) -> Option<Table> {
