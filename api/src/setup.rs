@@ -81,7 +81,7 @@ pub enum Stop {
         /// How many had been made.
         updates: u64,
     },
-    /// A job that fell due had overrun a limit.
+    /// A job that fell due had overrun a limit, or its mod's jobs had held the tick up for too long.
     Job {
         /// The id of the task that waited for it.
         task: u64,

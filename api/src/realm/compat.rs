@@ -26,6 +26,16 @@ impl Realm {
         self.tick.get() as f64 / TICK_SECONDS.recip().round()
     }
 
+    /// [`Realm::time`], for a script that may read it.
+    fn read_clock(&self, what: &str) -> Result<f64> {
+        if self.is_job() {
+            return Err(format!(
+                "{what} cannot be used in a job, which has no clock\nhelp: pass the time in its input"
+            ));
+        }
+        self.in_play(what).map(|()| self.time())
+    }
+
     /// One of Luau's own functions that the sandbox has replaced.
     fn original(&self, name: &str) -> Function {
         let original = self.hosts.borrow().get(&format!("<{name}>")).cloned();
@@ -123,13 +133,12 @@ namespace!(
 
     /// Returns the seconds of game time.
     fn clock(realm: &Realm) -> Result<f64> {
-        realm.in_play("`os.clock`")?;
-        Ok(realm.time())
+        realm.read_clock("`os.clock`")
     }
 
     /// Returns the whole seconds of game time, or those from 1970 to a date.
     fn time(realm: &Realm, date: Option<Table>) -> Result<Value> {
-        let Some(date) = date else { return realm.in_play("`os.time`").map(|()| realm.time().floor().into()) };
+        let Some(date) = date else { return realm.read_clock("`os.time`").map(|time| time.floor().into()) };
         Ok(realm.vm.call_through(&realm.original("os.time"), &[date.into()]).into_iter().next().into())
     }
 

@@ -21,7 +21,7 @@ const TOO_LARGE: [&str; 6] = [
     "not enough memory",
 ];
 
-fn is_for_memory(failure: &Failure) -> bool {
+pub(super) fn is_for_memory(failure: &Failure) -> bool {
     let message = failure.error.as_str().map_or(&[][..], |text| text.bytes());
     let mut places = TOO_LARGE.iter().filter_map(|words| message.strip_suffix(words.as_bytes()));
     places.any(|place| matches!(place, [] | [.., b'0'..=b'9', b':', b' ']))
@@ -91,25 +91,29 @@ impl Realm {
         });
     }
 
+    /// Says that a mod is suspended for its memory, or else for its time.
+    pub fn overrun(&self, owner: usize, memory: bool) -> Problem {
+        let (cause, help) = if memory {
+            ("used too much memory", "look for data that grows without end, or raise script_memory_mb")
+        } else {
+            (
+                "ran for too long (timeout)",
+                "look for an endless loop, spread the work with task.wait, or raise script_timeout_ms",
+            )
+        };
+        let id = &self.mods[owner].id;
+        Problem::error(format!("mod `{id}` {cause}, and is suspended until it is reloaded")).help(help).in_mod(id)
+    }
+
     /// The suspensions that have not been reported.
     pub fn take_halts(&self) -> Vec<Problem> {
         let halts = self.vm.guard().take_halts().into_iter();
         let problems = halts.map(|halt| {
             let id = &self.mods[halt.owner].id;
             self.note_stop(Stop::Mod { mod_id: id.clone(), interrupts: halt.interrupts, memory: halt.memory });
-            let (cause, help) = if halt.memory {
-                ("used too much memory", "look for data that grows without end, or raise script_memory_mb")
-            } else {
-                (
-                    "ran for too long (timeout)",
-                    "look for an endless loop, spread the work with task.wait, or raise script_timeout_ms",
-                )
-            };
-            let problem =
-                Problem::error(format!("mod `{id}` {cause}, and is suspended until it is reloaded")).help(help);
             let places = self.places(&halt.trace);
             let first = places.iter().position(|(unit, _)| unit.origin.owner == Some(halt.owner)).unwrap_or(0);
-            self.locate(problem, &places, first, "").in_mod(id)
+            self.locate(self.overrun(halt.owner, halt.memory), &places, first, "").in_mod(id)
         });
         problems.collect()
     }

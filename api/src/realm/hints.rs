@@ -154,6 +154,12 @@ impl Realm {
     pub fn other_realm_help(&self, head: &str, field: &str) -> Option<String> {
         let field = field.split('.').next()?;
         let (sim, client) = (has(&crate::sim::NAMESPACES, head, field), has(&crate::client::NAMESPACES, head, field));
+        if self.is_job() {
+            let name = if head == "mod" { "mod.shared" } else { head };
+            let is_absent = sim[0] || client[0] || head == "events" || (head, field) == ("mod", "shared");
+            let help = "which sees no world: pass what it needs in its input, and act on its result in the task";
+            return is_absent.then(|| format!("`{name}` does not exist in a job, {help}"));
+        }
         let (here, there, place) = if self.is_simulation {
             (sim, client, "client.lua: hand it what it needs through mod.shared or player:send")
         } else {

@@ -26,7 +26,7 @@ impl Realm {
         }
         // An object made while loading is made again at each load, and cannot take its number from the saved count.
         let serials = self.serials.borrow();
-        let birth = self.vm.birth(value.address().unwrap_or(0)).filter(|_| self.is_loading());
+        let birth = self.vm.birth(value.address().unwrap_or(0)).filter(|_| self.is_loading() && !self.is_job());
         let serial = birth.map(|birth| birth.order as f64 + 4_294_967_296.0).or_else(|| serials.get(value).as_number());
         let serial = serial.unwrap_or_else(|| {
             let serial = serials.field("count").as_number().unwrap_or(0.0) + 1.0;

@@ -10,12 +10,14 @@ mod io;
 mod log;
 pub mod mods;
 pub mod order;
+mod parcel;
 pub mod pending;
 pub mod plain;
 mod require;
 mod sandbox;
 pub mod tasks;
 mod vfs;
+pub mod worker;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -80,8 +82,10 @@ pub struct Realm {
     /// The number that `tostring` shows for each object.
     pub serials: RefCell<Table>,
     pub tick: Cell<u64>,
-    /// Whether this is the simulation, which is saved and must be deterministic.
+    /// Whether this is the simulation or runs its jobs, and so must be deterministic.
     pub is_simulation: bool,
+    /// `None` unless this realm runs jobs.
+    job: Option<worker::JobState>,
     loading: Cell<bool>,
     files: require::Files,
     nesting: Cell<usize>,
@@ -104,6 +108,10 @@ impl Context for Realm {
 impl Realm {
     /// A realm with the libraries and the common API. Add the rest, then call [`Realm::seal`].
     pub fn new(setup: Setup, seed: u64, is_simulation: bool) -> Rc<Self> {
+        Self::with_job(setup, seed, is_simulation, None)
+    }
+
+    fn with_job(setup: Setup, seed: u64, is_simulation: bool, job: Option<worker::JobState>) -> Rc<Self> {
         let vm = Vm::new(setup.vfs.mods().len() + 1);
         let ids = setup.vfs.mods().iter().map(|found| found.id.as_str()).chain([CONSOLE]);
         let realm = Rc::new(Self {
@@ -119,6 +127,7 @@ impl Realm {
             serials: RefCell::new(vm.table()),
             tick: Cell::new(0),
             is_simulation,
+            job,
             loading: Cell::new(false),
             files: require::Files::default(),
             nesting: Cell::new(0),
@@ -179,7 +188,7 @@ impl Realm {
 
     /// Refuses what would make a load or a reload differ from the one before.
     pub fn in_play(&self, what: &str) -> Result {
-        if !self.is_loading() || !self.is_simulation {
+        if !self.is_loading() || !self.is_simulation || self.is_job() {
             return Ok(());
         }
         Err(format!(

@@ -62,11 +62,12 @@ impl Realm {
     }
 
     /// Gives a mod the globals that are its own.
-    pub(super) fn furnish(&self, owner: usize, globals_metatable: &Table, mod_metatable: &Table) {
+    pub(super) fn furnish(&self, owner: usize) {
         let (vm, Mod { record, globals, .. }) = (&self.vm, &self.mods[owner]);
         let table = self.describe_mod(owner);
-        table.set_field("shared", vm.table());
-        table.set_metatable(Some(mod_metatable));
+        let metatable = |name| self.hosts.borrow().get(name).cloned().and_then(Value::into_table);
+        table.set_field("shared", (!self.is_job()).then(|| vm.table()));
+        table.set_metatable(metatable("<mod>").as_ref());
         let (path, config) = (vm.string("?.lua;?/init.lua"), vm.string("/\n;\n?\n!\n-\n"));
         let package = vm.record([
             ("loaded", vm.table().into()),
@@ -81,7 +82,7 @@ impl Realm {
         {
             record.set_field(name, value);
         }
-        globals.set_metatable(Some(globals_metatable));
+        globals.set_metatable(metatable("<globals>").as_ref());
         globals.set_trusts_libraries(true);
     }
 }
@@ -109,7 +110,7 @@ namespace!(
     fn find(realm: &Realm, id: String) -> Option<ModInfo> {
         let owner = realm.setup.vfs.mods().iter().position(|found| found.id.eq_ignore_ascii_case(&id))?;
         let info = realm.describe_mod(owner);
-        info.set_field("shared", realm.mods[owner].table().field("shared"));
+        info.set_field("shared", (!realm.is_job()).then(|| realm.mods[owner].table().field("shared")));
         Some(ModInfo(info.frozen()))
     }
 

@@ -4,7 +4,9 @@
 //! any other value, and one that top-level code declared is matched with its successor like any other. This module
 //! keeps only indexes, which can be made again from the tables.
 
+use std::any::Any;
 use std::cell::{Cell, RefCell};
+use std::collections::btree_map::Entry::Occupied;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
@@ -53,7 +55,11 @@ keys!(
     /// `state` or `mode`, for the `run` of one.
     scope,
     name,
-    thread
+    thread,
+    /// The path of the module whose job a task waits for.
+    job,
+    /// That job's input, packed.
+    input
 );
 
 /// Where a timer or task was started.
@@ -75,15 +81,25 @@ pub struct Entry {
 
 #[derive(Default)]
 struct Indexes {
-    entries: BTreeMap<u64, Entry>,
+    /// Each with the charge for its place in these indexes, and for the names that they copy.
+    entries: BTreeMap<u64, (Entry, Charge)>,
     schedule: Schedule,
     /// By owner, then id. A list is replaced rather than changed while an event goes through it.
     handlers: FxHashMap<Vec<u8>, Rc<Vec<Entry>>>,
     waiting: FxHashMap<Vec<u8>, BTreeSet<u64>>,
     attached: BTreeSet<(u64, u64)>,
     named: FxHashMap<(usize, Vec<u8>), u64>,
-    /// For an entry's place in these indexes, and the names that they copy.
-    charges: BTreeMap<u64, Charge>,
+    /// What is dropped when a task's present wait ends, however it ends.
+    held: FxHashMap<u64, Box<dyn Any>>,
+}
+
+impl Indexes {
+    fn add_wait(&mut self, id: u64, due: Option<u64>, event: &Value) {
+        due.into_iter().for_each(|due| self.schedule.add(due, id));
+        if let Some(event) = event.as_str() {
+            self.waiting.entry(event.bytes().to_vec()).or_default().insert(id);
+        }
+    }
 }
 
 /// All timers, tasks and handlers of a realm.
@@ -135,17 +151,27 @@ impl Pending {
     }
 
     pub fn get(&self, id: u64) -> Option<Entry> {
-        self.indexes.borrow().entries.get(&id).cloned()
+        self.indexes.borrow().entries.get(&id).map(|(entry, _)| entry.clone())
     }
 
     /// Every entry, by id.
     pub fn all(&self) -> Vec<Entry> {
-        self.indexes.borrow().entries.values().cloned().collect()
+        self.select(|_| true)
+    }
+
+    /// The entries that pass a test, by id.
+    pub fn select(&self, test: impl Fn(&Entry) -> bool) -> Vec<Entry> {
+        self.indexes.borrow().entries.values().map(|(entry, _)| entry).filter(|entry| test(entry)).cloned().collect()
+    }
+
+    /// What top-level code has declared, by id.
+    pub fn declared(&self) -> Vec<Entry> {
+        self.indexes.borrow().entries.range(..FIRST_PLAY_ID).map(|(_, (entry, _))| entry.clone()).collect()
     }
 
     /// Forgets every entry, and returns them.
     pub fn take_all(&self) -> Vec<Entry> {
-        self.indexes.take().entries.into_values().collect()
+        self.indexes.take().entries.into_values().map(|(entry, _)| entry).collect()
     }
 
     pub fn handlers(&self, event: &[u8]) -> Option<Rc<Vec<Entry>>> {
@@ -166,20 +192,16 @@ impl Pending {
     /// The timers and tasks that end with an entity.
     pub fn attached_to(&self, EntityId(entity): EntityId) -> Vec<Entry> {
         let indexes = self.indexes.borrow();
-        indexes.attached.range((entity, 0)..=(entity, u64::MAX)).map(|(_, id)| indexes.entries[id].clone()).collect()
+        indexes.attached.range((entity, 0)..=(entity, u64::MAX)).map(|(_, id)| indexes.entries[id].0.clone()).collect()
     }
 
     pub fn named(&self, owner: usize, name: &[u8]) -> Option<Entry> {
         self.get(*self.indexes.borrow().named.get(&(owner, name.to_vec()))?)
     }
 
-    /// Takes what is due off the schedule: by due tick, then by age.
-    pub fn take_due(&self, tick: u64, due: &mut Vec<(u64, u64)>) {
-        let indexes = &mut *self.indexes.borrow_mut();
-        while let Some(id) = indexes.schedule.pop_due(tick) {
-            due.push((self.number(&indexes.entries[&id].record, &self.keys.due).unwrap_or(0), id));
-        }
-        due.sort_unstable();
+    /// Takes the first entry that is due off the schedule, by due tick and then by age, and returns that tick and its id.
+    pub fn pop_due(&self, tick: u64) -> Option<(u64, u64)> {
+        self.indexes.borrow_mut().schedule.pop_due(tick)
     }
 
     fn charge(&self, Entry { owner, record, .. }: &Entry) -> Charge {
@@ -194,8 +216,7 @@ impl Pending {
         if indexes.entries.contains_key(&id) {
             return;
         }
-        indexes.entries.insert(id, entry.clone());
-        indexes.charges.insert(id, self.charge(&entry));
+        indexes.entries.insert(id, (entry.clone(), self.charge(&entry)));
         if let Value::Thread(thread) = record.get(&keys.thread) {
             thread.set_task_owner(owner);
         }
@@ -206,44 +227,55 @@ impl Pending {
                 Rc::make_mut(indexes.handlers.entry(self.bytes(&record, &keys.event).unwrap_or_default()).or_default());
             list.insert(list.partition_point(|other| (other.owner, other.id) < (owner, id)), entry);
         } else {
-            drop(indexes);
-            self.set_wait(&entry, self.number(&record, &keys.due), record.get(&keys.event));
+            indexes.add_wait(id, self.number(&record, &keys.due), &record.get(&keys.event));
+        }
+    }
+
+    /// Takes a record's wait out of the indexes, and ends its job.
+    fn end_wait(&self, indexes: &mut Indexes, id: u64, record: &Table) {
+        self.number(record, &self.keys.due).into_iter().for_each(|due| indexes.schedule.remove(due, id));
+        if let Some(old) = self.bytes(record, &self.keys.event)
+            && indexes.waiting.get_mut(&old).is_some_and(|ids| ids.remove(&id) && ids.is_empty())
+        {
+            indexes.waiting.remove(&old);
+        }
+        if !record.get(&self.keys.job).is_nil() {
+            indexes.held.remove(&id);
+            [&self.keys.job, &self.keys.input].into_iter().for_each(|key| record.set(key, Value::Nil));
         }
     }
 
     /// Sets when a timer or task runs next, and the event that wakes it sooner.
     pub fn set_wait(&self, entry @ Entry { id, record, .. }: &Entry, due: Option<u64>, event: Value) {
-        let mut indexes = self.indexes.borrow_mut();
-        indexes.schedule.remove(*id);
-        if let Some(old) = self.bytes(record, &self.keys.event)
-            && indexes.waiting.get_mut(&old).is_some_and(|ids| ids.remove(id) && ids.is_empty())
-        {
-            indexes.waiting.remove(&old);
+        let indexes = &mut *self.indexes.borrow_mut();
+        if !indexes.entries.contains_key(id) {
+            return;
         }
-        if indexes.entries.contains_key(id) {
-            due.into_iter().for_each(|due| indexes.schedule.add(due, *id));
-            if let Some(event) = event.as_str() {
-                indexes.waiting.entry(event.bytes().to_vec()).or_default().insert(*id);
-            }
-            record.set(&self.keys.due, due.map(|due| due as f64));
-            let is_heard = !event.is_nil();
-            record.set(&self.keys.event, event);
-            if is_heard {
-                indexes.charges.insert(*id, self.charge(entry));
-            }
+        self.end_wait(indexes, *id, record);
+        indexes.add_wait(*id, due, &event);
+        record.set(&self.keys.due, due.map(|due| due as f64));
+        record.set_borrowed(&self.keys.event, &event);
+        if !event.is_nil() {
+            indexes.entries.entry(*id).and_modify(|(_, charge)| *charge = self.charge(entry));
         }
+    }
+
+    /// Keeps what `make` returns for as long as a task waits for its present job. Whatever was kept is dropped first.
+    pub fn hold_for_wait<T: Any>(&self, task: &Entry, make: impl FnOnce() -> T) {
+        self.indexes.borrow_mut().held.remove(&task.id);
+        let held = Box::new(make());
+        self.indexes.borrow_mut().held.insert(task.id, held);
     }
 
     /// Ends a record for good. One that runs goes on until it next waits.
     pub fn cancel(&self, record: &Table) {
-        let keys = &self.keys;
-        let entry = self.id_of(record).and_then(|id| self.get(id)).filter(|entry| entry.record == *record);
-        if let Some(entry @ Entry { id, owner, .. }) = &entry {
+        let (keys, indexes) = (&self.keys, &mut *self.indexes.borrow_mut());
+        if let Some(Occupied(place)) = self.id_of(record).map(|id| indexes.entries.entry(id))
+            && place.get().0.record == *record
+        {
+            let (Entry { id, owner, .. }, _) = &place.remove();
             let event = self.bytes(record, &keys.event).unwrap_or_default();
-            self.set_wait(entry, None, Value::Nil);
-            let mut indexes = self.indexes.borrow_mut();
-            indexes.entries.remove(id);
-            indexes.charges.remove(id);
+            self.end_wait(indexes, *id, record);
             self.number(record, &keys.entity).map(|entity| indexes.attached.remove(&(entity, *id)));
             self.bytes(record, &keys.name).map(|name| indexes.named.remove(&(*owner, name)));
             if let Some(list) = indexes.handlers.get_mut(&event)
@@ -255,7 +287,8 @@ impl Pending {
                 }
             }
         }
-        for key in [&keys.owner, &keys.callback, &keys.arguments, &keys.thread, &keys.due, &keys.event] {
+        let Keys { owner, callback, arguments, thread, due, event, job, input, .. } = keys;
+        for key in [owner, callback, arguments, thread, due, event, job, input] {
             record.set(key, Value::Nil);
         }
     }

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use tidelock_vfs::{Problem, normalize, suggest};
 
@@ -9,7 +10,7 @@ use super::Realm;
 use super::hints::{missing_help, syntax_help};
 use crate::code::{Origin, SyntaxError, Unit};
 use crate::declare::{Result, bind, namespace};
-use crate::vm::{Deferred, Function, Table, Value};
+use crate::vm::{Deferred, Failure, Function, Table, Value};
 
 const LIBRARIES: [&str; 10] = ["bit", "bit32", "buffer", "coroutine", "debug", "math", "os", "string", "table", "utf8"];
 
@@ -51,9 +52,12 @@ impl Realm {
     /// Compiles a file as it is now.
     pub fn compile_file(&self, origin: &Origin) -> std::result::Result<Rc<Unit>, Problem> {
         let name = self.name_of(origin);
-        let text = self.setup.vfs.read_text(&name)?;
+        let text: Arc<str> = match &self.job {
+            Some(job) => job.script(&name)?,
+            None => self.setup.vfs.read_text(&name)?.into(),
+        };
         let name = self.setup.vfs.find(&name).map_or(name.clone(), Into::into);
-        self.code.load(&self.vm, origin.clone(), name.clone(), text.as_str().into(), false).map_err(
+        self.code.load(&self.vm, origin.clone(), name.clone(), text.clone(), false).map_err(
             |SyntaxError { line, message }| {
                 let problem = Problem { help: syntax_help(&text, line).map(Into::into), ..Problem::error(message) };
                 problem.at(name, Some(line)).in_mod(&self.mods[origin.owner.unwrap_or(0)].id)
@@ -76,8 +80,13 @@ impl Realm {
     /// The script at a path with no ending. A library file is run once for each mod that asks for it.
     fn find_script(&self, asking: usize, path: &str) -> Option<Origin> {
         let endings = [".lua", ".luau", "/init.lua", "/init.luau", ""].map(|ending| format!("{path}{ending}"));
-        let mut found = endings.iter().filter_map(|path| self.setup.vfs.find(path)).map(str::to_lowercase);
-        let path = found.find(|path| path.ends_with(".lua") || path.ends_with(".luau"))?;
+        endings.iter().find_map(|path| self.script_at(asking, path))
+    }
+
+    /// The script at a whole path.
+    pub fn script_at(&self, asking: usize, path: &str) -> Option<Origin> {
+        let path = Some(self.setup.vfs.find(path)?.to_lowercase());
+        let path = path.filter(|path| path.ends_with(".lua") || path.ends_with(".luau"))?;
         match path.split_once('/')? {
             ("@std", _) => Some(Origin { owner: Some(asking), path }),
             (id, rest) => Some(Origin { owner: Some(self.owner_named(id)?), path: rest.into() }),
@@ -96,12 +105,17 @@ impl Realm {
 
     /// Runs a file that has not run yet, from outside any script.
     pub fn load_file(&self, origin: &Origin) -> std::result::Result<(), Problem> {
+        self.try_file(origin).map(drop).map_err(|failure| self.problem_of(&failure, origin.owner.unwrap_or(0), ""))
+    }
+
+    /// The same, with what the file returned or threw.
+    pub(super) fn try_file(&self, origin: &Origin) -> std::result::Result<Value, Failure> {
         let owner = origin.owner.unwrap_or(0);
         let run =
             self.hosts.borrow().get("<require>").cloned().and_then(Value::into_function).expect("it is installed");
         let arguments = [Value::Number(owner as f64), self.vm.string(&origin.path)];
-        let result = self.enter(owner, || self.vm.call(&run, &arguments));
-        result.transpose().map(drop).map_err(|failure| self.problem_of(&failure, owner, ""))
+        let results = self.enter(owner, || self.vm.call(&run, &arguments)).transpose()?;
+        Ok(results.into_iter().flatten().next().into())
     }
 
     /// The files first required during play, which a restore must require again.
@@ -123,6 +137,7 @@ impl Realm {
 
     fn run_file(&self, origin: &Origin, asked_as: &str) -> Result<Value> {
         let owner = origin.owner.unwrap_or(0);
+        self.visit(owner);
         let files = self.mods[owner].record.child("files");
         if let Value::Table(record) = files.field(&origin.path) {
             return Ok(record.field("result"));
@@ -167,7 +182,8 @@ impl Realm {
         Ok(record.field("result"))
     }
 
-    fn resolve(&self, name: &str) -> Result<Origin> {
+    /// The script that a name means to the file that called the running host function.
+    pub fn resolve(&self, name: &str) -> Result<Origin> {
         let asking = self.calling_mod();
         let file = self.callers().find(|(unit, _)| unit.origin.is_file()).map(|(unit, _)| unit.name.clone());
         let file = file.unwrap_or_else(|| format!("{}/init.lua", self.mods[asking].id));
@@ -191,8 +207,7 @@ impl Realm {
         } else if let Some(path) = name.strip_prefix('@').filter(|_| !name.starts_with("@std/")) {
             let (id, rest) = path.split_once('/').unwrap_or((path, ""));
             let owner = self.owner_named(&id.to_lowercase());
-            let is_waiting =
-                |owner: &usize| *owner > self.owner() && self.is_loading() && self.baseline.borrow().is_none();
+            let is_waiting = |owner: &usize| *owner > self.owner() && self.is_declaring();
             if owner.filter(|owner| !is_waiting(owner)).is_none() {
                 return Err(format!(
                     "mod `{id}` is not loaded before this one\nhelp: add it to [dependencies] in mod.toml"
@@ -255,7 +270,9 @@ pub(super) fn install(realm: &Rc<Realm>) {
     let run = bind(realm, "require", |realm, call| {
         let owner = call.argument(0).as_number().map(|owner| owner as usize).filter(|owner| *owner < realm.mods.len());
         let path = call.argument(1).to_text().unwrap_or_default();
-        realm.run_file(&Origin { owner, path: path.clone() }, path.trim_end_matches(".lua")).map(drop)
+        realm
+            .run_file(&Origin { owner, path: path.clone() }, path.trim_end_matches(".lua"))
+            .map(|result| call.give(result))
     });
     realm.hosts.borrow_mut().add("<require>", run.into());
 

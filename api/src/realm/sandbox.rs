@@ -115,10 +115,12 @@ impl Realm {
         });
         self.hosts.borrow_mut().add_all("", &self.libraries);
         self.libraries.set_trusts_libraries(true);
-        let globals =
-            self.metatable("globals", [("__index", self.libraries.clone().into()), ("__newindex", assign.into())]);
-        let of_mod = self.metatable("mod", [("__index", mod_functions.into())]);
-        self.while_loading(|| (0..self.mods.len()).for_each(|owner| self.furnish(owner, &globals, &of_mod)));
+        self.metatable("globals", [("__index", self.libraries.clone().into()), ("__newindex", assign.into())]);
+        self.metatable("mod", [("__index", mod_functions.into())]);
+        // A job furnishes only the mods that it needs.
+        if !self.is_job() {
+            self.while_loading(|| (0..self.mods.len()).for_each(|owner| self.furnish(owner)));
+        }
     }
 }
 

@@ -1,9 +1,11 @@
 //! Running timers and tasks.
 
+use tidelock_store::ThreadStatus;
+
 use super::Realm;
 use super::pending::{Entry, Keys};
 use crate::profile::Work;
-use crate::vm::{Deferred, Function, Resumed, Table, Value};
+use crate::vm::{Deferred, Failure, Function, Resumed, Table, Thread, Value};
 
 impl Realm {
     /// Starts a task, and runs it to its first wait.
@@ -40,20 +42,32 @@ impl Realm {
 
     /// Lets a task go on; its wait returns `results`.
     pub fn resume(&self, entry: &Entry, results: &[Value]) {
+        let failure = self.step_task(entry, |thread| match thread.status() {
+            Some(ThreadStatus::Fresh) => thread.resume(&self.pending.arguments(&entry.record)),
+            _ => thread.resume(results),
+        });
+        failure.iter().for_each(|failure| self.report_task(entry, failure));
+    }
+
+    /// Reports the error that ended a task.
+    pub fn report_task(&self, entry: &Entry, failure: &Failure) {
+        self.report(failure, entry.owner, &self.describe_entry(entry, "in the task"));
+    }
+
+    /// Has `step` run a task's thread, if it can run, and returns the error that ended the task.
+    pub fn step_task(&self, entry: &Entry, step: impl FnOnce(&Thread) -> Resumed) -> Option<Failure> {
         let (pending, record) = (&self.pending, &entry.record);
-        let Value::Thread(thread) = record.get(&pending.keys.thread) else { return };
-        let Some(status) = thread.status().filter(|_| !self.is_asleep(record)) else { return };
-        let arguments = (status == tidelock_store::ThreadStatus::Fresh).then(|| pending.arguments(record));
+        let Value::Thread(thread) = record.get(&pending.keys.thread) else { return None };
+        thread.status().filter(|_| !self.is_asleep(record))?;
         let resumed = self.enter(entry.owner, || {
             pending.set_wait(entry, None, Value::Nil);
             pending.running.borrow_mut().push(entry.clone());
             let _leave = Deferred(|| _ = pending.running.borrow_mut().pop());
-            let resume = || thread.resume(arguments.as_deref().unwrap_or(results));
             match record.get(&pending.keys.callback) {
                 Value::Function(function) => {
-                    self.measure(entry.owner, Work::Function { kind: "task", function: &function }, resume)
+                    self.measure(entry.owner, Work::Function { kind: "task", function: &function }, || step(&thread))
                 }
-                _ => resume(),
+                _ => step(&thread),
             }
         });
         match resumed {
@@ -67,10 +81,11 @@ impl Realm {
             Some(Resumed::Yielded) => {}
             Some(Resumed::Finished) => pending.cancel(record),
             Some(Resumed::Failed(failure)) => {
-                self.report(&failure, entry.owner, &self.describe_entry(entry, "in the task"));
                 pending.cancel(record);
+                return Some(failure);
             }
         }
+        None
     }
 
     /// The task whose own code called the running host function, if that function could suspend it.
@@ -83,17 +98,21 @@ impl Realm {
     }
 
     /// Runs the timers and tasks that are due. Those of a suspended mod stay overdue until it is reloaded.
-    pub fn run_due(&self) {
-        let (pending, keys, mut due) = (&self.pending, &self.pending.keys, Vec::new());
-        pending.take_due(self.tick.get(), &mut due);
-        for (tick, id) in due {
+    /// `deliver` sees to each task that waits for a job.
+    pub fn run_due(&self, mut deliver: impl FnMut(&Entry)) {
+        let (pending, keys) = (&self.pending, &self.pending.keys);
+        while let Some((tick, id)) = pending.pop_due(self.tick.get()) {
             let is_ready = |entry: &Entry| {
                 pending.number(&entry.record, &keys.due) == Some(tick) && !self.vm.guard().is_suspended(entry.owner)
             };
             let Some(entry) = pending.get(id).filter(is_ready) else { continue };
             let record = &entry.record;
             if !record.get(&keys.thread).is_nil() {
-                self.resume(&entry, &[]);
+                if record.get(&keys.job).is_nil() {
+                    self.resume(&entry, &[])
+                } else {
+                    deliver(&entry)
+                }
                 continue;
             }
             let (callback, arguments) = (record.get(&keys.callback), pending.arguments(record));
@@ -113,7 +132,7 @@ impl Realm {
     /// Gives each declared timer its first tick, and brings it forward if an edit has shortened its period.
     pub fn arm_declared_timers(&self) {
         let (pending, keys) = (&self.pending, &self.pending.keys);
-        for entry in pending.all().into_iter().take_while(|entry| entry.id < super::pending::FIRST_PLAY_ID) {
+        for entry in pending.declared() {
             if let Some(period) = pending.number(&entry.record, &keys.period) {
                 let latest = self.tick.get().saturating_add(period);
                 let due = pending.number(&entry.record, &keys.due);

@@ -4,7 +4,7 @@ use tidelock_sim::EntityId;
 
 use super::Sim;
 use crate::declare::{Rest, Result, Returns, Seconds, Typed, namespace};
-use crate::realm::pending::Handle;
+use crate::realm::pending::{Entry, Handle};
 use crate::vm::{Call, Function, Str, Value};
 
 /// The outcome of a function that may suspend the task that called it.
@@ -48,11 +48,16 @@ impl Sim {
         Handle(timer.record)
     }
 
-    fn suspend_task(&self, function: &str, delay: Option<Seconds>, event: Value) -> Result<Wait> {
+    /// The task that a call of `function` may suspend.
+    pub(super) fn waiting_task(&self, function: &str) -> Result<Entry> {
         self.in_play(function)?;
-        let task = self.current_task().ok_or_else(|| {
+        self.current_task().ok_or_else(|| {
             format!("{function} works only in a task's own code, not in a callback, a metamethod or a coroutine\nhelp: wrap the code in task.spawn(function() ... end)")
-        })?;
+        })
+    }
+
+    fn suspend_task(&self, function: &str, delay: Option<Seconds>, event: Value) -> Result<Wait> {
+        let task = self.waiting_task(function)?;
         self.pending.set_wait(&task, delay.map(|delay| self.tick.get() + delay.ticks()), event);
         Ok(Wait::Suspend)
     }

@@ -105,15 +105,31 @@ impl Thread {
 
     /// Runs it in the present owner's name, and drops what it yields or returns.
     pub fn resume(&self, arguments: &[Value]) -> Resumed {
-        let (vm, state) = (&self.0.vm, self.state());
-        if !matches!(self.status(), Some(ThreadStatus::Fresh | ThreadStatus::Suspended)) {
-            return Resumed::Finished;
+        match self.status() {
+            Some(ThreadStatus::Fresh | ThreadStatus::Suspended) => self.go_on(arguments, false),
+            _ => Resumed::Finished,
         }
+    }
+
+    /// [`Thread::resume`], but the call that suspended it throws `error`.
+    pub fn raise(&self, error: &Value) -> Resumed {
+        match self.status() {
+            Some(ThreadStatus::Suspended) => self.go_on(std::slice::from_ref(error), true),
+            _ => Resumed::Finished,
+        }
+    }
+
+    fn go_on(&self, arguments: &[Value], throws: bool) -> Resumed {
+        let (vm, state) = (&self.0.vm, self.state());
         vm.guard().exempt(|| arguments.iter().for_each(|argument| vm.push(state, argument)));
         // SAFETY: the thread can be resumed, and has its arguments. After an error its frames stay readable.
         unsafe {
             lua::lua_setmemcat(state, vm.guard().ledger.category(vm.guard().owner()));
-            match vm.guard().protected(|| lua::lua_resume_(state, vm.state(), arguments.len() as i32)) {
+            let resume = || match throws {
+                true => lua::lua_resumeerror(state, vm.state()),
+                false => lua::lua_resume_(state, vm.state(), arguments.len() as i32),
+            };
+            match vm.guard().protected(resume) {
                 status @ (lua::LUA_OK | lua::LUA_YIELD) => {
                     lua::lua_settop(state, 0);
                     if status == lua::LUA_OK { Resumed::Finished } else { Resumed::Yielded }

@@ -36,6 +36,11 @@ impl Sections {
         self.data.borrow()
     }
 
+    /// Takes another realm's data, before any script has run.
+    pub(super) fn replace(&self, data: Arc<Data>) {
+        self.data.replace(data);
+    }
+
     /// All that is wrong with the data, for when the mods have loaded.
     pub fn take_problems(&self) -> Vec<Problem> {
         [self.get().problems(), &self.held.take()].concat()
@@ -44,8 +49,8 @@ impl Sections {
 
 impl Realm {
     /// Whether top-level code is running for the first time, rather than in a file first required during play.
-    fn is_declaring(&self) -> bool {
-        self.is_loading() && self.baseline.borrow().is_none()
+    pub(super) fn is_declaring(&self) -> bool {
+        self.is_loading() && self.baseline.borrow().is_none() && !self.is_job()
     }
 
     fn report_data(&self, problems: impl IntoIterator<Item = Problem>) {
