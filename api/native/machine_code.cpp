@@ -62,14 +62,19 @@ struct Lease
 
 } // namespace
 
-// Compiles the chunk on top of the stack. Chunks with the same id must have the same bytecode.
-extern "C" void tl_compile_native(lua_State* L, const uint8_t id[16], bool is_first)
+// Compiles the chunk on top of the stack, but for its `unused` function. Chunks with the same id must have the same
+// bytecode.
+extern "C" void tl_compile_native(lua_State* L, const uint8_t id[16], int unused, bool is_first)
 {
     static thread_local Lease lease;
     if (!lease.context)
         return;
     if (is_first)
         create(lua_mainthread(L), lease.context);
+    const Proto* chunk = clvalue(L->top - 1)->l.p;
+    for (int i = 0; i < chunk->sizep; i++)
+        if (chunk->p[i]->bytecodeid == unused)
+            chunk->p[i]->flags |= LPF_NATIVE_COLD;
     ModuleId module;
     memcpy(module.data(), id, module.size());
     compile(module, L, -1, 0u);

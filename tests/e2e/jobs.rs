@@ -1,5 +1,7 @@
 //! `jobs.run`.
 
+use tidelock_store::{Save, StringId, Value};
+
 use crate::support::{Game, Sandbox, assert_has};
 
 /// A mod `m` whose `start` runs `body` as a task, with `work` as `m/work.lua`.
@@ -307,4 +309,35 @@ fn large_results_wait_their_turn_and_all_arrive() {
         "for n = 1, 40 do task.spawn(function() print(buffer.len(jobs.run('work', n, { delay = n / 60 }))) end) end";
     let run = with_job(body, "return function() return buffer.create(20e6) end").play("m --threads 4", 40);
     assert_eq!(run.lines(), ["20000000"; 40]);
+}
+
+#[test]
+fn a_jobs_time_is_charged_to_the_mod_that_waited_for_it() {
+    let sandbox = with_job("jobs.run('@base/work')", "");
+    sandbox.write("base/init.lua", "");
+    sandbox.write("base/work.lua", "return function() local sum = 0 for i = 1, 2e7 do sum += i end return sum end");
+    let run = sandbox.play("base m --threads 2 --report r.json", 3);
+    let cpu = |index: usize| sandbox.json("r.json")["mods"][index]["cpu_ms"].as_f64().unwrap();
+    assert!(cpu(1) > 1.0 && cpu(1) > cpu(0), "{run:?}");
+}
+
+#[test]
+fn a_damaged_input_is_an_error_in_its_task() {
+    let sandbox = with_job("print(pcall(jobs.run, 'work', { 'marker', {} }))", "return function() return 'ran' end");
+    drop(waiting_game(&sandbox, &["m"]));
+    let save = Save::from_bytes(&std::fs::read(sandbox.path("savegames/s.save")).unwrap()).unwrap();
+    let is_input = |id: &StringId| save.scripts.string(*id).ends_with(b"marker\x07\0\0\0\0\0\0\0\0");
+    let input = (0..save.scripts.string_count() as u32).map(StringId).find(is_input).unwrap();
+    let whole = save.scripts.string(input).to_vec();
+    for damaged in [&whole[..12], &[7, 255, 255, 255, 3, 0, 0, 0, 0], &[8, 9, 0, 0, 0], &[99], &[]] {
+        let mut save = save.clone();
+        let damaged = Value::String(save.scripts.add_string(damaged));
+        save.scripts
+            .values
+            .iter_mut()
+            .filter(|value| **value == Value::String(input))
+            .for_each(|value| *value = damaged);
+        sandbox.put("savegames/d.save", save.to_bytes().unwrap());
+        assert_has(&sandbox.play("--load d", 3).stdout, "the save has damaged its input");
+    }
 }

@@ -1,6 +1,7 @@
 //! Scripts as code: compiling them, and knowing their functions well enough to find them again after an edit.
 
 pub mod bytecode;
+mod cache;
 pub mod matching;
 mod outline;
 mod rewrite;
@@ -11,7 +12,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-pub use outline::{Compiled, Outline, SyntaxError, compile, fingerprint};
+pub use cache::{STACK_BYTES, compile, compiling_ahead};
+pub use outline::{Compiled, Outline, SyntaxError, fingerprint};
 pub use rewrite::lua_habits;
 
 use crate::vm::{Charge, Proto, Vm};
@@ -41,7 +43,7 @@ pub struct Unit {
     /// What errors call it.
     pub name: String,
     pub text: Arc<str>,
-    pub compiled: Rc<Compiled>,
+    pub compiled: Arc<Compiled>,
     /// Whether a save brought it, and the file has changed since.
     pub is_stale: bool,
     protos: Vec<Option<Proto>>,
@@ -90,7 +92,7 @@ impl Code {
         }
         let (origin, text) = key.clone();
         let compiled = compile(&text, origin.is_file())?;
-        let protos = vm.load(&name, &compiled.bytecode, origin.owner, origin.is_file());
+        let protos = vm.load(&name, &compiled.bytecode, origin.owner, compiled.outline.showcase);
         let _charge =
             vm.guard().owner().map(|owner| vm.guard().ledger.charge(owner, 1024 + name.len() + 3 * text.len()));
         let unit = Rc::new(Unit { origin, name, text, compiled, is_stale, protos, _charge });

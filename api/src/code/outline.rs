@@ -1,12 +1,7 @@
 //! Compiling a script, and the outline that comes with it.
 
-use std::cell::RefCell;
 use std::ffi::CStr;
 use std::ops::Range;
-use std::rc::Rc;
-use std::sync::Arc;
-
-use rustc_hash::FxHashMap;
 
 use super::rewrite::{self, Edits};
 use crate::vm::Bytecode;
@@ -22,9 +17,6 @@ const MOST_TOKENS: usize = 2_000_000;
 const MOST_BLOCKS: usize = 20_000;
 /// A function's text is hashed once more for each function around it.
 const MOST_HASHED: usize = 64 << 20;
-
-/// How much text the cache of compiled scripts may hold.
-const CACHE_BYTES: usize = 32 << 20;
 
 /// Why a script does not compile.
 #[derive(Clone, Debug)]
@@ -62,40 +54,14 @@ pub struct Outline {
     /// The top-level variables in order, and whether each starts as another's value.
     pub variables: Vec<(String, bool)>,
     pub globals: Vec<GlobalUse>,
+    /// In a file, the function that shows the host its variables. It is never called.
+    pub showcase: Option<usize>,
 }
 
 /// A compiled script.
 pub struct Compiled {
     pub bytecode: Bytecode,
     pub outline: Outline,
-}
-
-#[derive(Default)]
-struct Cache {
-    scripts: FxHashMap<(Arc<str>, bool), Rc<Compiled>>,
-    bytes: usize,
-}
-
-thread_local! {
-    /// A reload changes few files.
-    static CACHE: RefCell<Cache> = RefCell::default();
-}
-
-/// Compiles a file, or a string that a script loads.
-pub fn compile(text: &Arc<str>, is_file: bool) -> Result<Rc<Compiled>, SyntaxError> {
-    let key = (text.clone(), is_file);
-    if let Some(compiled) = CACHE.with_borrow(|cache| cache.scripts.get(&key).cloned()) {
-        return Ok(compiled);
-    }
-    let compiled = Rc::new(compile_anew(text, is_file)?);
-    CACHE.with_borrow_mut(|cache| {
-        if cache.bytes > CACHE_BYTES {
-            *cache = Cache::default();
-        }
-        cache.bytes += text.len() + 1024;
-        cache.scripts.insert(key, compiled.clone());
-    });
-    Ok(compiled)
 }
 
 /// A hash that saves may hold.
@@ -113,7 +79,7 @@ fn print_of(source: &[u8], tokens: &[Range<usize>], text: Range<usize>) -> u64 {
     fingerprint(blake3::Hasher::new().update(&bytes))
 }
 
-fn compile_anew(text: &str, is_file: bool) -> Result<Compiled, SyntaxError> {
+pub(super) fn compile_anew(text: &str, is_file: bool) -> Result<Compiled, SyntaxError> {
     let refuse = |message: &str| Err(SyntaxError { line: 1, message: message.into() });
     if text.len() > MOST_BYTES {
         return refuse("the script is larger than 16 MiB; split it, or keep the data in a file for `vfs.read`");
@@ -160,6 +126,7 @@ fn compile_anew(text: &str, is_file: bool) -> Result<Compiled, SyntaxError> {
     }
     if is_file {
         edits.show_variables(end);
+        outline.showcase = Some(before_end);
         let label = "(variables)".into();
         outline.functions.insert(before_end, FunctionOutline { label, depth: 1, ..Default::default() });
     }

@@ -26,7 +26,7 @@ use tidelock_vfs::Problem;
 
 pub use sandbox::{Hosts, NAMESPACES};
 
-use crate::code::{Code, Unit};
+use crate::code::{Code, Unit, compiling_ahead};
 use crate::declare::{Context, Result};
 use crate::heap::Baseline;
 use crate::profile::Work;
@@ -265,6 +265,12 @@ impl Realm {
 
     /// Runs each mod's `file`, then the handlers of `mods_loaded`. The dependants of a mod that fails are left out.
     pub fn load_mods(&self, file: &str) -> std::result::Result<(), Vec<Problem>> {
+        let vfs = &self.setup.vfs;
+        let entries: Vec<_> = vfs.mods().iter().filter_map(|it| vfs.find(&format!("{}/{file}.lua", it.id))).collect();
+        compiling_ahead(vfs, &entries, || self.run_entries(file))
+    }
+
+    fn run_entries(&self, file: &str) -> std::result::Result<(), Vec<Problem>> {
         let (mut problems, mut broken) = (Vec::new(), Vec::new());
         for (owner, found) in self.setup.vfs.mods().iter().enumerate() {
             if found.manifest.dependencies.keys().any(|id| broken.contains(&id)) {

@@ -77,7 +77,7 @@ impl Sim {
     pub(super) fn run_jobs_and_timers(&self) {
         let mut round = Round { planned: self.planned_stops(), waited: FxHashMap::default() };
         self.withdraw_suspended();
-        self.realm.run_due(|task| self.deliver(task, &mut round));
+        self.realm.run_due(|task| self.deliver_result(task, &mut round));
     }
 
     /// Starts the jobs of a restored game again, once its tasks are indexed.
@@ -134,7 +134,7 @@ impl Sim {
     }
 
     /// Lets a task go on with the result of its job, which is due.
-    fn deliver(&self, task: &Entry, round: &mut Round) {
+    fn deliver_result(&self, task: &Entry, round: &mut Round) {
         if self.is_asleep(&task.record) || self.missing_mod_of_job(task).is_some() {
             return;
         }
@@ -177,6 +177,7 @@ impl Sim {
                     if round.planned.is_some() && matches!(outcome.ending, Ending::Overran { .. }) {
                         outcome = self.pool().repeat_leniently(&order);
                     }
+                    self.note_work(task.owner, "job", &self.module_of_job(task), outcome.time);
                     return Some(outcome);
                 }
                 Progress::Spent(owner) => *round.waited.entry(owner).or_default() += began.elapsed(),

@@ -73,7 +73,7 @@ pub static MEMBERS: [&Namespace<Sim>; 5] =
     [&migration::MOD, &entity::FIELDS, &entity::METHODS, &player::FIELDS, &player::METHODS];
 
 /// The option tables and results of the API.
-pub static RECORDS: [&Record; 14] = [
+pub static RECORDS: [&Record; 15] = [
     &class::CLASS,
     &class::STATE,
     &game::MODE,
@@ -84,6 +84,7 @@ pub static RECORDS: [&Record; 14] = [
     &contacts::CONTACT,
     &physics::RAY,
     &world::NEAR,
+    &jobs::OPTIONS,
     &console::VARIABLE,
     &crate::parts::BODY,
     &crate::parts::MODEL,

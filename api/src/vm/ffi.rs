@@ -171,7 +171,7 @@ unsafe extern "C-unwind" {
     );
     pub fn tl_reopen(state: *mut State, frame: usize, slot: usize, cell: Gc) -> bool;
 
-    pub fn tl_compile_native(state: *mut State, id: &[u8; 16], is_first: bool);
+    pub fn tl_compile_native(state: *mut State, id: &[u8; 16], unused: c_int, is_first: bool);
 
     pub fn tl_tokens(source: *const u8, size: usize, sink: Sink, context: *mut c_void);
     pub fn tl_mentions(source: *const u8, size: usize, sink: Sink, context: *mut c_void);

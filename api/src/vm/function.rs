@@ -237,7 +237,15 @@ impl Vm {
 
     /// Loads a chunk and returns its functions by index, the chunk itself last; dead code leaves gaps. They share a
     /// tag, which counts up from 1. Only names in the libraries are resolved ahead.
-    pub fn load(&self, name: &str, bytecode: &Bytecode, owner: Option<usize>, native: bool) -> Vec<Option<Proto>> {
+    ///
+    /// A file has a `showcase`, the index of a function that is never called. Its other functions become native code.
+    pub fn load(
+        &self,
+        name: &str,
+        bytecode: &Bytecode,
+        owner: Option<usize>,
+        showcase: Option<usize>,
+    ) -> Vec<Option<Proto>> {
         let state = self.state();
         let name = CString::new(format!("@{}", name.replace('\0', ""))).expect("it has no zero byte");
         let meter = &self.0.meter;
@@ -246,9 +254,9 @@ impl Vm {
         let status = self.guard().exempt(|| unsafe {
             lua::lua_rawcheckstack(state, 2);
             let status = lua::luau_load(state, name.as_ptr(), bytecode.0.as_ptr().cast(), bytecode.0.len(), 0);
-            if status == 0 && native && bytecode.0.len() <= MOST_NATIVE_BYTES {
+            if let Some(showcase) = showcase.filter(|_| status == 0 && bytecode.0.len() <= MOST_NATIVE_BYTES) {
                 let id = *blake3::hash(&bytecode.0).as_bytes().first_chunk().expect("a hash has 32 bytes");
-                ffi::tl_compile_native(state, &id, !self.0.has_native_code.replace(true));
+                ffi::tl_compile_native(state, &id, showcase as i32, !self.0.has_native_code.replace(true));
             }
             status
         });

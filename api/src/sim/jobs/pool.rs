@@ -11,13 +11,11 @@ use std::thread;
 
 use rustc_hash::FxHashMap;
 
+use crate::code::STACK_BYTES;
 use crate::realm::worker::{Job, Outcome, Worker, Workshop};
 
 /// While the results that wait for their ticks are larger than this, no thread starts a job that is not due.
 const MOST_HELD: usize = 256 << 20;
-
-/// As much as a main thread has, so that a script can recurse as deeply on either.
-const STACK_BYTES: usize = 8 << 20;
 
 /// A job, and who waits for it.
 pub struct Order {
