@@ -78,6 +78,10 @@ fn fault(example: &Example) -> Option<String> {
         mods.extend((!mods.contains(&id)).then_some(id));
     }
     let sandbox = Sandbox::new(&files);
+    // A module may be shown before the script that uses it.
+    for id in mods.iter().filter(|id| !sandbox.path(&format!("mods/{id}/mod.toml")).exists()) {
+        sandbox.write(&format!("{id}/mod.toml"), "");
+    }
     let mut game = match sandbox.try_host(&mods, |_| {}) {
         Ok(game) => game,
         Err(error) => return Some(error.to_string()),

@@ -105,6 +105,12 @@ impl Context for Realm {
     }
 }
 
+impl Drop for Realm {
+    fn drop(&mut self) {
+        self.vm.drop_bindings();
+    }
+}
+
 impl Realm {
     /// A realm with the libraries and the common API. Add the rest, then call [`Realm::seal`].
     pub fn new(setup: Setup, seed: u64, is_simulation: bool) -> Rc<Self> {
