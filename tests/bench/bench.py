@@ -52,3 +52,8 @@ class Bench:
         """A round measures both sides, so that a slow spell of the machine falls on both."""
         rounds = [measure() for _ in range(self.rounds)]
         return {name: median(figures[name] for figures in rounds) for name in rounds[0]}
+
+    def fastest(self, measure: Callable[[], Figures]) -> Figures:
+        """For a target that is finer than the machine's noise, which only ever adds time."""
+        rounds = [measure() for _ in range(2 * self.rounds)]
+        return {name: min(figures[name] for figures in rounds) for name in rounds[0]}

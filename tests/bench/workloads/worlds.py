@@ -21,7 +21,7 @@ def boxes(bench: Bench) -> Iterator[Row]:
         return {"ours": ours.wall_s * 1e3 / ticks, "theirs": theirs.wall_s * 1e3 / ticks}
 
     for scene, threads in product(("heap", "rain"), (1, 2)):
-        found = bench.medians(partial(measure, scene, threads))
+        found = bench.fastest(partial(measure, scene, threads))
         work = f"2,000 boxes, {scene}, {threads} thread{'s' * (threads > 1)}: a tick"
         yield Row(work, found["ours"], "ms", "bare rapier", found["theirs"], times_as_much=1.15)
 

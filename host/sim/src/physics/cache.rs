@@ -4,8 +4,8 @@
 //! to the bytes of its world: if either has changed, rapier never sees it.
 
 use rapier3d::prelude::PhysicsWorld;
-use rustc_hash::FxHashMap;
 
+use super::by_id::ById;
 use super::{Handles, Physics, load, owner};
 use crate::{BodyKind, EntityId};
 
@@ -67,7 +67,7 @@ impl Physics {
             let (id, kind) = bodies[bodies.binary_search_by_key(&owner(collider), |&(id, _)| id).ok()?];
             Some((id, Handles { body: collider.parent()?, collider: handle, kind }))
         });
-        let handles: Option<FxHashMap<_, _>> = found.collect();
+        let handles: Option<ById<_>> = found.collect();
         let Some(handles) = handles.filter(|handles| handles.len() == bodies.len()) else { return false };
         let modified = rapier.colliders.clone().take_modified();
         self.placed = modified.iter().filter_map(|&handle| rapier.colliders.get(handle)).map(owner).collect();

@@ -20,7 +20,7 @@ const ENTRY: [u64; 8] = {
     let (mut entry, mut index) = ([0; 8], 0);
     while index < 64 {
         let (own, other) = (index / 8, index % 8);
-        entry[own] |= ((own | other == 7) as u64) << (8 * other);
+        entry[own] |= (((own | other) == 7) as u64) << (8 * other);
         index += 1;
     }
     entry
@@ -59,7 +59,7 @@ impl Census {
     #[inline]
     pub fn most_around(&self, bounds: &Aabb) -> Option<u64> {
         let (span, mut count) = (self.span(bounds).filter(|_| !self.has_overflowed)?, 0);
-        visit(span, self.table.len(), |place, begins| count += self.table[place] >> (8 * begins) & 0xff);
+        visit(span, self.table.len(), |place, begins| count += (self.table[place] >> (8 * begins)) & 0xff);
         Some(count)
     }
 
@@ -81,7 +81,7 @@ fn visit([first, last]: [IVec3; 2], places: usize, mut each: impl FnMut(usize, u
         for y in first.y..last.y + 1 {
             // Cells of one row lie side by side, and so in one cache line.
             let row = (y.wrapping_mul(0x2545_f491) ^ z.wrapping_mul(0x5851_f42d)) >> 8;
-            let begins = usize::from(y == first.y) << 1 | usize::from(z == first.z) << 2;
+            let begins = (usize::from(y == first.y) << 1) | (usize::from(z == first.z) << 2);
             for x in first.x..last.x + 1 {
                 each(row.wrapping_add(x) as usize & (places - 1), begins | usize::from(x == first.x));
             }

@@ -3,6 +3,7 @@
 //! rapier's results depend on the order of calls, and even on a body having been borrowed mutably. So a function here
 //! that is told nothing new must touch nothing.
 
+mod by_id;
 mod cache;
 mod census;
 mod character;
@@ -24,7 +25,7 @@ pub(crate) use rapier3d::math::Pose;
 use rapier3d::prelude::{
     Collider, ColliderHandle, PairFilterContext, PhysicsHooks, PhysicsWorld, RigidBodyHandle, RigidBodySet, SolverFlags,
 };
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use crate::{BodyDef, BodyKind, EntityId};
 
@@ -48,7 +49,7 @@ struct Handles {
 #[derive(Default)]
 pub(crate) struct Physics {
     rapier: PhysicsWorld,
-    handles: FxHashMap<EntityId, Handles>,
+    handles: by_id::ById<Handles>,
     /// The bodies that were added or placed since the last step.
     placed: FxHashSet<EntityId>,
     /// The cells of all terrain.
