@@ -2,12 +2,12 @@
 
 import ctypes
 import os
-import subprocess
 import threading
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from subprocess import DEVNULL, PIPE, STDOUT, Popen
 
 LONGEST_RUN_S = 300
 
@@ -69,10 +69,9 @@ def resident_bytes(pid: int) -> int:
 
 def run(command: Sequence[object], environment: Mapping[str, str] | None = None) -> Run:
     words, marks, lines = [str(word) for word in command], [], []
-    streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     launched = time.perf_counter()
     try:
-        child = subprocess.Popen(words, env=environment, text=True, errors="replace", **streams)
+        child = Popen(words, env=environment, stdin=DEVNULL, stdout=PIPE, stderr=STDOUT, errors="replace")
     except OSError as error:
         raise Failure(f"cannot run {words[0]}: {error.strerror}") from error
     watchdog = threading.Timer(LONGEST_RUN_S, child.kill)
