@@ -350,3 +350,13 @@ fn what_a_library_would_do_on_other_hosts_is_only_noted() {
     let run = sandbox.run("check m").exits(0).says("note: unknown member `os.remove`").says("note: module \"lpeg\"");
     assert_has(&run.stdout, "0 errors, 0 warnings");
 }
+
+#[test]
+fn the_module_of_a_job_must_exist() {
+    let script = "return function() jobs.run('./work', 1)\njobs.run('./wrok', 1) end";
+    finds(
+        &[("m/init.lua", script), ("m/work.lua", "return function(n) return n end")],
+        "m",
+        &["error m/init.lua:2 | wrok"],
+    );
+}

@@ -70,7 +70,7 @@ impl Subject {
 
 pub fn check(subject: &Subject, found: &mut Vec<Problem>) {
     for script in &subject.scripts {
-        for name in script.given_to(&["require"]).filter(|name| !name.is_protected) {
+        for name in script.given_to(&["require", "jobs.run"]).filter(|name| !name.is_protected) {
             found.extend(check_require(subject, script, &name.text).into_iter().map(|it| script.place(it, name.line)));
         }
         for path in script.given_to(&READERS).filter(|path| !path.is_protected) {
