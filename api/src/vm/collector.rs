@@ -19,6 +19,8 @@ const INSTALMENT: f64 = 1.0 / 8.0;
 /// Seconds: a round pays no less, and pays more than the second only for its own allocation.
 const LEAST_SLICE: f64 = 5e-6;
 const USUAL_SLICE: f64 = 1e-3;
+/// A step counts as no longer than this. Else one in which the thread lost its core would make later rounds dearer.
+const LONGEST_STEP: f64 = 1e-4;
 
 /// Luau's stages.
 const RESTING: c_int = 0;
@@ -131,9 +133,9 @@ impl Core {
             let stage = self.guard.exempt(|| unsafe { tl_step_collector(state, collector.marking, self.roots.get()) });
             let now = Instant::now();
             let time = (now - std::mem::replace(&mut last, now)).as_secs_f64();
-            pace.spent += time;
-            let paid = time / pace.price();
-            (due, pace.owed) = (due - paid, (pace.owed - paid).max(0.0));
+            pace.spent += time.min(LONGEST_STEP);
+            due -= time / pace.price();
+            pace.owed = (pace.owed - time.min(LONGEST_STEP) / pace.price()).max(0.0);
             match stage {
                 FIRST_MARKING => pace.at_remarking = allocated,
                 RESTING => {

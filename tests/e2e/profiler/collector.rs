@@ -102,3 +102,15 @@ fn what_is_only_weakly_held_goes_without_a_full_collection() {
         end)";
     assert_eq!(Sandbox::script(script).play("m", 1000).lines(), ["nil\ttrue"]);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_reload_frees_the_game_before_it() {
+    let hoard = "local hoard = string.rep('x', 1e7) events.on('tick', function() return hoard end)";
+    let sandbox = Sandbox::new(&[("m/init.lua", hoard), ("m/client.lua", &hoard.replace("tick", "frame"))]);
+    let reloads = "reload; wait; ".repeat(20);
+    sandbox.play(&format!("m --exec '{reloads} report early.json; {reloads} report late.json'"), 50);
+    let [early, late] = ["early.json", "late.json"].map(|path| sandbox.json(path)["resident_bytes"].as_u64().unwrap());
+    // Either realm would leave 200 MB behind.
+    assert!(late < early + 100_000_000, "{early} then {late}");
+}
