@@ -4,6 +4,8 @@
 // interrupt, as that one does, so no replay depends on which of them answered.
 #include "keys.h"
 
+#include <initializer_list>
+
 namespace
 {
 
@@ -33,7 +35,9 @@ constexpr uint8_t STAMP = 1 << TM_NAMECALL;
 struct Shape
 {
     int nodes, elements;
-    int has_vectors, unused;
+    int has_vectors;
+    // No key of another type has the bits of a string's address, so these need not have their types compared.
+    int has_only_strings;
 
     uint64_t* bits() { return reinterpret_cast<uint64_t*>(this + 1); }
     int* thirds() { return reinterpret_cast<int*>(bits() + nodes); }
@@ -43,11 +47,12 @@ struct Shape
 
 int type_of(const LuaNode* node) { return node->key.tt & -int(!ttisnil(gval(node))); }
 
+// An empty node has all ones, as no key can.
 uint64_t bits_of(const LuaNode* node)
 {
     uint64_t bits;
     memcpy(&bits, &node->key.value, sizeof bits);
-    return bits & -uint64_t(!ttisnil(gval(node)));
+    return bits | -uint64_t(ttisnil(gval(node)));
 }
 
 int third_of(const LuaNode* node) { return type_of(node) == LUA_TVECTOR ? node->key.extra[0] : 0; }
@@ -62,8 +67,11 @@ bool has_shape(const LuaTable* table, Buffer* buffer)
     const uint64_t* bits = shape->bits();
     const uint8_t *types = shape->types(), *present = shape->present();
     uint64_t difference = 0;
+#pragma GCC unroll 4
     for (int i = 0; i < nodes; i++)
-        difference |= (bits_of(table->node + i) ^ bits[i]) | (type_of(table->node + i) ^ types[i]);
+        difference |= bits_of(table->node + i) ^ bits[i];
+    for (int i = 0; !shape->has_only_strings && i < nodes; i++)
+        difference |= type_of(table->node + i) ^ types[i];
     for (int i = 0; i < elements; i++)
         difference |= int(!ttisnil(table->array + i)) ^ present[i];
     for (int i = 0; shape->has_vectors && i < nodes; i++)
@@ -137,13 +145,16 @@ Cursor* open_cursor(lua_State* L, LuaTable* memo, LuaTable* table, LuaTable* lis
 const TValue* advance(lua_State* L, LuaTable* memo, Cursor* cursor, LuaTable* table, LuaTable* list, int& position)
 {
     for (; position < list->sizearray; position++)
-        if (const TValue* value = get_with_hint(table, list->array + position); !ttisnil(value))
+    {
+        const TValue *key = list->array + position, *hinted = follow_hint(table, key);
+        if (const TValue* value = hinted ? hinted : luaH_get(table, key); !ttisnil(value))
         {
             cursor = cursor ? cursor : open_cursor(L, memo, table, list);
             setnvalue(&cursor->position, position);
             setnvalue(&cursor->used, ++memo->array[CLOCK].value.n);
             return value;
         }
+    }
     close_cursor(cursor);
     return nullptr;
 }
@@ -283,12 +294,17 @@ bool tl_has_shape(const LuaTable* table, Buffer* shape) { return has_shape(table
 // Also tells each string in the list of the table's keys which node has it.
 Buffer* tl_new_shape(lua_State* L, LuaTable* table, LuaTable* list)
 {
-    Shape sizes = {sizenode(table), table->sizearray, false, 0};
-    for (TValue* key = list->array; key < list->array + list->sizearray; key++)
+    Shape sizes = {sizenode(table), table->sizearray, false, true};
+    for (int i = 0; i < list->sizearray; i++)
     {
+        TValue* key = list->array + i;
         sizes.has_vectors |= ttisvector(key);
         if (const TValue* value = luaH_get(table, key); ttisstring(key) && !ttisnil(value))
+        {
             key->extra[0] = gval2slot(table, value);
+            if (i >= HINT_LEAD && table->lsizenode <= HINT_BITS && ttisstring(key - HINT_LEAD))
+                key[-HINT_LEAD].extra[0] |= unsigned(key->extra[0]) << HINT_BITS;
+        }
     }
     Buffer* buffer = luaB_newbuffer(L, sizeof sizes + size_t(sizes.nodes) * (sizes.has_vectors ? 13 : 9) + sizes.elements);
     Shape* shape = reinterpret_cast<Shape*>(buffer->data);
@@ -297,6 +313,7 @@ Buffer* tl_new_shape(lua_State* L, LuaTable* table, LuaTable* list)
     {
         shape->bits()[i] = bits_of(table->node + i);
         shape->types()[i] = type_of(table->node + i);
+        shape->has_only_strings &= shape->types()[i] == LUA_TNIL || shape->types()[i] == LUA_TSTRING;
         if (sizes.has_vectors)
             shape->thirds()[i] = third_of(table->node + i);
     }

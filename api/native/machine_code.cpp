@@ -14,12 +14,22 @@ using namespace Luau::CodeGen;
 namespace
 {
 
+// Apart, so that `rawget` needs no frame.
+LUAU_NOINLINE int search(StkId result, LuaTable* table, const TValue* key)
+{
+    *result = *luaH_get(table, key);
+    return 1;
+}
+
 // Each step of a loop over a table's keys calls this.
 int rawget(lua_State*, StkId result, TValue* table, int results, StkId key, int arguments)
 {
     if (arguments < 2 || results > 1 || !ttistable(table))
         return -1;
-    *result = *get_with_hint(hvalue(table), key);
+    const TValue* value = follow_hint(hvalue(table), key);
+    if (!value)
+        return search(result, hvalue(table), key);
+    *result = *value;
     return 1;
 }
 

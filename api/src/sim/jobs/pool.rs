@@ -84,10 +84,13 @@ impl Shared {
     }
 
     fn run(&self, worker: &mut Worker, order: &Arc<Order>) -> MutexGuard<'_, State> {
-        let finished = catch_unwind(AssertUnwindSafe(|| worker.run(&order.job, false))).map_err(|cause| {
-            let text = cause.downcast_ref::<&str>().copied().or_else(|| Some(cause.downcast_ref::<String>()?.as_str()));
-            format!("the job `{}`: {}", order.job.module.path, text.unwrap_or("it panicked"))
-        });
+        let span = tracing::trace_span!("job", name = order.job.module.path.as_str());
+        let finished =
+            catch_unwind(AssertUnwindSafe(|| span.in_scope(|| worker.run(&order.job, false)))).map_err(|cause| {
+                let text =
+                    cause.downcast_ref::<&str>().copied().or_else(|| Some(cause.downcast_ref::<String>()?.as_str()));
+                format!("the job `{}`: {}", order.job.module.path, text.unwrap_or("it panicked"))
+            });
         let mut state = self.lock();
         let State { orders, held, awaited, .. } = &mut *state;
         // The task may have been cancelled meanwhile, or have gone on to another job.
