@@ -173,6 +173,31 @@ fn a_trace_nests_callbacks_in_phases_and_shows_other_threads_and_changes_nothing
 }
 
 #[test]
+fn jobs_and_sector_reads_are_in_the_trace_and_a_job_counts_toward_its_mod() {
+    let script = "
+        world.class('eye', {})
+        game.mode('play', { level = 'row', run = function()
+            world.add_observer(world.spawn('eye'))
+            print(jobs.run('work', 21))
+        end })";
+    let sandbox = Sandbox::new(&[
+        ("m/init.lua", script),
+        ("m/work.lua", "return function(n) return n * 2 end"),
+        ("m/levels/row.toml", "[grid]\nsize = 64\n[[grid.sectors]]\nfrom = [0, 0]\nto = [0, 0]\nfile = 'near.toml'"),
+        ("m/levels/near.toml", "[[entity]]\nclass = 'eye'\nposition = [1, 1, 1]"),
+    ]);
+    assert_eq!(sandbox.play("m --threads 2 --trace t.json --report r.json", 120).lines(), ["42"]);
+    let spans = spans(&sandbox, "t.json");
+    for (kind, file) in [("read", "near.toml"), ("job", "work.lua")] {
+        assert!(spans.iter().any(|it| it["cat"] == kind && it["name"].as_str().unwrap().ends_with(file)), "{kind}");
+    }
+    let report = sandbox.json("r.json");
+    let is_job = |it: &&Value| it["name"].as_str().unwrap().starts_with("job ");
+    let job = report["callbacks"].as_array().unwrap().iter().find(is_job).unwrap();
+    assert!(job["mod"] == "m" && job["calls"] == 1 && job["cpu_ms"].as_f64() > Some(0.0), "{job}");
+}
+
+#[test]
 fn a_trace_is_whole_after_a_signal_whatever_a_mod_names_things() {
     let script = r#"
         local name = 'on_"}]\\\n\0\255'
