@@ -204,8 +204,16 @@ impl World {
         };
         everyone.online.iter().for_each(|(_, slot)| watch(slot));
         switchboard.scenery.iter().for_each(|&slot| watch(slot));
+        let (radius, mut visits) = (switchboard.borders.inner + LEAST_SCENERY + BAND, 0);
         for &observer in observers {
-            grid.around(Tier::Offline, observer, switchboard.borders.inner + LEAST_SCENERY + BAND, &mut watch);
+            // Many observers around one crowd would go over it again and again.
+            if visits > everyone.living.len() {
+                return everyone.living.iter().for_each(|(_, slot)| watch(slot));
+            }
+            grid.around(Tier::Offline, observer, radius, |slot| {
+                visits += 1;
+                watch(slot);
+            });
         }
     }
 
