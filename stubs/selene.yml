@@ -127,6 +127,7 @@ globals:
   io.tmpfile: { removed: true }
   io.type: { removed: true }
   io.write: { args: [{ type: "...", required: false }] }
+  jobs.run: { args: [{ type: any }, { type: any, required: false }, { type: any, required: false }] }
   load: { args: [{ type: any, required: false }, { type: any, required: false }, { type: any, required: false }, { type: any, required: false }] }
   loadfile: { removed: true }
   loadstring: { args: [{ type: any }, { type: any, required: false }] }
@@ -183,6 +184,12 @@ globals:
   print: { args: [{ type: "...", required: false }] }
   rawlen: { args: [{ type: any }] }
   require: { args: [{ type: any }] }
+  sectors.at: { args: [{ type: any }] }
+  sectors.ground: { args: [{ type: any }, { type: any }] }
+  sectors.keep: { args: [{ type: any }, { type: any }] }
+  sectors.memory: { args: [] }
+  sectors.release: { args: [{ type: any }, { type: any }] }
+  sectors.state: { args: [{ type: any }, { type: any }] }
   setfenv: { removed: true }
   string.dump: { removed: true }
   string.pack: { args: [{ type: any }, { type: "...", required: false }] }

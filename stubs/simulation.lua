@@ -96,9 +96,45 @@ function world.observers() end
 ---@return number
 function world.observer_distance(position) end
 
----Levels that are a grid of sectors.
+---Levels that are a grid of sectors. A sector is named by two whole numbers, X and Z.
 ---@class sectorslib
 sectors = {}
+
+---Returns the X and Z of the sector that a position is in, or `nil` if there is none.
+---@param position vector
+---@return integer?
+---@return integer?
+function sectors.at(position) end
+
+---Returns how far a sector has come, or `nil` if there is no such sector. One that has `failed` is in, but its
+---files could not be read.
+---@param x number
+---@param z number
+---@return "unloaded"|"loading"|"loaded"|"failed"?
+function sectors.state(x, z) end
+
+---Returns the entity that is a sector's terrain, from the first time that it loads.
+---@param x number
+---@param z number
+---@return Entity?
+function sectors.ground(x, z) end
+
+---Loads a sector wherever the observers are, and keeps it until this mod releases it. It comes before those that
+---are only near, but stays within `stream_memory_mb`.
+---@param x number
+---@param z number
+function sectors.keep(x, z) end
+
+---Undoes this mod's `sectors.keep`.
+---@param x number
+---@param z number
+function sectors.release(x, z) end
+
+---Returns the bytes that sectors count for now, and the most that `stream_memory_mb` allows. Both are the same
+---in every run.
+---@return integer
+---@return integer
+function sectors.memory() end
 
 ---Delayed calls. A delay rounds to the nearest tick, and to at least one.
 ---@class timerlib
@@ -179,6 +215,15 @@ function task.wait_for(event, timeout) end
 ---Pure functions on other threads.
 ---@class jobslib
 jobs = {}
+
+---Calls the function that a module returns, on another thread, with a copy of `input`. The task waits, and gets a
+---copy of the result after a fixed delay; an error in the job is raised here. The module is named as for `require`.
+---It sees no world, and keeps nothing from one job to the next.
+---@param module string
+---@param input any
+---@param options? JobOptions
+---@return any ...
+function jobs.run(module, input, options) end
 
 ---The game as a whole. Where the game has come to.
 ---@class gamelib
@@ -415,6 +460,8 @@ events = {}
 ---@overload fun(name: "state_left", callback: fun(entity: Entity, state: string)): Handle
 ---@overload fun(name: "state_entered", callback: fun(entity: Entity, state: string)): Handle
 ---@overload fun(name: "player_joined", callback: fun(player: Player)): Handle
+---@overload fun(name: "sector_loaded", callback: fun(x: number, z: number)): Handle
+---@overload fun(name: "sector_unloaded", callback: fun(x: number, z: number)): Handle
 ---@overload fun(name: "save_state", callback: fun(data: table)): Handle
 ---@overload fun(name: "load_state", callback: fun(data: table)): Handle
 ---@overload fun(name: "mods_changed", callback: fun(changes: table[])): Handle
@@ -939,6 +986,10 @@ function Player:send(name, ...) end
 ---@field tag? string # Only those with this tag.
 ---@field online? boolean # Only those that are online; with `false`, offline.
 ---@field limit? integer # Only so many, the nearest.
+
+---When a job's result arrives.
+---@class JobOptions
+---@field delay? number # Seconds of game time until then; by default 0.05, which is three ticks.
 
 ---A console variable. It is saved with the game.
 ---@class Variable

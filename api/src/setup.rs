@@ -58,8 +58,6 @@ pub struct Usage {
     pub id: String,
     /// Whether it overran a limit.
     pub suspended: bool,
-    /// Time in its callbacks since the realm was made.
-    pub time: Duration,
     /// Bytes of Lua memory, garbage included, and of what the host keeps for it.
     pub memory: usize,
 }

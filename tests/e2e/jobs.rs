@@ -2,7 +2,7 @@
 
 use tidelock_store::{Save, StringId, Value};
 
-use crate::support::{Game, Sandbox, assert_has};
+use crate::support::{Game, Sandbox, assert_has, eventually};
 
 /// A mod `m` whose `start` runs `body` as a task, with `work` as `m/work.lua`.
 fn with_job(body: &str, work: &str) -> Sandbox {
@@ -340,4 +340,17 @@ fn a_damaged_input_is_an_error_in_its_task() {
         sandbox.put("savegames/d.save", save.to_bytes().unwrap());
         assert_has(&sandbox.play("--load d", 3).stdout, "the save has damaged its input");
     }
+}
+
+#[test]
+fn the_console_answers_while_the_game_waits_for_a_late_job() {
+    let sandbox = with_job("jobs.run('./work', nil, { delay = 1 })", ENDLESS);
+    let mut live = sandbox.spawn("m --headless --threads 2 --set script_timeout_ms=600000");
+    let mut tick = || {
+        live.send("lua print('at ' .. game.tick)");
+        live.prints("at ")
+    };
+    assert!(eventually(|| tick() == "59"));
+    assert_eq!([(); 5].map(|()| tick()), ["59"; 5]);
+    live.quit();
 }

@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use rustc_hash::FxHashMap;
 
@@ -113,10 +113,5 @@ impl Tally {
         }
         self.current.set(outer);
         self.is_fresh.set(false);
-    }
-
-    /// All of an owner's time.
-    pub fn time(&self, owner: usize) -> Duration {
-        self.rows.borrow().list.iter().filter(|row| row.owner == owner).map(|row| row.cost.time).sum()
     }
 }

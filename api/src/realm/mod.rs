@@ -325,7 +325,6 @@ impl Realm {
         let usage = |(owner, found): (usize, &tidelock_vfs::Mod)| Usage {
             id: found.id.clone(),
             suspended: guard.is_suspended(owner),
-            time: guard.time(owner),
             memory: self.vm.bytes(Some(owner)),
         };
         self.setup.vfs.mods().iter().enumerate().map(usage).collect()

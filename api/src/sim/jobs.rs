@@ -99,6 +99,10 @@ impl Sim {
         }
     }
 
+    pub(super) fn is_job_late(&self, tick: u64) -> bool {
+        self.jobs.pool.get().is_some_and(|pool| pool.is_late(tick))
+    }
+
     fn pool(&self) -> &Pool {
         self.jobs.pool.get_or_init(|| Pool::new(Workshop::new(self, self.seed)))
     }

@@ -134,11 +134,6 @@ impl Guard {
         self.suspensions.get()
     }
 
-    /// Time spent in an owner's callbacks.
-    pub fn time(&self, owner: usize) -> Duration {
-        self.tally.time(owner)
-    }
-
     /// The suspensions since the last call.
     pub fn take_halts(&self) -> Vec<Halt> {
         self.halts.take()

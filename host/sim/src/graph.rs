@@ -1,5 +1,6 @@
 //! A graph of native tasks, run on the caller's rayon pool. Running one allocates nothing.
 
+use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -46,6 +47,12 @@ pub struct Graph<'a> {
 /// Locks what tasks share. After a panic nothing more runs, so poison tells nothing new.
 pub(crate) fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// What a caught panic says.
+pub fn cause_of(panic: &(dyn Any + Send)) -> &str {
+    let text = panic.downcast_ref::<String>().map(String::as_str);
+    text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("an unknown cause")
 }
 
 impl<'a> Graph<'a> {
@@ -102,8 +109,7 @@ impl<'a> Graph<'a> {
         let mut progress = lock(&self.progress);
         progress.done |= 1 << place;
         if let Err(panic) = outcome {
-            let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-            progress.failure.get_or_insert(format!("in the task `{}`: {}", task.name, text.unwrap_or("a panic")));
+            progress.failure.get_or_insert(format!("in the task `{}`: {}", task.name, cause_of(&*panic)));
         }
     }
 }

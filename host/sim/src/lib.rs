@@ -15,7 +15,7 @@ mod tick;
 mod timers;
 mod world;
 
-pub use graph::{Graph, Task};
+pub use graph::{Graph, Task, cause_of};
 pub use input::{ActionDef, ActionKind, ActionValue, Input, PlayerId};
 pub use limits::{Refused, is_usable};
 pub use physics::{Filter, Hit, PhysicsEvent, Slide};

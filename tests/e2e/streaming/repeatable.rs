@@ -10,7 +10,7 @@ use tracing::span::{Attributes, Id, Record};
 use tracing::{Dispatch, Event, Metadata, Subscriber};
 
 use super::{rock, rocks, row, sector};
-use crate::support::Sandbox;
+use crate::support::{Sandbox, eventually};
 
 /// A player who walks, jumps about the row and breaks things, under a budget that is too small for all.
 const TOUR: &str = "
@@ -89,6 +89,11 @@ fn a_slow_disk_changes_no_result_and_is_never_read_on_the_main_thread() {
     let (early, late) = (play(&disks[0], 5), play(&disks[1], 0));
     assert!(early.1.len() > 8, "{:?}", early.1);
     assert_eq!(early, late);
+    tracing::dispatcher::with_default(&disks[1], || {
+        let mut game = sandbox.host(&["m"]);
+        assert!((0..200).any(|_| game.ticks(1).host.would_wait()));
+        assert!(eventually(|| !game.host.would_wait()));
+    });
 
     let reads: Vec<(String, ThreadId)> = reads.lock().unwrap().clone();
     assert!(reads.iter().all(|(_, thread)| *thread != thread::current().id()));

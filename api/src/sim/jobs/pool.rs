@@ -10,6 +10,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 use rustc_hash::FxHashMap;
+use tidelock_sim::cause_of;
 
 use crate::code::STACK_BYTES;
 use crate::realm::worker::{Job, Outcome, Worker, Workshop};
@@ -35,6 +36,8 @@ struct State {
     queue: BTreeMap<(u64, u64), Arc<Order>>,
     /// All that is still wanted, by task.
     orders: FxHashMap<u64, (Arc<Order>, Option<Finished>)>,
+    /// The tasks whose jobs threads are in.
+    running: Vec<u64>,
     held: usize,
     /// The last tick at which a result was asked for.
     now: u64,
@@ -85,12 +88,8 @@ impl Shared {
 
     fn run(&self, worker: &mut Worker, order: &Arc<Order>) -> MutexGuard<'_, State> {
         let span = tracing::trace_span!("job", name = order.job.module.path.as_str());
-        let finished =
-            catch_unwind(AssertUnwindSafe(|| span.in_scope(|| worker.run(&order.job, false)))).map_err(|cause| {
-                let text =
-                    cause.downcast_ref::<&str>().copied().or_else(|| Some(cause.downcast_ref::<String>()?.as_str()));
-                format!("the job `{}`: {}", order.job.module.path, text.unwrap_or("it panicked"))
-            });
+        let finished = catch_unwind(AssertUnwindSafe(|| span.in_scope(|| worker.run(&order.job, false))))
+            .map_err(|panic| format!("the job `{}`: {}", order.job.module.path, cause_of(&*panic)));
         let mut state = self.lock();
         let State { orders, held, awaited, .. } = &mut *state;
         // The task may have been cancelled meanwhile, or have gone on to another job.
@@ -108,8 +107,11 @@ impl Shared {
         let mut state = self.lock();
         while !state.is_closed {
             if let Some(order) = state.horizon().and_then(|tick| state.pop_until(tick)) {
+                state.running.push(order.task);
                 self.release(state);
                 state = self.run(&mut worker, &order);
+                let place = state.running.iter().position(|task| *task == order.task);
+                state.running.swap_remove(place.expect("it was just added"));
             } else {
                 state.idle += 1;
                 state = self.has_work.wait(state).unwrap_or_else(PoisonError::into_inner);
@@ -183,6 +185,14 @@ impl Pool {
             state.remove(task);
         }
         self.shared.release(state);
+    }
+
+    /// Whether a tick could do nothing but sleep until a job ends.
+    pub fn is_late(&self, tick: u64) -> bool {
+        let state = self.shared.lock();
+        let is_late =
+            |task| state.orders.get(task).is_some_and(|(order, finished)| order.due <= tick && finished.is_none());
+        state.running.iter().any(is_late) && state.queue.first_key_value().is_none_or(|(&(due, _), _)| due > tick)
     }
 
     /// Takes the result of a task's job, or else runs that job or another that is due, or else sleeps until it ends.

@@ -19,7 +19,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 pub use api::SECTORS;
-use map::{Map, Stage, by_cell};
+use map::{Map, Stage, Tracked, by_cell};
 use tidelock_vfs::Problem;
 use tidelock_vfs::data::{Cell, Grid, Level};
 
@@ -84,6 +84,16 @@ impl Sim {
         let record = self.vm.record([("level", path), ("stages", stages), ("visited", visited), ("kept", kept)]);
         self.host_record().set_field(RECORD, record.clone());
         self.lay_out(&self.open_map(&level.path, grid.clone(), record));
+    }
+
+    /// Whether a tick would have to wait for the disk.
+    pub(super) fn is_read_late(&self, tick: u64) -> bool {
+        let is_late = |sector: &Tracked| {
+            sector.due <= tick
+                && (sector.survey.iter().any(|survey| !survey.is_done())
+                    || sector.read.iter().any(|read| !read.is_done()))
+        };
+        self.map().is_some_and(|map| map.tracked().values().any(is_late))
     }
 
     /// Loads and unloads sectors, each tick, just before entities switch.

@@ -7,6 +7,7 @@ use std::sync::mpsc::{self, Receiver, SendError, Sender, TryRecvError};
 use std::sync::{Arc, Weak};
 use std::thread;
 
+use tidelock_sim::cause_of;
 use tracing::{Dispatch, dispatcher};
 
 struct Task {
@@ -19,16 +20,24 @@ struct Task {
 /// The result of a read, once it is done. Dropping it frees the result, or cancels a read that has not begun.
 pub struct Ticket<T> {
     result: Receiver<thread::Result<T>>,
+    arrived: OnceCell<thread::Result<T>>,
     _is_wanted: Arc<()>,
 }
 
 impl<T> Ticket<T> {
+    pub fn is_done(&self) -> bool {
+        if let Ok(result) = self.result.try_recv() {
+            _ = self.arrived.set(result);
+        }
+        self.arrived.get().is_some()
+    }
+
     /// Waits for the result. A panic of the read goes on here.
     pub fn wait(self) -> T {
-        self.result.recv().expect("a read that is wanted is done").unwrap_or_else(|panic| {
-            let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-            resume_unwind(Box::new(format!("reading a sector: {}", cause.unwrap_or("unknown cause"))))
-        })
+        let result = self.arrived.into_inner().or_else(|| self.result.recv().ok());
+        result
+            .expect("a read that is wanted is done")
+            .unwrap_or_else(|panic| resume_unwind(Box::new(format!("reading a sector: {}", cause_of(&*panic)))))
     }
 }
 
@@ -59,7 +68,7 @@ impl Reader {
         let tracer = dispatcher::get_default(Dispatch::clone);
         let work = move || _ = sender.send(catch_unwind(AssertUnwindSafe(|| dispatcher::with_default(&tracer, read))));
         self.send(Task { due, ticket: Arc::downgrade(&is_wanted), work: Box::new(work) });
-        Ticket { result, _is_wanted: is_wanted }
+        Ticket { result, arrived: OnceCell::new(), _is_wanted: is_wanted }
     }
 
     /// Has the thread drop a value.

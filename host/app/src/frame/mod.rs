@@ -55,7 +55,7 @@ impl Session {
                 return;
             }
             self.wind_clock(host, began - std::mem::replace(&mut last, began));
-            while !self.is_over(host) && !host.buffer.is_ready() && host.clock.take_tick() {
+            while !self.is_over(host) && !host.buffer.is_ready() && !self.holds_back(host) && host.clock.take_tick() {
                 self.tick(host);
                 if began.elapsed() > TICK_BUDGET {
                     host.clock.forgive();
@@ -77,6 +77,11 @@ impl Session {
     fn is_over(&self, host: &Host) -> bool {
         let is_closed = self.screen.as_ref().is_some_and(|screen| !screen.is_open());
         !host.is_running() || self.ticks_left == Some(0) || self.is_interrupted() || is_closed
+    }
+
+    /// While a job or the disk is late, frames go on without ticks, so that the window and the console answer.
+    fn holds_back(&self, host: &Host) -> bool {
+        !self.at_full_speed && host.would_wait()
     }
 
     fn listen(&mut self, host: &mut Host) {

@@ -13,8 +13,7 @@ use crate::Error;
 
 /// Describes a panic. The message of one from a worker names the work.
 pub(crate) fn problem_of_panic(payload: &(dyn Any + Send)) -> Problem {
-    let cause = payload.downcast_ref::<String>().map(String::as_str).or_else(|| payload.downcast_ref().copied());
-    Problem::error(format!("the host has crashed: {}", cause.unwrap_or("the cause is unknown")))
+    Problem::error(format!("the host has crashed: {}", tidelock_sim::cause_of(payload)))
         .help("this is a fault of Tidelock's, not of a mod; nothing more is saved, so the last saves are intact")
 }
 

@@ -106,6 +106,12 @@ impl Host {
         self.is_running
     }
 
+    /// Whether the next tick would have to wait for a job or a sector that is due. A program with frames of its own can
+    /// draw another meanwhile.
+    pub fn would_wait(&self) -> bool {
+        self.crash.is_none() && self.game.sim.would_wait()
+    }
+
     /// The last tick played; 0 in a new game.
     pub fn current_tick(&self) -> u64 {
         self.game.sim.current_tick()
