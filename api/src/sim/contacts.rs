@@ -20,10 +20,9 @@ pub static CONTACT: Record = Record {
 
 impl Sim {
     pub(super) fn deliver(&self, event: &PhysicsEvent) {
-        let are_alive = |pair: [EntityId; 2]| pair.into_iter().all(|id| self.living(id).is_some());
         match *event {
-            PhysicsEvent::Collision { a, b, point, normal, impulse } if are_alive([a, b]) => {
-                self.tell_both("on_collision", [a, b].map(|id| (id, self.table_of(id))), |is_first| {
+            PhysicsEvent::Collision { a, b, point, normal, impulse } if self.is_alive(a) && self.is_alive(b) => self
+                .tell_both("on_collision", [a, b].map(|id| (id, self.table_of(id))), |is_first| {
                     let normal = if is_first { normal } else { -normal };
                     Some(
                         self.vm
@@ -34,8 +33,7 @@ impl Sim {
                             ])
                             .into(),
                     )
-                })
-            }
+                }),
             PhysicsEvent::TriggerEnter { trigger, other } => self.cross_trigger(trigger, other, true),
             PhysicsEvent::TriggerLeave { trigger, other } => self.cross_trigger(trigger, other, false),
             _ => {}
@@ -48,17 +46,18 @@ impl Sim {
         for (is_first, (own, _), (other, table)) in [(true, &pair[0], &pair[1]), (false, &pair[1], &pair[0])] {
             let Some(entity) = self.living(*own) else { continue };
             let (classes, world) = (self.classes(), self.world.borrow());
-            let listens = classes
-                .get(world.class(entity.slot))
-                .is_some_and(|class| class.stance(world.state(entity.slot)).behaviour.callback(name).is_some());
+            let stance = classes.get(world.class(entity.slot)).map(|class| class.stance(world.state(entity.slot)));
             drop(world);
-            if listens {
-                // One that has been destroyed can still be asked what it was.
-                let is_gone = self.living(*other).is_none() && self.dying.borrow_mut().insert(*other);
-                let _done = Deferred(|| _ = is_gone && self.dying.borrow_mut().remove(other));
-                let arguments: Vec<_> = [table.clone().into()].into_iter().chain(extra(is_first)).collect();
-                self.call_entity(&entity, name, &arguments);
-            }
+            let Some(callback) = stance.and_then(|stance| stance.behaviour.callback(name)) else { continue };
+            // One that has been destroyed can still be asked what it was.
+            let is_gone = !self.is_alive(*other) && self.dying.borrow_mut().insert(*other);
+            let _done = Deferred(|| _ = is_gone && self.dying.borrow_mut().remove(other));
+            let parameters = callback.function.proto().map(|proto| proto.parameters());
+            let is_extra_read = parameters.is_none_or(|(count, is_vararg)| count > 2 || is_vararg);
+            match is_extra_read.then(|| extra(is_first)).flatten() {
+                Some(extra) => self.call_entity(&entity, name, &[table.clone().into(), extra]),
+                None => self.call_entity(&entity, name, &[table.clone().into()]),
+            };
         }
     }
 

@@ -59,6 +59,11 @@ impl Sim {
         Entity { table: self.table_at(slot), id, slot }
     }
 
+    pub(super) fn is_alive(&self, id: EntityId) -> bool {
+        let world = self.world.borrow();
+        world.slot(id).is_some_and(|slot| world.life(slot) == Life::Alive)
+    }
+
     /// A living entity.
     pub(super) fn living(&self, id: EntityId) -> Option<Entity> {
         let world = self.world.borrow();

@@ -41,7 +41,21 @@ const MOST_LARGE: usize = 128;
 /// The sides of the census's cells, in sizes of the average busy body. Wide cells are quicker, and narrow ones truer.
 const GRAINS: [f32; 2] = [5.0, 1.1];
 
-/// What counting reuses. Nothing in it bears on the outcome.
+/// After an estimate within this share of the budget, a few steps may go uncounted.
+const EASY_SHARE: u64 = 4;
+/// How far the fastest body may go in those, in sizes of the smallest. So only a bounded number can meet that were apart.
+const LEEWAY_SIZES: f32 = 2.0;
+const LEEWAY_STEPS: u32 = 8;
+
+/// What may happen before the work must be counted again.
+#[derive(Default)]
+struct Leeway {
+    steps: u32,
+    metres: f32,
+    moving: usize,
+}
+
+/// What counting reuses.
 #[derive(Default)]
 pub(super) struct Tally {
     census: Census,
@@ -51,6 +65,7 @@ pub(super) struct Tally {
     /// What the census left out, each with its collider if that is terrain.
     large: Vec<(Aabb, Option<ColliderHandle>)>,
     shares: Vec<(EntityId, u64)>,
+    leeway: Leeway,
 }
 
 /// A body that the next step has work to do for.
@@ -121,6 +136,15 @@ impl Physics {
         }
     }
 
+    /// Whether a recent estimate will do for the next step, in which so many bodies move, none faster than `speed`.
+    pub fn has_leeway(&mut self, moving: usize, speed: f32) -> bool {
+        let leeway = &mut self.tally.get_mut().unwrap_or_else(PoisonError::into_inner).leeway;
+        leeway.metres -= speed * DT;
+        let holds = leeway.steps > 0 && leeway.metres >= 0.0 && moving <= leeway.moving && self.placed.is_empty();
+        leeway.steps = if holds { leeway.steps - 1 } else { 0 };
+        holds
+    }
+
     /// If the next step would cost more than `budget`, returns the shares of the cost that were counted before it ran
     /// out. `moving` holds bodies with their velocities, and is used up.
     pub fn overload(&self, moving: &mut Vec<(EntityId, Vec3)>, budget: u64) -> Option<Vec<(EntityId, u64)>> {
@@ -137,7 +161,7 @@ impl Physics {
     /// Whether an estimate shows that [`count`](Self::count) would stay within `budget`.
     fn surely_fits(&self, moving: &[(EntityId, Vec3)], budget: u64, tally: &mut Tally) -> bool {
         let tree = self.rapier.query_pipeline().bvh;
-        let (mut region, mut sizes) = (Aabb::new_invalid(), 0.0);
+        let (mut region, mut sizes, mut smallest) = (Aabb::new_invalid(), 0.0, f32::MAX);
         tally.busy.clear();
         for (id, velocity) in moving.iter().copied().chain(self.placed.iter().map(|&id| (id, Vec3::ZERO))) {
             let Handles { collider, kind, .. } = self.handles[&id];
@@ -147,13 +171,19 @@ impl Physics {
             let reach = swept(leaf.aabb(), motion);
             region.merge(&reach);
             sizes += leaf.aabb().extents().min_element();
+            smallest = smallest.min(leaf.aabb().extents().min_element());
             tally.busy.push(Busy { collider, kind, motion, reach });
         }
         GRAINS.iter().any(|_| {
             let cell = GRAINS[tally.grain] * sizes / tally.busy.len() as f32;
-            let fits = self.estimate(&region, cell, tally).is_some_and(|most| most <= budget);
-            tally.grain = (tally.grain + usize::from(!fits)) % GRAINS.len();
-            fits
+            let most = self.estimate(&region, cell, tally).unwrap_or(u64::MAX);
+            if most <= budget / EASY_SHARE {
+                let moving = moving.len() + moving.len() / 4;
+                tally.leeway = Leeway { steps: LEEWAY_STEPS, metres: LEEWAY_SIZES * smallest, moving };
+            } else if most > budget || tally.grain + 1 < GRAINS.len() {
+                tally.grain = (tally.grain + 1) % GRAINS.len();
+            }
+            most <= budget
         })
     }
 

@@ -74,7 +74,7 @@ impl World {
             position: motion.position,
             settled: motion.settled,
             velocity: motion.velocity,
-            rotation: turn.rotation,
+            rotation: turn.rotation(),
             orientation: turn.orientation,
             angular_velocity: turn.angular_velocity,
             force: self.forces.get(&identity.id).copied(),

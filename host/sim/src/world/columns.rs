@@ -96,6 +96,8 @@ pub(super) mod flag {
     pub const WATCHED: u16 = 1 << 11;
     /// Its parts have a `reach`.
     pub const WIDE: u16 = 1 << 12;
+    /// It is an active dynamic body, and nothing has written to it since it was read back from physics.
+    pub const IN_STEP: u16 = 1 << 13;
 
     pub const ABSENT: u16 = DORMANT | DESTROYED;
     /// It has no body in physics, and moves only with its parent or by assignment.
@@ -116,17 +118,22 @@ pub(super) struct Motion {
 #[derive(Clone, Copy)]
 pub(super) struct Turn {
     pub orientation: Quat,
-    /// The same as pitch, yaw and roll, kept so that a script reads back exactly what it wrote.
+    /// The same as pitch, yaw and roll, kept so that a script reads back exactly what it wrote. It is NaN once the
+    /// simulation has turned the entity, since few read it then and it is dear to work out.
     pub rotation: Vec3,
     pub angular_velocity: Vec3,
     /// Its orientation as this tick began.
     pub previous: Quat,
 }
 
-/// The inverse of [`orientation`](crate::orientation).
-pub(super) fn rotation_of(orientation: Quat) -> Vec3 {
-    let (yaw, pitch, roll) = orientation.to_euler(EulerRot::YXZ);
-    crate::limits::confine(Vec3::new(pitch, yaw, roll))
+impl Turn {
+    pub fn rotation(&self) -> Vec3 {
+        if !self.rotation.x.is_nan() {
+            return self.rotation;
+        }
+        let (yaw, pitch, roll) = self.orientation.to_euler(EulerRot::YXZ);
+        crate::limits::confine(Vec3::new(pitch, yaw, roll))
+    }
 }
 
 /// What the loop over a class reads of each entity.

@@ -309,6 +309,7 @@ impl World {
     /// Has the next step visit an entity.
     #[inline]
     fn activate(&mut self, slot: Slot) {
+        self.flags[slot] &= !flag::IN_STEP;
         if !self.has(slot, flag::ACTIVE) {
             self.flags[slot] |= flag::ACTIVE;
             self.active.push(slot);

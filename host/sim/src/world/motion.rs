@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 
-use super::columns::{flag, rotation_of};
+use super::columns::flag;
 use crate::limits::usable;
 use crate::physics::{BodyState, Pose};
 use crate::{Refused, Slot, World, is_usable, orientation};
@@ -19,7 +19,7 @@ impl World {
     #[inline(always)]
     pub fn set_motion(&mut self, slot: Slot, position: Vec3, velocity: Vec3) {
         debug_assert!(is_usable(position) && is_usable(velocity));
-        if self.flags[slot] & (flag::ACTIVE | flag::CHILD) != flag::ACTIVE {
+        if self.flags[slot] & (flag::ACTIVE | flag::CHILD | flag::IN_STEP) != flag::ACTIVE {
             // Copied part by part, so that the usual way can keep it in registers.
             self.prepare_move(slot, position.map(std::convert::identity));
         }
@@ -62,7 +62,7 @@ impl World {
 
     /// Pitch, yaw and roll.
     pub fn rotation(&self, slot: Slot) -> Vec3 {
-        self.turn[slot].rotation
+        self.turn[slot].rotation()
     }
 
     /// Turns an entity. A character's body stays upright whatever its rotation.
@@ -147,7 +147,7 @@ impl World {
     pub(super) fn orient(&mut self, slot: Slot, orientation: Quat) {
         let turn = &mut self.turn[slot];
         if orientation != turn.orientation {
-            (turn.rotation, turn.orientation) = (rotation_of(orientation), orientation);
+            (turn.rotation, turn.orientation) = (Vec3::NAN, orientation);
             self.note_turning(slot);
         }
     }

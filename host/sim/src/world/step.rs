@@ -188,7 +188,7 @@ impl World {
             if self.is_idle(slot) { scratch.resting.push(slot) } else { self.active.push(slot) }
         }
         for slot in scratch.resting.drain(..) {
-            self.flags[slot] &= !flag::ACTIVE;
+            self.flags[slot] &= !(flag::ACTIVE | flag::IN_STEP);
             self.watch(slot);
         }
         for list in [&mut self.active, &mut scratch.drifters, &mut scratch.others, &mut scratch.resting] {
@@ -225,6 +225,7 @@ impl World {
     fn drive_bodies(&mut self, scratch: &Scratch) {
         for &(id, slot, kind) in &scratch.bodies {
             match kind {
+                BodyKind::Dynamic if self.has(slot, flag::IN_STEP) => {}
                 BodyKind::Dynamic => self.physics.drive(id, self.body_state(slot), self.forces.get(&id).copied()),
                 BodyKind::Kinematic => self.physics.glide(id, self.pose(slot)),
                 _ => self.physics.place(id, self.pose(slot)),
@@ -234,8 +235,20 @@ impl World {
 
     /// Halts some bodies if the step is over budget, and returns whether it did.
     fn lighten(&mut self, scratch: &mut Scratch, relief: &dyn Relief) -> bool {
-        let moving = scratch.bodies.iter().filter(|&&(id, ..)| self.physics.is_moving(id));
-        scratch.moving.extend(moving.map(|&(id, slot, _)| (id, self.velocity(slot))));
+        let mut fastest = 0.0f32;
+        for &(id, slot, kind) in &scratch.bodies {
+            let velocity = self.velocity(slot);
+            // A body that is asleep has no velocity.
+            if self.has(slot, flag::IN_STEP) && velocity != Vec3::ZERO || self.physics.is_moving(id) {
+                scratch.moving.push((id, velocity));
+                // A kinematic body also goes wherever it is put.
+                fastest = fastest.max(if kind == BodyKind::Kinematic { f32::MAX } else { velocity.length_squared() });
+            }
+        }
+        if self.physics.has_leeway(scratch.moving.len(), fastest.sqrt()) {
+            scratch.moving.clear();
+            return false;
+        }
         let budget = u64::try_from(relief.physics_budget().as_nanos()).unwrap_or(u64::MAX);
         let Some(shares) = self.physics.overload(&mut scratch.moving, budget) else { return false };
         let shares: Vec<_> = shares.into_iter().map(|(id, share)| (self.slots.of(id), share)).collect();
@@ -317,6 +330,7 @@ impl World {
         self.turn[slot].angular_velocity = confine(state.angular_velocity);
         self.orient(slot, state.pose.rotation);
         self.settle(slot);
+        self.set_flag(slot, flag::IN_STEP, is_usable(state.velocity) && is_usable(state.angular_velocity));
     }
 
     /// Carries every family that has a member which may have moved.

@@ -75,3 +75,30 @@ fn a_step_is_refused_exactly_when_its_count_is_over_budget() {
         assert_eq!(overrun(&world, refused), Some(allowed), "{name}");
     }
 }
+
+#[test]
+fn bodies_that_rush_together_after_an_easy_step_are_counted_before_they_meet() {
+    let mut world = World::new();
+    for index in 0..343 {
+        let place = vec3((index % 7) as f32, (index / 7 % 7) as f32, (index / 49) as f32) * 0.6;
+        solid(&mut world, BodyKind::Dynamic, Shape::Sphere { radius: 0.1 }, place);
+    }
+    let auditor = Auditor { budget: 10_000_000, shown: Cell::new(None) };
+    let step = |world: &mut World| {
+        world.advance();
+        world.step_with(Some(&auditor), Graph::default());
+        auditor.shown.take().is_some()
+    };
+    assert!(!(0..3).any(|_| step(&mut world)));
+    let mut placed = reload(&world);
+    for (_, slot) in world.all().collect::<Vec<_>>() {
+        world.set_velocity(slot, (Vec3::splat(1.8) - world.position(slot)) * 120.0).unwrap();
+    }
+    assert!(step(&mut world));
+
+    assert!(!step(&mut placed));
+    for (_, slot) in placed.all().collect::<Vec<_>>() {
+        placed.set_position(slot, Vec3::ZERO).unwrap();
+    }
+    assert!(step(&mut placed));
+}
