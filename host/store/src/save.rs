@@ -87,13 +87,29 @@ impl Save {
         let world = members.read(WORLD)?;
         let physics_cache = members.read(PHYSICS_CACHE)?;
         let scripts = members.read(SCRIPTS)?;
+        let heap = scripts.len().saturating_mul(HEAP_PER_BYTE);
         let (sidecars, scripts) = std::thread::scope(|scope| {
             let decoding = scope.spawn(move || Graph::decode(&scripts));
             let sidecars = ids.into_iter().map(|id| Ok((id.clone(), members.sidecar(&sidecar_name(&id))?)));
-            (sidecars.collect::<Result<_, SaveError>>(), decoding.join().expect("decoding does not panic"))
+            let sidecars = sidecars.collect::<Result<_, SaveError>>();
+            warm_memory(heap);
+            (sidecars, decoding.join().expect("decoding does not panic"))
         });
         let scripts = scripts.map_err(|reason| SaveError::damaged(Some(SCRIPTS), reason))?;
         Ok(Save { meta, world, physics_cache, scripts, sidecars: sidecars? })
+    }
+}
+
+/// About how much memory a restore fills for each byte of the encoded graph.
+const HEAP_PER_BYTE: usize = 6;
+
+/// Leaves the allocator with pages that the system has already cleared. That is a quarter of a large restore's time, and
+/// here it passes while another thread decodes.
+fn warm_memory(bytes: usize) {
+    if bytes >= 16 << 20 {
+        let mut pages = vec![0u8; bytes.min(1 << 30)];
+        pages.chunks_mut(4096).for_each(|page| page[0] = 1);
+        std::hint::black_box(pages);
     }
 }
 

@@ -28,16 +28,22 @@ def write_mods(folder: Path, script: str, manifest: str, naming: str, needing: s
     for number in range(1, MODS + 1):
         mod = folder / f"mod{number}"
         mod.mkdir(parents=True)
-        (mod / "init.lua").write_text(script)
+        (mod / "init.lua").write_text(script.replace("NUMBER", str(number)))
         (mod / manifest).write_text(naming.format(mod.name) + (needing.format(number // 2) if number > 1 else ""))
 
 
 def start(bench: Bench) -> Iterator[Row]:
-    folder, names = bench.folder / "many", ",".join(f"mod{number}" for number in range(1, MODS + 1))
-    write_mods(folder, OUR_MOD, "mod.toml", 'id = "{}"\n', 'dependencies = ["mod{}"]\n')
+    # Tidelock compiles equal scripts once.
+    yield start_with(bench, "alike", "")
+    yield start_with(bench, "all different", "ticks = ticks + NUMBER\n")
+
+
+def start_with(bench: Bench, kind: str, last_line: str) -> Row:
+    folder, names = bench.folder / kind, ",".join(f"mod{number}" for number in range(1, MODS + 1))
+    write_mods(folder, OUR_MOD + last_line, "mod.toml", 'id = "{}"\n', 'dependencies = ["mod{}"]\n')
 
     def add_mods(folder: Path) -> None:
-        write_mods(folder, THEIR_MOD, "mod.conf", "name = {}\n", "depends = mod{}\n")
+        write_mods(folder, THEIR_MOD + last_line, "mod.conf", "name = {}\n", "depends = mod{}\n")
 
     def measure() -> Figures:
         ours = bench.play(names, "first_tick", "--mods-dir", folder, ticks=1)
@@ -48,7 +54,7 @@ def start(bench: Bench) -> Iterator[Row]:
         return {"ours": ours.mark("first").wall_s * 1e3, "theirs": theirs.mark("first").wall_s * 1e3}
 
     found = bench.medians(measure)
-    yield Row("a start with 200 mods", found["ours"], "ms", "Luanti", found["theirs"], times_as_much=1)
+    return Row(f"a start with 200 mods, {kind}", found["ours"], "ms", "Luanti", found["theirs"], times_as_much=1)
 
 
 def saves(bench: Bench) -> Iterator[Row]:
