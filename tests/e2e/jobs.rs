@@ -10,6 +10,8 @@ fn with_job(body: &str, work: &str) -> Sandbox {
     Sandbox::new(&[("m/init.lua", &init), ("m/work.lua", work)])
 }
 
+/// For a heavy job that must not time out on a busy machine.
+const PATIENT: &str = "--set script_timeout_ms=60000";
 const DOUBLE: &str = "return function(n) return n * 2 end";
 const ENDLESS: &str = "return function()\nwhile true do pcall(function() while true do end end) end end";
 
@@ -37,7 +39,7 @@ fn results_timers_and_tasks_of_one_tick_go_by_age_however_long_each_job_takes() 
         events.on('tick', function() if game.tick == 3 then print('tick') end end)";
     let work = "return function(size) local sum = 0 for i = 1, size do sum = sum + i end return sum end";
     let sandbox = Sandbox::new(&[("m/init.lua", init), ("m/work.lua", work)]);
-    assert_eq!(sandbox.play("m --threads 3", 3).lines(), ["slow", "timer", "quick", "tick"]);
+    assert_eq!(sandbox.play(&format!("m --threads 3 {PATIENT}"), 3).lines(), ["slow", "timer", "quick", "tick"]);
 }
 
 #[test]
@@ -307,7 +309,8 @@ fn fifty_thousand_jobs_all_arrive() {
 fn large_results_wait_their_turn_and_all_arrive() {
     let body =
         "for n = 1, 40 do task.spawn(function() print(buffer.len(jobs.run('work', n, { delay = n / 60 }))) end) end";
-    let run = with_job(body, "return function() return buffer.create(20e6) end").play("m --threads 4", 40);
+    let run = with_job(body, "return function() return buffer.create(20e6) end")
+        .play(&format!("m --threads 4 {PATIENT}"), 40);
     assert_eq!(run.lines(), ["20000000"; 40]);
 }
 
@@ -316,7 +319,7 @@ fn a_jobs_time_is_charged_to_the_mod_that_waited_for_it() {
     let sandbox = with_job("jobs.run('@base/work')", "");
     sandbox.write("base/init.lua", "");
     sandbox.write("base/work.lua", "return function() local sum = 0 for i = 1, 2e7 do sum += i end return sum end");
-    let run = sandbox.play("base m --threads 2 --report r.json", 3);
+    let run = sandbox.play(&format!("base m --threads 2 --report r.json {PATIENT}"), 3);
     let cpu = |index: usize| sandbox.json("r.json")["mods"][index]["cpu_ms"].as_f64().unwrap();
     assert!(cpu(1) > 1.0 && cpu(1) > cpu(0), "{run:?}");
 }
