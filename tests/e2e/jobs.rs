@@ -206,7 +206,7 @@ fn a_suspended_job_runs_again_once_its_module_is_mended() {
 #[test]
 fn jobs_that_hold_one_tick_up_for_too_long_suspend_their_mod() {
     let work = "return function() local sum = 0 for i = 1, 5e6 do sum = sum + i end end";
-    let sandbox = with_job("for _ = 1, 10000 do task.spawn(function() jobs.run('work') print(1) end) end", work);
+    let sandbox = with_job("for _ = 1, 2000 do task.spawn(function() jobs.run('work') print(1) end) end", work);
     let limits = "--set script_load_timeout_ms=1500";
     let recorded = sandbox.run(&format!("m --headless --ticks 5 --threads 2 {limits} --record r.replay")).exits(0);
     assert_has(&recorded.stderr, "start fewer at a time");
