@@ -179,9 +179,10 @@ fn an_error_in_a_job_is_raised_in_its_task_with_the_jobs_line() {
 #[test]
 fn a_job_that_overruns_suspends_its_mod_alone_and_replays_exactly() {
     let hog = "return function()\nlocal all = {} while true do all[#all + 1] = table.create(1e4, 0) end end";
-    for (work, limit, cause) in
-        [(ENDLESS, "script_timeout_ms=50", "ran for too long"), (hog, "script_memory_mb=16", "too much memory")]
-    {
+    for (work, limit, cause) in [
+        (ENDLESS, "script_timeout_ms=50", "ran for too long"),
+        (hog, &format!("script_memory_mb=16 {PATIENT}"), "too much memory"),
+    ] {
         let sandbox =
             with_job("for _ = 1, 2000 do task.spawn(function() jobs.run('work') print('done') end) end", work);
         sandbox.write("other/init.lua", "events.on('tick', function() print(game.tick) end)");
