@@ -139,9 +139,10 @@ pub struct Classes {
     pub by_name: BTreeMap<Arc<str>, Rc<Class>>,
     /// For each class or component, the classes that are one.
     pub families: BTreeMap<Arc<str>, Vec<Rc<Class>>>,
-    /// Those with an `on_update`, in the order in which they update; then those with an `on_post_update`; then
-    /// those with an `on_offline_update`.
-    pub updating: [Vec<Rc<Class>>; 3],
+    /// Those with an `on_update`, in the order in which they update; then those with an `on_post_update`.
+    pub updating: [Vec<Rc<Class>>; 2],
+    /// Those with an `on_offline_update`.
+    pub updating_offline: Vec<Rc<Class>>,
     pub kinds: Arc<BTreeMap<Arc<str>, Vec<Arc<str>>>>,
     pub modes: BTreeMap<String, Behaviour>,
 }
@@ -344,11 +345,10 @@ impl Sim {
             classes.by_id[class.id.index()] = Some(class.clone());
             classes.by_name.insert(class.name.clone(), class.clone());
             class.kinds.iter().for_each(|kind| classes.families.entry(kind.clone()).or_default().push(class.clone()));
-            for (list, callback) in
-                classes.updating.iter_mut().zip(["on_update", "on_post_update", "on_offline_update"])
-            {
-                list.extend(class.has(callback).then(|| class.clone()));
-            }
+            let with = |callback| class.has(callback).then(|| class.clone());
+            classes.updating[0].extend(with("on_update"));
+            classes.updating[1].extend(with("on_post_update"));
+            classes.updating_offline.extend(with("on_offline_update"));
         }
         classes.kinds = Arc::new(ordered.iter().map(|class| (class.name.clone(), class.kinds.clone())).collect());
         if problems.is_empty() { Ok(classes) } else { Err(problems) }

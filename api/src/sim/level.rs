@@ -173,7 +173,7 @@ impl Sim {
         }
         let _done =
             Deferred(|| sound().for_each(|(_, (entity, _))| _ = self.transitions.borrow_mut().remove(&entity.id)));
-        for (entry, (entity, state)) in sound().filter(|(_, (entity, _))| self.living(entity.id).is_some()) {
+        for (entry, (entity, state)) in sound().filter(|(_, (entity, _))| self.is_alive(entity.id)) {
             self.awaken(entity, *state).unwrap_or_else(|why| report(entry, why));
         }
         (tried, sound().filter_map(|(_, (entity, _))| self.living(entity.id)).collect())

@@ -174,7 +174,7 @@ impl Sim {
             tables: Seats::new(&realm.vm),
             charges: RefCell::default(),
             lent: Cell::new(None),
-            lent_fields: ["position", "velocity"].map(|name| Field::new(realm.vm.str(name))),
+            lent_fields: realm.order.lent.clone().map(Field::new),
             transitions: RefCell::default(),
             dying: RefCell::default(),
             destroyed: RefCell::default(),

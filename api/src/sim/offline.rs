@@ -47,11 +47,11 @@ impl Sim {
     /// Gives the next few offline entities their `on_offline_update`.
     pub(super) fn update_offline(&self) {
         let classes = self.classes();
-        if classes.updating[2].is_empty() {
+        if classes.updating_offline.is_empty() {
             return;
         }
         let mut turns = std::mem::take(&mut self.switches.borrow_mut().turns);
-        let running = classes.updating[2].iter().filter(|class| !self.is_masked(class)).map(|class| class.id);
+        let running = classes.updating_offline.iter().filter(|class| !self.is_masked(class)).map(|class| class.id);
         self.world().offline_turns(running, self.number(&OFFLINE_UPDATES) as usize, &mut turns);
 
         let is_cut = self.offline_cap();

@@ -62,7 +62,7 @@ impl Sim {
         }
         for (id, player) in self.players.borrow().iter() {
             let record = Player(player.clone()).record();
-            let entity = record.field("entity").as_table().and_then(entity_id).filter(|id| self.living(*id).is_some());
+            let entity = record.field("entity").as_table().and_then(entity_id).filter(|id| self.is_alive(*id));
             let shared = if *id == viewer {
                 self.shared(&record.field("shared"), 0, "`player.shared`", &mut 0)
             } else {
