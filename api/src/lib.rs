@@ -7,6 +7,7 @@ mod check;
 mod client;
 mod code;
 mod declare;
+mod effects;
 mod heap;
 mod manual;
 mod parts;
@@ -14,6 +15,7 @@ mod profile;
 mod realm;
 mod setup;
 mod sim;
+mod sound;
 mod vm;
 
 pub use check::{Checked, check};

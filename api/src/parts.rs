@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use tidelock_sim::{BodyDef, BodyKind, Color, Heightfield, Model, ModelPart, Shape};
+use tidelock_sim::{BodyDef, BodyKind, Color, Content, Heightfield, Model, ModelPart, Shape};
 
 use crate::declare::{FromLua, Options, Record, Result, Typed};
 use crate::vm::Value;
@@ -60,6 +60,13 @@ pub static MODEL: Record = Record {
         ("offset", "vector?", "From the entity's centre."),
         ("rotation", "vector?", "Pitch, yaw and roll, on top of the entity's."),
         ("glow", "boolean?", "Whether it shines by itself, unlit and casting no shadow."),
+        ("name", "string?", "What scripts, clips and other slots call it."),
+        ("parent", "string?", "The slot or the bone that it hangs from."),
+        ("light", "Light?", "A light, in place of a shape."),
+        ("emitter", "Emitter?", "A source of particles, in place of a shape."),
+        ("fog", "Fog?", "A body of fog, in place of a shape."),
+        ("water", "Water?", "A surface of water, in place of a shape."),
+        ("sound", "SoundSource?", "A sound that loops, in place of a shape."),
         ("parts", "Model[]?", "Further shapes, at most 1,024. One with no `color` has the model's."),
     ),
 };
@@ -144,8 +151,16 @@ impl<C> FromLua<C> for BodyDef {
 }
 
 fn part(options: &Options, color: Color) -> Result<ModelPart> {
+    let content = match (crate::effects::scenery(options)?, crate::sound::source(options)?) {
+        (Some(scenery), _) => Content::Scenery(Box::new(scenery)),
+        (_, Some(source)) => Content::Sound(Box::new(source)),
+        _ => Content::Shape(shape(options)?),
+    };
     Ok(ModelPart {
-        shape: shape(options)?,
+        name: options.get::<Option<String>>("name")?.map(Into::into),
+        parent: options.get::<Option<String>>("parent")?.map(Into::into),
+        scale: Vec3::ONE,
+        content,
         color: options.get_or("color", color)?,
         offset: options.get_or("offset", Vec3::ZERO)?,
         rotation: options.get_or("rotation", Vec3::ZERO)?,
@@ -174,11 +189,14 @@ impl<C> FromLua<C> for Model {
                     .and_then(|options| part(&options, color))
                     .map_err(|why| format!("part {}: {why}", index + 1))?,
             );
-            if parts.iter().map(|part| part.shape.points()).sum::<usize>() > MOST_POINTS {
+            if parts.iter().filter_map(ModelPart::shape).map(Shape::points).sum::<usize>() > MOST_POINTS {
                 return Err("the heightfields of one model have at most 4,097 by 4,097 points in all".into());
             }
         }
-        let model = Model { parts };
+        let model = Model::of(parts);
         model.check().map(|()| model)
     }
 }
+
+/// The option tables of both realms.
+pub static RECORDS: &[&Record] = &[&BODY, &MODEL, &SHAPE];

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use tidelock_assets::Library;
 use tidelock_vfs::{Problem, SettingValue, Vfs};
 
 /// What either realm is made from.
@@ -13,6 +14,8 @@ use tidelock_vfs::{Problem, SettingValue, Vfs};
 pub struct Setup {
     /// The mods, in load order, and their files.
     pub vfs: Arc<Vfs>,
+    /// What has been read of those files.
+    pub assets: Arc<Library>,
     /// Settings that differ from their defaults, by mod id and name.
     pub settings: BTreeMap<String, BTreeMap<String, SettingValue>>,
     /// Values for the mods' console variables, by name. They are set once the mods have loaded, before any `start`.

@@ -191,7 +191,7 @@ impl Subject {
 }
 
 pub fn check(subject: &Subject, found: &mut Vec<Problem>) {
-    let api = [api_of(&subject.realms[0], &sim::NAMESPACES), api_of(&subject.realms[1], &client::NAMESPACES)];
+    let api = [api_of(&subject.realms[0], &sim::namespaces()), api_of(&subject.realms[1], &client::namespaces())];
     for owner in 0..subject.vfs.mods().len() {
         let (scope, scripts) = (Scope::new(subject, owner, &api), subject.scripts_of(owner));
         // A file that is read as text is run, if at all, with globals of its reader's choosing.

@@ -93,8 +93,15 @@ pub struct Checked {
 /// Loads the mods in both realms, and reads all their scripts, data and levels. No game starts.
 pub fn check(vfs: &Arc<Vfs>, limits: Limits) -> Checked {
     let heard = Rc::new(Collector::default());
-    let setup =
-        Setup { vfs: vfs.clone(), settings: BTreeMap::new(), variables: Vec::new(), limits, output: heard.clone() };
+    let assets = Arc::new(tidelock_assets::Library::new(vfs.clone()));
+    let setup = Setup {
+        vfs: vfs.clone(),
+        assets,
+        settings: BTreeMap::new(),
+        variables: Vec::new(),
+        limits,
+        output: heard.clone(),
+    };
     let (simulation, declared) = survey::load(setup.clone());
     let realms = [simulation, client::survey(setup)];
     let (scripts, mut found) = scripts::read_all(&realms);

@@ -4,8 +4,7 @@ use glam::{Vec2, Vec3};
 use tidelock_sim::Color;
 use tidelock_view::{Anchor, HudItem, HudKind};
 
-use super::Viewer;
-use super::camera::add;
+use super::{Viewer, add};
 use crate::declare::{Options, Record, Result, alias, namespace};
 use crate::vm::{Table, Value};
 
@@ -61,7 +60,7 @@ impl Viewer {
             pair(["width", "height"], Vec2::new(200.0, 16.0))?,
         )?;
         let item = HudItem { anchor: anchor.unwrap_or(Anchor::TopLeft), offset: pair(["x", "y"], Vec2::ZERO)?, kind };
-        add(&mut self.presentation.borrow_mut().hud, item)
+        add(&mut self.presentation.borrow_mut().display.hud, item)
     }
 }
 

@@ -1,8 +1,13 @@
 //! The client's realm: `client.lua`, which reads what the simulation publishes and says what to draw.
 
+mod animation;
 mod camera;
+mod draw;
 mod game;
 mod hud;
+mod input;
+mod sound;
+mod ui;
 mod world;
 
 use std::cell::{Cell, RefCell};
@@ -21,14 +26,32 @@ use crate::vm::{Table, Value};
 use crate::{Limits, Setup, Usage};
 
 /// The global API, each namespace's functions before its fields.
-pub static NAMESPACES: [&Namespace<Viewer>; 7] =
-    [&world::WORLD, &game::GAME, &game::GAME_FIELDS, &game::NET, &camera::CAMERA, &camera::DRAW, &hud::HUD];
+pub fn namespaces() -> Vec<&'static Namespace<Viewer>> {
+    let own = [&world::WORLD, &game::GAME, &game::GAME_FIELDS, &game::NET, &camera::CAMERA];
+    [&own, animation::NAMESPACES, draw::NAMESPACES, sound::NAMESPACES, input::NAMESPACES, ui::NAMESPACES].concat()
+}
 
-/// The API of entities.
-pub static MEMBERS: [&Namespace<Viewer>; 2] = [&world::FIELDS, &world::METHODS];
+/// The API of entities, and of the other types.
+pub fn members() -> Vec<&'static Namespace<Viewer>> {
+    [&[&world::FIELDS, &world::METHODS], animation::MEMBERS, sound::MEMBERS, input::MEMBERS, ui::MEMBERS].concat()
+}
 
 /// The option tables and results of the API.
-pub static RECORDS: [&Record; 3] = [&game::PLAYER, &camera::SKY, &hud::STYLE];
+pub fn records() -> Vec<&'static Record> {
+    [&[&game::PLAYER], animation::RECORDS, draw::RECORDS, sound::RECORDS, input::RECORDS, ui::RECORDS].concat()
+}
+
+/// How many things of one kind a frame may have.
+const MOST_ITEMS: usize = 10_000;
+
+/// Adds to one of a frame's lists, which lie outside Lua's memory.
+fn add<T>(list: &mut Vec<T>, item: T) -> crate::declare::Result {
+    if list.len() >= MOST_ITEMS {
+        return Err("more than 10,000 of these were drawn in one frame".into());
+    }
+    list.push(item);
+    Ok(())
+}
 
 /// The clocks of one frame.
 #[derive(Clone, Copy, Debug, Default)]
@@ -64,6 +87,9 @@ pub struct Viewer {
     presentation: RefCell<Presentation>,
     wants_pointer: Cell<bool>,
     messages: RefCell<Vec<Message>>,
+    input: input::State,
+    sound: sound::State,
+    ui: ui::State,
 }
 
 impl Deref for Viewer {
@@ -95,9 +121,12 @@ impl Viewer {
             presentation: RefCell::default(),
             wants_pointer: Cell::new(false),
             messages: RefCell::default(),
+            input: Default::default(),
+            sound: Default::default(),
+            ui: Default::default(),
             realm,
         });
-        NAMESPACES.iter().for_each(|namespace| namespace.install(&viewer));
+        namespaces().iter().for_each(|namespace| namespace.install(&viewer));
         world::install(&viewer);
         viewer.realm.seal(viewer.vm.table());
         viewer.mods.iter().for_each(|found| found.table().child("shared").set_frozen(true));
@@ -200,13 +229,14 @@ impl Client {
                 &args.iter().map(|argument| viewer.read_only(argument)).collect::<Vec<_>>(),
             );
         }
+        viewer.begin_input();
+        viewer.begin_sound();
+        viewer.begin_ui();
         viewer.emit("frame", &[time.dt.into()]);
         viewer.end_round();
         viewer.look.take();
         viewer.take_stops();
-        // The camera and the sky stay as they were set; the rest is drawn anew each frame.
-        let Presentation { camera, environment, .. } = *viewer.presentation.borrow();
-        viewer.presentation.replace(Presentation { camera, environment, ..Presentation::default() })
+        viewer.presentation.replace_with(|shown| shown.kept())
     }
 
     /// What `net.send` has sent since the last call.

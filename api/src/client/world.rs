@@ -188,7 +188,7 @@ namespace!(
 
 pub(super) fn install(viewer: &Rc<Viewer>) {
     let (methods, fields) = (viewer.vm.table(), Fields::new(viewer, &FIELDS));
-    METHODS.fill(viewer, &methods);
+    super::members().iter().filter(|it| it.place == METHODS.place).for_each(|it| it.fill(viewer, &methods));
     let index = bind(viewer, "__index", move |viewer, call| {
         let key = call.argument(1);
         if let Some(getter) = fields.getter(&key) {

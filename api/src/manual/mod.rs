@@ -20,14 +20,14 @@ pub fn generated_files() -> Vec<(String, String)> {
     let mut common = Api::new(&realm::NAMESPACES, &[&realm::mods::MOD, &realm::pending::HANDLE]);
     common.section("").doc = "Those that differ from Lua 5.1, or that it lacks.".into();
     common.add_records(&[&realm::mods::MOD_INFO, &realm::data::ORIGIN]);
+    common.add_records(&[crate::parts::RECORDS, crate::effects::RECORDS, crate::sound::RECORDS].concat());
     common.add_fields_of(&realm::mods::MOD_INFO, "mod");
 
-    let mut simulation = Api::new(&sim::NAMESPACES, &sim::MEMBERS);
-    simulation.add_records(&sim::RECORDS);
+    let mut simulation = Api::new(&sim::namespaces(), &sim::members());
+    simulation.add_records(&sim::records());
     simulation.events = events::SIMULATION;
-    let mut client = Api::new(&client::NAMESPACES, &client::MEMBERS);
-    client.add_records(&client::RECORDS);
-    client.add_records(&[&crate::parts::MODEL]);
+    let mut client = Api::new(&client::namespaces(), &client::members());
+    client.add_records(&client::records());
     client.events = events::CLIENT;
     let luau = luau::api();
 

@@ -153,7 +153,8 @@ impl Realm {
     /// Advice for a global, or a field of one, that only the other realm has.
     pub fn other_realm_help(&self, head: &str, field: &str) -> Option<String> {
         let field = field.split('.').next()?;
-        let (sim, client) = (has(&crate::sim::NAMESPACES, head, field), has(&crate::client::NAMESPACES, head, field));
+        let (sim, client) =
+            (has(&crate::sim::namespaces(), head, field), has(&crate::client::namespaces(), head, field));
         if self.is_job() {
             let name = if head == "mod" { "mod.shared" } else { head };
             let is_absent = sim[0] || client[0] || head == "events" || (head, field) == ("mod", "shared");

@@ -154,7 +154,8 @@ impl Worker {
     fn new_realm(&self, limits: Limits) -> Rc<Realm> {
         let Workshop { vfs, settings, data, seed, .. } = &*self.workshop;
         let (vfs, settings, output) = (vfs.clone(), settings.clone(), self.transcript.clone());
-        let setup = Setup { vfs, settings, variables: Vec::new(), limits, output };
+        let assets = Arc::new(tidelock_assets::Library::new(vfs.clone()));
+        let setup = Setup { vfs, assets, settings, variables: Vec::new(), limits, output };
         let state = JobState { workshop: self.workshop.clone(), visited: RefCell::default() };
         let realm = Realm::with_job(setup, *seed, true, Some(state));
         realm.data.replace(data.clone());

@@ -63,7 +63,12 @@ fn bytes_of(world: &World, slot: Slot, part: &Part) -> Option<usize> {
         Part::Body => world.own_body(slot).map(|body| LABEL + 4 * body.shape.points()),
         Part::Model => {
             let parts = world.own_model(slot)?.parts.iter();
-            Some(LABEL + parts.map(|part| size_of::<ModelPart>() + 8 * part.shape.points()).sum::<usize>())
+            Some(
+                LABEL
+                    + parts
+                        .map(|part| size_of::<ModelPart>() + 8 * part.shape().map_or(0, |shape| shape.points()))
+                        .sum::<usize>(),
+            )
         }
         Part::Name => world.name(slot).map(|name| LABEL + name.len()),
         Part::Link(name) => world.linked(slot, name).map(|_| 4 * LABEL + 2 * name.len()),

@@ -433,8 +433,7 @@ namespace!(
 );
 
 pub(super) fn install(sim: &Rc<Sim>) {
-    let methods = sim.vm.table();
-    METHODS.fill(sim, &methods);
+    let methods = sim.methods_of("Entity");
     let refuse = bind(sim, "method", |sim, call| {
         Err(call.argument(0).as_table().map_or("this entity is not alive".into(), |table| sim.explain_absence(table)))
     });

@@ -5,8 +5,14 @@ use tidelock_vfs::suggest;
 use tidelock_view::Key;
 
 use super::Sim;
-use crate::declare::{FromLua, Options, Record, Result, Typed, namespace};
+use crate::declare::{FromLua, Namespace, Options, Record, Result, Typed, namespace};
 use crate::vm::Value;
+
+/// Its methods of players.
+pub static MEMBERS: &[&Namespace<Sim>] = &[];
+
+/// Its option tables.
+pub static RECORDS: &[&Record] = &[&ACTION];
 
 /// The keys of an action.
 pub static ACTION: Record = Record {

@@ -1,5 +1,6 @@
 //! The simulation's realm: `init.lua`, and the API that only it has.
 
+mod animation;
 mod archetype;
 mod behaviour;
 mod burden;
@@ -8,6 +9,7 @@ mod console;
 mod contacts;
 mod data_faults;
 mod declarations;
+mod effects;
 mod entity;
 mod game;
 mod input;
@@ -25,12 +27,14 @@ mod rules;
 mod save;
 mod simulation;
 mod snapshot;
+mod sound;
 mod states;
 mod stream;
 pub mod survey;
 mod tick;
 mod timer;
 mod update;
+mod weather;
 mod world;
 
 use std::cell::{Cell, Ref, RefCell, RefMut};
@@ -39,57 +43,64 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use tidelock_sim::{ActionDef, EntityId, Message, PlayerId, Slot, StateId, World};
+use tidelock_sim::{ActionDef, Cue, EntityId, Message, PlayerId, Slot, StateId, World};
 use tidelock_vfs::Problem;
 
 pub use simulation::{Restore, Simulation};
 pub use snapshot::Snapshot;
 
-use crate::declare::{Context, Namespace, Record, bind};
+use crate::declare::{Context, Namespace, Place, Record, bind};
 use crate::heap::DORMANT;
 use crate::realm::Realm;
 use crate::vm::{Field, Seats, Table, Value};
 use crate::{Request, Setup};
 
 /// The global API, each namespace's functions before its fields.
-pub static NAMESPACES: [&Namespace<Sim>; 13] = [
-    &world::WORLD,
-    &offline::OBSERVERS,
-    &stream::SECTORS,
-    &timer::TIMER,
-    &timer::TASK,
-    &jobs::JOBS,
-    &game::GAME,
-    &game::GAME_FIELDS,
-    &physics::PHYSICS,
-    &physics::PHYSICS_FIELDS,
-    &input::INPUT,
-    &player::NET,
-    &console::CONSOLE,
-];
+pub fn namespaces() -> Vec<&'static Namespace<Sim>> {
+    let own = [
+        &world::WORLD,
+        &offline::OBSERVERS,
+        &stream::SECTORS,
+        &timer::TIMER,
+        &timer::TASK,
+        &jobs::JOBS,
+        &game::GAME,
+        &game::GAME_FIELDS,
+        &physics::PHYSICS,
+        &physics::PHYSICS_FIELDS,
+        &input::INPUT,
+        &player::NET,
+        &console::CONSOLE,
+    ];
+    [&own, animation::NAMESPACES, effects::NAMESPACES, weather::NAMESPACES, sound::NAMESPACES].concat()
+}
 
 /// The API of `mod`, entities and players.
-pub static MEMBERS: [&Namespace<Sim>; 5] =
-    [&migration::MOD, &entity::FIELDS, &entity::METHODS, &player::FIELDS, &player::METHODS];
+pub fn members() -> Vec<&'static Namespace<Sim>> {
+    let own = [&migration::MOD, &entity::FIELDS, &entity::METHODS, &player::FIELDS, &player::METHODS];
+    [&own, animation::MEMBERS, effects::MEMBERS, weather::MEMBERS, sound::MEMBERS, input::MEMBERS].concat()
+}
 
 /// The option tables and results of the API.
-pub static RECORDS: [&Record; 15] = [
-    &class::CLASS,
-    &class::STATE,
-    &game::MODE,
-    &life::SPAWN,
-    &input::ACTION,
-    &physics::FILTER,
-    &physics::HIT,
-    &contacts::CONTACT,
-    &physics::RAY,
-    &world::NEAR,
-    &jobs::OPTIONS,
-    &console::VARIABLE,
-    &crate::parts::BODY,
-    &crate::parts::MODEL,
-    &crate::parts::SHAPE,
-];
+pub fn records() -> Vec<&'static Record> {
+    let own = [
+        &class::CLASS,
+        &class::STATE,
+        &game::MODE,
+        &life::SPAWN,
+        &physics::FILTER,
+        &physics::HIT,
+        &contacts::CONTACT,
+        &physics::RAY,
+        &world::NEAR,
+        &jobs::OPTIONS,
+        &console::VARIABLE,
+    ];
+    [&own, input::RECORDS, animation::RECORDS, effects::RECORDS, weather::RECORDS, sound::RECORDS].concat()
+}
+
+/// How many effects and sounds may wait for the end of a tick. Further ones are dropped, since none could be made out.
+const MOST_CUES: usize = 4096;
 
 /// The simulation's scripts and its world.
 pub struct Sim {
@@ -130,6 +141,7 @@ pub struct Sim {
     stream: stream::Stream,
     requests: RefCell<Vec<Request>>,
     messages: RefCell<Vec<(PlayerId, Message)>>,
+    cues: RefCell<Vec<Cue>>,
 }
 
 impl Deref for Sim {
@@ -190,6 +202,7 @@ impl Sim {
             stream: stream::Stream::default(),
             requests: RefCell::default(),
             messages: RefCell::default(),
+            cues: RefCell::default(),
             realm,
         });
         sim.install();
@@ -197,7 +210,7 @@ impl Sim {
     }
 
     fn install(self: &Rc<Self>) {
-        NAMESPACES.iter().for_each(|namespace| namespace.install(self));
+        namespaces().iter().for_each(|namespace| namespace.install(self));
         entity::install(self);
         player::install(self);
         let warned = RefCell::new(FxHashSet::default());
@@ -227,6 +240,21 @@ impl Sim {
     fn world_mut(&self) -> RefMut<'_, World> {
         self.settle();
         self.world.borrow_mut()
+    }
+
+    /// Shows or plays something for the players.
+    fn cue(&self, cue: Cue) {
+        let mut cues = self.cues.borrow_mut();
+        if cues.len() < MOST_CUES {
+            cues.push(cue);
+        }
+    }
+
+    /// A table of all the methods of one type.
+    fn methods_of(self: &Rc<Self>, name: &'static str) -> Table {
+        let methods = self.vm.table();
+        members().iter().filter(|it| it.place == Place::Methods(name)).for_each(|it| it.fill(self, &methods));
+        methods
     }
 
     fn classes(&self) -> Rc<class::Classes> {

@@ -197,8 +197,7 @@ namespace!(
 );
 
 pub(super) fn install(sim: &Rc<Sim>) {
-    let (methods, getters, setters) = (sim.vm.table(), Fields::new(sim, &FIELDS), Fields::new(sim, &FIELDS));
-    METHODS.fill(sim, &methods);
+    let (methods, getters, setters) = (sim.methods_of("Player"), Fields::new(sim, &FIELDS), Fields::new(sim, &FIELDS));
     sim.hosts.borrow_mut().add_all("<Player>", &methods);
     let index = bind(sim, "__index", move |sim, call| match getters.getter(&call.argument(1)) {
         Some(getter) => getter(sim, call),

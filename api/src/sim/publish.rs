@@ -54,7 +54,8 @@ impl Sim {
     /// A replica without its entities.
     pub(super) fn publish_outline(&self, viewer: PlayerId) -> Replica {
         let (tick, mode) = (self.world().tick(), self.mode.borrow().clone());
-        let mut replica = Replica { tick, mode, kinds: self.classes().kinds.clone(), ..Replica::default() };
+        let (weather, kinds) = (self.world().weather.clone(), self.classes().kinds.clone());
+        let mut replica = Replica { tick, mode, weather, kinds, ..Replica::default() };
         for (owner, found) in self.mods.iter().enumerate().take(self.mods.len() - 1) {
             replica
                 .shared

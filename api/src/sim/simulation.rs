@@ -226,6 +226,11 @@ impl Simulation {
         self.sim.messages.take()
     }
 
+    /// The effects and sounds since the last call.
+    pub fn take_cues(&self) -> Vec<tidelock_sim::Cue> {
+        self.sim.cues.take()
+    }
+
     /// The suspensions of the last tick, input or capture.
     pub fn take_stops(&self) -> Vec<Stop> {
         self.sim.take_stops()

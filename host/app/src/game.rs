@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use tidelock_api::{Client, FrameTime, Setup, Simulation, Usage};
-use tidelock_sim::{Message, PlayerId, Replica};
+use tidelock_sim::{Cue, Message, PlayerId, Replica};
 use tidelock_vfs::{Plan, Selection};
 use tidelock_view::Presentation;
 
@@ -26,6 +26,8 @@ pub(crate) struct Game {
     pub selection: Selection,
     /// What the simulation has sent the client since its last frame.
     pub messages: Vec<Message>,
+    /// The effects and sounds that have not started yet.
+    pub cues: Vec<Cue>,
     /// What the client asked for in that frame.
     pub presentation: Option<Presentation>,
     /// What was last published, until the simulation changes.
@@ -55,6 +57,7 @@ impl Game {
     /// Takes note that the simulation has run.
     pub fn changed(&mut self) {
         self.replica = None;
+        self.cues.extend(self.sim.take_cues());
         let sent = self.sim.take_messages().into_iter();
         if self.client.has_scripts() {
             self.messages.extend(sent.filter(|(player, _)| *player == PLAYER).map(|(_, message)| message));
@@ -83,7 +86,8 @@ impl Game {
             self.client.look_through(entities);
             Rc::new(outline)
         });
-        self.presentation = Some(self.client.frame(&replica, &self.messages, time));
+        let shown = self.presentation.insert(self.client.frame(&replica, &self.messages, time));
+        self.cues.append(&mut shown.cues);
         self.messages.clear();
         self.client.collect_garbage();
         profile.end(lap);

@@ -3,6 +3,7 @@
 //! A [`Host`] finds the mods that a [`Config`] names, starts them, and plays one tick for each call of
 //! [`Host::tick`]. It needs no window and keeps no time of its own. `examples/embed.rs` is a whole program.
 
+mod audio;
 mod cli;
 mod clock;
 mod config;
@@ -12,6 +13,7 @@ mod files;
 mod frame;
 mod game;
 mod host;
+mod interface;
 mod launch;
 mod profile;
 mod replay;

@@ -2,30 +2,40 @@
 //!
 //! This crate knows no Lua, window or wall clock.
 
+mod animation;
+mod effects;
 mod graph;
 mod input;
 mod limits;
+mod model;
 mod physics;
 mod plain;
 mod random;
 mod record;
 mod replica;
 mod shape;
+mod sound;
 mod tick;
 mod timers;
+mod weather;
 mod world;
 
+pub use animation::*;
+pub use effects::*;
 pub use graph::{Graph, Task, cause_of};
-pub use input::{ActionDef, ActionKind, ActionValue, Input, PlayerId};
+pub use input::*;
 pub use limits::{Refused, is_usable};
+pub use model::{Content, Model, ModelPart};
 pub use physics::{Filter, Hit, PhysicsEvent, Slide};
 pub use plain::Plain;
 pub use random::Random;
 pub use record::{Listed, WorldRecord};
-pub use replica::{EntityId, Message, Replica, ReplicaEntity, ReplicaPlayer};
-pub use shape::{BodyDef, BodyKind, Color, Heightfield, Model, ModelPart, Shape, orientation};
+pub use replica::{Cue, EntityId, Message, Replica, ReplicaEntity, ReplicaPlayer};
+pub use shape::{BodyDef, BodyKind, Color, Heightfield, Shape, orientation};
+pub use sound::*;
 pub use tick::{Scripts, tick};
 pub use timers::{Schedule, delay_ticks};
+pub use weather::*;
 pub use world::{Borders, ClassId, Life, Relief, Slot, Spawn, StateId, Switching, World};
 
 /// Ticks in a second of game time.

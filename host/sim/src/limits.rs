@@ -179,13 +179,3 @@ impl BodyDef {
         between("gravity_scale", self.gravity_scale, -1000.0, 1000.0)
     }
 }
-
-impl Model {
-    /// Says what is wrong with it, if the picture cannot take it.
-    pub fn check(&self) -> Result<(), String> {
-        self.parts.iter().try_for_each(|part| {
-            usable("offset", part.offset).and(usable("rotation", part.rotation)).map_err(|why| why.to_string())?;
-            part.shape.check()
-        })
-    }
-}

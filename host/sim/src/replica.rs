@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::{Model, Plain, PlayerId};
+use crate::{Animation, BodyDef, EffectCue, Model, Plain, PlayerId, SoundCue, Weather};
 
 /// An entity's number, from 1 up. None is ever used twice in a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -19,6 +19,8 @@ pub struct Replica {
     pub tick: u64,
     /// The full name of the current mode.
     pub mode: Option<String>,
+    /// Time of day, weather and wind.
+    pub weather: Weather,
     /// The living entities, by id.
     pub entities: Vec<ReplicaEntity>,
     /// For each class, its full name and those of its ancestors and components.
@@ -59,13 +61,37 @@ pub struct ReplicaEntity {
     pub previous_orientation: Quat,
     /// Metres a second.
     pub velocity: Vec3,
+    /// What it is to physics.
+    pub body: Option<Arc<BodyDef>>,
     /// What it looks like.
     pub model: Option<Arc<Model>>,
+    /// What its model is doing.
+    pub animation: Option<Arc<Animation>>,
     /// The fields that its class lists in `replicate`.
     pub fields: Vec<(Arc<str>, Plain)>,
 }
 
 impl ReplicaEntity {
+    /// An entity that stands still, and has nothing but a class and a place.
+    pub fn at(id: EntityId, class: Arc<str>, position: Vec3) -> Self {
+        Self {
+            id,
+            class,
+            name: None,
+            state: None,
+            parent: None,
+            position,
+            orientation: Quat::IDENTITY,
+            previous_position: position,
+            previous_orientation: Quat::IDENTITY,
+            velocity: Vec3::ZERO,
+            body: None,
+            model: None,
+            animation: None,
+            fields: Vec::new(),
+        }
+    }
+
     /// Its place and turn between the last two ticks: 0 is the earlier, 1 the later.
     pub fn pose(&self, blend: f32) -> (Vec3, Quat) {
         (self.previous_position.lerp(self.position, blend), self.previous_orientation.slerp(self.orientation, blend))
@@ -92,4 +118,13 @@ pub struct Message {
     pub name: String,
     /// Its arguments.
     pub args: Vec<Plain>,
+}
+
+/// Something that happens once, for players to see or hear. It changes nothing in the simulation, and is not saved.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cue {
+    /// An effect.
+    Effect(EffectCue),
+    /// A sound.
+    Sound(SoundCue),
 }

@@ -100,25 +100,3 @@ pub struct BodyDef {
 /// Red, green, blue and opacity, in sRGB.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Color(pub [u8; 4]);
-
-/// What an entity looks like.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Model {
-    /// Its shapes.
-    pub parts: Vec<ModelPart>,
-}
-
-/// One shape of a model.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct ModelPart {
-    /// The solid.
-    pub shape: Shape,
-    /// Its colour.
-    pub color: Color,
-    /// Where its centre is, from the entity's.
-    pub offset: Vec3,
-    /// Pitch, yaw and roll, on top of the entity's.
-    pub rotation: Vec3,
-    /// Whether it shines by itself, unlit and casting no shadow.
-    pub glow: bool,
-}

@@ -1,12 +1,15 @@
-//! Tidelock's picture: scene, rasteriser, interface and window.
+//! Tidelock's picture: scene, rasteriser, window and devices.
 //!
-//! This crate reads what the simulation publishes and answers only with input. A [`Renderer`] turns a replica, a
-//! [`Presentation`] and an [`Overlay`] into a [`Scene`] and draws that into a [`Picture`], with no display. A
-//! [`Window`] shows pictures and reports the devices, which [`Actions`] turns into the simulation's inputs.
+//! This crate reads what the simulation publishes and answers only with input. A [`Renderer`] turns a [`Frame`] into a
+//! [`Scene`] and draws that into a [`Picture`], with no display. A [`Window`] shows pictures and reports the devices,
+//! which [`Actions`] turns into the simulation's inputs.
 
-mod actions;
-mod key;
-mod overlay;
+mod camera;
+mod display;
+mod drawing;
+mod effects;
+mod input;
+mod interface;
 mod picture;
 mod presentation;
 mod raster;
@@ -14,11 +17,15 @@ mod renderer;
 pub mod scene;
 mod window;
 
-pub use actions::Actions;
-pub use key::{DeviceFrame, Key};
-pub use overlay::{ConsoleView, Notice, Overlay};
+pub use camera::*;
+pub use display::*;
+pub use drawing::*;
+pub use effects::Effects;
+pub use input::*;
+pub use interface::*;
 pub use picture::Picture;
-pub use presentation::{Anchor, Camera, Effect, Environment, HudItem, HudKind, Line, Presentation};
-pub use renderer::{AdaptiveScale, Renderer};
-pub use scene::Scene;
+pub use presentation::Presentation;
+pub use raster::Rasteriser;
+pub use renderer::{AdaptiveScale, Frame, Renderer};
+pub use scene::{Quality, Scene};
 pub use window::{Window, WindowError};

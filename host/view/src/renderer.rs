@@ -2,15 +2,39 @@
 
 use std::time::Duration;
 
-use tidelock_sim::Replica;
+use tidelock_assets::Library;
+use tidelock_sim::{Replica, TICK_SECONDS};
 
-use crate::raster::Rasteriser;
-use crate::scene::SceneBuilder;
-use crate::{Overlay, Picture, Presentation};
+use crate::scene::{Quality, SceneBuilder, View};
+use crate::{Effects, Picture, Presentation, Rasteriser};
+
+/// All that a picture is made from.
+#[derive(Clone, Copy)]
+pub struct Frame<'a> {
+    /// The game.
+    pub replica: &'a Replica,
+    /// The moment between the last two ticks: 0 is the earlier, 1 the later.
+    pub blend: f32,
+    /// What scripts ask for.
+    pub presentation: &'a Presentation,
+    /// The effects that are under way.
+    pub effects: &'a Effects,
+    /// Models and images.
+    pub assets: &'a Library,
+    /// How much care is taken.
+    pub quality: Quality,
+}
+
+impl Frame<'_> {
+    /// The seconds of game time that it shows.
+    pub fn time(&self) -> f64 {
+        (self.replica.tick as f64 - 1.0 + f64::from(self.blend)).max(0.0) * TICK_SECONDS
+    }
+}
 
 /// Draws frames, on the caller's rayon pool. A picture depends on neither earlier frames nor the number of threads.
 pub struct Renderer {
-    /// The world's resolution as a share of the picture's, from 0.25 to 1. The interface is always sharp.
+    /// The world's resolution as a share of the picture's, from 0.25 to 1.
     pub render_scale: f32,
     builder: SceneBuilder,
     rasteriser: Rasteriser,
@@ -22,18 +46,13 @@ impl Renderer {
         Self { render_scale: 1.0, builder: SceneBuilder::default(), rasteriser: Rasteriser::default() }
     }
 
-    /// Draws a frame. `blend` is the moment between the last two ticks: 0 is the earlier, 1 the later.
-    pub fn draw(
-        &mut self,
-        replica: &Replica,
-        blend: f32,
-        presentation: &Presentation,
-        overlay: &Overlay,
-        picture: &mut Picture,
-    ) {
-        let scene = self.builder.build(replica, blend, presentation, overlay, picture.size());
+    /// Draws a frame's world, and returns its point of view.
+    pub fn draw(&mut self, frame: &Frame, picture: &mut Picture) -> View {
+        let frame = Frame { blend: if frame.blend.is_nan() { 1.0 } else { frame.blend.clamp(0.0, 1.0) }, ..*frame };
+        let scene = self.builder.build(&frame, frame.presentation.camera.as_ref(), picture.size().1);
         let scale = if self.render_scale.is_nan() { 1.0 } else { self.render_scale.clamp(0.25, 1.0) };
         self.rasteriser.draw(&scene, scale, picture);
+        scene.view
     }
 }
 

@@ -6,7 +6,7 @@
 use std::sync::{Arc, Weak};
 
 use glam::Vec3;
-use tidelock_sim::{BodyDef, BodyKind, Color, EntityId, Heightfield, Model, ModelPart, Shape};
+use tidelock_sim::{BodyDef, BodyKind, Color, Content, EntityId, Heightfield, Model, ModelPart, Shape};
 use tidelock_vfs::data::{Cell, Place, Terrain};
 
 use super::map::Map;
@@ -77,7 +77,9 @@ impl Sim {
             Some(format!("{terrain} {} {}", body.friction, body.restitution))
         };
         let of_model = |model: &Arc<Model>| match &model.parts[..] {
-            [ModelPart { shape, color, offset: Vec3::ZERO, rotation: Vec3::ZERO, glow: false }] => {
+            [part @ ModelPart { content: content @ Content::Shape(shape), color, .. }]
+                if *part == ModelPart::new(content.clone(), *color) =>
+            {
                 Some(format!("{} {:08x}", terrain(shape)?, u32::from_be_bytes(color.0)))
             }
             _ => None,
@@ -119,7 +121,7 @@ impl Sim {
         let color = ground.and_then(|it| it.color).or_else(|| Some(model?.parts.first()?.color)).unwrap_or(GRASS);
         let model = |field| {
             let shape = Shape::Heightfield(field);
-            Model { parts: vec![ModelPart { shape, color, offset: Vec3::ZERO, rotation: Vec3::ZERO, glow: false }] }
+            Model::of(vec![ModelPart::new(Content::Shape(shape), color)])
         };
         _ = which[1].then(|| world.set_model(slot, field.clone().map(model).map(Arc::new)));
         drop(world);

@@ -4,22 +4,39 @@ use std::time::Duration;
 
 use tidelock_api::Limits;
 use tidelock_vfs::{Setting, SettingValue};
+use tidelock_view::Quality;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Variable {
     Autosave,
     AutosaveKeep,
+    Borderless,
     FpsMax,
     FpsUnfocused,
     HostSpeeds,
+    InvertMouse,
+    Language,
+    MouseSensitivity,
     NoPicture,
+    NoSound,
     Paused,
+    Quality,
     RenderScale,
     ScriptLoadTimeoutMs,
     ScriptMemoryMb,
     ScriptTimeoutMs,
     ShowFps,
+    ShowInspector,
+    ShowProfiler,
+    SoundVoices,
+    Subtitles,
     TimeScale,
+    Volume,
+    VolumeAmbience,
+    VolumeEffects,
+    VolumeInterface,
+    VolumeMusic,
+    VolumeVoice,
     WindowHeight,
     WindowWidth,
 }
@@ -47,16 +64,32 @@ impl Default for Variables {
         let number = |variable, name, [default, min, max]: [f64; 3], help| {
             slot(variable, name, SettingValue::Number(default), Some((min, max)), help)
         };
+        let volume = |variable, name, help| number(variable, name, [1.0, 0.0, 1.0], help);
+        let mut quality =
+            slot(Quality, "quality", SettingValue::Text("medium".into()), None, "the care taken over the picture");
+        quality.rules.choices = ["low", "medium", "high"].map(|name| SettingValue::Text(name.into())).into();
         let Limits { timeout, load_timeout, memory } = Limits::default();
         let time_limit = |default: Duration| [default.as_millis() as f64, 1.0, 1e9];
         Self(vec![
             number(Autosave, "autosave", [0.0, 0.0, 1e9], "game seconds between autosaves; 0 for none"),
             number(AutosaveKeep, "autosave_keep", [3.0, 1.0, 100.0], "how many autosaves take turns"),
+            flag(Borderless, "borderless", "whether the window fills the screen, with no frame"),
             number(FpsMax, "fps_max", [120.0, 0.0, 1000.0], "the most frames a second; 0 for no limit"),
             number(FpsUnfocused, "fps_unfocused", [15.0, 0.0, 1000.0], "the same while another window has the focus"),
             flag(HostSpeeds, "host_speeds", "whether each frame logs the milliseconds of its phases"),
+            flag(InvertMouse, "invert_mouse", "whether moving the mouse forward looks down"),
+            slot(
+                Language,
+                "language",
+                SettingValue::Text("en".into()),
+                None,
+                "the language of menus and mods, such as `de`",
+            ),
+            number(MouseSensitivity, "mouse_sensitivity", [1.0, 0.05, 10.0], "a factor on the mouse's motion"),
             flag(NoPicture, "no_picture", "whether the window draws nothing but the console"),
+            flag(NoSound, "no_sound", "whether sound is left out altogether"),
             flag(Paused, "paused", "whether game time stands still"),
+            quality,
             number(
                 RenderScale,
                 "render_scale",
@@ -67,7 +100,17 @@ impl Default for Variables {
             number(ScriptMemoryMb, "script_memory_mb", [(memory >> 20) as f64, 1.0, 1e6], "a mod's memory"),
             number(ScriptTimeoutMs, "script_timeout_ms", time_limit(timeout), "a mod's time in one tick or frame"),
             flag(ShowFps, "show_fps", "whether the window shows the frame rate"),
+            flag(ShowInspector, "show_inspector", "whether a click on an entity shows what it is"),
+            flag(ShowProfiler, "show_profiler", "whether the window shows where time goes"),
+            number(SoundVoices, "sound_voices", [32.0, 1.0, 256.0], "how many sounds play at once"),
+            slot(Subtitles, "subtitles", SettingValue::Bool(true), None, "whether sounds show their subtitles"),
             number(TimeScale, "time_scale", [1.0, 0.01, 100.0], "game seconds to a real one"),
+            volume(Volume, "volume", "the loudness of all sound"),
+            volume(VolumeAmbience, "volume_ambience", "the loudness of surroundings"),
+            volume(VolumeEffects, "volume_effects", "the loudness of what happens in the world"),
+            volume(VolumeInterface, "volume_interface", "the loudness of menus and the HUD"),
+            volume(VolumeMusic, "volume_music", "the loudness of music"),
+            volume(VolumeVoice, "volume_voice", "the loudness of speech"),
             number(
                 WindowHeight,
                 "window_height",
@@ -115,6 +158,18 @@ impl Variables {
 
     pub fn number(&self, variable: Variable) -> f64 {
         if let SettingValue::Number(number) = self.0[self.place(variable)].value { number } else { 0.0 }
+    }
+
+    pub fn text(&self, variable: Variable) -> &str {
+        if let SettingValue::Text(text) = &self.0[self.place(variable)].value { text } else { "" }
+    }
+
+    pub fn quality(&self) -> Quality {
+        match self.text(Variable::Quality) {
+            "low" => Quality::Low,
+            "high" => Quality::High,
+            _ => Quality::Medium,
+        }
     }
 
     pub fn window_size(&self) -> (usize, usize) {

@@ -3,9 +3,10 @@
 use std::time::{Duration, Instant};
 
 use tidelock_api::FrameTime;
-use tidelock_sim::{Replica, TICK_RATE};
+use tidelock_sim::TICK_RATE;
+use tidelock_ui::{ConsoleView, Gui, Overlay};
 use tidelock_vfs::Problem;
-use tidelock_view::{Actions, AdaptiveScale, ConsoleView, Overlay, Picture, Presentation, Renderer, Window};
+use tidelock_view::{Actions, AdaptiveScale, Picture, Renderer, Window};
 
 use super::prompt::Prompt;
 use crate::Host;
@@ -18,6 +19,7 @@ use crate::profile::Lap;
 pub(crate) struct Screen {
     window: Window,
     renderer: Renderer,
+    gui: Gui,
     scale: AdaptiveScale,
     picture: Picture,
     actions: Actions,
@@ -37,6 +39,7 @@ impl Screen {
         Ok(Self {
             window,
             renderer: Renderer::new(),
+            gui: Gui::default(),
             scale: AdaptiveScale::new(Duration::from_secs(1) / TICK_RATE),
             picture: Picture::new(width, height),
             actions: Actions::default(),
@@ -114,11 +117,9 @@ impl Screen {
             self.picture = Picture::new(width, height);
         }
         let overlay = self.overlay(host);
-        if !is_masked {
-            host.draw(&mut self.renderer, blend, &overlay, &mut self.picture);
-        } else if !self.is_blank {
-            // The console is the way to have the picture back.
-            self.renderer.draw(&Replica::default(), blend, &Presentation::default(), &overlay, &mut self.picture);
+        if !self.is_blank {
+            let view = host.draw(&mut self.renderer, blend, &mut self.picture);
+            self.gui.draw(&host.game.presentation.get_or_insert_default().display, &view, &overlay, &mut self.picture);
         }
         let lap = Lap::begin("present");
         self.window.present(&self.picture);

@@ -87,6 +87,10 @@ impl Host {
             failure: None,
             is_running: true,
             profile: Default::default(),
+            effects: Default::default(),
+            audio: Default::default(),
+            interface: Default::default(),
+            bindings: Default::default(),
             is_doomed: false,
             crash: None,
             watcher: None,
@@ -180,6 +184,7 @@ impl Host {
         self.record_launch(source);
         if !is_same_world {
             self.inputs.clear();
+            self.effects = Default::default();
             self.ticks_since_autosave = 0;
             self.apply(Input::Join { player: PLAYER, name: PLAYER_NAME.to_owned() });
         }

@@ -4,17 +4,17 @@ mod crash;
 mod funnel;
 mod lifecycle;
 mod saving;
+mod show;
 mod status;
 mod writer;
 
-use std::path::Path;
 use std::rc::Rc;
 
-use tidelock_api::{FrameTime, Output};
-use tidelock_sim::{ActionValue, Input, TICK_RATE, TICK_SECONDS};
+use tidelock_api::Output;
+use tidelock_sim::{ActionValue, Input};
 use tidelock_store::Slots;
 use tidelock_vfs::{Problem, Watcher};
-use tidelock_view::{Overlay, Picture, Renderer};
+use tidelock_view::{Bindings, Effects};
 
 pub(crate) use self::crash::problem_of_panic;
 pub(crate) use self::saving::{QUICK_SLOT, read_snapshot};
@@ -22,16 +22,12 @@ pub(crate) use self::writer::Target;
 use self::writer::Writer;
 use crate::clock::Clock;
 use crate::console::{Buffer, Variable, Variables};
-use crate::files::write_with;
 use crate::game::{Game, PLAYER, Settings};
-use crate::profile::{Lap, Profile};
+use crate::profile::Profile;
 use crate::replay::{Playback, Recorder};
 use crate::report::Timings;
 use crate::voice::Voice;
 use crate::{Config, Error};
-
-/// A client goes on sending while the game is paused.
-const MOST_WAITING_INPUTS: usize = 100_000;
 
 /// A running game with one local player.
 ///
@@ -57,6 +53,10 @@ pub struct Host {
     pub(crate) failure: Option<Error>,
     pub(crate) is_running: bool,
     pub(crate) profile: Profile,
+    pub(crate) effects: Effects,
+    pub(crate) audio: crate::audio::Audio,
+    pub(crate) interface: crate::interface::Interface,
+    pub(crate) bindings: Bindings,
     /// Whether a worker is to panic in the next tick.
     pub(crate) is_doomed: bool,
     /// The panic that has ended the game.
@@ -70,7 +70,7 @@ pub struct Host {
 
 impl Host {
     /// Plays one tick: runs what the console and the file watcher have waiting, then the simulation, then one frame
-    /// of the client. Call it [`TICK_RATE`] times a second for real time.
+    /// of the client. Call it [`TICK_RATE`](crate::TICK_RATE) times a second for real time.
     ///
     /// It fails only if the host has crashed, as when a worker panics. The game is then over, and is not saved again.
     pub fn tick(&mut self) -> Result<(), Error> {
@@ -122,21 +122,6 @@ impl Host {
         if self.crash.is_none() { self.game.sim.state_hash() } else { String::new() }
     }
 
-    /// Draws what the player sees, at the size in the variables `window_width` and `window_height`, as a PNG file.
-    pub fn screenshot(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
-        self.guarded(|host| host.write_picture(path.as_ref()))
-    }
-
-    fn write_picture(&mut self, path: &Path) -> Result<(), Error> {
-        if self.game.presentation.is_none() {
-            self.frame_for_tick();
-        }
-        let (width, height) = self.variables.window_size();
-        let mut picture = Picture::new(width, height);
-        self.draw(&mut Renderer::new(), 1.0, &Overlay::default(), &mut picture);
-        write_with(path, |path| picture.save_png(path)).map_err(|problem| self.voice.fail(problem))
-    }
-
     /// Writes [`Config::save`], waits for all saves to reach the disk, and ends the recording.
     pub fn shutdown(mut self) -> Result<(), Error> {
         self.finish()
@@ -178,30 +163,6 @@ impl Host {
         self.run_tick(inputs);
         self.obey_scripts();
         self.autosave_if_due();
-    }
-
-    /// Runs the client for one frame.
-    pub(crate) fn frame(&mut self, time: FrameTime) {
-        self.frames += 1;
-        for message in self.game.frame(FrameTime { count: self.frames, ..time }, &mut self.profile) {
-            if self.inputs.len() >= MOST_WAITING_INPUTS {
-                return self.voice.problem(Problem::warning("too many `net.send` messages are waiting; some are lost"));
-            }
-            self.inputs.push(Input::Message { player: PLAYER, name: message.name, args: message.args });
-        }
-    }
-
-    /// The frame that follows each tick when there is no window. It knows no real time, so that such runs repeat.
-    pub(crate) fn frame_for_tick(&mut self) {
-        let fps = f64::from(TICK_RATE);
-        self.frame(FrameTime { dt: TICK_SECONDS, real_dt: TICK_SECONDS, fps, count: 0, blend: 1.0, paused: false });
-    }
-
-    /// Draws the client's last frame.
-    pub(crate) fn draw(&mut self, renderer: &mut Renderer, blend: f32, overlay: &Overlay, picture: &mut Picture) {
-        let (replica, lap) = (self.game.replica(&mut self.profile), Lap::begin("draw"));
-        renderer.draw(&replica, blend, self.game.presentation.get_or_insert_default(), overlay, picture);
-        self.profile.end(lap);
     }
 
     /// Ends the frame that the profile has begun.

@@ -98,7 +98,8 @@ impl Launch<'_> {
         plan.problems.iter().cloned().for_each(|problem| voice.problem(problem));
         let settings = self.checked_settings(plan, voice);
         let (variables, limits) = (self.variables.clone(), self.limits);
-        let setup = Setup { vfs: plan.vfs.clone(), settings, variables, limits, output: voice.clone() };
+        let assets = std::sync::Arc::new(tidelock_assets::Library::new(plan.vfs.clone()));
+        let setup = Setup { vfs: plan.vfs.clone(), assets, settings, variables, limits, output: voice.clone() };
         let sim = match self.begin {
             Begin::New { seed, mode, level } => {
                 Simulation::start(setup.clone(), seed, mode.or(plan.default_mode.as_deref()), level)
@@ -111,7 +112,17 @@ impl Launch<'_> {
         }?;
         let client = Client::start(setup.clone(), PLAYER)?;
         let (plan, selection) = (plan.clone(), self.selection.clone());
-        Ok(Game { sim, client, setup, plan, selection, messages: Vec::new(), presentation: None, replica: None })
+        Ok(Game {
+            sim,
+            client,
+            setup,
+            plan,
+            selection,
+            messages: Vec::new(),
+            cues: Vec::new(),
+            presentation: None,
+            replica: None,
+        })
     }
 
     /// The settings that the mods, as they are now, still allow.

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use tidelock_view::Notice;
+use tidelock_ui::Notice;
 
 use super::render::{clip, escape};
 

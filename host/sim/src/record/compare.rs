@@ -39,6 +39,7 @@ impl WorldRecord {
             ("tick", ours.tick != theirs.tick),
             ("next id", ours.last_id != theirs.last_id),
             ("gravity", differ(ours.gravity, theirs.gravity)),
+            ("weather", differ(&ours.weather, &theirs.weather)),
             ("observers", differ(&ours.observers, &theirs.observers)),
             ("ground", ours.ground != theirs.ground),
         ];

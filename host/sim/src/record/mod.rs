@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::physics::{Cache, Pair, Touch};
 use crate::world::{Ground, Observers};
-use crate::{BodyDef, EntityId, Model};
+use crate::{BodyDef, EntityId, Model, Weather};
 
 /// The first byte of the encoding. Any change to the records below needs a new number, and a reader for the old.
 const VERSION: u8 = 1;
@@ -21,6 +21,7 @@ pub(crate) struct Saved {
     pub tick: u64,
     pub last_id: u64,
     pub gravity: Vec3,
+    pub weather: Weather,
     pub classes: Vec<Arc<str>>,
     pub states: Vec<Arc<str>>,
     pub bodies: Vec<Arc<BodyDef>>,

@@ -42,6 +42,7 @@ impl World {
             tick: self.tick,
             last_id: self.last_id,
             gravity: self.gravity(),
+            weather: self.weather.clone(),
             classes: self.classes.names.clone(),
             states: self.states.names.clone(),
             bodies: bodies.values,
@@ -132,6 +133,7 @@ impl World {
             }
         }
 
+        world.weather = saved.weather.clone();
         world.physics.set_gravity(saved.gravity);
         world.physics.contacts = Contacts::load(&saved.touches, &saved.doubts);
         let bodies: Vec<_> =

@@ -40,7 +40,7 @@ use switching::Switchboard;
 pub use switching::{Borders, Switching};
 
 use crate::physics::Physics;
-use crate::{EntityId, ReplicaEntity, is_usable};
+use crate::{EntityId, ReplicaEntity, Weather, is_usable};
 
 #[derive(Default)]
 struct Members {
@@ -54,6 +54,8 @@ struct Members {
 /// The entities of one game, and their physics.
 #[derive(Default)]
 pub struct World {
+    /// Time of day, weather and wind.
+    pub weather: Weather,
     tick: u64,
     last_id: u64,
     classes: Interner,
@@ -286,7 +288,9 @@ impl World {
             previous_position: self.motion[slot].previous,
             previous_orientation: self.turn[slot].previous,
             velocity: self.motion[slot].velocity,
+            body: self.body(slot).cloned(),
             model: self.model(slot).cloned(),
+            animation: None,
             fields: Vec::new(),
         }));
     }

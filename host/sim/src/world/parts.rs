@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::columns::flag;
-use crate::{BodyDef, BodyKind, ClassId, Model, Shape, Slot, World};
+use crate::{BodyDef, BodyKind, ClassId, Content, Model, Shape, Slot, World};
 
 /// A body that reaches further than this may be something's floor.
 const LEAST_FLOOR: f32 = 2.0;
@@ -54,7 +54,11 @@ impl Parts {
         let fixed = self.body.iter().filter(|body| !matches!(body.kind, BodyKind::Dynamic | BodyKind::Character));
         let floor = fixed.map(|body| radius(&body.shape)).filter(|reach| *reach > LEAST_FLOOR);
         let parts = self.model.iter().flat_map(|model| &model.parts);
-        let scenery = parts.map(|part| part.offset.length() + radius(&part.shape));
+        let scenery = parts.map(|part| match &part.content {
+            Content::Shape(shape) => part.offset.length() + radius(shape),
+            Content::Scenery(scenery) => part.offset.length() + scenery.reach(),
+            Content::File(_) | Content::Empty | Content::Sound(_) => 0.0,
+        });
         floor.chain(scenery.filter(|reach| *reach > LEAST_SCENERY)).fold(0.0, f32::max)
     }
 }

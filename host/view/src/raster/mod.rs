@@ -7,9 +7,8 @@
 mod batch;
 mod clip;
 mod geometry;
-mod interface;
-mod lanes;
-mod outline;
+pub(crate) mod lanes;
+pub(crate) mod outline;
 mod row;
 mod shade;
 mod shadow;
@@ -26,11 +25,11 @@ use shadow::Shadows;
 use tile::Tile;
 
 /// Rows of pixels in a tile.
-const TILE_ROWS: usize = 32;
+pub(crate) const TILE_ROWS: usize = 32;
 
 /// The buffers that one frame leaves for the next to fill.
 #[derive(Default)]
-pub(crate) struct Rasteriser {
+pub struct Rasteriser {
     opaque: Geometry,
     translucent: Geometry,
     shadows: Shadows,
@@ -38,8 +37,8 @@ pub(crate) struct Rasteriser {
 }
 
 impl Rasteriser {
-    /// Draws the world at `scale` of the picture's resolution, and the interface at all of it.
-    pub(crate) fn draw(&mut self, scene: &Scene, scale: f32, picture: &mut Picture) {
+    /// Draws the world at `scale` of the picture's resolution.
+    pub fn draw(&mut self, scene: &Scene, scale: f32, picture: &mut Picture) {
         let full = picture.size();
         let reduce = |side: usize| ((side as f32 * scale).round() as usize).clamp(1, side);
         let size = (reduce(full.0), reduce(full.1));
@@ -67,6 +66,5 @@ impl Rasteriser {
             draw_world(&mut self.reduced);
             upscale::stretch(&self.reduced, size, picture);
         }
-        interface::draw(&scene.interface, picture);
     }
 }

@@ -12,14 +12,14 @@ use super::lanes::CENTERS;
 /// Each edge is followed down from its upper end, so two triangles that share it agree on it to the last bit, and
 /// leave neither gap nor overlap.
 #[derive(Clone, Copy)]
-pub(super) struct Outline {
+pub(crate) struct Outline {
     corners: [Vec2; 3],
     /// Its first row in the picture, and the one after its last.
     rows: (u32, u32),
 }
 
 /// The first pixel whose centre is at or past a coordinate, from 0 to `limit`.
-pub(super) fn first_pixel(coordinate: f32, limit: usize) -> usize {
+pub(crate) fn first_pixel(coordinate: f32, limit: usize) -> usize {
     first_pixels(coordinate.into(), limit)[0] as usize
 }
 
@@ -34,7 +34,7 @@ fn first_pixels(coordinates: f32x4, limit: usize) -> [i32; 4] {
 impl Outline {
     /// Gives `None` for a triangle that plainly covers no pixel of a picture of this size.
     #[inline(always)]
-    pub(super) fn new([a, b, c]: [Vec2; 3], (width, height): (usize, usize)) -> Option<Self> {
+    pub(crate) fn new([a, b, c]: [Vec2; 3], (width, height): (usize, usize)) -> Option<Self> {
         let ordered = |a: Vec2, b: Vec2| if b.y < a.y { (b, a) } else { (a, b) };
         let (a, b) = ordered(a, b);
         let (b, c) = ordered(b, c);
@@ -46,14 +46,14 @@ impl Outline {
     }
 
     /// The tiles that it touches, or whose neighbouring row it does.
-    pub(super) fn tiles(&self, height: usize) -> Range<usize> {
+    pub(crate) fn tiles(&self, height: usize) -> Range<usize> {
         let rows = self.rows.0 as usize..self.rows.1 as usize;
         rows.start.saturating_sub(1) / super::TILE_ROWS..rows.end.min(height - 1) / super::TILE_ROWS + 1
     }
 
     /// Calls `visit` with each of these rows in which it covers pixels, and their columns. Returns the work: how many
     /// pixels there were, and one for each row.
-    pub(super) fn spans(&self, rows: &Range<usize>, width: usize, mut visit: impl FnMut(usize, Range<usize>)) -> usize {
+    pub(crate) fn spans(&self, rows: &Range<usize>, width: usize, mut visit: impl FnMut(usize, Range<usize>)) -> usize {
         let [top, middle, bottom] = self.corners;
         let slope = |from: Vec2, to: Vec2| (to.x - from.x) / (to.y - from.y);
         let (long, upper, lower) = (slope(top, bottom), slope(top, middle), slope(middle, bottom));
@@ -78,7 +78,7 @@ impl Outline {
 
 /// The last of some layers that together cover no more than `budget` pixels: those beneath could hardly be seen, and
 /// without a bound a script could make a frame last minutes.
-pub(super) fn topmost<T>(layers: &[T], budget: usize, pixels: impl Fn(&T) -> usize) -> &[T] {
+pub(crate) fn topmost<T>(layers: &[T], budget: usize, pixels: impl Fn(&T) -> usize) -> &[T] {
     let mut spent = 0;
     let buried = layers.iter().rposition(|layer| {
         spent += pixels(layer);
@@ -89,7 +89,7 @@ pub(super) fn topmost<T>(layers: &[T], budget: usize, pixels: impl Fn(&T) -> usi
 
 /// A value that varies linearly across the picture.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Plane<T> {
+pub(crate) struct Plane<T> {
     /// At the triangle's origin.
     pub base: T,
     /// Its change from one column to the next.
@@ -100,7 +100,7 @@ pub(super) struct Plane<T> {
 
 impl<T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>> Plane<T> {
     /// Through a value at each corner. The first corner is the origin.
-    pub(super) fn through([a, b, c]: [Vec2; 3], [base, at_b, at_c]: [T; 3]) -> Self {
+    pub(crate) fn through([a, b, c]: [Vec2; 3], [base, at_b, at_c]: [T; 3]) -> Self {
         let (b, c, to_b, to_c) = (b - a, c - a, at_b - base, at_c - base);
         let scale = b.perp_dot(c).recip();
         Self {
@@ -111,7 +111,7 @@ impl<T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>> Plane<T
     }
 
     /// Its value at an offset from the origin.
-    pub(super) fn at(&self, offset: Vec2) -> T {
+    pub(crate) fn at(&self, offset: Vec2) -> T {
         self.base + self.across * offset.x + self.down * offset.y
     }
 }

@@ -1,10 +1,7 @@
 //! One frame as plain data, which says nothing of how it is drawn.
 
 mod builder;
-mod canvas;
-mod hud;
-mod lines;
-mod panels;
+mod dressing;
 mod solids;
 mod terrain;
 mod view;
@@ -13,8 +10,11 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{Mat3, Quat, Vec2, Vec3, Vec4};
 use rustc_hash::FxHashMap;
+use tidelock_assets::Image;
 
+pub(crate) use builder::PlacedScenery;
 pub use builder::SceneBuilder;
+pub use dressing::*;
 pub use view::View;
 
 /// All that a frame shows.
@@ -28,12 +28,44 @@ pub struct Scene {
     pub opaque: Vec<Instance>,
     /// The instances that can be seen through, farthest first. They cast no shadow.
     pub translucent: Vec<Instance>,
-    /// What is drawn over the world.
-    pub interface: Interface,
+    /// Lights beside the sun, the most telling first.
+    pub lamps: Vec<Lamp>,
+    /// Bodies of fog, nearest first.
+    pub mists: Vec<Mist>,
+    /// Surfaces of water.
+    pub waters: Vec<Water>,
+    /// Marks on solid surfaces, oldest first.
+    pub decals: Vec<Decal>,
+    /// Particles, farthest first.
+    pub sprites: Vec<Sprite>,
+    /// Seconds of game time, which move waves and clouds.
+    pub time: f64,
+    /// How much care is taken.
+    pub quality: Quality,
+}
+
+impl Scene {
+    /// Nothing but the sky.
+    pub fn empty(view: View, lights: Lights) -> Self {
+        let (opaque, translucent, lamps, mists, waters, decals, sprites, time, quality) = Default::default();
+        Self { view, lights, opaque, translucent, lamps, mists, waters, decals, sprites, time, quality }
+    }
+}
+
+/// How much care is taken over a picture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Quality {
+    /// For slow machines.
+    Low,
+    /// Enough for 60 frames a second on two cores.
+    #[default]
+    Medium,
+    /// The best.
+    High,
 }
 
 /// Sun, sky and fog. Colours are sRGB, from 0 to 1.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Lights {
     /// Toward the sun, of length 1.
     pub sun_direction: Vec3,
@@ -45,6 +77,14 @@ pub struct Lights {
     pub horizon: Vec3,
     /// One over the distance at which fog hides everything; zero for no fog.
     pub fog_density: f32,
+    /// How much of the sky is cloud, from 0 to 1.
+    pub clouds: f32,
+    /// Metres in X and Z that the clouds have drifted.
+    pub cloud_drift: Vec2,
+    /// From 0 by day to 1, when stars show, and the disc at `sun_direction` is the moon.
+    pub night: f32,
+    /// How wet surfaces are, from 0 to 1.
+    pub wetness: f32,
 }
 
 /// Triangles that can be placed many times.
@@ -62,7 +102,8 @@ pub struct Mesh {
 }
 
 impl Mesh {
-    fn new(vertices: Vec<Vertex>, triangles: Vec<[u32; 3]>, closed: bool) -> Arc<Self> {
+    /// A mesh of these triangles, whose indices must be in range.
+    pub fn new(vertices: Vec<Vertex>, triangles: Vec<[u32; 3]>, closed: bool) -> Arc<Self> {
         let bounds = vertices
             .iter()
             .fold([Vec3::MAX, Vec3::MIN], |[low, high], vertex| [low.min(vertex.position), high.max(vertex.position)]);
@@ -91,6 +132,8 @@ pub struct Vertex {
     pub normal: Vec3,
     /// sRGB and opacity, from 0 to 1.
     pub color: Vec4,
+    /// Its place on the texture, which repeats: 0 to 1 from the top left.
+    pub uv: Vec2,
 }
 
 /// A mesh at a place in the world.
@@ -108,9 +151,33 @@ pub struct Instance {
     pub color: Vec4,
     /// Whether it is unlit and casts no shadow.
     pub glow: bool,
+    /// Multiplies the colours too. On an opaque instance, texels less than half opaque are holes.
+    pub texture: Option<Arc<Image>>,
+    /// Multiplies the vertices' places on the texture.
+    pub tiling: Vec2,
+    /// Whether its triangles are seen from behind too.
+    pub two_sided: bool,
+    /// Whether a translucent instance adds its light to what is behind it.
+    pub additive: bool,
 }
 
 impl Instance {
+    /// A white, lit mesh, neither turned nor stretched.
+    pub fn new(mesh: Arc<Mesh>, position: Vec3) -> Self {
+        Self {
+            mesh,
+            position,
+            orientation: Quat::IDENTITY,
+            scale: Vec3::ONE,
+            color: Vec4::ONE,
+            glow: false,
+            texture: None,
+            tiling: Vec2::ONE,
+            two_sided: false,
+            additive: false,
+        }
+    }
+
     /// Its turn and stretch together.
     pub fn basis(&self) -> Mat3 {
         Mat3::from_quat(self.orientation) * Mat3::from_diagonal(self.scale)
@@ -130,49 +197,20 @@ impl Instance {
     }
 }
 
-/// Flat triangles over the world, from back to front.
-#[derive(Clone, Debug, Default)]
-pub struct Interface {
-    /// The triangles, in either winding.
-    pub triangles: Vec<[InterfaceVertex; 3]>,
-    /// The shapes of letters.
-    pub atlas: Arc<Atlas>,
-}
-
-/// A corner of a triangle of the [`Interface`].
-#[derive(Clone, Copy, Debug)]
-pub struct InterfaceVertex {
-    /// Pixels from the picture's top left.
-    pub position: Vec2,
-    /// Texels from the atlas's top left; zero at all three corners for a plain fill.
-    pub texel: Vec2,
-    /// sRGB, premultiplied, and opacity.
-    pub color: [u8; 4],
-}
-
-/// A texture of opacities.
-#[derive(Clone, Debug, Default)]
-pub struct Atlas {
-    /// Texels in a row.
-    pub width: usize,
-    /// Row after row.
-    pub coverage: Vec<u8>,
-}
-
 /// The greatest coordinate or size that is drawn, in metres. Its square is far from overflowing.
 const REACH: f32 = 1e9;
 
 /// False for NaN too.
-fn within_reach(point: Vec3) -> bool {
+pub(crate) fn within_reach(point: Vec3) -> bool {
     point.abs().cmple(Vec3::splat(REACH)).all()
 }
 
-fn unit_color(color: tidelock_sim::Color) -> Vec4 {
+pub(crate) fn unit_color(color: tidelock_sim::Color) -> Vec4 {
     Vec4::from_array(color.0.map(f32::from)) / 255.0
 }
 
 /// Two triangles for each cell of a grid of vertices, split along the diagonal that physics uses for terrain.
-fn grid_triangles(columns: usize, rows: usize) -> Vec<[u32; 3]> {
+pub(crate) fn grid_triangles(columns: usize, rows: usize) -> Vec<[u32; 3]> {
     let (columns, rows) = (columns as u32, rows as u32);
     let cells = (0..rows - 1).flat_map(|row| (0..columns - 1).map(move |column| row * columns + column));
     cells.flat_map(|at| [[at, at + columns, at + 1], [at + 1, at + columns, at + columns + 1]]).collect()

@@ -99,7 +99,7 @@ fn lathe(outlines: &[&[(Vec2, Vec2)]], sides: usize) -> Arc<Mesh> {
             vertices.extend((0..=sides).map(|side| {
                 let (sin, cos) = (TAU * (side % sides) as f32 / sides as f32).sin_cos();
                 let turn = |flat: Vec2| Vec3::new(flat.x * sin, flat.y, flat.x * cos);
-                Vertex { position: turn(point), normal: turn(normal), color: Vec4::ONE }
+                Vertex { position: turn(point), normal: turn(normal), color: Vec4::ONE, uv: Vec2::ZERO }
             }));
         }
     }
@@ -118,7 +118,12 @@ fn cube() -> Arc<Mesh> {
         let first = vertices.len() as u32;
         triangles.extend([[first, first + 1, first + 2], [first, first + 2, first + 3]]);
         let corners = [-across - up, across - up, across + up, up - across];
-        vertices.extend(corners.map(|corner| Vertex { position: (normal + corner) / 2.0, normal, color: Vec4::ONE }));
+        vertices.extend(corners.map(|corner| Vertex {
+            position: (normal + corner) / 2.0,
+            normal,
+            color: Vec4::ONE,
+            uv: Vec2::ZERO,
+        }));
     }
     Mesh::new(vertices, triangles, true)
 }

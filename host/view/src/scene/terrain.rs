@@ -149,6 +149,7 @@ fn vertex(field: &Heightfield, around: &Neighbours, column: usize, row: usize) -
     let along_z = point(field, column, row + 1) - point(field, column, row.saturating_sub(1)) + beyond(1);
     let color = field.colors.get(row * field.columns as usize + column);
     Vertex {
+        uv: glam::Vec2::ZERO,
         position: point(field, column, row),
         normal: along_z.cross(along_x).normalize_or(Vec3::Y),
         color: color.map_or(Vec4::ONE, |color| unit_color(*color).with_w(1.0)),

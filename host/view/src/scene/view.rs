@@ -27,7 +27,7 @@ impl View {
     pub const NEAR: f32 = 0.05;
 
     /// Gives `None` for a camera that is nowhere.
-    pub(super) fn of(camera: &Camera) -> Option<Self> {
+    pub fn of(camera: &Camera) -> Option<Self> {
         let fov = if camera.fov.is_nan() { DEFAULT_FOV } else { camera.fov.clamp(0.01, 3.0) };
         within_reach(camera.eye).then(|| Self::new(camera.eye, camera.target - camera.eye, fov))
     }

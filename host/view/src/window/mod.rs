@@ -10,7 +10,7 @@ use std::rc::Rc;
 use glam::Vec2;
 use minifb::{MouseButton, MouseMode, ScaleMode, WindowOptions};
 
-use crate::key::Source;
+use crate::input::key::Source;
 use crate::{DeviceFrame, Key, Picture};
 
 const BUTTONS: [MouseButton; 5] =
@@ -106,7 +106,8 @@ impl Window {
             frame.held.clear();
         }
         let next = DeviceFrame { held: frame.held.clone(), ..DeviceFrame::default() };
-        DeviceFrame { mouse_delta, ..std::mem::replace(&mut *frame, next) }
+        let pointer = self.inner.get_mouse_pos(MouseMode::Discard).filter(|_| !self.captured).map(Vec2::from);
+        DeviceFrame { mouse_delta, pointer, ..std::mem::replace(&mut *frame, next) }
     }
 
     /// Asks for the mouse's motion. While the window has the focus, the pointer is hidden and kept inside; where the

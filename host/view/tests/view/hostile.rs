@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec2, Vec3};
 use tidelock_sim::{Color, Heightfield, Shape};
-use tidelock_view::{Anchor, Camera, ConsoleView, HudKind, Line, Notice, Renderer};
+use tidelock_view::{Camera, Line, Renderer};
 
-use crate::stage::{GREEN, RED, Stage, changed, cube, middle, rgb, text};
+use crate::stage::{RED, Stage, changed, cube, middle};
 
 const ODD: [f32; 12] =
     [f32::NAN, f32::INFINITY, f32::NEG_INFINITY, f32::MAX, -1e30, 1e20, 9e8, -9e8, 3e4, 1e-40, 0.0, -1.0];
@@ -46,19 +46,10 @@ impl Dice {
             stage.add(shape, color, self.point()).rotation.x = self.number();
         }
         stage.replica.entities[0].orientation = Quat::from_xyzw(self.number(), 0.0, 0.0, self.number());
-        stage.shown.camera = Some(Camera { eye: self.point(), target: self.point(), fov: self.number() / 4.0 });
-        stage.shown.environment.sun_direction = self.point();
-        stage.shown.environment.fog_distance = self.number() * 30.0;
-        stage.shown.lines.push(Line { from: self.point(), to: self.point(), width: self.number(), color: RED });
-        for kind in [
-            text("odd \0\u{202e}\u{301}\n\t字🙂", self.number() * 20.0),
-            HudKind::Rect { size: self.pair(), color: RED, rounding: self.number() },
-            HudKind::Bar { size: self.pair(), fraction: self.number(), color: RED, background: RED },
-            HudKind::Circle { radius: self.number(), color: RED },
-        ] {
-            stage.hud(Anchor::Center, self.pair(), kind.clone());
-            stage.hud(Anchor::World(self.point()), Vec2::ZERO, kind);
-        }
+        stage.shown.camera = Some(Camera::new(self.point(), self.point(), self.number() / 4.0));
+        stage.shown.drawing.environment.sun_direction = self.point();
+        stage.shown.drawing.environment.fog_distance = self.number() * 30.0;
+        stage.shown.drawing.lines.push(Line { from: self.point(), to: self.point(), width: self.number(), color: RED });
         stage
     }
 }
@@ -67,11 +58,9 @@ impl Dice {
 fn odd_numbers_anywhere_still_give_a_picture() {
     let (mut dice, mut renderer) = (Dice(7), Renderer::new());
     for round in 0..300 {
-        let mut stage = dice.stage();
-        stage.hud(Anchor::TopLeft, Vec2::ZERO, HudKind::Rect { size: Vec2::splat(200.0), color: GREEN, rounding: 0.0 });
+        let stage = dice.stage();
         renderer.render_scale = dice.number() / 5.0;
         let picture = stage.draw_with(&mut renderer, (97, 65));
-        assert_eq!(rgb(&picture, 5, 5), [0, 255, 0], "round {round}");
         assert!(picture.pixels().iter().all(|pixel| pixel >> 24 == 0), "round {round}");
     }
     let valley = Stage::valley();
@@ -86,29 +75,13 @@ fn what_cannot_be_drawn_is_left_out() {
     for odd in [f32::NAN, f32::INFINITY, -1e30] {
         stage.add(cube(odd), RED, Vec3::ZERO);
         stage.add(cube(5.0), RED, Vec3::X * odd);
-        stage.shown.lines.push(Line { from: Vec3::ZERO, to: Vec3::Y * odd, width: 1.0, color: RED });
-        stage.hud(Anchor::Center, Vec2::splat(odd), text("lost", 30.0));
+        stage.shown.drawing.lines.push(Line { from: Vec3::ZERO, to: Vec3::Y * odd, width: 1.0, color: RED });
     }
     for (columns, rows) in [(0, 0), (1, 4), (3, 3), (u32::MAX, u32::MAX)] {
         let field = Heightfield { columns, rows, size: Vec3::ONE * 9.0, heights: vec![1.0; 4], colors: Vec::new() };
         stage.add(Shape::Heightfield(Arc::new(field)), RED, Vec3::ZERO);
     }
     assert_eq!(changed(&stage.draw(), &before), None);
-}
-
-#[test]
-fn a_flood_of_huge_text_leaves_the_console_whole() {
-    let flood: String = ('!'..'\u{500}').cycle().take(1 << 20).collect();
-    let mut stage = Stage::new();
-    stage.hud(Anchor::TopLeft, Vec2::ZERO, HudKind::Rect { size: Vec2::new(2e3, 360.0), color: RED, rounding: 0.0 });
-    stage.overlay.console = Some(ConsoleView { lines: vec![flood.clone(); 3], input: flood.clone() });
-    stage.overlay.notices.push(Notice { text: flood.clone(), error: true });
-    stage.overlay.status = Some(flood.clone());
-    let calm = stage.draw();
-    let cover = stage.shown.hud.remove(0);
-    (1..30).for_each(|size| stage.hud(Anchor::Center, Vec2::ZERO, text(&flood, (size * size * size) as f32)));
-    stage.shown.hud.push(cover);
-    assert!(changed(&stage.draw(), &calm).is_none_or(|[_, top, _, _]| top >= 90));
 }
 
 #[test]
@@ -126,9 +99,7 @@ fn of_thousands_of_layers_the_nearest_is_seen() {
 
 #[test]
 fn a_picture_of_any_shape_is_filled() {
-    let mut stage = Stage::valley();
-    stage.overlay.console = Some(ConsoleView::default());
-    stage.overlay.notices.push(Notice { text: "Saved".into(), error: false });
+    let stage = Stage::valley();
     let mut renderer = Renderer::new();
     for (size, scale) in [((0, 0), 1.0), ((1, 300), 0.3), ((300, 1), 1.0), ((33, 33), 0.5), ((usize::MAX, 2), 1.0)] {
         renderer.render_scale = scale;

@@ -1,7 +1,9 @@
 //! Tests of the picture and of input. None needs a display.
 
 mod actions;
+mod effects;
 mod hostile;
-mod interface;
+mod models;
+mod raster;
 mod stage;
 mod world;

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use glam::{Quat, Vec2, Vec3, vec3};
-use tidelock_sim::{Color, EntityId, Heightfield, Model, ModelPart, Replica, ReplicaEntity, Shape};
-use tidelock_view::{Anchor, Camera, HudItem, HudKind, Line, Overlay, Picture, Presentation, Renderer};
+use glam::{Vec2, Vec3, vec3};
+use tidelock_assets::Library;
+use tidelock_sim::{Color, Content, EntityId, Heightfield, Model, ModelPart, Replica, ReplicaEntity, Shape};
+use tidelock_vfs::{Catalog, Selection};
+use tidelock_view::{Camera, Effects, Frame, Line, Picture, Presentation, Quality, Renderer};
 
 pub const RED: Color = Color([255, 0, 0, 255]);
 pub const GREEN: Color = Color([0, 255, 0, 255]);
@@ -14,57 +16,47 @@ pub const WHITE: Color = Color([255; 4]);
 pub struct Stage {
     pub replica: Replica,
     pub shown: Presentation,
-    pub overlay: Overlay,
 }
 
 impl Stage {
     /// An empty world with no fog, seen from ten metres along +Z.
     pub fn new() -> Self {
         let mut stage = Self::default();
-        stage.shown.environment.fog_distance = 0.0;
+        stage.shown.drawing.environment.fog_distance = 0.0;
         stage.look(Vec3::Z * 10.0, Vec3::ZERO);
         stage
     }
 
     pub fn look(&mut self, eye: Vec3, target: Vec3) {
-        self.shown.camera = Some(Camera { eye, target, fov: 1.0 });
+        self.shown.camera = Some(Camera::new(eye, target, 1.0));
     }
 
     pub fn add(&mut self, shape: Shape, color: Color, position: Vec3) -> &mut ModelPart {
-        let part = ModelPart { shape, color, offset: Vec3::ZERO, rotation: Vec3::ZERO, glow: false };
+        let model = Some(Arc::new(Model::of(vec![ModelPart::new(Content::Shape(shape), color)])));
         let entities = &mut self.replica.entities;
-        entities.push(ReplicaEntity {
-            id: EntityId(entities.len() as u64 + 1),
-            class: "test:thing".into(),
-            name: None,
-            state: None,
-            parent: None,
-            position,
-            orientation: Quat::IDENTITY,
-            previous_position: position,
-            previous_orientation: Quat::IDENTITY,
-            velocity: Vec3::ZERO,
-            model: Some(Arc::new(Model { parts: vec![part] })),
-            fields: Vec::new(),
-        });
+        let id = EntityId(entities.len() as u64 + 1);
+        entities.push(ReplicaEntity { model, ..ReplicaEntity::at(id, "test:thing".into(), position) });
         &mut Arc::make_mut(entities.last_mut().unwrap().model.as_mut().unwrap()).parts[0]
-    }
-
-    pub fn hud(&mut self, anchor: Anchor, offset: Vec2, kind: HudKind) {
-        self.shown.hud.push(HudItem { anchor, offset, kind });
     }
 
     pub fn draw(&self) -> Picture {
         self.draw_with(&mut Renderer::new(), (320, 180))
     }
 
-    pub fn draw_with(&self, renderer: &mut Renderer, (width, height): (usize, usize)) -> Picture {
-        let mut picture = Picture::new(width, height);
-        renderer.draw(&self.replica, 1.0, &self.shown, &self.overlay, &mut picture);
+    pub fn draw_with(&self, renderer: &mut Renderer, size: (usize, usize)) -> Picture {
+        self.draw_between(renderer, size, 1.0)
+    }
+
+    pub fn draw_between(&self, renderer: &mut Renderer, (width, height): (usize, usize), blend: f32) -> Picture {
+        let plan = Catalog::scan(&[], &[("test/init.lua", b"")], &[]).select(&Selection::default()).unwrap();
+        let (replica, presentation, quality) = (&self.replica, &self.shown, Quality::default());
+        let (effects, assets, mut picture) =
+            (&Effects::default(), &Library::new(plan.vfs), Picture::new(width, height));
+        renderer.draw(&Frame { replica, blend, presentation, effects, assets, quality }, &mut picture);
         picture
     }
 
-    /// A terrain of 65 by 65 points, 200 shapes of every kind, a line and a HUD.
+    /// A terrain of 65 by 65 points, 200 shapes of every kind, and a line.
     pub fn valley() -> Self {
         let ground = |x: f32, z: f32| (x * 0.11).sin() * (z * 0.09).cos() * 1.6 + (x * x + z * z) * 0.0022;
         let heights: Vec<_> =
@@ -89,21 +81,13 @@ impl Stage {
         }
         stage.look(vec3(-12.0, 5.5, 20.0), vec3(0.0, 2.0, 0.0));
         let (from, to) = (vec3(-10.0, 4.0, 19.0), vec3(2.0, 2.0, -5.0));
-        stage.shown.lines.push(Line { from, to, width: 0.04, color: Color([255, 220, 120, 255]) });
-        stage.hud(Anchor::TopLeft, Vec2::splat(24.0), text("Reach the beacon", 26.0));
-        let bar =
-            HudKind::Bar { size: Vec2::new(240.0, 16.0), fraction: 0.7, color: RED, background: Color([0, 0, 0, 140]) };
-        stage.hud(Anchor::BottomLeft, Vec2::new(24.0, -24.0), bar);
+        stage.shown.drawing.lines.push(Line { from, to, width: 0.04, color: Color([255, 220, 120, 255]) });
         stage
     }
 }
 
 pub fn cube(side: f32) -> Shape {
     Shape::Box { size: Vec3::splat(side) }
-}
-
-pub fn text(text: &str, size: f32) -> HudKind {
-    HudKind::Text { text: text.to_owned(), size, color: WHITE }
 }
 
 pub fn rgb(picture: &Picture, x: usize, y: usize) -> [u8; 3] {

@@ -6,11 +6,11 @@ use glam::{IVec2, Vec2};
 use rayon::prelude::*;
 use wide::f32x4;
 
-use super::TILE_ROWS;
-use super::lanes::mix;
-use super::outline::{Outline, Plane, topmost};
+use super::{Atlas, Interface, InterfaceVertex};
 use crate::Picture;
-use crate::scene::{Atlas, Interface, InterfaceVertex};
+use crate::raster::TILE_ROWS;
+use crate::raster::lanes::mix;
+use crate::raster::outline::{Outline, Plane, topmost};
 
 /// How many times over the interface may cover a tile.
 const MAX_LAYERS: usize = 32;

@@ -47,6 +47,10 @@ pub struct DeviceFrame {
     pub repeated: Vec<Key>,
     /// Pixels that the mouse moved while captured; +X is right and +Y is down.
     pub mouse_delta: Vec2,
+    /// Where the free pointer is, in pixels from the picture's top left; `None` when it is captured or outside.
+    pub pointer: Option<Vec2>,
+    /// Notches that the wheel turned; +Y is away from the player.
+    pub wheel: Vec2,
     /// What was typed, without control characters.
     pub text: String,
 }

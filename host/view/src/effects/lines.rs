@@ -1,9 +1,9 @@
 //! Lines in the world, as ribbons that face the camera and fade at their edges.
 
-use glam::{Quat, Vec3, Vec4};
+use glam::{Vec3, Vec4};
 
-use super::{Instance, Mesh, Vertex, View, grid_triangles, unit_color, within_reach};
 use crate::Line;
+use crate::scene::{Instance, Mesh, Vertex, View, grid_triangles, unit_color, within_reach};
 
 /// The most lines in a frame; the rest are left out.
 const MAX_LINES: usize = 50_000;
@@ -44,14 +44,12 @@ fn ribbon(line: &Line, view: &View, pixels_a_metre: f32) -> Option<Instance> {
             position: point + side * out,
             normal: Vec3::Y,
             color: Vec4::ONE.with_w(opacity),
+            uv: glam::Vec2::ZERO,
         })
     });
     Some(Instance {
-        mesh: Mesh::new(vertices.collect(), grid_triangles(4, pieces + 1), false),
-        position: view.eye,
-        orientation: Quat::IDENTITY,
-        scale: Vec3::ONE,
-        color: unit_color(line.color),
         glow: true,
+        color: unit_color(line.color),
+        ..Instance::new(Mesh::new(vertices.collect(), grid_triangles(4, pieces + 1), false), view.eye)
     })
 }

@@ -7,7 +7,7 @@ use egui::epaint::{ImageData, Mesh, TessellationOptions, Tessellator};
 use egui::{Color32, FontDefinitions, FontFamily, FontId, Galley, Pos2, Rect, Shape};
 use glam::Vec2;
 
-use super::{Atlas, Interface, InterfaceVertex};
+use tidelock_view::{Atlas, Interface, InterfaceVertex};
 
 /// Taller letters are made at this height and stretched, so that they cannot fill the atlas.
 const MAX_FONT_HEIGHT: f32 = 160.0;

@@ -4,9 +4,9 @@ use egui::{Align2, Color32, FontFamily, Rect, Shape, pos2, vec2};
 use glam::Vec2;
 use tidelock_sim::Color;
 
-use super::View;
 use super::canvas::{Canvas, Style, head};
-use crate::{Anchor, HudItem, HudKind};
+use tidelock_view::scene::View;
+use tidelock_view::{Anchor, HudItem, HudKind};
 
 /// The most items in a frame; the rest are left out.
 const MAX_ITEMS: usize = 10_000;

@@ -1,0 +1,78 @@
+//! `draw`: what is drawn in the world beside the entities.
+
+use glam::Vec3;
+use tidelock_sim::{Color, Model, orientation};
+use tidelock_view::{Environment, Line, LooseModel};
+
+use super::{Viewer, add};
+use crate::declare::{FromLua, Namespace, Options, Record, Result, Typed, namespace};
+use crate::vm::Value;
+
+/// Its global tables, each one's functions before its fields.
+pub static NAMESPACES: &[&Namespace<Viewer>] = &[&DRAW];
+
+/// Its option tables and results.
+pub static RECORDS: &[&Record] = &[&SKY];
+
+/// The keys of `draw.sky`.
+pub static SKY: Record = Record {
+    name: "Sky",
+    doc: "Sun, sky and fog. A key that is left out has its daytime value.",
+    keys: &[
+        ("sun_direction", "vector?", "Toward the sun."),
+        ("sun_color", "string?", "The colour of sunlight."),
+        ("sky_color", "string?", "The sky overhead, which also lights the shade."),
+        ("horizon_color", "string?", "The sky at the horizon, and the fog."),
+        ("fog_distance", "number?", "How many metres away fog hides everything; 0 for no fog."),
+    ],
+};
+
+impl Typed for Environment {
+    fn lua_type() -> String {
+        SKY.name.into()
+    }
+}
+
+impl<C> FromLua<C> for Environment {
+    fn from_lua(_: &C, value: Value) -> Result<Self> {
+        let (options, day) = (Options::new(&SKY, value)?, Self::default());
+        Ok(Self {
+            sun_direction: options.get_or("sun_direction", day.sun_direction)?,
+            sun_color: options.get_or("sun_color", day.sun_color)?,
+            sky_color: options.get_or("sky_color", day.sky_color)?,
+            horizon_color: options.get_or("horizon_color", day.horizon_color)?,
+            fog_distance: options.get_or("fog_distance", day.fog_distance)?,
+        })
+    }
+}
+
+namespace!(
+    /// Things in the world that only this client sees.
+    pub static DRAW: Namespace<Viewer> = Functions("draw");
+
+    /// Draws a model in this frame.
+    fn model(viewer: &Viewer, model: Model, position: Vec3, rotation: Option<Vec3>) -> Result {
+        let effects = &mut viewer.presentation.borrow_mut().drawing.models;
+        model.parts.into_iter().try_for_each(|part| {
+            add(
+                effects,
+                LooseModel {
+                    model: Model::of(vec![part]),
+                    position,
+                    orientation: orientation(rotation.unwrap_or_default()),
+                },
+            )
+        })
+    }
+
+    /// Draws a glowing line in this frame; white, and 2 cm wide, by default.
+    fn line(viewer: &Viewer, from: Vec3, to: Vec3, color: Option<Color>, width: Option<f32>) -> Result {
+        let line = Line { from, to, color: color.unwrap_or(Color([255; 4])), width: width.unwrap_or(0.02) };
+        add(&mut viewer.presentation.borrow_mut().drawing.lines, line)
+    }
+
+    /// Sets the sun, the sky and the fog, until they are set again.
+    fn sky(viewer: &Viewer, sky: Environment) {
+        viewer.presentation.borrow_mut().drawing.environment = sky;
+    }
+);

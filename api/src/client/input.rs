@@ -1,0 +1,22 @@
+//! `input`, in a client.
+
+use super::Viewer;
+use crate::declare::{Namespace, Record};
+
+/// Its global tables, each one's functions before its fields.
+pub static NAMESPACES: &[&Namespace<Viewer>] = &[];
+
+/// Its methods of entities, and the members of its own types.
+pub static MEMBERS: &[&Namespace<Viewer>] = &[];
+
+/// Its option tables and results.
+pub static RECORDS: &[&Record] = &[];
+
+/// What it keeps from frame to frame.
+#[derive(Default)]
+pub(super) struct State {}
+
+impl Viewer {
+    /// Runs in each frame, before the `frame` event.
+    pub(super) fn begin_input(&self) {}
+}

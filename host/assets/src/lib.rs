@@ -1,0 +1,17 @@
+//! Tidelock's assets: images, models, clips, sounds and translations.
+//!
+//! All come through a [`Library`], which reads each file once, and gives a placeholder for one that it cannot read.
+
+mod animation;
+mod image;
+mod library;
+mod model_file;
+mod sound;
+mod translations;
+
+pub use self::image::Image;
+pub use animation::*;
+pub use library::{Asset, Library};
+pub use model_file::*;
+pub use sound::*;
+pub use translations::*;

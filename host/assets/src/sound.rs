@@ -1,0 +1,1 @@
+//! Sounds, from WAV and Ogg files.

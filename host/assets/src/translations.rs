@@ -1,0 +1,1 @@
+//! Translations, from Fluent files.

@@ -1,0 +1,1 @@
+//! Tidelock's sound: voices, mixing and the device.

@@ -1,0 +1,73 @@
+//! What `client.lua` draws in the world.
+
+use glam::{Quat, Vec3};
+use tidelock_sim::{Color, Model};
+
+/// What `client.lua` draws in the world.
+#[derive(Clone, Debug, Default)]
+pub struct Drawing {
+    /// Sun, sky and fog.
+    pub environment: Environment,
+    /// Models that belong to no entity.
+    pub models: Vec<LooseModel>,
+    /// Glowing lines in the world.
+    pub lines: Vec<Line>,
+}
+
+impl Drawing {
+    /// What stays for the next frame.
+    pub fn kept(&self) -> Self {
+        Self { environment: self.environment, ..Self::default() }
+    }
+}
+
+/// Sun, sky and fog.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Environment {
+    /// Toward the sun, of any length.
+    pub sun_direction: Vec3,
+    /// The colour of sunlight.
+    pub sun_color: Color,
+    /// The sky overhead, which also lights the shade.
+    pub sky_color: Color,
+    /// The sky at the horizon, and the fog.
+    pub horizon_color: Color,
+    /// How many metres away fog hides everything. Zero or less means no fog.
+    pub fog_distance: f32,
+}
+
+impl Default for Environment {
+    fn default() -> Self {
+        Self {
+            sun_direction: Vec3::new(0.55, 0.62, 0.4),
+            sun_color: Color([255, 238, 208, 255]),
+            sky_color: Color([74, 134, 212, 255]),
+            horizon_color: Color([200, 218, 232, 255]),
+            fog_distance: 300.0,
+        }
+    }
+}
+
+/// A model drawn for one frame.
+#[derive(Clone, Debug, PartialEq)]
+pub struct LooseModel {
+    /// What it looks like.
+    pub model: Model,
+    /// Where it is.
+    pub position: Vec3,
+    /// Which way it is turned.
+    pub orientation: Quat,
+}
+
+/// A glowing line in the world.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Line {
+    /// One end.
+    pub from: Vec3,
+    /// The other end.
+    pub to: Vec3,
+    /// In metres; it is never drawn thinner than about a pixel.
+    pub width: f32,
+    /// Its colour.
+    pub color: Color,
+}
