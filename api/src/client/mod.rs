@@ -6,6 +6,7 @@ mod draw;
 mod game;
 mod hud;
 mod input;
+mod physics;
 mod sound;
 mod ui;
 mod world;
@@ -15,7 +16,7 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use tidelock_sim::{EntityId, Message, Plain, PlayerId, Replica, ReplicaEntity};
+use tidelock_sim::{EntityId, Message, Plain, PlayerId, Probe, Replica, ReplicaEntity};
 use tidelock_vfs::Problem;
 use tidelock_view::Presentation;
 
@@ -27,7 +28,15 @@ use crate::{Limits, Setup, Usage};
 
 /// The global API, each namespace's functions before its fields.
 pub fn namespaces() -> Vec<&'static Namespace<Viewer>> {
-    let own = [&world::WORLD, &game::GAME, &game::GAME_FIELDS, &game::NET, &camera::CAMERA];
+    let own = [
+        &world::WORLD,
+        &game::GAME,
+        &game::GAME_FIELDS,
+        &game::NET,
+        &camera::CAMERA,
+        &camera::CAMERA_FIELDS,
+        &physics::PHYSICS,
+    ];
     [&own, animation::NAMESPACES, draw::NAMESPACES, sound::NAMESPACES, input::NAMESPACES, ui::NAMESPACES].concat()
 }
 
@@ -38,7 +47,8 @@ pub fn members() -> Vec<&'static Namespace<Viewer>> {
 
 /// The option tables and results of the API.
 pub fn records() -> Vec<&'static Record> {
-    [&[&game::PLAYER], animation::RECORDS, draw::RECORDS, sound::RECORDS, input::RECORDS, ui::RECORDS].concat()
+    let own = [&game::PLAYER, &camera::VIEW, &camera::RENDER, &crate::sim::physics::FILTER, &crate::sim::physics::HIT];
+    [&own, animation::RECORDS, draw::RECORDS, sound::RECORDS, input::RECORDS, ui::RECORDS].concat()
 }
 
 /// How many things of one kind a frame may have.
@@ -85,6 +95,7 @@ pub struct Viewer {
     entities: RefCell<FxHashMap<EntityId, Table>>,
     players: RefCell<FxHashMap<PlayerId, Table>>,
     presentation: RefCell<Presentation>,
+    probe: RefCell<Probe>,
     wants_pointer: Cell<bool>,
     messages: RefCell<Vec<Message>>,
     input: input::State,
@@ -119,6 +130,7 @@ impl Viewer {
             entities: RefCell::default(),
             players: RefCell::default(),
             presentation: RefCell::default(),
+            probe: RefCell::default(),
             wants_pointer: Cell::new(false),
             messages: RefCell::default(),
             input: Default::default(),

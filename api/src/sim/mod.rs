@@ -19,7 +19,7 @@ mod life;
 mod load;
 mod migration;
 mod offline;
-mod physics;
+pub mod physics;
 mod player;
 mod properties;
 mod publish;

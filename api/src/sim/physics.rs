@@ -4,10 +4,10 @@ use glam::Vec3;
 use tidelock_sim::{Filter, Shape};
 
 use super::Sim;
-use super::entity::{AnyEntity, Entity};
-use crate::declare::{FromLua, Options, Record, Result, Typed, alias, namespace};
+use super::entity::Entity;
+use crate::declare::{FromLua, Options, Record, Result, Typed, alias, describe, namespace};
 use crate::realm::plain::entity_id;
-use crate::vm::{Table, Value};
+use crate::vm::{Table, Value, Vm};
 
 /// The keys of a query's options.
 pub static FILTER: Record = Record {
@@ -49,14 +49,19 @@ alias!(Hit(Table) = "Hit");
 alias!(Rays(Table) = "Ray[]");
 alias!(Hits(Table) = "(Hit|false)[]");
 
+/// A hit as Lua sees it.
+pub fn hit_table(vm: &Vm, hit: tidelock_sim::Hit, entity: Value) -> Table {
+    vm.record([
+        ("entity", entity),
+        ("point", hit.point.into()),
+        ("normal", hit.normal.into()),
+        ("distance", f64::from(hit.distance).into()),
+    ])
+}
+
 impl Sim {
     fn hit_table(&self, hit: tidelock_sim::Hit) -> Table {
-        self.vm.record([
-            ("entity", self.table_of(hit.entity).into()),
-            ("point", hit.point.into()),
-            ("normal", hit.normal.into()),
-            ("distance", f64::from(hit.distance).into()),
-        ])
+        hit_table(&self.vm, hit, self.table_of(hit.entity).into())
     }
 }
 
@@ -66,15 +71,18 @@ impl Typed for Filter {
     }
 }
 
-impl FromLua<Sim> for Filter {
-    fn from_lua(sim: &Sim, value: Value) -> Result<Self> {
+impl<C> FromLua<C> for Filter {
+    fn from_lua(_: &C, value: Value) -> Result<Self> {
         let options = Options::new(&FILTER, value)?;
-        let one = options.get::<Value>("ignore")?.as_table().and_then(entity_id);
-        let listed = options.get_in::<_, Option<Vec<AnyEntity>>>(sim, "ignore")?.into_iter().flatten();
-        Ok(Filter {
-            ignore: listed.map(|entity| entity.id).chain(one).collect(),
-            triggers: options.get_or("triggers", false)?,
-        })
+        let id = |value: &Value| {
+            let id = value.as_table().and_then(entity_id);
+            id.ok_or_else(|| format!("`ignore`: expected an entity, got {}", describe(value)))
+        };
+        let ignore = match id(&options.get("ignore")?) {
+            Ok(one) => vec![one],
+            Err(_) => options.get_or::<Vec<Value>>("ignore", Vec::new())?.iter().map(id).collect::<Result<_>>()?,
+        };
+        Ok(Filter { ignore, triggers: options.get_or("triggers", false)? })
     }
 }
 

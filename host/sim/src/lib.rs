@@ -26,7 +26,7 @@ pub use graph::{Graph, Task, cause_of};
 pub use input::*;
 pub use limits::{Refused, is_usable};
 pub use model::{Content, Model, ModelPart};
-pub use physics::{Filter, Hit, PhysicsEvent, Slide};
+pub use physics::{Cast, Filter, Hit, PhysicsEvent, Probe, Slide};
 pub use plain::Plain;
 pub use random::Random;
 pub use record::{Listed, WorldRecord};

@@ -2,13 +2,15 @@
 
 use tidelock_sim::{Cue, EntityId};
 
-use crate::{Camera, Display, Drawing};
+use crate::{Camera, Display, Drawing, Monitor};
 
 /// All that scripts add to a frame.
 #[derive(Clone, Debug, Default)]
 pub struct Presentation {
     /// The point of view; `None` gives an overview that frames the entities.
     pub camera: Option<Camera>,
+    /// Cameras that are drawn to images first.
+    pub monitors: Vec<Monitor>,
     /// Entities that are not drawn and cast no shadow.
     pub hidden: Vec<EntityId>,
     /// What is drawn in the world beside the entities.

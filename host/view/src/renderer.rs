@@ -5,6 +5,7 @@ use std::time::Duration;
 use tidelock_assets::Library;
 use tidelock_sim::{Replica, TICK_SECONDS};
 
+use crate::monitors::Monitors;
 use crate::scene::{Quality, SceneBuilder, View};
 use crate::{Effects, Picture, Presentation, Rasteriser};
 
@@ -32,10 +33,11 @@ impl Frame<'_> {
     }
 }
 
-/// Draws frames, on the caller's rayon pool. A picture depends on neither earlier frames nor the number of threads.
+/// Draws frames, on the caller's rayon pool. A picture does not depend on the number of threads.
 pub struct Renderer {
     /// The world's resolution as a share of the picture's, from 0.25 to 1.
     pub render_scale: f32,
+    monitors: Monitors,
     builder: SceneBuilder,
     rasteriser: Rasteriser,
 }
@@ -43,12 +45,18 @@ pub struct Renderer {
 impl Renderer {
     /// A renderer at full resolution.
     pub fn new() -> Self {
-        Self { render_scale: 1.0, builder: SceneBuilder::default(), rasteriser: Rasteriser::default() }
+        Self {
+            render_scale: 1.0,
+            monitors: Monitors::default(),
+            builder: SceneBuilder::default(),
+            rasteriser: Rasteriser::default(),
+        }
     }
 
     /// Draws a frame's world, and returns its point of view.
     pub fn draw(&mut self, frame: &Frame, picture: &mut Picture) -> View {
         let frame = Frame { blend: if frame.blend.is_nan() { 1.0 } else { frame.blend.clamp(0.0, 1.0) }, ..*frame };
+        self.monitors.draw(&frame);
         let scene = self.builder.build(&frame, frame.presentation.camera.as_ref(), picture.size().1);
         let scale = if self.render_scale.is_nan() { 1.0 } else { self.render_scale.clamp(0.25, 1.0) };
         self.rasteriser.draw(&scene, scale, picture);

@@ -10,6 +10,7 @@ mod character;
 mod contacts;
 mod cropped;
 mod load;
+mod probe;
 mod query;
 mod shapes;
 
@@ -20,6 +21,7 @@ pub use character::Slide;
 pub use contacts::PhysicsEvent;
 pub(crate) use contacts::{Contacts, Pair, Party, Touch};
 use glam::{Quat, Vec3};
+pub use probe::{Cast, Probe};
 pub use query::{Filter, Hit};
 pub(crate) use rapier3d::math::Pose;
 use rapier3d::prelude::{

@@ -29,7 +29,10 @@ impl View {
     /// Gives `None` for a camera that is nowhere.
     pub fn of(camera: &Camera) -> Option<Self> {
         let fov = if camera.fov.is_nan() { DEFAULT_FOV } else { camera.fov.clamp(0.01, 3.0) };
-        within_reach(camera.eye).then(|| Self::new(camera.eye, camera.target - camera.eye, fov))
+        let upright = Self::new(camera.eye, camera.target - camera.eye, fov);
+        let (sin, cos) = if camera.roll.is_finite() { camera.roll.sin_cos() } else { (0.0, 1.0) };
+        let (right, up) = (upright.right * cos + upright.up * sin, upright.up * cos - upright.right * sin);
+        within_reach(camera.eye).then_some(Self { right, up, ..upright })
     }
 
     /// Looks down on a sphere from far enough to frame it.
@@ -42,6 +45,12 @@ impl View {
         let forward = direction.normalize_or(Vec3::NEG_Z);
         let right = forward.cross(Vec3::Y).normalize_or(Vec3::X);
         Self { eye, right, up: right.cross(forward), forward, zoom: 0.5 / (fov / 2.0).tan() }
+    }
+
+    /// The way from the eye through a pixel of a picture of this size, of length 1.
+    pub fn ray(&self, pixel: Vec2, size: Vec2) -> Vec3 {
+        let across = (pixel - size / 2.0) / (self.zoom * size.y);
+        (self.forward + self.right * across.x - self.up * across.y).normalize_or(self.forward)
     }
 
     /// The pixel at which a point appears in a picture of this size, unless it is behind the camera.

@@ -1,0 +1,105 @@
+//! Casts against what a replica holds, for a client, which has no physics of its own.
+
+use std::sync::Arc;
+
+use glam::{Quat, Vec3};
+use rapier3d::parry::query::{Ray, ShapeCastOptions, cast_shapes};
+use rapier3d::parry::shape::{Ball, SharedShape};
+
+use super::{Filter, Hit, Pose, shapes};
+use crate::{BodyKind, EntityId, Heightfield, Replica, Shape};
+
+/// How many heightfields keep their solids from one cast to the next.
+const KEPT_FIELDS: usize = 32;
+
+/// A ray, or a sphere that moves along one.
+#[derive(Clone, Copy, Debug)]
+pub struct Cast {
+    /// Where it starts.
+    pub origin: Vec3,
+    /// Of length 1.
+    pub direction: Vec3,
+    /// How far it goes.
+    pub distance: f32,
+    /// Zero for a ray.
+    pub radius: f32,
+}
+
+/// Makes casts, and keeps the solids that are dear to make.
+#[derive(Default)]
+pub struct Probe {
+    fields: Vec<(Arc<Heightfield>, SharedShape)>,
+}
+
+impl Probe {
+    /// The first body that a cast meets, as it is drawn at `blend`. It passes out of any that it starts in.
+    pub fn bodies(&mut self, replica: &Replica, blend: f32, mut cast: Cast, filter: &Filter) -> Option<Hit> {
+        let (ignores, mut nearest) = (filter.ignores(), None);
+        for entity in &replica.entities {
+            let Some(body) = entity.body.as_deref() else { continue };
+            let position = entity.previous_position.lerp(entity.position, blend);
+            let is_seen = (filter.triggers || body.kind != BodyKind::Trigger) && !ignores(entity.id);
+            if !is_seen || !cast.comes_near(&body.shape, position) {
+                continue;
+            }
+            let turn = if body.kind == BodyKind::Character { Quat::IDENTITY } else { entity.pose(blend).1 };
+            if let Some(hit) = self.shape(entity.id, &body.shape, (position, turn), cast) {
+                (cast.distance, nearest) = (hit.distance, Some(hit));
+            }
+        }
+        nearest
+    }
+
+    /// Where a cast meets one of an entity's shapes, unless it starts in it.
+    pub fn shape(
+        &mut self,
+        entity: EntityId,
+        shape: &Shape,
+        (position, turn): (Vec3, Quat),
+        cast: Cast,
+    ) -> Option<Hit> {
+        if !cast.comes_near(shape, position) {
+            return None;
+        }
+        let (solid, pose) = (self.solid(shape)?, Pose::from_parts(position, turn));
+        let Cast { origin, direction, distance, radius } = cast;
+        if solid.is_convex() && solid.contains_point(&pose, origin) {
+            return None;
+        }
+        let (distance, normal) = if radius > 0.0 {
+            let options =
+                ShapeCastOptions { stop_at_penetration: false, ..ShapeCastOptions::with_max_time_of_impact(distance) };
+            let (start, ball) = (Pose::from_translation(origin), Ball::new(radius));
+            let hit = cast_shapes(&pose, Vec3::ZERO, &*solid, &start, direction, &ball, options).ok()??;
+            (hit.time_of_impact, turn * hit.normal1)
+        } else {
+            let hit = solid.cast_ray_and_get_normal(&pose, &Ray::new(origin, direction), distance, true)?;
+            (hit.time_of_impact, hit.normal)
+        };
+        let normal = normal.normalize_or(-direction);
+        Some(Hit { entity, point: origin + direction * distance - normal * radius, normal, distance })
+    }
+
+    fn solid(&mut self, shape: &Shape) -> Option<SharedShape> {
+        let Shape::Heightfield(field) = shape else { return shape.check().ok().map(|()| shapes::solid(shape)) };
+        let known = self.fields.iter().position(|(known, _)| Arc::ptr_eq(known, field));
+        let entry = match known {
+            Some(index) => self.fields.remove(index),
+            None => (field.clone(), shape.check().ok().map(|()| shapes::solid(shape))?),
+        };
+        self.fields.truncate(KEPT_FIELDS - 1);
+        self.fields.insert(0, entry);
+        Some(self.fields[0].1.clone())
+    }
+}
+
+impl Cast {
+    /// False only where it is sure to miss.
+    fn comes_near(&self, shape: &Shape, position: Vec3) -> bool {
+        // A heightfield's height is not known without reading it, so it is judged from above.
+        let mask = if matches!(shape, Shape::Heightfield(_)) { Vec3::new(1.0, 0.0, 1.0) } else { Vec3::ONE };
+        let (offset, path) = ((position - self.origin) * mask, self.direction * self.distance * mask);
+        let share = (offset.dot(path) / path.length_squared().max(1e-12)).clamp(0.0, 1.0);
+        offset.distance(path * share) <= (shape.extent() * mask).length() / 2.0 + self.radius
+    }
+}
