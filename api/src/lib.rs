@@ -3,6 +3,7 @@
 //! A [`Simulation`] runs every mod's `init.lua`, at fixed ticks, and can be captured and restored whole. A [`Client`]
 //! runs every `client.lua`, once a frame, on what the simulation publishes.
 
+mod actions;
 mod check;
 mod client;
 mod code;

@@ -26,7 +26,7 @@ enum Role {
 }
 
 /// Takers, with the position of the argument.
-const ROLES: [(&str, usize, Role); 14] = [
+const ROLES: [(&str, usize, Role); 17] = [
     ("world.spawn", 0, Role::Spawned),
     ("world.all", 0, Role::Sought),
     ("world.count", 0, Role::Sought),
@@ -41,6 +41,9 @@ const ROLES: [(&str, usize, Role); 14] = [
     (":is_in_state", 0, Role::State),
     (":action", 0, Role::Action),
     (":pressed", 0, Role::Action),
+    (":triggered", 0, Role::Action),
+    (":in_phase", 0, Role::Action),
+    (":held_for", 0, Role::Action),
 ];
 
 /// What loading declared, and what it would have if it had not broken off.

@@ -93,6 +93,7 @@ impl Sim {
                 .filter(|task| self.pending.is(&task.record, &self.pending.keys.scope, "mode"));
             runs.for_each(|task| self.pending.cancel(&task.record));
             self.call_mode("on_end", &[]);
+            self.reset_contexts();
             self.end_streaming();
             let living = || {
                 self.world().all().map(|(id, _)| id).collect::<Vec<_>>().into_iter().filter_map(|id| self.living(id))

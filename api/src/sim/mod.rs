@@ -7,6 +7,7 @@ mod burden;
 mod class;
 mod console;
 mod contacts;
+mod controls;
 mod data_faults;
 mod declarations;
 mod effects;
@@ -43,7 +44,7 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use tidelock_sim::{ActionDef, Cue, EntityId, Message, PlayerId, Slot, StateId, World};
+use tidelock_sim::{ControlScheme, Cue, EntityId, Message, PlayerId, Slot, StateId, World};
 use tidelock_vfs::Problem;
 
 pub use simulation::{Restore, Simulation};
@@ -134,7 +135,7 @@ pub struct Sim {
     mode: RefCell<Option<String>>,
     next_mode: RefCell<Option<String>>,
     players: RefCell<BTreeMap<PlayerId, Table>>,
-    actions: RefCell<BTreeMap<String, ActionDef>>,
+    scheme: RefCell<std::sync::Arc<ControlScheme>>,
     migrations: RefCell<migration::Migrations>,
     dormant: RefCell<load::Dormant>,
     jobs: jobs::Jobs,
@@ -195,7 +196,7 @@ impl Sim {
             mode: RefCell::default(),
             next_mode: RefCell::default(),
             players: RefCell::default(),
-            actions: RefCell::default(),
+            scheme: RefCell::default(),
             migrations: RefCell::default(),
             dormant: RefCell::default(),
             jobs: jobs::Jobs::default(),

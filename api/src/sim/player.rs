@@ -2,10 +2,9 @@
 
 use std::rc::Rc;
 
-use tidelock_sim::{ActionValue, Message, Plain, PlayerId};
+use tidelock_sim::{Message, Plain, PlayerId};
 
 use super::Sim;
-use super::declarations::unknown;
 use super::entity::{AnyEntity, Entity};
 use crate::declare::{Fields, FromLua, Rest, Result, Returns, ToLua, Typed, bind, describe, namespace};
 use crate::realm::events::MESSAGE;
@@ -24,7 +23,7 @@ impl Player {
         self.0.get(&hidden::PLAYER).as_number().map(|id| PlayerId(id as u32))
     }
 
-    /// Holds `name`, `entity`, `shared`, `actions` and `pressed`.
+    /// Holds `name`, `entity`, `shared`, and the tables of their input.
     pub fn record(&self) -> Table {
         self.0.get(&hidden::RECORD).into_table().unwrap_or_else(|| self.0.vm().table())
     }
@@ -51,16 +50,8 @@ impl ToLua for Player {
     }
 }
 
-fn action_value(value: ActionValue) -> Value {
-    match value {
-        ActionValue::Button(held) => held.into(),
-        ActionValue::Axis(value) => f64::from(if value.is_nan() { 0.0 } else { value.clamp(-1.0, 1.0) }).into(),
-        ActionValue::Axis2(value) => value.map(|part| if part.is_finite() { part } else { 0.0 }).extend(0.0).into(),
-    }
-}
-
 impl Sim {
-    fn player(&self, id: PlayerId) -> Option<Player> {
+    pub(super) fn player(&self, id: PlayerId) -> Option<Player> {
         self.players.borrow().get(&id).cloned().map(Player)
     }
 
@@ -88,37 +79,10 @@ impl Sim {
         self.emit("player_left", &[player.into()]);
     }
 
-    /// Gives an action a value. Only those away from rest are stored, so that saying the same again changes nothing.
-    pub(super) fn drive(&self, id: PlayerId, name: &str, value: ActionValue) {
-        let rest = self.actions.borrow().get(name).map(|action| action_value(action.kind.at_rest()));
-        let (Some(player), Some(rest)) = (self.player(id), rest) else { return };
-        let (record, value) = (player.record(), action_value(value));
-        if value == Value::Bool(true) && record.child("actions").field(name).is_nil() {
-            record.child("pressed").set_field(name, true);
-        }
-        record
-            .child("actions")
-            .set_field(name, Some(value).filter(|value| value.type_name() == rest.type_name() && *value != rest));
-    }
-
-    /// Ends the tick in which buttons count as just pressed.
-    pub(super) fn forget_presses(&self) {
-        for player in self.players.borrow().values() {
-            let pressed = Player(player.clone()).record().child("pressed");
-            pressed.keys().for_each(|name| pressed.set(&name, Value::Nil));
-        }
-    }
-
     pub(super) fn receive(&self, id: PlayerId, name: &str, arguments: &[Plain]) {
         let Some(player) = self.player(id) else { return };
         let arguments = arguments.iter().map(|argument| self.value_of(argument, false, &|id| self.table_of(id).into()));
         self.emit(format!("{MESSAGE}{name}"), &[player.0.into()].into_iter().chain(arguments).collect::<Vec<_>>());
-    }
-
-    fn at_rest(&self, action: &str) -> Result<Value> {
-        let actions = self.actions.borrow();
-        let rest = actions.get(action).map(|action| action_value(action.kind.at_rest()));
-        rest.ok_or_else(|| unknown("action", action, actions.keys().map(String::as_str)))
     }
 }
 
@@ -162,17 +126,6 @@ namespace!(
             sim.world_mut().observe_from(id, entity.as_ref().map(|entity| entity.slot));
         }
         this.record().set_field("entity", entity.map(|entity| entity.table));
-    }
-
-    /// Returns an action's value: a boolean for a button, a number for an axis, and a vector with X and Y for a 2D axis.
-    fn action(sim: &Sim, this: Player, name: String) -> Result<Value> {
-        let (value, rest) = (this.record().child("actions").field(&name), sim.at_rest(&name)?);
-        Ok(if value.type_name() == rest.type_name() { value } else { rest })
-    }
-
-    /// Returns whether a button went down in this tick.
-    fn pressed(sim: &Sim, this: Player, name: String) -> Result<bool> {
-        sim.at_rest(&name).map(|_| this.record().child("pressed").field(&name).is_true())
     }
 
     /// Sends a copy of plain data to the `net.on` handlers of their client.

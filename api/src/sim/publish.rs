@@ -76,6 +76,7 @@ impl Sim {
                 shared,
             });
         }
+        replica.controls = self.controls_of(viewer);
         replica
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::time::Duration;
 
-use tidelock_sim::{ActionDef, Input, Message, PlayerId, Replica, ReplicaEntity, Scripts, World};
+use tidelock_sim::{Input, Message, PlayerId, Replica, ReplicaEntity, Scripts, World};
 use tidelock_vfs::Problem;
 
 use super::load::damaged;
@@ -194,9 +194,9 @@ impl Simulation {
         self.sim.requests.take()
     }
 
-    /// The actions that mods declared.
-    pub fn actions(&self) -> Vec<ActionDef> {
-        self.sim.actions.borrow().values().cloned().collect()
+    /// The actions and contexts that mods declared, and how a player's stand.
+    pub fn controls(&self, player: PlayerId) -> tidelock_sim::ReplicaControls {
+        self.sim.controls_of(player)
     }
 
     /// The commands and variables that mods declared, by name.

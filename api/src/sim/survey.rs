@@ -100,7 +100,7 @@ pub fn load(setup: Setup) -> (Rc<Realm>, Declared) {
         };
         names.insert(definition.name.clone());
     }
-    declared.actions.extend(sim.actions.borrow().keys().cloned());
+    declared.actions.extend(sim.scheme.borrow().actions.iter().map(|action| action.name.clone()));
     declared.idle_patches = sim.declarations.borrow().idle_patches(&sim);
 
     // What a mod that broke off has declared may rest on what it has not.

@@ -28,6 +28,7 @@ impl Scripts for Sim {
 
     fn run_due(&self) {
         self.tick.set(self.world.borrow().tick());
+        self.advance_actions();
         self.run_jobs_and_timers();
     }
 

@@ -1,8 +1,15 @@
 //! The funnel: everything that enters the simulation from outside.
 
+mod phases;
+mod scheme;
+
+use std::sync::Arc;
+
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
+pub use self::phases::{ActionPhase, ActionTrigger};
+pub use self::scheme::{ActionDef, ActionKind, ActionPart, ContextDef, ControlScheme};
 use crate::Plain;
 
 /// A player's number. The local player is 1.
@@ -63,63 +70,24 @@ pub enum Input {
     },
 }
 
-/// The value of an action.
+/// The value of an action, after its dead zone and scale.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ActionValue {
     /// Whether a button is held.
     Button(bool),
-    /// From -1 to 1.
+    /// Keys give -1 to 1; the wheel gives the notches turned since the last tick.
     Axis(f32),
     /// X is right and Y is up. Keys give a length of at most 1; the mouse gives pixels moved since the last tick.
     Axis2(Vec2),
 }
 
-/// An action that a mod declared.
-#[derive(Clone, Debug, PartialEq)]
-pub struct ActionDef {
-    /// Its name.
-    pub name: String,
-    /// What drives it.
-    pub kind: ActionKind,
-}
-
-/// An action's type, with its default keys by name, such as `w`, `space` or `mouse_left`.
-#[derive(Clone, Debug, PartialEq)]
-pub enum ActionKind {
-    /// Held or not.
-    Button {
-        /// Any of these holds it.
-        keys: Vec<String>,
-    },
-    /// One dimension.
-    Axis {
-        /// Keys toward -1.
-        negative: Vec<String>,
-        /// Keys toward 1.
-        positive: Vec<String>,
-    },
-    /// Two dimensions.
-    Axis2 {
-        /// Keys toward -X.
-        left: Vec<String>,
-        /// Keys toward +X.
-        right: Vec<String>,
-        /// Keys toward -Y.
-        down: Vec<String>,
-        /// Keys toward +Y.
-        up: Vec<String>,
-        /// Whether the mouse's motion adds to it.
-        mouse: bool,
-    },
-}
-
-impl ActionKind {
-    /// The value of such an action when nothing is pressed.
-    pub fn at_rest(&self) -> ActionValue {
-        match self {
-            Self::Button { .. } => ActionValue::Button(false),
-            Self::Axis { .. } => ActionValue::Axis(0.0),
-            Self::Axis2 { .. } => ActionValue::Axis2(Vec2::ZERO),
-        }
-    }
+/// What a client is told of its own player's controls.
+#[derive(Clone, Debug, Default)]
+pub struct ReplicaControls {
+    /// What the simulation's scripts declared.
+    pub scheme: Arc<ControlScheme>,
+    /// The contexts that are on.
+    pub contexts: Vec<String>,
+    /// The actions that were away from rest in the last tick.
+    pub values: Vec<(String, ActionValue)>,
 }

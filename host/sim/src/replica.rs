@@ -29,6 +29,8 @@ pub struct Replica {
     pub shared: BTreeMap<String, Plain>,
     /// The players, by id.
     pub players: Vec<ReplicaPlayer>,
+    /// The controls of the player whom it is for.
+    pub controls: crate::ReplicaControls,
 }
 
 impl Replica {

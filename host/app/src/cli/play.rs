@@ -91,7 +91,7 @@ fn configure(game: &GameArgs, args: &SessionArgs, config: Config, voice: &Voice)
 }
 
 fn input_script(game: &GameArgs, host: &Host) -> Result<Option<InputScript>, Error> {
-    let script = game.input.as_deref().map(|path| InputScript::read(path, &host.game.sim.actions()));
+    let script = game.input.as_deref().map(|path| InputScript::read(path, &host.scheme().actions));
     script.transpose().map_err(|problem| host.voice.fail(problem))
 }
 

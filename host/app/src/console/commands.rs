@@ -33,6 +33,7 @@ const fn touches(usage: &'static str, help: &'static str, action: Action) -> Com
 }
 
 pub(super) const COMMANDS: &[Command] = &[
+    looks("bind [ACTION] [KEY...]", "shows or sets the keys of an action; `default` resets them", super::bind::bind),
     looks("crash_worker", "has a worker panic in the next tick, to try out what follows", crash_worker),
     looks("echo [TEXT...]", "writes to the log", echo),
     looks("exec FILE", "runs the commands in a file", exec),
@@ -54,6 +55,7 @@ pub(super) const COMMANDS: &[Command] = &[
     looks("status", "shows the tick and the frame rate", status),
     looks("step [TICKS]", "pauses, and plays one tick or more", step),
     touches("task [ARGUMENTS...]", "lists tasks; `task restart` restarts those on old source", task),
+    looks("unbind ACTION", "takes all keys from an action", super::bind::unbind),
     looks("wait [TICKS]", "holds back the commands that follow", wait),
 ];
 

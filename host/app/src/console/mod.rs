@@ -1,5 +1,6 @@
 //! The console: a buffer of commands that runs between ticks, and the names that they can use.
 
+mod bind;
 mod buffer;
 mod commands;
 mod syntax;

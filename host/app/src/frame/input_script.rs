@@ -47,15 +47,16 @@ fn parse(words: &[&str], actions: &[ActionDef]) -> Result<(u64, String, ActionVa
         unknown("action", name, names, "a mod declares its actions with `input.action`")
     })?;
     let number = |word: &str| word.parse::<f32>().ok().filter(|number| number.is_finite());
-    let (parsed, expected) = match (&action.kind, value) {
-        (ActionKind::Button { .. }, ["on" | "true" | "1"]) => (Some(ActionValue::Button(true)), ""),
-        (ActionKind::Button { .. }, ["off" | "false" | "0"]) => (Some(ActionValue::Button(false)), ""),
-        (ActionKind::Button { .. }, _) => (None, "`on` or `off`"),
-        (ActionKind::Axis { .. }, _) => {
-            let one = if let [x] = value { number(x).filter(|x| x.abs() <= 1.0) } else { None };
-            (one.map(ActionValue::Axis), "a number from -1 to 1")
+    let range = format!("a number from -{0} to {0}", action.reach());
+    let (parsed, expected) = match (action.kind, value) {
+        (ActionKind::Button, ["on" | "true" | "1"]) => (Some(ActionValue::Button(true)), ""),
+        (ActionKind::Button, ["off" | "false" | "0"]) => (Some(ActionValue::Button(false)), ""),
+        (ActionKind::Button, _) => (None, "`on` or `off`"),
+        (ActionKind::Axis, _) => {
+            let one = if let [x] = value { number(x).filter(|x| x.abs() <= action.reach()) } else { None };
+            (one.map(ActionValue::Axis), range.as_str())
         }
-        (ActionKind::Axis2 { .. }, _) => {
+        (ActionKind::Axis2, _) => {
             let two = if let [x, y] = value { number(x).zip(number(y)) } else { None };
             (two.map(|pair| ActionValue::Axis2(Vec2::from(pair))), "two numbers")
         }

@@ -1,5 +1,6 @@
 //! The frame loop.
 
+mod controls;
 mod input_script;
 mod prompt;
 mod screen;
@@ -12,6 +13,7 @@ use std::time::{Duration, Instant};
 
 use tidelock_sim::TICK_RATE;
 
+pub(crate) use self::controls::Controls;
 pub(crate) use self::input_script::InputScript;
 pub(crate) use self::screen::Screen;
 pub(crate) use self::stdin::read_stdin;

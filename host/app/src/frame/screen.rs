@@ -6,14 +6,14 @@ use tidelock_api::FrameTime;
 use tidelock_sim::TICK_RATE;
 use tidelock_ui::{ConsoleView, Gui, Overlay};
 use tidelock_vfs::Problem;
-use tidelock_view::{Actions, AdaptiveScale, Picture, Renderer, Window};
+use tidelock_view::{AdaptiveScale, Picture, Renderer, Window};
 
+use super::Controls;
 use super::prompt::Prompt;
 use crate::Host;
 use crate::clock::least_frame_time;
 use crate::console::Variable;
 use crate::error::problem_from;
-use crate::game::PLAYER;
 use crate::profile::Lap;
 
 pub(crate) struct Screen {
@@ -22,9 +22,7 @@ pub(crate) struct Screen {
     gui: Gui,
     scale: AdaptiveScale,
     picture: Picture,
-    actions: Actions,
-    /// The [`Host::generation`] that `actions` has spoken to.
-    generation: Option<u64>,
+    controls: Controls,
     prompt: Prompt,
     is_console_open: bool,
     /// Whether `picture` is black, under `no_picture`.
@@ -42,9 +40,7 @@ impl Screen {
             gui: Gui::default(),
             scale: AdaptiveScale::new(Duration::from_secs(1) / TICK_RATE),
             picture: Picture::new(width, height),
-            actions: Actions::default(),
-            // In a new game every action is at rest, and saying so would make its input unlike a headless game's.
-            generation: host.config.load.is_none().then_some(host.generation),
+            controls: Controls::new(host),
             prompt: Prompt::default(),
             is_console_open: false,
             is_blank: false,
@@ -68,11 +64,7 @@ impl Screen {
             host.buffer.push(&line);
         }
         let is_playing = !self.is_console_open && host.speed() > 0.0 && host.playback.is_none();
-        if is_playing {
-            self.actions.feed(&frame)
-        } else {
-            self.actions.release_all()
-        }
+        self.controls.listen(host, &frame, !self.is_console_open);
         self.window.set_captured(is_playing && host.game.client.wants_pointer());
     }
 
@@ -95,10 +87,7 @@ impl Screen {
 
     /// Gives the host the input of its next tick.
     pub fn feed(&mut self, host: &mut Host) {
-        if self.generation.replace(host.generation) != Some(host.generation) {
-            self.actions.resend();
-        }
-        self.actions.drain(&host.game.sim.actions(), PLAYER, &mut host.inputs);
+        self.controls.feed(host);
     }
 
     /// Runs the client and shows its picture, in the frame that `began` then.

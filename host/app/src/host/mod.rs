@@ -98,7 +98,9 @@ impl Host {
 
     /// Gives one of the player's actions a value, from the next tick until it gets another.
     pub fn set_action(&mut self, name: &str, value: ActionValue) {
-        self.inputs.push(Input::Action { player: PLAYER, name: name.to_owned(), value });
+        if !self.game.client.drive(name, value) {
+            self.inputs.push(Input::Action { player: PLAYER, name: name.to_owned(), value });
+        }
     }
 
     /// False once a script or the console has asked to quit, or the host has crashed; ticks then do nothing.

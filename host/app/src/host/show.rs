@@ -40,6 +40,7 @@ impl Host {
     /// Runs the client for one frame, and starts the effects and sounds that are due.
     pub(crate) fn frame(&mut self, time: FrameTime) {
         self.frames += 1;
+        self.game.client.use_bindings(&self.bindings);
         let time = FrameTime { count: self.frames, ..time };
         let sent = self.game.frame(time, &mut self.profile);
         let now = (self.current_tick() as f64 - 1.0 + f64::from(time.blend)).max(0.0) * TICK_SECONDS;

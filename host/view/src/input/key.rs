@@ -1,16 +1,15 @@
-//! Keys and mouse buttons, by the names that mods use.
+//! Keys, buttons and the directions of sticks and wheels, by the names that mods use.
 
-use glam::Vec2;
 use minifb::{Key as K, MouseButton};
 
-use Source::{Board, Mouse};
+use Source::{Analog, Board, Either, Mouse, Pad, Wheel};
 
-/// A key or a mouse button.
+/// Anything that can be pressed: a key, a button of the mouse or a gamepad, or one direction of a stick or the wheel.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Key(u8);
 
 impl Key {
-    /// Finds a key by a name such as `w`, `left_shift`, `f5` or `mouse_left`.
+    /// Finds a key by a name such as `w`, `left_shift`, `mouse_left` or `pad_a`.
     pub fn from_name(name: &str) -> Option<Self> {
         KEYS.iter().position(|(known, _)| *known == name).map(|index| Self(index as u8))
     }
@@ -25,6 +24,37 @@ impl Key {
         KEYS.iter().map(|(name, _)| *name)
     }
 
+    /// Its name as a player reads it, such as `Left Shift`.
+    pub fn label(self) -> String {
+        if let Some((_, label)) = LABELS.iter().find(|(name, _)| *name == self.name()) {
+            return (*label).to_owned();
+        }
+        let words = self.name().split('_').map(|word| word[..1].to_uppercase() + &word[1..]);
+        words.collect::<Vec<_>>().join(" ")
+    }
+
+    /// Whether it is on a gamepad.
+    pub fn is_pad(self) -> bool {
+        matches!(self.source(), Pad | Analog)
+    }
+
+    /// `ctrl` for `left_ctrl` and `right_ctrl`, and likewise `shift`, `alt` and `super`.
+    pub fn either_side(self) -> Option<Self> {
+        let Board(key) = self.source() else { return None };
+        let has_it = |(_, source): &(_, Source)| matches!(*source, Either(left, right) if key == left || key == right);
+        KEYS.iter().position(has_it).map(|index| Self(index as u8))
+    }
+
+    /// Whether a binding to this key answers to `pressed`.
+    pub(crate) fn covers(self, pressed: Self) -> bool {
+        self == pressed
+            || matches!((self.source(), pressed.source()), (Either(left, right), Board(key)) if key == left || key == right)
+    }
+
+    pub(crate) fn source(self) -> Source {
+        KEYS[usize::from(self.0)].1
+    }
+
     pub(crate) fn from_source(source: Source) -> Option<Self> {
         KEYS.iter().position(|(_, known)| *known == source).map(|index| Self(index as u8))
     }
@@ -36,31 +66,28 @@ impl std::fmt::Debug for Key {
     }
 }
 
-/// What keyboard and mouse did since the last frame.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct DeviceFrame {
-    /// The keys that are down.
-    pub held: Vec<Key>,
-    /// The keys that went down, in order, even if they are up again.
-    pub pressed: Vec<Key>,
-    /// The keys that repeated because they are held, for editing text.
-    pub repeated: Vec<Key>,
-    /// Pixels that the mouse moved while captured; +X is right and +Y is down.
-    pub mouse_delta: Vec2,
-    /// Where the free pointer is, in pixels from the picture's top left; `None` when it is captured or outside.
-    pub pointer: Option<Vec2>,
-    /// Notches that the wheel turned; +Y is away from the player.
-    pub wheel: Vec2,
-    /// What was typed, without control characters.
-    pub text: String,
-}
-
-/// A key as the window knows it.
+/// Where a key is.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Source {
     Board(K),
+    /// Only bindings name these; no device presses one.
+    Either(K, K),
     Mouse(MouseButton),
+    Wheel,
+    Pad,
+    /// A trigger, or one direction of a stick.
+    Analog,
 }
+
+#[rustfmt::skip]
+const LABELS: &[(&str, &str)] = &[
+    ("apostrophe", "'"), ("backquote", "`"), ("backslash", "\\"), ("equal", "="), ("left_bracket", "["),
+    ("right_bracket", "]"), ("semicolon", ";"), ("slash", "/"), ("mouse_left", "Left Mouse"),
+    ("mouse_right", "Right Mouse"), ("mouse_middle", "Middle Mouse"), ("pad_up", "D-pad Up"),
+    ("pad_down", "D-pad Down"), ("pad_left", "D-pad Left"), ("pad_right", "D-pad Right"),
+    ("pad_left_shoulder", "LB"), ("pad_right_shoulder", "RB"), ("pad_left_trigger", "LT"),
+    ("pad_right_trigger", "RT"), ("pad_left_thumb", "Left Stick Click"), ("pad_right_thumb", "Right Stick Click"),
+];
 
 #[rustfmt::skip]
 const KEYS: &[(&str, Source)] = &[
@@ -95,4 +122,13 @@ const KEYS: &[(&str, Source)] = &[
     ("mouse_left", Mouse(MouseButton::Left)), ("mouse_right", Mouse(MouseButton::Right)),
     ("mouse_middle", Mouse(MouseButton::Middle)), ("mouse_back", Mouse(MouseButton::Back)),
     ("mouse_forward", Mouse(MouseButton::Forward)),
+    ("ctrl", Either(K::LeftCtrl, K::RightCtrl)), ("shift", Either(K::LeftShift, K::RightShift)),
+    ("alt", Either(K::LeftAlt, K::RightAlt)), ("super", Either(K::LeftSuper, K::RightSuper)), ("wheel_up", Wheel),
+    ("wheel_down", Wheel), ("wheel_left", Wheel), ("wheel_right", Wheel), ("pad_a", Pad), ("pad_b", Pad),
+    ("pad_x", Pad), ("pad_y", Pad), ("pad_start", Pad), ("pad_back", Pad), ("pad_up", Pad), ("pad_down", Pad),
+    ("pad_left", Pad), ("pad_right", Pad), ("pad_left_shoulder", Pad), ("pad_right_shoulder", Pad),
+    ("pad_left_thumb", Pad), ("pad_right_thumb", Pad), ("pad_left_trigger", Analog), ("pad_right_trigger", Analog),
+    ("left_stick_left", Analog), ("left_stick_right", Analog), ("left_stick_down", Analog), ("left_stick_up", Analog),
+    ("right_stick_left", Analog), ("right_stick_right", Analog), ("right_stick_down", Analog),
+    ("right_stick_up", Analog),
 ];

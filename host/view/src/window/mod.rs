@@ -1,4 +1,4 @@
-//! The window, with its keyboard and mouse.
+//! The window, with its keyboard, mouse and gamepads.
 
 #[cfg(all(unix, not(target_os = "macos")))]
 #[allow(unsafe_code)]
@@ -11,6 +11,7 @@ use glam::Vec2;
 use minifb::{MouseButton, MouseMode, ScaleMode, WindowOptions};
 
 use crate::input::key::Source;
+use crate::input::pad::Gamepads;
 use crate::{DeviceFrame, Key, Picture};
 
 const BUTTONS: [MouseButton; 5] =
@@ -31,9 +32,14 @@ pub enum WindowError {
 pub struct Window {
     // Before `inner`, so that it is dropped while the window still exists.
     #[cfg(all(unix, not(target_os = "macos")))]
-    pointer: Option<x11::Pointer>,
+    x11: Option<x11::Connection>,
     inner: minifb::Window,
-    frame: Rc<RefCell<DeviceFrame>>,
+    title: String,
+    heard: Rc<RefCell<Heard>>,
+    pads: Gamepads,
+    /// Its size whenever it is not borderless.
+    framed_size: (usize, usize),
+    borderless: bool,
     captured: bool,
     focused: bool,
     dragged_from: Option<Vec2>,
@@ -45,22 +51,17 @@ impl Window {
         if cfg!(all(unix, not(target_os = "macos"))) && std::env::var_os("DISPLAY").is_none_or(|name| name.is_empty()) {
             return Err(WindowError::NoDisplay);
         }
-        let options = WindowOptions { resize: true, scale_mode: ScaleMode::UpperLeft, ..WindowOptions::default() };
-        let (width, height) = (width.clamp(1, Picture::MAX_SIDE), height.clamp(1, Picture::MAX_SIDE));
-        let mut inner = minifb::Window::new(&title.replace('\0', ""), width, height, options).map_err(|error| {
-            WindowError::Refused(match error {
-                minifb::Error::WindowCreate(cause) => cause,
-                other => other.to_string(),
-            })
-        })?;
-        inner.set_target_fps(0);
-        let frame = Rc::<RefCell<DeviceFrame>>::default();
-        inner.set_input_callback(Box::new(Keyboard(frame.clone())));
+        let (title, framed_size, heard) = (title.replace('\0', ""), bounded((width, height)), Rc::default());
+        let inner = create(&title, framed_size, false, &heard)?;
         Ok(Self {
             #[cfg(all(unix, not(target_os = "macos")))]
-            pointer: x11::Pointer::new(&inner),
+            x11: x11::Connection::new(&inner),
             inner,
-            frame,
+            title,
+            heard,
+            pads: Gamepads::watch(),
+            framed_size,
+            borderless: false,
             captured: false,
             focused: true,
             dragged_from: None,
@@ -69,8 +70,23 @@ impl Window {
 
     /// The width and height of a picture that fills it.
     pub fn size(&self) -> (usize, usize) {
-        let (width, height) = self.inner.get_size();
-        (width.clamp(1, Picture::MAX_SIDE), height.clamp(1, Picture::MAX_SIDE))
+        bounded(self.inner.get_size())
+    }
+
+    /// Asks for another size, which [`Self::size`] gives after a later poll. A borderless window keeps it for when it
+    /// has a frame again.
+    pub fn resize(&mut self, width: usize, height: usize) {
+        let before = std::mem::replace(&mut self.framed_size, bounded((width, height)));
+        if !self.borderless && (self.framed_size != before || self.framed_size != self.size()) {
+            self.reshape();
+        }
+    }
+
+    /// Fills the screen, with no frame; or goes back to the size that was last asked for.
+    pub fn set_borderless(&mut self, borderless: bool) {
+        if std::mem::replace(&mut self.borderless, borderless) != borderless {
+            self.reshape();
+        }
     }
 
     /// False once the player has closed it.
@@ -85,6 +101,10 @@ impl Window {
 
     /// Shows a picture, without waiting for any frame rate.
     pub fn present(&mut self, picture: &Picture) {
+        #[cfg(all(unix, not(target_os = "macos")))]
+        if self.x11.as_mut().is_some_and(|x11| x11.present(picture)) {
+            return;
+        }
         let (width, height) = picture.size();
         // This fails only for a buffer smaller than its stated size, which no picture is.
         let _ = self.inner.update_with_buffer(picture.pixels(), width, height);
@@ -100,14 +120,18 @@ impl Window {
         let dragged = self.drag();
         let mouse_delta = self.grabbed_motion().unwrap_or(dragged);
 
-        let mut frame = self.frame.borrow_mut();
+        let mut heard = self.heard.borrow_mut();
         if was_focused && !self.focused {
             // Their releases will go to another window.
-            frame.held.clear();
+            heard.frame.held.clear();
         }
-        let next = DeviceFrame { held: frame.held.clone(), ..DeviceFrame::default() };
-        let pointer = self.inner.get_mouse_pos(MouseMode::Discard).filter(|_| !self.captured).map(Vec2::from);
-        DeviceFrame { mouse_delta, pointer, ..std::mem::replace(&mut *frame, next) }
+        let next = DeviceFrame { held: heard.frame.held.clone(), ..DeviceFrame::default() };
+        let pointer = heard.clicked_at.take().or(self.inner.get_mouse_pos(MouseMode::Discard).map(Vec2::from));
+        let (pointer, (width, height)) = (pointer.filter(|_| !self.captured), self.size());
+        let size = Vec2::new(width as f32, height as f32);
+        let mut frame = DeviceFrame { mouse_delta, pointer, size, ..std::mem::replace(&mut heard.frame, next) };
+        self.pads.poll(&mut frame, self.focused);
+        frame
     }
 
     /// Asks for the mouse's motion. While the window has the focus, the pointer is hidden and kept inside; where the
@@ -124,9 +148,21 @@ impl Window {
         self.captured
     }
 
+    fn reshape(&mut self) {
+        #[cfg(all(unix, not(target_os = "macos")))]
+        if let Some(x11) = &self.x11 {
+            return x11.reshape((!self.borderless).then_some(self.framed_size));
+        }
+        // minifb can neither change a window nor tell the screen's size.
+        if let Ok(inner) = create(&self.title, self.framed_size, self.borderless, &self.heard) {
+            self.inner = inner;
+            self.heard.take();
+        }
+    }
+
     fn has_focus(&mut self) -> bool {
         #[cfg(all(unix, not(target_os = "macos")))]
-        if self.pointer.as_ref().is_some_and(x11::Pointer::keyboard_follows) {
+        if self.x11.as_ref().is_some_and(x11::Connection::keyboard_follows) {
             return true;
         }
         self.inner.is_active()
@@ -135,54 +171,88 @@ impl Window {
     /// Grabs or frees the pointer as is now due, and gives its motion if it is grabbed.
     fn grabbed_motion(&mut self) -> Option<Vec2> {
         #[cfg(all(unix, not(target_os = "macos")))]
-        if let Some(pointer) = &mut self.pointer {
-            return pointer.update(self.captured && self.focused, self.inner.get_size());
+        if let Some(x11) = &mut self.x11 {
+            return x11.capture(self.captured && self.focused, self.inner.get_size());
         }
         None
     }
 
     fn drag(&mut self) -> Vec2 {
         let button = Key::from_source(Source::Mouse(MouseButton::Right));
-        let dragging = self.captured && button.is_some_and(|key| self.frame.borrow().held.contains(&key));
+        let dragging = self.captured && button.is_some_and(|key| self.heard.borrow().frame.held.contains(&key));
         let now = self.inner.get_mouse_pos(MouseMode::Pass).filter(|_| dragging).map(Vec2::from);
         let before = std::mem::replace(&mut self.dragged_from, now);
         now.zip(before).map_or(Vec2::ZERO, |(now, before)| now - before)
     }
 
     fn read_buttons(&mut self) {
-        let mut frame = self.frame.borrow_mut();
+        let mut heard = self.heard.borrow_mut();
         #[cfg(all(unix, not(target_os = "macos")))]
-        if let Some(pointer) = &mut self.pointer {
-            pointer.buttons(|button, down| set_key(&mut frame, Source::Mouse(button), down));
-            return;
+        if let Some(x11) = &mut self.x11 {
+            return x11.buttons(&mut heard);
         }
         for button in BUTTONS {
-            set_key(&mut frame, Source::Mouse(button), self.inner.get_mouse_down(button));
+            heard.set_key(Source::Mouse(button), self.inner.get_mouse_down(button));
         }
+        // Systems differ in what they call a notch.
+        let turn = self.inner.get_scroll_wheel().map_or(Vec2::ZERO, Vec2::from);
+        heard.frame.turn_wheel(turn.clamp(Vec2::NEG_ONE, Vec2::ONE));
     }
 }
 
-fn set_key(frame: &mut DeviceFrame, source: Source, down: bool) {
-    let Some(key) = Key::from_source(source) else { return };
-    if !down {
-        frame.held.retain(|held| *held != key);
-    } else if !frame.held.contains(&key) {
-        frame.held.push(key);
-        frame.pressed.push(key);
-    } else if matches!(source, Source::Board(_)) {
-        frame.repeated.push(key);
+fn bounded((width, height): (usize, usize)) -> (usize, usize) {
+    (width.clamp(1, Picture::MAX_SIDE), height.clamp(1, Picture::MAX_SIDE))
+}
+
+fn create(
+    title: &str,
+    (width, height): (usize, usize),
+    borderless: bool,
+    heard: &Rc<RefCell<Heard>>,
+) -> Result<minifb::Window, WindowError> {
+    let options = WindowOptions { resize: true, borderless, scale_mode: ScaleMode::UpperLeft, ..Default::default() };
+    let mut window = minifb::Window::new(title, width, height, options).map_err(|error| {
+        WindowError::Refused(match error {
+            minifb::Error::WindowCreate(cause) => cause,
+            other => other.to_string(),
+        })
+    })?;
+    window.set_target_fps(0);
+    window.set_input_callback(Box::new(Keyboard(heard.clone())));
+    Ok(window)
+}
+
+/// What keyboard and mouse have done since the last poll.
+#[derive(Default)]
+struct Heard {
+    frame: DeviceFrame,
+    /// The pointer may have moved on by the time of the poll.
+    clicked_at: Option<Vec2>,
+}
+
+impl Heard {
+    fn set_key(&mut self, source: Source, down: bool) {
+        let (Some(key), frame) = (Key::from_source(source), &mut self.frame) else { return };
+        if !down {
+            frame.held.retain(|held| *held != key);
+        } else if !frame.held.contains(&key) {
+            frame.held.push(key);
+            frame.pressed.push(key);
+        } else if matches!(source, Source::Board(_)) {
+            frame.repeated.push(key);
+        }
     }
 }
 
 /// Hears every key event, where polling would miss a tap shorter than a frame.
-struct Keyboard(Rc<RefCell<DeviceFrame>>);
+struct Keyboard(Rc<RefCell<Heard>>);
 
 impl minifb::InputCallback for Keyboard {
     fn add_char(&mut self, code: u32) {
-        self.0.borrow_mut().text.extend(char::from_u32(code).filter(|typed| !typed.is_control()));
+        self.0.borrow_mut().frame.text.extend(char::from_u32(code).filter(|typed| !typed.is_control()));
     }
 
     fn set_key_state(&mut self, key: minifb::Key, down: bool) {
-        set_key(&mut self.0.borrow_mut(), Source::Board(key), down);
+        self.0.borrow_mut().set_key(Source::Board(key), down);
     }
 }

@@ -1,32 +1,40 @@
-//! What minifb lacks on X11: pointer capture, clicks shorter than a frame, and focus without a window manager.
+//! What minifb lacks on X11: pointer capture, clicks shorter than a frame, focus without a window manager, changes of
+//! size, and pictures in shared memory.
+
+mod shared;
+mod size;
 
 use std::ffi::c_uint;
 use std::{mem, ptr};
 
 use glam::{IVec2, Vec2};
-use minifb::MouseButton;
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle, RawDisplayHandle, RawWindowHandle};
 use x11_dl::xlib::{self, Xlib};
 
-use super::BUTTONS;
+use super::{BUTTONS, Heard};
+use crate::input::key::Source;
 
 /// X's numbers for [`BUTTONS`].
 const BUTTON_NUMBERS: [c_uint; 5] = [1, 3, 2, 8, 9];
 
-/// The pointer of one window, which must outlive it.
+/// X reports each notch of a wheel as a press of one of these.
+const NOTCHES: [(c_uint, Vec2); 4] = [(4, Vec2::Y), (5, Vec2::NEG_Y), (6, Vec2::NEG_X), (7, Vec2::X)];
+
+/// A second connection to one window, which must outlive it.
 ///
-/// minifb keeps only the latest state of each button, so button events are taken over by a second connection, which
-/// this owns.
-pub(super) struct Pointer {
+/// minifb keeps only the latest state of each button, so button events are taken over by this one.
+pub(super) struct Connection {
     xlib: Box<Xlib>,
     display: *mut xlib::Display,
     window: xlib::Window,
     blank: xlib::Cursor,
     /// Where the pointer last was, while it is grabbed.
     grabbed_at: Option<IVec2>,
+    /// `None` where the server cannot share memory.
+    shared: Option<shared::Shared>,
 }
 
-impl Pointer {
+impl Connection {
     /// Gives `None`, and leaves the window as it was, where it is not X11's or no second connection is to be had.
     pub(super) fn new(owner: &minifb::Window) -> Option<Self> {
         let RawWindowHandle::Xlib(window) = owner.window_handle().ok()?.as_raw() else { return None };
@@ -53,7 +61,8 @@ impl Pointer {
             let blank = (xlib.XCreatePixmapCursor)(display, bitmap, bitmap, &raw mut black, &raw mut black, 0, 0);
             (xlib.XFreePixmap)(display, bitmap);
             (xlib.XFlush)(display);
-            Some(Self { xlib, display, window, blank, grabbed_at: None })
+            let shared = shared::Shared::new(&xlib, display, window, &attributes);
+            Some(Self { xlib, display, window, blank, grabbed_at: None, shared })
         }
     }
 
@@ -65,24 +74,37 @@ impl Pointer {
         focus == xlib::PointerRoot as xlib::Window
     }
 
-    /// Reports each press and release since the last call, in order.
-    pub(super) fn buttons(&mut self, mut report: impl FnMut(MouseButton, bool)) {
+    /// Takes in each press, release and notch since the last call, in order.
+    pub(super) fn buttons(&mut self, heard: &mut Heard) {
+        while let Some(event) = self.next_button() {
+            let is_down = event.type_ == xlib::ButtonPress;
+            if let Some(index) = BUTTON_NUMBERS.iter().position(|number| *number == event.button) {
+                heard.set_key(Source::Mouse(BUTTONS[index]), is_down);
+                if is_down {
+                    heard.clicked_at = Some(IVec2::new(event.x, event.y).as_vec2());
+                }
+            } else if let Some((_, turn)) = NOTCHES.iter().find(|(number, _)| is_down && *number == event.button) {
+                heard.frame.turn_wheel(*turn);
+            }
+        }
+    }
+
+    fn next_button(&mut self) -> Option<xlib::XButtonEvent> {
         // SAFETY: the connection is open; zero is a valid event; and `button` is read only from a button event.
         unsafe {
             while (self.xlib.XPending)(self.display) > 0 {
                 let mut event: xlib::XEvent = mem::zeroed();
                 (self.xlib.XNextEvent)(self.display, &mut event);
-                if matches!(event.get_type(), xlib::ButtonPress | xlib::ButtonRelease)
-                    && let Some(index) = BUTTON_NUMBERS.iter().position(|number| *number == event.button.button)
-                {
-                    report(BUTTONS[index], event.get_type() == xlib::ButtonPress);
+                if matches!(event.get_type(), xlib::ButtonPress | xlib::ButtonRelease) {
+                    return Some(event.button);
                 }
             }
         }
+        None
     }
 
     /// Grabs or frees the pointer. While it is grabbed, gives its motion and moves it back to the window's middle.
-    pub(super) fn update(&mut self, wanted: bool, (width, height): (usize, usize)) -> Option<Vec2> {
+    pub(super) fn capture(&mut self, wanted: bool, (width, height): (usize, usize)) -> Option<Vec2> {
         if !wanted {
             if self.grabbed_at.take().is_some() {
                 // SAFETY: the connection is open.
@@ -139,8 +161,9 @@ impl Pointer {
     }
 }
 
-impl Drop for Pointer {
+impl Drop for Connection {
     fn drop(&mut self) {
+        self.stop_sharing();
         // SAFETY: the connection is open and not used again. Closing it ends the grab and frees the cursor.
         unsafe { (self.xlib.XCloseDisplay)(mem::replace(&mut self.display, ptr::null_mut())) };
     }
