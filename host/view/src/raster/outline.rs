@@ -18,11 +18,6 @@ pub(crate) struct Outline {
     rows: (u32, u32),
 }
 
-/// The first pixel whose centre is at or past a coordinate, from 0 to `limit`.
-pub(crate) fn first_pixel(coordinate: f32, limit: usize) -> usize {
-    first_pixels(coordinate.into(), limit)[0] as usize
-}
-
 #[inline(always)]
 fn first_pixels(coordinates: f32x4, limit: usize) -> [i32; 4] {
     let edges = ((coordinates - 0.5) & coordinates.simd_gt(f32x4::splat(0.5))).fast_min((limit as i32 as f32).into());

@@ -1,162 +1,237 @@
 //! The sun's shadows: nested maps of what it sees, finest near the eye.
+//!
+//! A point is looked up in the finest map that holds it. So what lies well within one map is left out of the coarser
+//! ones, and most things are drawn only once.
 
-use glam::{Mat3, Mat4, Vec3};
+use glam::{Mat3, Mat4, Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
-use wide::f32x4;
 
 use super::TILE_ROWS;
-use super::geometry::{Geometry, Projection, Purpose, find_nearest};
-use super::lanes::{SLACK, Vec3x4, four, saturate};
-use crate::Scene;
+use super::cover::{Depths, Shape};
+use super::geometry::{Geometry, Order, Placed, Purpose};
+use super::grid::{ACROSS, BLOCKS, Pixels, Place, TILE_COLUMNS};
+use super::lens::{Lens, Projection};
+use super::simd::{self, Cpu, F, Job, V};
+use super::surface::Surface;
+use super::texture::Filter;
+use crate::scene::{Quality, Scene};
 
-/// Half of each map's side in metres, for an eye near the ground.
-const RADII: [f32; 3] = [10.0, 30.0, 90.0];
+/// Texels at the edge of a map that are left to the next, since a look-up reaches that far.
+const BORDER: f32 = 5.0;
 
-/// Texels within which the last map fades out.
-const FADE: f32 = 48.0;
+/// The share of the last map's radius within which it fades out.
+const FADE: f32 = 0.15;
 
-/// Texels along the side of a block.
-const BLOCK: usize = 4;
+/// The height where nothing casts a shadow.
+const NOTHING: f32 = f32::MIN;
 
 #[derive(Default)]
 pub(super) struct Shadows {
     /// Takes a vector of the world to the maps' right and down, and toward the sun.
     axes: Mat3,
-    maps: [Map; RADII.len()],
+    maps: Vec<Map>,
+    geometries: [Geometry; 4],
+    /// How many metres nearer the sun than the eye the nearest caster is. The maps lie one below another.
+    heights: Vec<f32>,
+    /// For each tile of `heights`, whether it is known to hold nothing.
+    blank: Vec<bool>,
+    /// Texels along the side of a map.
+    side: usize,
 }
 
-#[derive(Default)]
+/// All in metres along the maps' axes, from the eye.
+#[derive(Clone, Copy)]
 struct Map {
-    geometry: Geometry,
-    /// How near the sun the nearest caster is, in texels.
-    heights: Vec<f32>,
-    /// The greatest height in each block and the next ones to the right and below. Most points lie above it, and so
-    /// need no look at `heights`, which is too large for the cache.
-    peaks: Vec<f32>,
-    /// Texels along its side.
-    side: usize,
-    texels_a_metre: f32,
-    /// Where the eye is, in texels from the map's middle.
-    eye: Vec3,
+    center: Vec2,
+    /// How far from its centre it is used.
+    reach: f32,
+    texel: f32,
+    /// The texel of `heights` at which the eye is.
+    eye: Vec2,
 }
 
 impl Shadows {
     /// Draws maps fine enough for a picture of this height.
-    pub(super) fn draw(&mut self, scene: &Scene, height: usize) {
-        let side = height.clamp(384, 2048).next_multiple_of(TILE_ROWS);
-        let half = side as f32 / 2.0;
-        let (view, sun) = (&scene.view, scene.lights.sun_direction);
-        // Skewed, since edges that run nearly along a row of texels show their steps the most.
-        let right = Vec3::new(0.3, 1.0, 0.1).cross(sun).normalize_or(sun.any_orthonormal_vector());
-        let axes = Mat3::from_cols(right, right.cross(sun), sun).transpose();
-        self.axes = axes;
-        // From afar the maps move out to the nearest thing, and grow in steps, so that their texels seldom shift.
-        let gap = scene.opaque.first().map_or(0.0, |nearest| nearest.distance(view.eye));
-        let growth = (gap / 10.0).max(1.0).log2().floor().exp2();
-        self.maps.par_iter_mut().zip(RADII).for_each(|(map, radius)| {
-            let radius = radius * growth;
-            (map.side, map.texels_a_metre) = (side, half / radius);
-            let scaled = axes * map.texels_a_metre;
-            let middle = view.eye + view.forward * (gap + radius * 0.7);
-            // Whole texels, or edges would crawl as the eye moves.
-            map.eye = scaled * view.eye - (scaled * middle).round();
-            let matrix = Mat4::from_translation(map.eye + Vec3::new(half, half, 0.0)) * Mat4::from_mat3(scaled);
-            map.draw(scene, &Projection { origin: view.eye, matrix, size: (side, side), purpose: Purpose::Shadow });
-        });
+    pub(super) fn draw(&mut self, scene: &Scene, placed: &[Placed], lens: &Lens, height: usize, portable: bool) {
+        self.lay_out(scene, height);
+        let (side, axes, maps, sun) = (self.side, self.axes, &self.maps, scene.lights.sun_direction);
+        let (tiles_across, level_rise) = (side / TILE_COLUMNS, sun.xz().length());
+        let buffers = self.heights.par_chunks_mut(side * side).zip(self.blank.par_chunks_mut(side * side / BLOCKS / 8));
+        buffers.zip(&mut self.geometries[..maps.len()]).enumerate().for_each(
+            |(index, ((heights, blank), geometry))| {
+                let (map, finer) = (&maps[index], index.checked_sub(1).map(|finer| &maps[finer]));
+                let corner = map.eye - Vec2::Y * (index * side) as f32;
+                let scale = Mat3::from_diagonal(Vec2::splat(map.texel.recip()).extend(1.0));
+                let matrix = Mat4::from_translation(corner.extend(0.0)) * Mat4::from_mat3(scale * axes);
+                let projection = &Projection::new(matrix, (side, side));
+                let wanted = |it: &Placed| {
+                    let at = (axes * it.center).xy();
+                    let from = |map: &Map| (at - map.center).abs().max_element();
+                    let is_gentle =
+                        it.is_terrain() && it.facets.steepest > level_rise && it.instance.scale == Vec3::ONE;
+                    from(map) - it.radius < map.reach + BORDER * map.texel
+                    && finer.is_none_or(|finer| from(finer) + it.radius > finer.reach - BORDER * map.texel)
+                    && it.radius > map.texel * 0.7
+                    && !it.instance.glow
+                    && !(is_gentle && it.transform.y_axis.y == 1.0)
+                    // Its shadow must be able to fall within the view.
+                    && lens.frustum.iter().all(|plane| {
+                        plane.dot(sun) < 0.0 || plane.dot(it.center) >= -it.radius - BORDER * map.texel
+                    })
+                };
+                geometry.set_up(&Order { placed, projection, purpose: Purpose::Shadow, wanted, portable });
+                let strips = heights.par_chunks_mut(side * TILE_ROWS).zip(blank.par_chunks_mut(tiles_across));
+                strips.enumerate().for_each(|(row, (heights, blank))| {
+                    simd::run(Strip { geometry, placed, projection, row, heights, blank }, portable);
+                });
+            },
+        );
     }
 
-    /// How much of the sun reaches those `wanted` of four points, given from the eye. Each is looked up `lift` texels
-    /// along its normal.
-    #[inline(always)]
-    pub(super) fn sunlight(&self, point: Vec3x4, normal: Vec3x4, lift: f32x4, mut wanted: f32x4) -> f32x4 {
-        let turn = |vector: Vec3x4| {
-            let (x, y, z) = (self.axes.x_axis, self.axes.y_axis, self.axes.z_axis);
-            Vec3x4::splat(x).times(vector.0).plus(Vec3x4::splat(y), vector.1).plus(Vec3x4::splat(z), vector.2)
+    fn lay_out(&mut self, scene: &Scene, height: usize) {
+        // Half of each map's side in metres, for an eye near the ground; and its texels to a row of the picture.
+        let (radii, fineness): (&[f32], _) = match scene.quality {
+            Quality::Low => (&[14.0, 60.0], 0.5),
+            Quality::Medium => (&[10.0, 32.0, 110.0], 0.85),
+            Quality::High => (&[9.0, 24.0, 70.0, 220.0], 1.4),
         };
-        let (point, normal, mut light) = (turn(point), turn(normal), f32x4::ONE);
-        for (index, map) in self.maps.iter().enumerate() {
-            let at = Vec3x4::splat(map.eye).plus(point, map.texels_a_metre.into()).plus(normal, lift);
-            let limit = f32x4::splat((map.side as i32 / 2 - 3) as f32);
-            // Each on its own, so that a NaN in either counts as outside.
-            let inside = at.0.abs().simd_lt(limit) & at.1.abs().simd_lt(limit) & wanted;
-            if inside.any() {
-                let room = limit - at.0.abs().fast_max(at.1.abs());
-                let strength = if index + 1 < RADII.len() { f32x4::ONE } else { saturate(room * FADE.recip()) };
-                light -= (map.shade(at, inside) * strength) & inside;
-                wanted ^= inside;
-                if wanted.none() {
-                    break;
-                }
-            }
+        let side = ((height as f32 * fineness) as usize).clamp(384, 2048).next_multiple_of(TILE_COLUMNS);
+        if self.heights.len() != side * side * radii.len() || self.side != side {
+            (self.side, self.heights) = (side, vec![NOTHING; side * side * radii.len()]);
+            self.blank = vec![true; self.heights.len() / BLOCKS / 8];
         }
-        light
+        let (view, sun) = (&scene.view, scene.lights.sun_direction);
+        // Skewed, since edges that run nearly along a row of texels show their steps the most.
+        let right = Vec3::new(0.3, 1.0, 0.1).cross(sun).normalize_or(Vec3::X);
+        self.axes = Mat3::from_cols(right, right.cross(sun), sun).transpose();
+        // From afar the maps move out to the nearest thing, and grow in steps, so that their texels seldom shift.
+        let gap = scene.opaque.first().map_or(0.0, |nearest| nearest.distance(view.eye));
+        let (growth, half) = ((gap / 10.0).max(1.0).log2().floor().exp2(), side as f32 / 2.0);
+        let eye = (self.axes.as_dmat3() * view.eye.as_dvec3()).truncate();
+        self.maps.clear();
+        for (index, radius) in radii.iter().map(|radius| radius * growth).enumerate() {
+            let (texel, ahead) = (radius / half, (self.axes * view.forward).xy() * (gap + radius * 0.75));
+            // Whole texels of the world, or edges would crawl as the eye moves.
+            let center = (((eye + ahead.as_dvec2()) / f64::from(texel)).round() * f64::from(texel) - eye).as_vec2();
+            let eye = Vec2::new(half, half + (index * side) as f32) - center / texel;
+            self.maps.push(Map { center, reach: radius - BORDER * texel, texel, eye });
+        }
+    }
+
+    /// Forgets the maps, for a frame with no sun.
+    pub(super) fn put_out(&mut self) {
+        self.maps.clear();
+    }
+
+    /// Where eight points lie in the maps, each moved `lift` texels along its normal.
+    #[inline(always)]
+    pub(super) fn locate<C: Cpu>(&self, point: V<C>, normal: V<C>, lift: F<C>) -> Probe<C> {
+        let Some((last, others)) = self.maps.split_last() else {
+            return Probe { at: point, strength: F::of(0.0) };
+        };
+        let point = point.turned(&self.axes);
+        let (mut texel, mut x, mut y) = (F::of(last.texel), F::of(last.eye.x), F::of(last.eye.y));
+        for map in others.iter().rev() {
+            let inside = map.distance(point).less(map.reach);
+            (texel, x, y) = (inside.select(map.texel, texel), inside.select(map.eye.x, x), inside.select(map.eye.y, y));
+        }
+        let (step, scale) = (normal.turned(&self.axes).times(lift), texel.recip());
+        let at = V {
+            x: point.x.mul_add(scale, x + step.x),
+            y: point.y.mul_add(scale, y + step.y),
+            z: (step.z + 0.75).mul_add(texel, point.z),
+        };
+        Probe { at, strength: last.distance(point).ramp(last.reach, last.reach * (1.0 - FADE)) }
+    }
+
+    /// How much of the sun reaches them, from the three by three texels around each.
+    #[inline(always)]
+    pub(super) fn sunlight<C: Cpu>(&self, &Probe { at, strength }: &Probe<C>) -> F<C> {
+        if !strength.greater(0.0).any() {
+            return F::of(1.0);
+        }
+        let (left, top) = (at.x.floor(), at.y.floor());
+        let first = (top - 1.0).truncate() * self.side as u32 + left.truncate() - 1;
+        let (across, down, mut shade) = (spline(at.x - left), spline(at.y - top), F::of(0.0));
+        let length = self.heights.len() - 2 * self.side;
+        for (row, weight) in down.into_iter().enumerate() {
+            let [a, b, c] = F::gather_three(&self.heights[row * self.side..][..length], first);
+            let hidden = (a.greater(at.z) & across[0]) + (b.greater(at.z) & across[1]) + (c.greater(at.z) & across[2]);
+            shade = hidden.mul_add(weight, shade);
+        }
+        (shade.saturate() * strength).rest()
     }
 }
 
-impl Map {
-    fn draw(&mut self, scene: &Scene, projection: &Projection) {
-        self.geometry.set_up(&scene.opaque, projection);
-        let stride = self.side + SLACK;
-        self.heights.resize(stride * self.side, 0.0);
-        let blocks = self.side / BLOCK;
-        self.peaks.resize(blocks * blocks, 0.0);
-        let peaks = self.peaks.par_chunks_mut(blocks * TILE_ROWS / BLOCK);
-        self.heights.par_chunks_mut(stride * TILE_ROWS).zip(peaks).enumerate().for_each(|(tile, (heights, peaks))| {
-            heights.fill(f32::MIN);
-            let rows = tile * TILE_ROWS..(tile + 1) * TILE_ROWS;
-            find_nearest(&self.geometry.triangles(tile), &rows, (self.side, stride), heights, |_, _, _| {});
-            for (heights, peaks) in heights.chunks_exact(stride * BLOCK).zip(peaks.chunks_exact_mut(blocks)) {
-                for (block, peak) in peaks.iter_mut().enumerate() {
-                    let row = |row: usize| f32x4::from(four(heights, row * stride + block * BLOCK));
-                    *peak = row(0).fast_max(row(1)).fast_max(row(2).fast_max(row(3))).fast_reduce_max();
-                }
-            }
-        });
-        for step in [1, blocks] {
-            for at in 0..self.peaks.len() - step {
-                self.peaks[at] = self.peaks[at].max(self.peaks[at + step]);
-            }
-        }
-    }
+/// Eight places in the maps.
+#[derive(Clone, Copy)]
+pub(super) struct Probe<C: Cpu> {
+    /// Column, row and height.
+    pub at: V<C>,
+    /// Zero beyond the last map.
+    pub strength: F<C>,
+}
 
-    /// How shaded four points `inside` the map are, from the three by three texels around each.
+impl Map {
     #[inline(always)]
-    fn shade(&self, at: Vec3x4, inside: f32x4) -> f32x4 {
-        let (stride, corner) = (self.side + SLACK, (self.side as i32 / 2 - 1) as f32);
-        let (x, y) = ((at.0 + corner) & inside, (at.1 + corner) & inside);
-        let (left, top) = (x.fast_trunc_int(), y.fast_trunc_int());
-        let (heights, blocks) = (at.2 + 0.75, self.side / BLOCK);
-        let peak = |lane: usize| {
-            self.peaks[top.as_array()[lane] as usize / BLOCK * blocks + left.as_array()[lane] as usize / BLOCK]
-        };
-        if (f32x4::from([peak(0), peak(1), peak(2), peak(3)]).simd_gt(heights) & inside).none() {
-            return f32x4::ZERO;
-        }
-        let heights = heights.to_array();
-        let mut hidden = [[f32x4::ZERO; 4]; 3];
-        let mut any = f32x4::ZERO;
-        for lane in 0..4 {
-            let first = top.as_array()[lane] as usize * stride + left.as_array()[lane] as usize;
-            let window = &self.heights[first..first + 2 * stride + 4];
-            for (row, hidden) in hidden.iter_mut().enumerate() {
-                hidden[lane] = f32x4::from(four(window, row * stride)).simd_gt(f32x4::splat(heights[lane]));
-                any |= hidden[lane];
-            }
-        }
-        if any.none() {
-            return f32x4::ZERO;
-        }
-        let (across, down) = (spline(x - left.round_float()), spline(y - top.round_float()));
-        let row = |index: usize| {
-            let columns = f32x4::transpose(hidden[index]);
-            ((columns[0] & across[0]) + (columns[1] & across[1]) + (columns[2] & across[2])) * down[index]
-        };
-        row(0) + row(1) + row(2)
+    fn distance<C: Cpu>(&self, point: V<C>) -> F<C> {
+        (point.x - self.center.x).abs().max((point.y - self.center.y).abs())
     }
 }
 
 /// The weights of three texels, for a point this far through the middle one.
-fn spline(through: f32x4) -> [f32x4; 3] {
-    let rest = f32x4::ONE - through;
-    [rest * rest * 0.5, rest * through + 0.5, through * through * 0.5]
+#[inline(always)]
+fn spline<C: Cpu>(through: F<C>) -> [F<C>; 3] {
+    let rest = through.rest();
+    [rest.square() * 0.5, rest.mul_add(through, 0.5), through.square() * 0.5]
+}
+
+/// One row of a map's tiles.
+struct Strip<'a> {
+    geometry: &'a Geometry,
+    placed: &'a [Placed<'a>],
+    projection: &'a Projection,
+    row: usize,
+    heights: &'a mut [f32],
+    blank: &'a mut [bool],
+}
+
+impl Job for Strip<'_> {
+    #[inline(always)]
+    fn run<C: Cpu>(self) {
+        let (side, mut faces, mut hits) = (self.projection.size.0, Vec::new(), [0; BLOCKS]);
+        let mut depths = Depths::<C>::new(NOTHING);
+        for (tile, blank) in Place::row(self.row, side).zip(self.blank) {
+            self.geometry.list(tile, &mut faces);
+            if std::mem::replace(blank, faces.is_empty()) && faces.is_empty() {
+                continue;
+            }
+            depths.clear(NOTHING);
+            for face in &faces {
+                if !depths.may_show(face, tile) {
+                    continue;
+                }
+                let shape = Shape::new(face, tile);
+                if face.paint.is_some() {
+                    depths.raise(&shape);
+                    continue;
+                }
+                let surface =
+                    Surface::new(face, &self.placed[face.instance as usize], self.projection, tile, Filter::Nearest);
+                for &block in depths.find(&shape, &mut hits) {
+                    let (pixels, old) = (Pixels::of(block.into()), &mut depths.blocks[usize::from(block)]);
+                    let is_there = shape.covers(pixels) & surface.at(pixels).texel_opacity.greater(0.5);
+                    *old = is_there.select(shape.nearness(pixels).max(*old), *old);
+                }
+            }
+            for (blocks, lines) in depths.blocks.chunks_exact(ACROSS).zip(self.heights.chunks_exact_mut(side * 2)) {
+                let (upper, lower) = lines.split_at_mut(side);
+                let pairs = upper[tile.left..].chunks_exact_mut(4).zip(lower[tile.left..].chunks_exact_mut(4));
+                for (block, (upper, lower)) in blocks.iter().zip(pairs) {
+                    upper.copy_from_slice(&block.array()[..4]);
+                    lower.copy_from_slice(&block.array()[4..]);
+                }
+            }
+        }
+    }
 }

@@ -1,144 +1,223 @@
-//! One strip of the picture, from triangles to pixels.
+//! One tile of the picture, from faces to pixels.
 
-use std::cell::RefCell;
-use std::ops::Range;
+use glam::Vec3;
 
-use wide::{f32x4, u32x4};
+use super::batch::Face;
+use super::cover::{Depths, Hits, Shape};
+use super::grid::{ACROSS, BLOCKS, CELL, CELL_SIDE, CELLS_ACROSS, Pixels, Place, block_of};
+use super::lens::Rays;
+use super::light::{self, Spot};
+use super::resolve::{NO_EDGE, PAD};
+use super::simd::{Cpu, F, I, Job, V, apart};
+use super::surface::{Surface, pack_normal, unpack_normal};
+use super::water::SUBMERGED;
+use super::world::World;
+use super::{TILE_ROWS, blend};
 
-use super::geometry::{Geometry, Triangle, find_nearest};
-use super::lanes::{CENTERS, SLACK, four, mix};
-use super::outline::topmost;
-use super::row::Row;
-use super::shade::Shader;
-use super::{TILE_ROWS, smooth};
+/// Added before rounding, to keep gradients from breaking into bands.
+const DITHER: [f32; 8] = [0.125, 0.625, 0.25, 0.75, 0.875, 0.375, 0.75, 0.25];
 
-/// The owner of a pixel that no triangle covers.
-const SKY: u32 = u32::MAX;
-
-/// How many times over translucent triangles may cover a tile.
-const MAX_LAYERS: usize = 24;
-
-/// The buffers of a tile. They hold one more row above and below, since smoothing looks at neighbours.
-#[derive(Default)]
-pub(super) struct Tile {
-    pub rows: Range<usize>,
-    pub width: usize,
-    pub stride: usize,
-    pub nearness: Vec<f32>,
-    /// The index of the opaque triangle at each pixel.
-    pub owners: Vec<u32>,
-    pub colors: Vec<u32>,
-    seen: Row,
+/// One row of tiles.
+pub(super) struct Strip<'a> {
+    pub world: &'a World<'a>,
+    pub row: usize,
+    /// [`TILE_ROWS`] rows of whole tiles, with padding on either side.
+    pub pixels: &'a mut [u32],
 }
 
-thread_local! {
-    /// Each thread reuses one, which so stays in its cache.
-    static TILE: RefCell<Tile> = RefCell::default();
+/// The buffers of a tile.
+pub(super) struct Canvas<C: Cpu> {
+    pub place: Place,
+    pub rays: Rays,
+    pub depths: Depths<C>,
+    /// The unlit colour of the opaque surface, under the note of its nearest edge.
+    pub paints: [I<C>; BLOCKS],
+    normals: [I<C>; BLOCKS],
+    pub colors: [V<C>; BLOCKS],
+    /// The nearness of the water's surface, or zero, and its murk. They hold only if the tile `has_water`.
+    pub water: [[F<C>; 2]; BLOCKS],
+    has_water: bool,
 }
 
-impl Tile {
-    /// Draws the tile of this index, of a picture of this size, into its pixels.
-    pub(super) fn draw(
-        index: usize,
-        (width, height): (usize, usize),
-        opaque: &Geometry,
-        translucent: &Geometry,
-        shader: &Shader,
-        pixels: &mut [u32],
-    ) {
-        let own = index * TILE_ROWS..height.min((index + 1) * TILE_ROWS);
-        TILE.with_borrow_mut(|tile| {
-            tile.clear(own.start.saturating_sub(1)..height.min(own.end + 1), width);
-            let triangles = opaque.triangles(index);
-            tile.cover(&triangles);
-            tile.shade(&triangles, shader);
-            smooth::copy(tile, &triangles, opaque.edges(index), &own, pixels);
-            tile.blend(&translucent.triangles(index), shader, &own, pixels);
-        });
-    }
-
-    /// The index of a row's first pixel.
-    pub(super) fn start(&self, row: usize) -> usize {
-        (row - self.rows.start) * self.stride
-    }
-
-    fn clear(&mut self, rows: Range<usize>, width: usize) {
-        (self.width, self.stride) = (width, width + SLACK);
-        let length = rows.len() * self.stride;
-        self.rows = rows;
-        self.nearness.clear();
-        self.nearness.resize(length, 0.0);
-        self.owners.clear();
-        self.owners.resize(length, SKY);
-        self.colors.resize(length, 0);
-        self.seen.resize(width);
-    }
-
-    fn cover(&mut self, triangles: &[&Triangle]) {
-        let owners = self.owners.as_mut_slice();
-        find_nearest(triangles, &self.rows, (self.width, self.stride), &mut self.nearness, |index, at, mask| {
-            let owned = mask.to_bits().select(u32x4::splat(index as u32), u32x4::from(four(owners, at)));
-            owners[at..at + 4].copy_from_slice(owned.as_array());
-        });
-    }
-
-    fn shade(&mut self, triangles: &[&Triangle], shader: &Shader) {
-        for row in self.rows.clone() {
-            let (first, mut start) = (self.start(row), 0);
-            let owners = &self.owners[first..];
-            // From left to right, so that each run writes over what the last one spilt.
-            while start < self.width {
-                let end = run_end(owners, start, self.width);
-                if let Some(triangle) = triangles.get(owners[start] as usize) {
-                    self.seen.record(triangle, row, start..end);
-                }
-                start = end;
+impl Job for Strip<'_> {
+    #[inline(always)]
+    fn run<C: Cpu>(self) {
+        let (world, stride, width) = (self.world, self.pixels.len() / TILE_ROWS, self.world.lens.projection.size.0);
+        let canvas = &mut Canvas::<C> {
+            place: Place::default(),
+            rays: Rays::default(),
+            depths: Depths::new(0.0),
+            paints: [I::of(0); BLOCKS],
+            normals: [I::of(0); BLOCKS],
+            colors: [V::of(Vec3::ZERO); BLOCKS],
+            water: [[F::of(0.0); 2]; BLOCKS],
+            has_water: false,
+        };
+        let (mut faces, hits, spots) = (Vec::new(), &mut [0; BLOCKS], &mut [Spot::blank(); CELL]);
+        for place in Place::row(self.row, width) {
+            (canvas.place, canvas.rays, canvas.has_water) = (place, world.lens.rays(place), world.waters.touch(place));
+            world.opaque.0.list(place, &mut faces);
+            apart!(C, canvas.cover(world, &faces, hits));
+            apart!(C, canvas.paint_sky(world));
+            if !faces.is_empty() {
+                apart!(C, canvas.shade(world, spots));
             }
-            shader.paint(&self.seen, &self.nearness[first..], row, 0..self.width, &mut self.colors[first..]);
+            if canvas.has_water {
+                canvas.water.fill([F::of(0.0); 2]);
+                apart!(C, world.waters.draw(&world.lighting, canvas));
+            }
+            apart!(C, canvas.add_mist(world));
+            if let Some(pool) = &world.waters.around {
+                apart!(C, world.waters.submerge(pool, &world.lighting, canvas));
+            }
+            world.translucent.0.list(place, &mut faces);
+            blend::draw(world, canvas, &faces, hits, spots);
+            apart!(C, canvas.write(&mut self.pixels[PAD + place.left..], stride));
         }
-    }
-
-    /// Blends triangles over `pixels`, wherever they are nearer than what is there.
-    fn blend(&mut self, triangles: &[&Triangle], shader: &Shader, rows: &Range<usize>, pixels: &mut [u32]) {
-        let width = self.width;
-        let mut nearness = vec![0.0; self.stride];
-        let area = |triangle: &&Triangle| triangle.outline.spans(rows, width, |_, _| {});
-        for triangle in topmost(triangles, MAX_LAYERS * pixels.len(), area) {
-            triangle.outline.spans(rows, width, |row, columns| {
-                let base = triangle.nearness.at(triangle.offset(columns.start, row));
-                let (mut x, end, mut any) = (CENTERS, f32x4::splat(columns.len() as f32), f32x4::ZERO);
-                for column in columns.clone().step_by(4) {
-                    let own = x * triangle.nearness.across + base;
-                    let nearer =
-                        own.simd_gt(f32x4::from(four(&self.nearness, self.start(row) + column))) & x.simd_lt(end);
-                    nearness[column..][..4].copy_from_slice((own & nearer).as_array());
-                    (x, any) = (x + 4.0, any | nearer);
-                }
-                if any.none() {
-                    return;
-                }
-                self.seen.record(triangle, row, columns.clone());
-                shader.paint(&self.seen, &nearness, row, columns.clone(), &mut self.colors);
-                for column in columns.filter(|column| nearness[*column] > 0.0) {
-                    let share = (self.seen.opacity(column) / nearness[column] * 256.0 + 0.5) as u32;
-                    let pixel = &mut pixels[(row - rows.start) * width + column];
-                    *pixel = mix(*pixel, self.colors[column], share.min(256));
-                }
-            });
+        for line in self.pixels.chunks_exact_mut(stride) {
+            (line[PAD - 1], line[PAD + width]) =
+                (line[PAD] & 0x00ff_ffff | NO_EDGE, line[PAD + width - 1] & 0x00ff_ffff | NO_EDGE);
         }
     }
 }
 
-/// The first column after `start` that has another owner.
-fn run_end(owners: &[u32], start: usize, width: usize) -> usize {
-    let owner = u32x4::splat(owners[start]);
-    let mut at = start + 1;
-    while at < width {
-        let same = u32x4::from(four(owners, at)).simd_eq(owner).to_bitmask();
-        if same != 0b1111 {
-            return width.min(at + same.trailing_ones() as usize);
+impl<C: Cpu> Canvas<C> {
+    /// Finds the nearest opaque surface at each pixel.
+    #[inline(always)]
+    fn cover(&mut self, world: &World, faces: &[&Face], hits: &mut Hits) {
+        self.depths.clear(0.0);
+        self.paints.fill(I::of(NO_EDGE));
+        for face in faces {
+            if !self.depths.may_show(face, self.place) {
+                continue;
+            }
+            let shape = Shape::new(face, self.place);
+            let hits = self.depths.find(&shape, hits);
+            if hits.is_empty() {
+                continue;
+            }
+            let sides = shape.sides();
+            if let Some(paint) = face.paint {
+                for block in hits.iter().map(|block| usize::from(*block) % BLOCKS) {
+                    let pixels = Pixels::of(block);
+                    let (covered, edges) = shape.covers_with_edges(pixels, sides);
+                    self.record(block, covered, shape.nearness(pixels), edges | paint.color, I::of(paint.normal));
+                }
+                continue;
+            }
+            let placed = &world.opaque.1[face.instance as usize];
+            let surface = Surface::new(face, placed, &world.lens.projection, self.place, world.filter);
+            for block in hits.iter().map(|block| usize::from(*block) % BLOCKS) {
+                let pixels = Pixels::of(block);
+                let ((covered, edges), sample) = (shape.covers_with_edges(pixels, sides), surface.at(pixels));
+                let (paint, normal) = (edges | sample.color.pack(0.5), pack_normal(sample.normal, surface.finish));
+                self.record(block, covered & sample.texel_opacity.greater(0.5), shape.nearness(pixels), paint, normal);
+            }
         }
-        at += 4;
     }
-    width
+
+    #[inline(always)]
+    fn record(&mut self, block: usize, covered: F<C>, nearness: F<C>, paint: I<C>, normal: I<C>) {
+        let won = covered & nearness.greater(self.depths.blocks[block]);
+        self.depths.blocks[block] = won.select(nearness, self.depths.blocks[block]);
+        self.paints[block] = won.select_int(paint, self.paints[block]);
+        self.normals[block] = won.select_int(normal, self.normals[block]);
+    }
+
+    #[inline(always)]
+    fn paint_sky(&mut self, world: &World) {
+        for block in 0..BLOCKS {
+            if !self.depths.blocks[block].greater(0.0).all() {
+                self.colors[block] = world.lighting.sky.paint(self.rays.through(block));
+            }
+        }
+    }
+
+    /// Lights the opaque surfaces, cell by cell.
+    #[inline(always)]
+    fn shade(&mut self, world: &World, spots: &mut [Spot<C>; CELL]) {
+        let (lighting, (width, height)) = (&world.lighting, world.lens.projection.size);
+        let is_dressed = world.decals.touch(self.place) || world.lamps.touch(self.place);
+        for cell in 0..BLOCKS / CELL {
+            let (left, top) = (cell % CELLS_ACROSS * CELL_SIDE * 4, cell / CELLS_ACROSS * CELL_SIDE * 2);
+            if self.place.left + left >= width || self.place.top + top >= height {
+                continue;
+            }
+            let mut count = 0;
+            for block in (0..CELL).map(|index| block_of(cell, index)) {
+                let nearness = self.depths.blocks[block];
+                if nearness.greater(0.0).any() {
+                    let spot = &mut spots[count];
+                    spot.place(&self.rays, block, nearness, nearness.greater(0.0));
+                    (spot.normal, spot.finish) = unpack_normal(self.normals[block]);
+                    // Beside the sky lie the normals of some earlier tile.
+                    spot.finish = spot.finish & spot.covered.bits();
+                    spot.color = V::unpack(self.paints[block]);
+                    count += 1;
+                }
+            }
+            let spots = &mut spots[..count];
+            lighting.roughen(spots);
+            if is_dressed && count > 0 {
+                let bounds = light::bounds(spots);
+                apart!(C, world.decals.mark(self.place, bounds, spots, world.filter));
+                apart!(C, world.lamps.shine(self.place, bounds, spots));
+            }
+            apart!(C, lighting.light(spots));
+            for spot in spots {
+                let color = spot.color.lerp(lighting.sky.air(spot.way), lighting.fog(spot));
+                self.colors[spot.block] = color.or(self.colors[spot.block], spot.covered);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn add_mist(&mut self, world: &World) {
+        for mist in world.mists.in_tile(self.place) {
+            for block in 0..BLOCKS {
+                let (way, stretch) = self.rays.ways(block);
+                let water = if self.has_water { self.water[block][0] } else { F::of(0.0) };
+                let distance = stretch / self.depths.blocks[block].max(water).max(1e-9);
+                self.colors[block] = self.colors[block].lerp(mist.color, mist.hides(way, distance));
+            }
+        }
+    }
+
+    /// How much shows through mists of what lies this far along these directions.
+    #[inline(always)]
+    pub(super) fn clear_of_mist(&self, world: &World, way: V<C>, distance: F<C>) -> F<C> {
+        let mut clear = F::of(1.0);
+        for mist in world.mists.in_tile(self.place) {
+            clear = clear * mist.hides(way, distance).rest();
+        }
+        clear
+    }
+
+    /// How much shows through water of what lies at this depth. So what is translucent needs no sorting against it.
+    #[inline(always)]
+    pub(super) fn clear_of_water(&self, world: &World, block: usize, depth: F<C>) -> F<C> {
+        if let Some(pool) = &world.waters.around {
+            return (depth * (pool.murk * SUBMERGED)).saturate().rest().square();
+        }
+        let [nearness, murk] = self.water[block];
+        if !self.has_water || !(nearness * depth).greater(1.0).any() {
+            return F::of(1.0);
+        }
+        let clear = ((depth - nearness.recip()) * murk).saturate().rest().square() * 0.75;
+        (nearness * depth).greater(1.0).select(clear, 1.0)
+    }
+
+    /// Writes its colours under the notes of their edges, from its top left corner on.
+    #[inline(always)]
+    fn write(&self, pixels: &mut [u32], stride: usize) {
+        for row in 0..BLOCKS / ACROSS {
+            let (upper, lower) = pixels[row * 2 * stride..].split_at_mut(stride);
+            let pairs = upper.chunks_exact_mut(4).zip(lower.chunks_exact_mut(4));
+            for (block, (upper, lower)) in (row * ACROSS..(row + 1) * ACROSS).zip(pairs) {
+                let packed = (self.colors[block].pack(F::load(DITHER)) | self.paints[block] & 0xff00_0000).array();
+                upper.copy_from_slice(&packed[..4]);
+                lower.copy_from_slice(&packed[4..]);
+            }
+        }
+    }
 }

@@ -9,8 +9,9 @@ mod view;
 use std::sync::{Arc, OnceLock};
 
 use glam::{Mat3, Quat, Vec2, Vec3, Vec4};
-use rustc_hash::FxHashMap;
 use tidelock_assets::Image;
+
+use crate::raster::Facets;
 
 pub(crate) use builder::PlacedScenery;
 pub use builder::SceneBuilder;
@@ -98,7 +99,7 @@ pub struct Mesh {
     pub bounds: [Vec3; 2],
     /// Whether it encloses a solid, as terrain does not.
     pub closed: bool,
-    neighbours: OnceLock<Vec<[u32; 3]>>,
+    facets: OnceLock<Facets>,
 }
 
 impl Mesh {
@@ -107,19 +108,11 @@ impl Mesh {
         let bounds = vertices
             .iter()
             .fold([Vec3::MAX, Vec3::MIN], |[low, high], vertex| [low.min(vertex.position), high.max(vertex.position)]);
-        Arc::new(Self { vertices, triangles, bounds, closed, neighbours: OnceLock::new() })
+        Arc::new(Self { vertices, triangles, bounds, closed, facets: OnceLock::new() })
     }
 
-    /// For each triangle, the one across the edge that starts at each corner; `u32::MAX` at a crease or a border.
-    pub fn neighbours(&self) -> &[[u32; 3]] {
-        self.neighbours.get_or_init(|| {
-            let edges = |&[a, b, c]: &[u32; 3]| [(a, b), (b, c), (c, a)];
-            let faces = self.triangles.iter().zip(0..);
-            let owners: FxHashMap<_, u32> =
-                faces.flat_map(|(face, index)| edges(face).map(|edge| (edge, index))).collect();
-            let across = |(from, to)| owners.get(&(to, from)).copied().unwrap_or(u32::MAX);
-            self.triangles.iter().map(|face| edges(face).map(across)).collect()
-        })
+    pub(crate) fn facets(&self) -> &Facets {
+        self.facets.get_or_init(|| Facets::of(self))
     }
 }
 

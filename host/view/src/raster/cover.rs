@@ -1,0 +1,190 @@
+//! Which pixels of a tile a face covers, and is the nearest at.
+//!
+//! Each edge is a plane that is positive inside. Two faces that share an edge get planes that are exactly opposite, so
+//! they leave no gap.
+
+use std::ops::Range;
+
+use glam::{UVec4, Vec3, Vec4, Vec4Swizzles};
+
+use super::batch::Face;
+use super::grid::{ACROSS, BLOCKS, CELL, CELL_SIDE, CELLS_ACROSS, CELLS_DOWN, Pixels, Place, block_of};
+use super::resolve::{self, EDGE_STEPS};
+use super::simd::{Cpu, F, I};
+
+/// Faces more than this many blocks wide have the ends of each row worked out, rather than tried.
+const WIDE: usize = 8;
+
+/// Blocks that are tried before the cells' depths are brought up to date.
+const REVIEW: usize = BLOCKS * 3;
+
+/// How many times over faces may cover a tile. They come nearest first; the rest are left out.
+const MAX_LAYERS: usize = 256;
+
+/// A face within a tile.
+pub(super) struct Shape {
+    /// For each edge, the distance inside it, in steps along a row or a column, whichever crosses it more steeply.
+    across: Vec4,
+    down: Vec4,
+    base: Vec4,
+    nearness: Vec3,
+    pub columns: Range<usize>,
+    pub rows: Range<usize>,
+}
+
+impl Shape {
+    #[inline(always)]
+    pub(super) fn new(face: &Face, tile: Place) -> Self {
+        let (corner, (columns, rows)) = (tile.corner(), face.rect.blocks(tile));
+        let (xs, ys) = (face.xs - corner.x, face.ys - corner.y);
+        let (next_xs, next_ys) = (xs.yzwx(), ys.yzwx());
+        let (across, down) = (next_ys - ys, xs - next_xs);
+        let longest = across.abs().max(down.abs());
+        let (is_edge, scale) = (longest.cmpgt(Vec4::splat(1e-12)), EDGE_STEPS / longest.max(Vec4::splat(1e-12)));
+        let base = Vec4::select(is_edge, (ys * next_xs - xs * next_ys) * scale, Vec4::splat(1e9));
+        let slope = face.nearness;
+        let nearness = slope.with_z(slope.z - slope.x * xs.x - slope.y * ys.x);
+        Self { across: across * scale, down: down * scale, base, nearness, columns, rows }
+    }
+
+    #[inline(always)]
+    fn edge<C: Cpu>(&self, index: usize, pixels: Pixels<C>) -> F<C> {
+        pixels.on(Vec3::new(self.across[index], self.down[index], self.base[index]))
+    }
+
+    /// Where it covers these pixels.
+    #[inline(always)]
+    pub(super) fn covers<C: Cpu>(&self, at: Pixels<C>) -> F<C> {
+        self.edge(0, at).min(self.edge(1, at)).min(self.edge(2, at).min(self.edge(3, at))).at_least(0.0)
+    }
+
+    #[inline(always)]
+    pub(super) fn nearness<C: Cpu>(&self, pixels: Pixels<C>) -> F<C> {
+        pixels.on(self.nearness)
+    }
+
+    /// The side of a pixel on which each edge lies.
+    #[inline(always)]
+    pub(super) fn sides(&self) -> UVec4 {
+        let is_upright = self.across.abs().cmpgt(self.down.abs());
+        let slope = Vec4::select(is_upright, self.across, self.down);
+        let sides = |first: u32, second: u32| {
+            let [first, second] = [first, second].map(|side| Vec4::splat(f32::from_bits(side)));
+            Vec4::select(slope.cmpgt(Vec4::ZERO), first, second)
+        };
+        let sides = Vec4::select(is_upright, sides(resolve::LEFT, resolve::RIGHT), sides(resolve::UP, resolve::DOWN));
+        UVec4::from_array(sides.to_array().map(f32::to_bits))
+    }
+
+    /// Where it covers these pixels, and the note of the nearest edge that goes in the top byte of each.
+    #[inline(always)]
+    pub(super) fn covers_with_edges<C: Cpu>(&self, pixels: Pixels<C>, sides: UVec4) -> (F<C>, I<C>) {
+        // The side rides along in the last bits of the distance, whose sign it leaves alone but for that of zero.
+        let mut nearest = F::of(EDGE_STEPS);
+        for index in 0..4 {
+            nearest = nearest.min((self.edge(index, pixels).bits() & !3 | sides[index]).as_float());
+        }
+        (nearest.greater(-f32::MIN_POSITIVE), resolve::note(nearest, nearest.bits() & 3))
+    }
+
+    /// The blocks of a row that it may cover.
+    #[inline(always)]
+    fn span(&self, row: usize) -> Range<usize> {
+        let middle = (row * 2 + 1) as i32 as f32;
+        let most = self.down * middle + self.down.abs() + self.base;
+        let crossing = most / self.across * -0.25;
+        let beyond = Vec4::splat(ACROSS as f32);
+        let first = Vec4::select(self.across.cmpgt(Vec4::ZERO), crossing, Vec4::ZERO).min(beyond).max_element();
+        let last = Vec4::select(self.across.cmplt(Vec4::ZERO), crossing, beyond).min(beyond).min_element();
+        self.columns.start.max(first as u8 as usize)..self.columns.end.min((last + 1.0) as u8 as usize)
+    }
+}
+
+/// The nearness at each pixel of a tile.
+pub(super) struct Depths<C: Cpu> {
+    pub blocks: [F<C>; BLOCKS],
+    /// No more than the least nearness in each cell. A face that is behind all the cells it touches is passed over.
+    cells: [F<C>; CELLS_DOWN],
+    tried: usize,
+    reviewed: usize,
+}
+
+/// Some blocks of a tile.
+pub(super) type Hits = [u16; BLOCKS];
+
+impl<C: Cpu> Depths<C> {
+    #[inline(always)]
+    pub(super) fn new(farthest: f32) -> Self {
+        Self { blocks: [F::of(farthest); BLOCKS], cells: [F::of(farthest); CELLS_DOWN], tried: 0, reviewed: 0 }
+    }
+
+    #[inline(always)]
+    pub(super) fn clear(&mut self, farthest: f32) {
+        self.blocks.fill(F::of(farthest));
+        (self.cells, self.tried, self.reviewed) = ([F::of(farthest); CELLS_DOWN], 0, 0);
+    }
+
+    /// Whether a face may be seen, and there is time to find out.
+    #[inline(always)]
+    pub(super) fn may_show(&mut self, face: &Face, tile: Place) -> bool {
+        if self.tried > self.reviewed + REVIEW {
+            self.review();
+        }
+        let ((columns, rows), mut nearer) = (face.rect.blocks(tile), 0_u32);
+        for (row, cells) in self.cells.iter().enumerate() {
+            let is_touched = rows.start < (row + 1) * CELL_SIDE && rows.end > row * CELL_SIDE;
+            nearer |= cells.less(face.nearest).set_lanes() * u32::from(is_touched);
+        }
+        let touched = (1 << columns.end.div_ceil(CELL_SIDE)) - (1 << (columns.start / CELL_SIDE));
+        nearer & touched != 0 && self.tried < MAX_LAYERS * BLOCKS
+    }
+
+    #[inline(always)]
+    fn review(&mut self) {
+        self.reviewed = self.tried;
+        for row in 0..CELLS_DOWN {
+            let mut cells = [0.0; CELLS_ACROSS];
+            for (column, cell) in cells.iter_mut().enumerate() {
+                let mut least = F::of(f32::MAX);
+                for index in 0..CELL {
+                    least = least.min(self.blocks[block_of(row * CELLS_ACROSS + column, index)]);
+                }
+                *cell = least.least();
+            }
+            self.cells[row] = F::load(cells);
+        }
+    }
+
+    /// Lists the blocks in which a shape is the nearest at some pixel.
+    #[inline(always)]
+    pub(super) fn find<'a>(&mut self, shape: &Shape, hits: &'a mut Hits) -> &'a [u16] {
+        let mut count = 0;
+        for row in shape.rows.clone() {
+            for column in self.columns(shape, row) {
+                let (block, pixels) = ((row * ACROSS + column) % BLOCKS, Pixels::at(column, row));
+                hits[count % BLOCKS] = block as u16;
+                count += usize::from((shape.covers(pixels) & shape.nearness(pixels).greater(self.blocks[block])).any());
+            }
+        }
+        &hits[..count]
+    }
+
+    /// Records a shape wherever it is the nearest.
+    #[inline(always)]
+    pub(super) fn raise(&mut self, shape: &Shape) {
+        for row in shape.rows.clone() {
+            for column in self.columns(shape, row) {
+                let pixels = Pixels::at(column, row);
+                let old = &mut self.blocks[(row * ACROSS + column) % BLOCKS];
+                *old = shape.covers(pixels).select(shape.nearness(pixels).max(*old), *old);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn columns(&mut self, shape: &Shape, row: usize) -> Range<usize> {
+        let columns = if shape.columns.len() > WIDE { shape.span(row) } else { shape.columns.clone() };
+        self.tried += columns.len();
+        columns
+    }
+}

@@ -1,0 +1,203 @@
+//! The instructions behind eight lanes: AVX2 where the processor has it, and `wide` everywhere else.
+//!
+//! This is the rasteriser's only `unsafe` code. It is sound because `Avx2` is private, and only [`run`] hands it out,
+//! after asking the processor.
+#![allow(unsafe_code)]
+
+#[cfg(target_arch = "x86_64")]
+use std::arch::x86_64::*;
+
+use wide::{f32x8, i32x8, u32x8};
+
+/// Work that can be compiled for any [`Cpu`].
+pub trait Job {
+    /// Does it. This must be `#[inline(always)]`, as must all that it calls with lanes.
+    fn run<C: Cpu>(self);
+}
+
+/// Does a job with the best instructions that the processor has, or with those that all have.
+pub fn run(job: impl Job, portable: bool) {
+    #[cfg(target_arch = "x86_64")]
+    if !portable && is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma") {
+        return super::apart!(Avx2, job.run::<Avx2>());
+    }
+    let _ = portable;
+    job.run::<Portable>();
+}
+
+#[cfg(target_arch = "x86_64")]
+#[derive(Clone, Copy)]
+struct Avx2;
+
+#[derive(Clone, Copy)]
+struct Portable;
+
+/// Declares each operation once, with its body for AVX2 and then for any processor.
+macro_rules! operations {
+    ($(fn $name:ident($($argument:ident: $type:ty),*) -> $result:ty { $avx2:expr, $portable:expr })*) => {
+        /// A set of instructions. Lanes of floats, of integers and of masks all live in one type of register.
+        pub trait Cpu: Copy + 'static {
+            type R: Copy;
+
+            /// Calls a closure from a function of its own that may use these instructions.
+            fn enter<T>(work: impl FnOnce() -> T) -> T;
+
+            $(fn $name($($argument: $type),*) -> $result;)*
+        }
+
+        #[cfg(target_arch = "x86_64")]
+        impl Cpu for Avx2 {
+            type R = __m256;
+
+            #[inline(always)]
+            fn enter<T>(work: impl FnOnce() -> T) -> T {
+                #[inline(never)]
+                #[target_feature(enable = "avx2,fma")]
+                fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
+                    work()
+                }
+                // SAFETY: the processor has these features, or `run` would not have named this type.
+                unsafe { with_avx2(work) }
+            }
+
+            $(
+                #[inline(always)]
+                fn $name($($argument: $type),*) -> $result {
+                    // SAFETY: as in `enter`. Those that follow a pointer say below why they stay in bounds.
+                    unsafe { $avx2 }
+                }
+            )*
+        }
+
+        impl Cpu for Portable {
+            type R = f32x8;
+
+            #[inline(never)]
+            fn enter<T>(work: impl FnOnce() -> T) -> T {
+                work()
+            }
+
+            $(
+                #[inline(always)]
+                fn $name($($argument: $type),*) -> $result {
+                    $portable
+                }
+            )*
+        }
+    };
+}
+
+/// An AVX2 instruction for integers, on registers.
+#[cfg(target_arch = "x86_64")]
+macro_rules! whole {
+    ($instruction:ident($($register:expr),* $(; $other:expr)?)) => {
+        _mm256_castsi256_ps($instruction($(_mm256_castps_si256($register)),* $(, $other)?))
+    };
+}
+
+#[inline(always)]
+fn signed(register: f32x8) -> i32x8 {
+    register.to_bits().cast_signed()
+}
+
+#[inline(always)]
+fn register(integers: i32x8) -> f32x8 {
+    f32x8::from_bits(integers.cast_unsigned())
+}
+
+/// The last index from which `length` elements can be read.
+#[inline(always)]
+fn last_start<T>(table: &[T], length: usize) -> u32 {
+    table.len().checked_sub(length).expect("a table is never that short").min(i32::MAX as usize) as u32
+}
+
+/// Reads at each index, brought within the table.
+#[inline(always)]
+fn pick<T: Copy>(table: &[T], indices: f32x8) -> [T; 8] {
+    let (last, indices) = (last_start(table, 1), indices.to_bits().to_array());
+    std::array::from_fn(|lane| table[indices[lane].min(last) as usize])
+}
+
+operations! {
+    fn splat(value: f32) -> Self::R { _mm256_set1_ps(value), f32x8::splat(value) }
+    fn splat_bits(value: u32) -> Self::R {
+        _mm256_castsi256_ps(_mm256_set1_epi32(value as i32)), f32x8::from_bits(u32x8::splat(value))
+    }
+    // A register is eight numbers, and any bits are valid in either.
+    fn load(values: [f32; 8]) -> Self::R { std::mem::transmute::<[f32; 8], __m256>(values), values.into() }
+    fn load_bits(values: [u32; 8]) -> Self::R {
+        std::mem::transmute::<[u32; 8], __m256>(values), f32x8::from_bits(values.into())
+    }
+    fn store(a: Self::R) -> [f32; 8] { std::mem::transmute::<__m256, [f32; 8]>(a), a.to_array() }
+    fn store_bits(a: Self::R) -> [u32; 8] { std::mem::transmute::<__m256, [u32; 8]>(a), a.to_bits().to_array() }
+
+    fn add(a: Self::R, b: Self::R) -> Self::R { _mm256_add_ps(a, b), a + b }
+    fn sub(a: Self::R, b: Self::R) -> Self::R { _mm256_sub_ps(a, b), a - b }
+    fn mul(a: Self::R, b: Self::R) -> Self::R { _mm256_mul_ps(a, b), a * b }
+    fn div(a: Self::R, b: Self::R) -> Self::R { _mm256_div_ps(a, b), a / b }
+    fn mul_add(a: Self::R, b: Self::R, c: Self::R) -> Self::R { _mm256_fmadd_ps(a, b, c), a * b + c }
+    fn min(a: Self::R, b: Self::R) -> Self::R { _mm256_min_ps(a, b), a.fast_min(b) }
+    fn max(a: Self::R, b: Self::R) -> Self::R { _mm256_max_ps(a, b), a.fast_max(b) }
+    fn sqrt(a: Self::R) -> Self::R { _mm256_sqrt_ps(a), a.sqrt() }
+    fn rough_recip_sqrt(a: Self::R) -> Self::R { _mm256_rsqrt_ps(a), f32x8::ONE / a.sqrt() }
+    fn floor(a: Self::R) -> Self::R {
+        _mm256_floor_ps(a),
+        {
+            // Baseline x86-64 has no instruction that rounds down.
+            let whole = a.fast_trunc_int().round_float();
+            whole - (a.simd_lt(whole) & f32x8::ONE)
+        }
+    }
+    fn less(a: Self::R, b: Self::R) -> Self::R { _mm256_cmp_ps::<_CMP_LT_OQ>(a, b), a.simd_lt(b) }
+    fn at_most(a: Self::R, b: Self::R) -> Self::R { _mm256_cmp_ps::<_CMP_LE_OQ>(a, b), a.simd_le(b) }
+
+    fn and(a: Self::R, b: Self::R) -> Self::R { _mm256_and_ps(a, b), a & b }
+    fn or(a: Self::R, b: Self::R) -> Self::R { _mm256_or_ps(a, b), a | b }
+    fn xor(a: Self::R, b: Self::R) -> Self::R { _mm256_xor_ps(a, b), a ^ b }
+    fn select(mask: Self::R, a: Self::R, b: Self::R) -> Self::R { _mm256_blendv_ps(b, a, mask), mask.select(a, b) }
+    fn signs(a: Self::R) -> u32 { _mm256_movemask_ps(a) as u32, a.to_bitmask() }
+
+    fn truncate(a: Self::R) -> Self::R { _mm256_castsi256_ps(_mm256_cvttps_epi32(a)), register(a.fast_trunc_int()) }
+    fn to_float(a: Self::R) -> Self::R { _mm256_cvtepi32_ps(_mm256_castps_si256(a)), signed(a).round_float() }
+    fn add_int(a: Self::R, b: Self::R) -> Self::R { whole!(_mm256_add_epi32(a, b)), register(signed(a) + signed(b)) }
+    fn sub_int(a: Self::R, b: Self::R) -> Self::R { whole!(_mm256_sub_epi32(a, b)), register(signed(a) - signed(b)) }
+    fn mul_int(a: Self::R, b: Self::R) -> Self::R { whole!(_mm256_mullo_epi32(a, b)), register(signed(a) * signed(b)) }
+    fn max_int(a: Self::R, b: Self::R) -> Self::R { whole!(_mm256_max_epi32(a, b)), register(signed(a).max(signed(b))) }
+    fn less_int(a: Self::R, b: Self::R) -> Self::R {
+        whole!(_mm256_cmpgt_epi32(b, a)), register(signed(a).simd_lt(signed(b)))
+    }
+    fn equal_int(a: Self::R, b: Self::R) -> Self::R {
+        whole!(_mm256_cmpeq_epi32(a, b)), register(signed(a).simd_eq(signed(b)))
+    }
+    fn shift_left(a: Self::R, bits: u32) -> Self::R {
+        whole!(_mm256_sll_epi32(a; _mm_cvtsi32_si128(bits as i32))), f32x8::from_bits(a.to_bits() << bits)
+    }
+    fn shift_right(a: Self::R, bits: u32) -> Self::R {
+        whole!(_mm256_srl_epi32(a; _mm_cvtsi32_si128(bits as i32))), f32x8::from_bits(a.to_bits() >> bits)
+    }
+    fn shuffle(a: Self::R, lanes: Self::R) -> Self::R {
+        _mm256_permutevar8x32_ps(a, _mm256_castps_si256(lanes)), pick(a.as_array(), lanes).into()
+    }
+
+    // Both of these first bring each index within the table.
+    fn gather(table: &[u32], indices: Self::R) -> Self::R {
+        {
+            let last = _mm256_set1_epi32(last_start(table, 1) as i32);
+            _mm256_i32gather_ps::<4>(table.as_ptr().cast(), _mm256_min_epu32(_mm256_castps_si256(indices), last))
+        },
+        f32x8::from_bits(pick(table, indices).into())
+    }
+    fn gather_three(table: &[f32], indices: Self::R) -> [Self::R; 3] {
+        {
+            let last = _mm256_set1_epi32(last_start(table, 4) as i32);
+            let at = Self::store_bits(whole!(_mm256_min_epu32(indices; last)));
+            let start = |lane: usize| table.as_ptr().add(at[lane] as usize);
+            let (a, b) = (_mm256_loadu2_m128(start(4), start(0)), _mm256_loadu2_m128(start(5), start(1)));
+            let (c, d) = (_mm256_loadu2_m128(start(6), start(2)), _mm256_loadu2_m128(start(7), start(3)));
+            let (low, high) = (_mm256_unpacklo_ps(a, b), _mm256_unpacklo_ps(c, d));
+            let third = _mm256_shuffle_ps::<0x44>(_mm256_unpackhi_ps(a, b), _mm256_unpackhi_ps(c, d));
+            [_mm256_shuffle_ps::<0x44>(low, high), _mm256_shuffle_ps::<0xee>(low, high), third]
+        },
+        [pick(table, indices).into(), pick(&table[1..], indices).into(), pick(&table[2..], indices).into()]
+    }
+}
