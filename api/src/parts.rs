@@ -3,14 +3,10 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use tidelock_sim::{BodyDef, BodyKind, Color, Content, Heightfield, Model, ModelPart, Shape};
+use tidelock_sim::{BodyDef, BodyKind, Heightfield, Model, Shape};
 
 use crate::declare::{FromLua, Options, Record, Result, Typed};
 use crate::vm::Value;
-
-const MOST_PARTS: usize = 1024;
-/// In all the heightfields of a model, whose parts could share one table.
-const MOST_POINTS: usize = 4097 * 4097;
 
 macro_rules! with_shape {
     ($($key:expr),* $(,)?) => {
@@ -24,6 +20,11 @@ macro_rules! with_shape {
         ]
     };
 }
+
+mod model;
+mod paths;
+
+pub use model::{MODEL, SLOT, change_slot, check_slots, has_content, is_solid, overlay_model};
 
 /// The keys of a solid.
 pub static SHAPE: Record = Record { name: "Shape", doc: "A solid. A `Body` will do for one.", keys: with_shape!() };
@@ -50,27 +51,6 @@ pub static BODY: Record = Record {
     ),
 };
 
-/// The keys of a model.
-pub static MODEL: Record = Record {
-    name: "Model",
-    doc: "What an entity looks like: one shape, a list of `parts`, or both.",
-    keys: with_shape!(
-        ("color", "string?", "`#rgb`, `#rrggbb` or, with opacity, `#rrggbbaa`."),
-        ("colors", "string[][]?", "A colour for each point of a heightfield."),
-        ("offset", "vector?", "From the entity's centre."),
-        ("rotation", "vector?", "Pitch, yaw and roll, on top of the entity's."),
-        ("glow", "boolean?", "Whether it shines by itself, unlit and casting no shadow."),
-        ("name", "string?", "What scripts, clips and other slots call it."),
-        ("parent", "string?", "The slot or the bone that it hangs from."),
-        ("light", "Light?", "A light, in place of a shape."),
-        ("emitter", "Emitter?", "A source of particles, in place of a shape."),
-        ("fog", "Fog?", "A body of fog, in place of a shape."),
-        ("water", "Water?", "A surface of water, in place of a shape."),
-        ("sound", "SoundSource?", "A sound that loops, in place of a shape."),
-        ("parts", "Model[]?", "Further shapes, at most 1,024. One with no `color` has the model's."),
-    ),
-};
-
 /// A list of equally long lists, end to end, and the length of each.
 fn grid<T: FromLua<()>>(options: &Options, key: &str) -> Result<(Vec<T>, usize)> {
     let (mut points, mut columns) = (Vec::new(), 0);
@@ -86,26 +66,62 @@ fn grid<T: FromLua<()>>(options: &Options, key: &str) -> Result<(Vec<T>, usize)>
     Ok((points, columns))
 }
 
-fn shape(options: &Options) -> Result<Shape> {
-    type Read = fn(&Options) -> Result<Shape>;
-    fn round(options: &Options) -> Result<(f32, f32)> {
-        let radius = options.get_or("radius", 0.5)?;
-        Ok((radius, options.get_or("height", radius * 4.0)?))
-    }
-    let shapes: [(&str, Read); 6] = [
-        ("box", |options| Ok(Shape::Box { size: options.get_or("size", Vec3::ONE)? })),
-        ("sphere", |options| round(options).map(|(radius, _)| Shape::Sphere { radius })),
-        ("capsule", |options| round(options).map(|(radius, height)| Shape::Capsule { radius, height })),
-        ("cylinder", |options| round(options).map(|(radius, height)| Shape::Cylinder { radius, height })),
-        ("cone", |options| round(options).map(|(radius, height)| Shape::Cone { radius, height })),
-        ("heightfield", |options| {
+/// Reads a solid. What is left out is as in `old`, if that is of the same kind.
+fn shape(options: &Options, old: Option<&Shape>) -> Result<Shape> {
+    let kinds = ["box", "sphere", "capsule", "cylinder", "cone", "heightfield"].map(|kind| (kind, kind));
+    let kind = options.choice("shape", &kinds)?.or(old.map(kind_of)).unwrap_or("box");
+    let old = old.filter(|old| kind_of(old) == kind);
+    let round = || -> Result<(f32, f32)> {
+        let (radius, height) = old.map_or((None, None), roundness);
+        let radius = options.get_or("radius", radius.unwrap_or(0.5))?;
+        Ok((radius, options.get_or("height", height.unwrap_or(radius * 4.0))?))
+    };
+    let shape = match (kind, old) {
+        (_, Some(Shape::Box { size })) => Shape::Box { size: options.get_or("size", *size)? },
+        ("box", _) => Shape::Box { size: options.get_or("size", Vec3::ONE)? },
+        ("sphere", _) => Shape::Sphere { radius: round()?.0 },
+        ("capsule", _) => round().map(|(radius, height)| Shape::Capsule { radius, height })?,
+        ("cylinder", _) => round().map(|(radius, height)| Shape::Cylinder { radius, height })?,
+        ("cone", _) => round().map(|(radius, height)| Shape::Cone { radius, height })?,
+        (_, Some(Shape::Heightfield(old))) if options.get::<Value>("heights")?.is_nil() => {
+            let (size, (colors, _)) = (options.get_or("size", old.size)?, grid(options, "colors")?);
+            let colors = if colors.is_empty() { old.colors.clone() } else { colors };
+            Shape::Heightfield(Arc::new(Heightfield { size, colors, heights: old.heights.clone(), ..**old }))
+        }
+        _ => {
             let ((heights, columns), (colors, _)) = (grid::<f32>(options, "heights")?, grid(options, "colors")?);
-            let (rows, size) = ((heights.len() / columns.max(1)) as u32, options.get("size")?);
-            Ok(Shape::Heightfield(Arc::new(Heightfield { columns: columns as u32, rows, size, heights, colors })))
-        }),
-    ];
-    let shape = options.choice("shape", &shapes)?.unwrap_or(shapes[0].1)(options)?;
+            let size = match old {
+                Some(Shape::Heightfield(old)) => options.get_or("size", old.size)?,
+                _ => options.get("size")?,
+            };
+            let rows = (heights.len() / columns.max(1)) as u32;
+            Shape::Heightfield(Arc::new(Heightfield { columns: columns as u32, rows, size, heights, colors }))
+        }
+    };
     shape.check().map(|()| shape)
+}
+
+/// A solid's `shape`.
+pub fn kind_of(shape: &Shape) -> &'static str {
+    match shape {
+        Shape::Box { .. } => "box",
+        Shape::Sphere { .. } => "sphere",
+        Shape::Capsule { .. } => "capsule",
+        Shape::Cylinder { .. } => "cylinder",
+        Shape::Cone { .. } => "cone",
+        Shape::Heightfield(_) => "heightfield",
+    }
+}
+
+/// A solid's `radius` and `height`.
+pub fn roundness(shape: &Shape) -> (Option<f32>, Option<f32>) {
+    match *shape {
+        Shape::Sphere { radius } => (Some(radius), None),
+        Shape::Capsule { radius, height } | Shape::Cylinder { radius, height } | Shape::Cone { radius, height } => {
+            (Some(radius), Some(height))
+        }
+        Shape::Box { .. } | Shape::Heightfield(_) => (None, None),
+    }
 }
 
 macro_rules! typed {
@@ -122,7 +138,7 @@ typed!(Shape = SHAPE, BodyDef = BODY, Model = MODEL);
 
 impl<C> FromLua<C> for Shape {
     fn from_lua(_: &C, value: Value) -> Result<Self> {
-        shape(&Options::new(&BODY, value)?)
+        shape(&Options::new(&BODY, value)?, None)
     }
 }
 
@@ -139,7 +155,7 @@ impl<C> FromLua<C> for BodyDef {
         ];
         let body = BodyDef {
             kind: options.choice("kind", &kinds)?.unwrap_or(Static),
-            shape: shape(&options)?,
+            shape: shape(&options, None)?,
             mass: options.get("mass")?,
             friction: options.get_or("friction", 0.5)?,
             restitution: options.get_or("restitution", 0.0)?,
@@ -150,53 +166,5 @@ impl<C> FromLua<C> for BodyDef {
     }
 }
 
-fn part(options: &Options, color: Color) -> Result<ModelPart> {
-    let content = match (crate::effects::scenery(options)?, crate::sound::source(options)?) {
-        (Some(scenery), _) => Content::Scenery(Box::new(scenery)),
-        (_, Some(source)) => Content::Sound(Box::new(source)),
-        _ => Content::Shape(shape(options)?),
-    };
-    Ok(ModelPart {
-        name: options.get::<Option<String>>("name")?.map(Into::into),
-        parent: options.get::<Option<String>>("parent")?.map(Into::into),
-        scale: Vec3::ONE,
-        content,
-        color: options.get_or("color", color)?,
-        offset: options.get_or("offset", Vec3::ZERO)?,
-        rotation: options.get_or("rotation", Vec3::ZERO)?,
-        glow: options.get_or("glow", false)?,
-    })
-}
-
-impl<C> FromLua<C> for Model {
-    fn from_lua(_: &C, value: Value) -> Result<Self> {
-        let options = Options::new(&MODEL, value)?;
-        let (listed, color) =
-            (options.get::<Option<Vec<Value>>>("parts")?, options.get_or("color", Color([200, 200, 200, 255]))?);
-        let mut parts = Vec::new();
-        if listed.is_none() || options.get::<Option<Value>>("shape")?.is_some() {
-            parts.push(part(&options, color)?);
-        }
-        for (index, value) in listed.into_iter().flatten().enumerate() {
-            let options = Options::new(&MODEL, value);
-            if index == MOST_PARTS
-                || options.as_ref().is_ok_and(|options| options.get_or("parts", Value::Nil) != Ok(Value::Nil))
-            {
-                return Err("a model has at most 1,024 `parts`, and a part has none of its own".into());
-            }
-            parts.push(
-                options
-                    .and_then(|options| part(&options, color))
-                    .map_err(|why| format!("part {}: {why}", index + 1))?,
-            );
-            if parts.iter().filter_map(ModelPart::shape).map(Shape::points).sum::<usize>() > MOST_POINTS {
-                return Err("the heightfields of one model have at most 4,097 by 4,097 points in all".into());
-            }
-        }
-        let model = Model::of(parts);
-        model.check().map(|()| model)
-    }
-}
-
 /// The option tables of both realms.
-pub static RECORDS: &[&Record] = &[&BODY, &MODEL, &SHAPE];
+pub static RECORDS: &[&Record] = &[&BODY, &MODEL, &SLOT, &SHAPE];

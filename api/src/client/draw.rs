@@ -1,10 +1,12 @@
 //! `draw`: what is drawn in the world beside the entities.
 
+use std::sync::Arc;
+
 use glam::Vec3;
 use tidelock_sim::{Color, Model, orientation};
 use tidelock_view::{Environment, Line, LooseModel};
 
-use super::{Viewer, add};
+use super::{MOST_ITEMS, Viewer, add};
 use crate::declare::{FromLua, Namespace, Options, Record, Result, Typed, namespace};
 use crate::vm::Value;
 
@@ -12,7 +14,30 @@ use crate::vm::Value;
 pub static NAMESPACES: &[&Namespace<Viewer>] = &[&DRAW];
 
 /// Its option tables and results.
-pub static RECORDS: &[&Record] = &[&SKY];
+pub static RECORDS: &[&Record] = &[&MANNER, &SKY];
+
+/// The options of `draw.model`.
+static MANNER: Record = Record {
+    name: "DrawOptions",
+    doc: "How a model is drawn.",
+    keys: &[("held", "boolean?", "Whether it is placed from the camera, as a weapon in the hands is.")],
+};
+
+struct Manner {
+    held: bool,
+}
+
+impl Typed for Manner {
+    fn lua_type() -> String {
+        MANNER.name.into()
+    }
+}
+
+impl<C> FromLua<C> for Manner {
+    fn from_lua(_: &C, value: Value) -> Result<Self> {
+        Ok(Self { held: Options::new(&MANNER, value)?.get_or("held", false)? })
+    }
+}
 
 /// The keys of `draw.sky`.
 pub static SKY: Record = Record {
@@ -50,19 +75,19 @@ namespace!(
     /// Things in the world that only this client sees.
     pub static DRAW: Namespace<Viewer> = Functions("draw");
 
-    /// Draws a model in this frame.
-    fn model(viewer: &Viewer, model: Model, position: Vec3, rotation: Option<Vec3>) -> Result {
-        let effects = &mut viewer.presentation.borrow_mut().drawing.models;
-        model.parts.into_iter().try_for_each(|part| {
-            add(
-                effects,
-                LooseModel {
-                    model: Model::of(vec![part]),
-                    position,
-                    orientation: orientation(rotation.unwrap_or_default()),
-                },
-            )
-        })
+    /// Draws a model in this frame. With `{ held = true }`, it is a first-person view model: `position` and `rotation`
+    /// are from the camera, which looks along -Z, and it never sinks into a wall.
+    fn model(viewer: &Viewer, model: Model, position: Vec3, rotation: Option<Vec3>, options: Option<Manner>) -> Result {
+        let (model, orientation) = (Arc::new(viewer.rooted(model)), orientation(rotation.unwrap_or_default()));
+        let models = &mut viewer.presentation.borrow_mut().drawing.models;
+        let slots_so_far = models.last().map_or(0, |last| last.slots_so_far) + model.parts.len();
+        if slots_so_far > MOST_ITEMS {
+            return Err("more than 10,000 slots of models were drawn in one frame".into());
+        }
+        add(
+            models,
+            LooseModel { model, position, orientation, is_held: options.is_some_and(|it| it.held), slots_so_far },
+        )
     }
 
     /// Draws a glowing line in this frame; white, and 2 cm wide, by default.

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use tidelock_sim::{BodyDef, Model, Slot};
-use tidelock_vfs::data::{Keys, Level, Section};
+use tidelock_vfs::data::{self, Key, Keys, Level, Section};
 
 use super::class::{Class, overlay};
 use super::declarations::unknown;
@@ -17,6 +17,7 @@ use super::entity::{Entity, READ_ONLY};
 use super::life::{is_built_in, part_named};
 use super::{Sim, properties};
 use crate::declare::{FromLua, Result};
+use crate::parts::{has_content, overlay_model};
 use crate::realm::data::Converter;
 use crate::realm::hidden;
 use crate::vm::{Table, Value};
@@ -53,11 +54,18 @@ impl Sim {
         self.class_named(&class).map_err(|why| format!("archetype `{name}` at {}:{}: {why}", place.file, place.line))
     }
 
+    /// The mod whose file wrote a key of the table in `outer`.
+    fn writer_of(&self, outer: &Key, name: &str) -> Option<usize> {
+        let inner = if let data::Value::Table(keys) = &outer.value { keys.get(name) } else { None };
+        self.owner_named(inner.map_or(outer, |key| key).place.file.split('/').next()?)
+    }
+
     /// Makes fields of keys, weakest first. Each is typed like the class's property, and a table is merged into that.
     pub(super) fn fields_from(&self, class: &Class, sources: &[&Keys]) -> Table {
         let (vm, vector, text) = (&self.vm, Value::Vector(Vec3::ZERO), self.vm.string(""));
         let [part, hints] = [vm.table(), overlay(None, &class.properties)];
-        ["size", "offset", "rotation"].iter().for_each(|key| part.set_field(key, vector.clone()));
+        ["size", "offset", "rotation", "scale", "tiling"].iter().for_each(|key| part.set_field(key, vector.clone()));
+        ["name", "parent", "animation"].iter().for_each(|key| part.set_field(key, text.clone()));
         part.set_field("parts", vm.list([part.clone()]));
         ["position", "velocity", "rotation", "angular_velocity"]
             .iter()
@@ -73,6 +81,16 @@ impl Sim {
             {
                 let part = part_named(&key, &value).map(|part| class.part_tables[usize::from(part == "model")].clone());
                 fields.set(&key, properties::copy(&part.map_or_else(|| class.properties.get(&key), Value::from)));
+            }
+            if let Some((model, key)) = given.field("model").into_table().zip(keys.get("model")) {
+                let model = self.rooted_table(&model, &|name| self.writer_of(key, name).unwrap_or(class.owner));
+                // This drops a content that the new keys replace. Tables in the two are merged below.
+                if let Some(old) = fields.field("model").into_table().filter(|_| has_content(&model)) {
+                    let kept = overlay_model(Some(&old), &model);
+                    let dropped: Vec<_> = old.keys().filter(|key| kept.get(key).is_nil()).collect();
+                    dropped.iter().for_each(|key| old.set(key, Value::Nil));
+                }
+                given.set_field("model", model);
             }
             properties::merge(&fields, &given, 0);
         }
@@ -109,8 +127,9 @@ impl Sim {
         let fields = properties::copy(&start.field("fields")).into_table().expect("a start has fields");
         self.settle();
         for (key, value) in given.iter().flat_map(Table::entries) {
-            let varied = value.as_table().filter(|_| part_named(&key, &value).is_some());
-            let varied = varied.map(|part| overlay(fields.get(&key).as_table(), part).into());
+            let varied = part_named(&key, &value).zip(value.as_table());
+            let varied = varied
+                .map(|(part, over)| self.vary(part, fields.get(&key).as_table(), over, self.calling_mod()).into());
             fields.set(&key, varied.unwrap_or(value));
         }
         let (entity, state) = self.make(&class, Some(fields)).map_err(|why| {

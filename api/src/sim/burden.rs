@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::mem::take;
 use std::time::Duration;
 
-use tidelock_sim::{BodyKind, EntityId, ModelPart, Relief, Slot, World};
+use tidelock_sim::{BodyKind, Content, EntityId, ModelPart, Relief, Slot, World};
 use tidelock_vfs::Problem;
 
 use super::Sim;
@@ -56,19 +56,27 @@ impl Charges {
     }
 }
 
+fn bytes_of_slot(part: &ModelPart) -> usize {
+    let content = match &part.content {
+        Content::Shape(shape) => 8 * shape.points(),
+        Content::File(path) => path.len(),
+        Content::Scenery(scenery) => size_of_val(&**scenery) + scenery.clone().file_mut().map_or(0, |path| path.len()),
+        Content::Sound(source) => size_of_val(&**source) + source.clone().file_mut().map_or(0, |path| path.len()),
+        Content::Empty => 0,
+    };
+    let texts = [&part.name, &part.parent, &part.texture].into_iter().flatten();
+    size_of::<ModelPart>() + content + texts.map(|text| text.len()).sum::<usize>()
+}
+
 fn bytes_of(world: &World, slot: Slot, part: &Part) -> Option<usize> {
     match part {
         // Physics has its own copy of a heightfield, even of a class's.
         Part::Body if world.is_online(slot) => world.body(slot).map(|body| BODY + 9 * body.shape.points()),
         Part::Body => world.own_body(slot).map(|body| LABEL + 4 * body.shape.points()),
         Part::Model => {
-            let parts = world.own_model(slot)?.parts.iter();
-            Some(
-                LABEL
-                    + parts
-                        .map(|part| size_of::<ModelPart>() + 8 * part.shape().map_or(0, |shape| shape.points()))
-                        .sum::<usize>(),
-            )
+            let model = world.own_model(slot)?;
+            let texts = model.clips.iter().chain(&model.animation).map(|text| text.len());
+            Some(LABEL + model.parts.iter().map(bytes_of_slot).chain(texts).sum::<usize>())
         }
         Part::Name => world.name(slot).map(|name| LABEL + name.len()),
         Part::Link(name) => world.linked(slot, name).map(|_| 4 * LABEL + 2 * name.len()),

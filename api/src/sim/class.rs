@@ -9,6 +9,7 @@ use tidelock_vfs::{Problem, Severity};
 
 use super::behaviour::{Behaviour, Callback, Draft, Glue};
 use super::declarations::{Kind, Layer, unknown};
+use super::life::part_named;
 use super::{Sim, entity, game, properties};
 use crate::declare::{FromLua, Record, Seconds};
 use crate::realm::plain::ENTITY_FIELDS;
@@ -182,7 +183,8 @@ fn part<T: FromLua<()>>(sim: &Sim, layers: &Layers, key: &str) -> Result<(Option
         if layer.def.field(key) == Value::Bool(false) {
             merged = None;
         } else if let Some(table) = layer.read::<Table>(sim, &layer.def, key)? {
-            merged = Some((overlay(merged.as_ref().map(|(table, _)| table), &table), layer));
+            let home = sim.owner_named(&layer.home).unwrap_or(layer.owner);
+            merged = Some((sim.vary(key, merged.as_ref().map(|(table, _)| table), &table, home), layer));
         }
     }
     let Some((table, layer)) = merged else { return Ok((None, None)) };
@@ -224,7 +226,11 @@ fn resolve_class(sim: &Sim, glue: &Glue, definition: &Layer, layers: &Layers) ->
                 ));
             }
             let is_section = sim.data.tables.holds(&own.clone().into());
+            let has_model = part_named(&vm.string("model"), &own.field("model")).is_some();
             properties::merge(&properties, &if is_section { properties::thaw(&own) } else { own }, 0);
+            if let Some(model) = properties.field("model").as_table().filter(|_| has_model) {
+                properties.set_field("model", sim.rooted_table(model, &|_| layer.owner));
+            }
         }
         for key in ENTITY_FIELDS.iter().filter(|key| !layer.def.field(key).is_nil()) {
             let help = "give it another name, or put a starting value in `properties`";

@@ -419,7 +419,8 @@ namespace!(
 
     /// Gives it a model of its own, or none, in place of its class's.
     fn set_model(sim: &Sim, this: Entity, model: Option<Model>) -> Result {
-        sim.write(&this, |world, slot| world.set_model(slot, model.map(Arc::new)))?;
+        let model = model.map(|model| Arc::new(sim.rooted(model)));
+        sim.write(&this, |world, slot| world.set_model(slot, model))?;
         sim.charge_change(this.slot, Part::Model);
         Ok(())
     }

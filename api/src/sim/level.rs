@@ -14,6 +14,7 @@ use super::declarations::{self, Layer};
 use super::entity::Entity;
 use super::{Sim, properties};
 use crate::declare::{FromLua, Result};
+use crate::parts::{has_content, is_solid};
 use crate::realm::hidden;
 use crate::realm::plain::entity_id;
 use crate::vm::{Deferred, Table, Value};
@@ -68,6 +69,32 @@ fn scaled(part: &Table, scale: Vec3, may_have_parts: bool) -> Table {
     copy
 }
 
+/// A copy of a model at another size. One of plain solids is scaled as a body is, so that the two go on matching.
+fn scaled_model(model: &Table, scale: Vec3) -> Table {
+    let parts: Vec<_> = model.field("parts").as_table().map_or(Vec::new(), |parts| parts.sequence().collect());
+    let is_group = !parts.is_empty() && !has_content(model);
+    let is_plain = |slot: &Table| is_solid(slot) && ["parent", "scale"].iter().all(|key| slot.field(key).is_nil());
+    if is_plain(model) && parts.iter().filter_map(Value::as_table).all(is_plain) {
+        return scaled(model, scale, true);
+    }
+    let stretched = |slot: &Table| {
+        let copy = overlay(None, slot);
+        if !slot.field("parent").is_true() {
+            let vector = |key| Vec3::from_lua(&(), slot.field(key)).ok();
+            let own = slot.field("scale").as_number().map(|number| Vec3::splat(number as f32)).or(vector("scale"));
+            copy.set_field("scale", own.unwrap_or(Vec3::ONE) * scale);
+            copy.set_field("offset", vector("offset").map(|offset| offset * scale));
+        }
+        copy
+    };
+    let copy = stretched(model);
+    if !is_group && !parts.is_empty() {
+        let parts = parts.iter().map(|part| part.as_table().map_or(part.clone(), |part| stretched(part).into()));
+        copy.set_field("parts", model.vm().list(parts));
+    }
+    copy
+}
+
 impl Sim {
     /// The class of an entry, and its start.
     pub(super) fn entry_start(&self, level: &Level, index: usize) -> Result<(Rc<Class>, Table)> {
@@ -89,7 +116,10 @@ impl Sim {
         }
         for (key, of_class) in ["body", "model"].into_iter().zip(&class.part_tables) {
             if let Some((scale, part)) = scale.zip(fields.field(key).into_table().or_else(|| of_class.clone())) {
-                fields.set_field(key, scaled(&part, scale, true));
+                fields.set_field(
+                    key,
+                    if key == "model" { scaled_model(&part, scale) } else { scaled(&part, scale, true) },
+                );
             }
         }
         entry.name.iter().for_each(|name| fields.set_field("name", vm.string(name)));

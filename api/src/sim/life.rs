@@ -9,6 +9,7 @@ use super::class::{Class, overlay};
 use super::entity::{Entity, READ_ONLY};
 use super::{Sim, properties};
 use crate::declare::{FromLua, Record, Result};
+use crate::parts::overlay_model;
 use crate::profile::Work;
 use crate::realm::hidden;
 use crate::realm::plain::entity_id;
@@ -49,6 +50,11 @@ pub fn part_named(key: &Value, value: &Value) -> Option<&'static str> {
 }
 
 impl Sim {
+    /// A copy of the table of a `body` or a `model`, with the keys that the mod `owner` wrote in `over`.
+    pub(super) fn vary(&self, part: &str, base: Option<&Table>, over: &Table, owner: usize) -> Table {
+        if part == "model" { overlay_model(base, &self.rooted_table(over, &|_| owner)) } else { overlay(base, over) }
+    }
+
     /// The table of an entity that has a slot.
     #[inline]
     pub(super) fn table_at(&self, slot: Slot) -> Table {
@@ -114,8 +120,10 @@ impl Sim {
         let (mut state, mut spin) = (class.initial_state, None);
         for (key, value) in built_in {
             let key = key.to_text().unwrap_or_default();
-            let varied =
-                |part: usize| Value::from(value.as_table().map(|over| overlay(class.part_tables[part].as_ref(), over)));
+            let varied = |part: usize| {
+                let vary = |over| self.vary(&key, class.part_tables[part].as_ref(), over, self.calling_mod());
+                Value::from(value.as_table().map(vary))
+            };
             let read = match key.as_str() {
                 "name" => String::from_lua(self, value).map(|name| spawn.name = Some(name.into())),
                 "position" => Vec3::from_lua(self, value).map(|position| spawn.position = position),

@@ -27,6 +27,7 @@ mod publish;
 mod rules;
 mod save;
 mod simulation;
+mod slots;
 mod snapshot;
 mod sound;
 mod states;
@@ -78,7 +79,7 @@ pub fn namespaces() -> Vec<&'static Namespace<Sim>> {
 
 /// The API of `mod`, entities and players.
 pub fn members() -> Vec<&'static Namespace<Sim>> {
-    let own = [&migration::MOD, &entity::FIELDS, &entity::METHODS, &player::FIELDS, &player::METHODS];
+    let own = [&migration::MOD, &entity::FIELDS, &entity::METHODS, &slots::METHODS, &player::FIELDS, &player::METHODS];
     [&own, animation::MEMBERS, effects::MEMBERS, weather::MEMBERS, sound::MEMBERS, input::MEMBERS].concat()
 }
 

@@ -9,6 +9,8 @@ pub struct ModelFile {
     pub nodes: Vec<Node>,
     /// Its clips.
     pub clips: Vec<FileClip>,
+    /// The least and the greatest corner of a box around it at rest.
+    pub bounds: [Vec3; 2],
 }
 
 /// A bone, or whatever else has a place in a [`ModelFile`].

@@ -1,9 +1,13 @@
 //! What an entity looks and sounds like. Saves store these: append variants, never reorder them.
 
+mod edits;
+
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
+
+pub use edits::{Edit, SlotKeys};
 
 use crate::limits::usable;
 use crate::{Color, Scenery, Shape, SoundSource};
@@ -17,6 +21,8 @@ pub struct Model {
     pub clips: Option<Arc<str>>,
     /// The clip that loops while no other plays.
     pub animation: Option<Arc<str>>,
+    /// How it differs from its class's model, if it is that with some slots changed.
+    pub edits: Option<Vec<Edit>>,
 }
 
 /// One slot of a model.
@@ -38,6 +44,20 @@ pub struct ModelPart {
     pub scale: Vec3,
     /// Whether it shines by itself, unlit and casting no shadow.
     pub glow: bool,
+    /// Whether it adds its light to what is behind it.
+    pub additive: bool,
+    /// Whether it is seen and heard. [`Model::is_shown`] also asks what it hangs from.
+    pub visible: bool,
+    /// The full path of the image on its solid, or of one in place of its file's.
+    pub texture: Option<Arc<str>>,
+    /// How many times the image repeats, across and down.
+    pub tiling: Vec2,
+    /// How readily it bends in the wind; 0 for not at all.
+    pub sway: f32,
+    /// It is drawn when its entity is at least this far from the camera.
+    pub near: f32,
+    /// It is drawn when its entity is nearer to the camera than this.
+    pub far: f32,
 }
 
 /// What a slot holds.
@@ -67,6 +87,13 @@ impl ModelPart {
             rotation: Vec3::ZERO,
             scale: Vec3::ONE,
             glow: false,
+            additive: false,
+            visible: true,
+            texture: None,
+            tiling: Vec2::ONE,
+            sway: 0.0,
+            near: 0.0,
+            far: f32::MAX,
         }
     }
 
@@ -74,24 +101,81 @@ impl ModelPart {
     pub fn shape(&self) -> Option<&Shape> {
         if let Content::Shape(shape) = &self.content { Some(shape) } else { None }
     }
+
+    /// The paths of the files that it names.
+    pub fn files_mut(&mut self) -> impl Iterator<Item = &mut Arc<str>> {
+        let of_content = match &mut self.content {
+            Content::File(path) => Some(path),
+            Content::Scenery(scenery) => scenery.file_mut(),
+            Content::Sound(source) => source.file_mut(),
+            Content::Shape(_) | Content::Empty => None,
+        };
+        of_content.into_iter().chain(&mut self.texture)
+    }
+
+    /// Says what is wrong with it, if the picture cannot take it.
+    pub fn check(&self) -> Result<(), String> {
+        usable("offset", self.offset).and(usable("rotation", self.rotation)).map_err(|why| why.to_string())?;
+        let ranges = [
+            ("scale", &self.scale.to_array()[..], 0.0, 1e6),
+            ("tiling", &self.tiling.to_array(), -1e6, 1e6),
+            ("sway", &[self.sway], 0.0, 10.0),
+            ("near", &[self.near], 0.0, 1e9),
+        ];
+        for (key, values, least, most) in ranges {
+            if let Some(value) = values.iter().find(|value| !(least..=most).contains(*value)) {
+                return Err(format!("`{key}` must be from {least} to {most}, but is {value}"));
+            }
+        }
+        if self.far.is_nan() || self.far <= self.near {
+            return Err(format!("`far` must be more than `near`, which is {}, but is {}", self.near, self.far));
+        }
+        match &self.content {
+            Content::Shape(shape) => shape.check(),
+            Content::File(_) | Content::Empty => Ok(()),
+            Content::Scenery(scenery) => scenery.check(),
+            Content::Sound(source) => source.check(),
+        }
+    }
 }
 
 impl Model {
+    /// The most slots in a model.
+    pub const MOST_SLOTS: usize = 1024;
+    /// The most slots that one may hang from, one above another.
+    pub const MOST_DEPTH: usize = 32;
+
     /// A model of these slots alone.
     pub fn of(parts: Vec<ModelPart>) -> Self {
         Self { parts, ..Self::default() }
     }
 
+    /// The index of the slot with a name.
+    pub fn find(&self, name: &str) -> Option<usize> {
+        self.parts.iter().position(|part| part.name.as_deref() == Some(name))
+    }
+
+    /// A slot, then the slot that it hangs from, and so on. It ends at a bone, and after [`Self::MOST_DEPTH`] parents.
+    pub fn lineage(&self, slot: usize) -> impl Iterator<Item = usize> {
+        let parent = |slot: &usize| self.find(self.parts[*slot].parent.as_ref()?);
+        std::iter::successors(Some(slot), parent).take(Self::MOST_DEPTH + 1)
+    }
+
+    /// Whether a slot is visible, and so are the slots that it hangs from.
+    pub fn is_shown(&self, slot: usize) -> bool {
+        self.lineage(slot).all(|slot| self.parts[slot].visible)
+    }
+
+    /// The paths of the files that it names.
+    pub fn files_mut(&mut self) -> impl Iterator<Item = &mut Arc<str>> {
+        self.parts.iter_mut().flat_map(ModelPart::files_mut).chain(&mut self.clips)
+    }
+
     /// Says what is wrong with it, if the picture cannot take it.
     pub fn check(&self) -> Result<(), String> {
-        self.parts.iter().try_for_each(|part| {
-            usable("offset", part.offset).and(usable("rotation", part.rotation)).map_err(|why| why.to_string())?;
-            match &part.content {
-                Content::Shape(shape) => shape.check(),
-                Content::File(_) | Content::Empty => Ok(()),
-                Content::Scenery(scenery) => scenery.check(),
-                Content::Sound(source) => source.check(),
-            }
-        })
+        if self.parts.len() > Self::MOST_SLOTS {
+            return Err("a model has at most 1,024 slots".into());
+        }
+        self.parts.iter().try_for_each(ModelPart::check)
     }
 }

@@ -52,7 +52,11 @@ impl Default for Environment {
 #[derive(Clone, Debug, PartialEq)]
 pub struct LooseModel {
     /// What it looks like.
-    pub model: Model,
+    pub model: std::sync::Arc<Model>,
+    /// Whether it is placed from the camera, as a weapon in the hands is.
+    pub is_held: bool,
+    /// How many slots it and those before it in the frame have.
+    pub slots_so_far: usize,
     /// Where it is.
     pub position: Vec3,
     /// Which way it is turned.

@@ -71,6 +71,7 @@ impl World {
             if !self.parts[slot].own_model && self.parts[slot].model != model {
                 self.change_parts(slot, |parts| parts.model = model.clone());
             }
+            self.rebase_model(slot, model.as_deref());
             if !self.parts[slot].own_body {
                 self.replace_body(slot, &body);
             }

@@ -55,7 +55,7 @@ impl Parts {
         let floor = fixed.map(|body| radius(&body.shape)).filter(|reach| *reach > LEAST_FLOOR);
         let parts = self.model.iter().flat_map(|model| &model.parts);
         let scenery = parts.map(|part| match &part.content {
-            Content::Shape(shape) => part.offset.length() + radius(shape),
+            Content::Shape(shape) => part.offset.length() + radius(shape) * part.scale.max_element(),
             Content::Scenery(scenery) => part.offset.length() + scenery.reach(),
             Content::File(_) | Content::Empty | Content::Sound(_) => 0.0,
         });
@@ -84,6 +84,24 @@ impl World {
         self.parts[slot] = self.share_parts(self.class(slot), parts);
         self.note_parts(slot);
         self.activate(slot);
+    }
+
+    /// Changes some slots of an entity's model; the others go on following its class's. The caller checks them.
+    pub fn edit_model(&mut self, slot: Slot, change: impl FnOnce(&mut Model)) {
+        self.change_parts(slot, |parts| {
+            let model = Arc::make_mut(parts.model.get_or_insert_default());
+            if !std::mem::replace(&mut parts.own_model, true) {
+                model.edits = Some(Vec::new());
+            }
+            change(model);
+        });
+    }
+
+    /// Brings an edit of its class's model to an entity that has changed some slots.
+    pub(super) fn rebase_model(&mut self, slot: Slot, of_class: Option<&Model>) {
+        if let Some(model) = self.own_model(slot).and_then(|model| model.rebased(of_class)) {
+            self.change_parts(slot, |parts| parts.model = Some(Arc::new(model)));
+        }
     }
 
     /// Makes the flags and indexes agree with an entity's parts.
