@@ -1,4 +1,4 @@
-//! Builds the bundled mods and `stdlib/` into the program, as lists of paths and contents.
+//! Builds the bundled mods, `stdlib/` and the host's words into the program, as lists of paths and contents.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -11,7 +11,10 @@ fn main() -> io::Result<()> {
     let variable = |name| env::var_os(name).map(PathBuf::from).ok_or_else(|| io::Error::other(name));
     let (root, out) = (variable("CARGO_MANIFEST_DIR")?, variable("OUT_DIR")?);
     let mods = BUNDLED_MODS.map(|id| (format!("mods/{id}"), format!("{id}/"))).to_vec();
-    for (name, folders) in [("mods.rs", mods), ("stdlib.rs", vec![("stdlib".to_owned(), String::new())])] {
+    let whole = |folder: &str| vec![(folder.to_owned(), String::new())];
+    for (name, folders) in
+        [("mods.rs", mods), ("stdlib.rs", whole("stdlib")), ("words.rs", whole("host/app/locale/en"))]
+    {
         let mut entries = String::new();
         for (folder, prefix) in folders {
             println!("cargo::rerun-if-changed={folder}");

@@ -78,7 +78,9 @@ namespace!(
     fn text(viewer: &Viewer, text: Value, style: Option<Style>) -> Result {
         let text = viewer.text_of(&text)?;
         let text = String::from_utf8_lossy(&text.bytes()[..text.bytes().len().min(MOST_TEXT)]).into_owned();
-        viewer.show(style, |options, color, _| Ok(HudKind::Text { text, size: options.get_or("size", 20.0)?, color }))
+        viewer.show(style, |options, color, _| {
+            Ok(HudKind::Text { text, size: options.get_or("size", 20.0)?, color, align: None, width: None })
+        })
     }
 
     /// Draws a filled rectangle.

@@ -1,10 +1,12 @@
 //! The assets of one set of mods.
 
 use std::any::{Any, TypeId};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 use tidelock_vfs::{Problem, Vfs};
+
+use crate::Translations;
 
 /// Something that is read from a file.
 pub trait Asset: Any + Send + Sync + Sized {
@@ -22,6 +24,7 @@ pub struct Library {
     vfs: Arc<Vfs>,
     shelves: Mutex<FxHashMap<TypeId, Shelf>>,
     problems: Mutex<Vec<Problem>>,
+    translations: OnceLock<Arc<Translations>>,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -31,7 +34,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl Library {
     /// A library that has read nothing yet.
     pub fn new(vfs: Arc<Vfs>) -> Self {
-        Self { vfs, shelves: Mutex::default(), problems: Mutex::default() }
+        Self { vfs, shelves: Mutex::default(), problems: Mutex::default(), translations: OnceLock::new() }
     }
 
     /// The files that it reads.
@@ -56,6 +59,12 @@ impl Library {
     /// Makes an asset that comes from no file, such as what a camera sees, the one at a path.
     pub fn put<T: Asset>(&self, path: &str, asset: Arc<T>) {
         lock(&self.shelves).entry(TypeId::of::<T>()).or_default().insert(path.into(), asset);
+    }
+
+    /// The mods' translations and fonts, which the first call reads.
+    pub fn translations(&self) -> &Arc<Translations> {
+        self.translations
+            .get_or_init(|| Arc::new(Translations::of_mods(&self.vfs, &mut |problem| self.report(problem))))
     }
 
     /// Keeps a problem for the host to tell.

@@ -1,27 +1,23 @@
 //! Tidelock's interface: the HUD and scripts' windows, on egui.
+//!
+//! A [`Gui`] is one egui context that draws on a picture. The game's display, the menus and the host's tools each have
+//! their own, so that nothing a script asks for can cover or starve the others.
 
-mod canvas;
+mod devices;
+mod gui;
 mod hud;
-mod overlay;
-mod panels;
+mod images;
+mod polygon;
+pub mod theme;
 
-use tidelock_view::scene::View;
-use tidelock_view::{Display, Picture};
+pub use gui::{Gui, texture};
+pub use hud::show_hud;
 
-pub use overlay::{ConsoleView, Notice, Overlay};
-
-/// Draws the interface.
-#[derive(Default)]
-pub struct Gui {
-    canvas: canvas::Canvas,
+/// The first so many characters.
+pub fn head(text: &str, characters: usize) -> &str {
+    text.char_indices().nth(characters).map_or(text, |(end, _)| &text[..end])
 }
 
-impl Gui {
-    /// Draws over a picture of the world.
-    pub fn draw(&mut self, display: &Display, view: &View, overlay: &Overlay, picture: &mut Picture) {
-        self.canvas.begin(glam::vec2(picture.size().0 as f32, picture.size().1 as f32));
-        hud::paint(&mut self.canvas, &display.hud, view);
-        panels::paint(&mut self.canvas, overlay);
-        self.canvas.finish().draw(picture);
-    }
+fn color32(tidelock_sim::Color([red, green, blue, opacity]): tidelock_sim::Color) -> egui::Color32 {
+    egui::Color32::from_rgba_unmultiplied(red, green, blue, opacity)
 }

@@ -3,6 +3,7 @@
 mod bind;
 mod buffer;
 mod commands;
+mod complete;
 mod syntax;
 mod values;
 mod variables;
@@ -12,6 +13,7 @@ use tidelock_vfs::Problem;
 
 pub(crate) use self::buffer::Buffer;
 use self::commands::COMMANDS;
+pub(crate) use self::complete::Completions;
 use self::syntax::{split_command, words};
 pub(crate) use self::values::sort_options;
 pub(crate) use self::variables::{Variable, Variables};

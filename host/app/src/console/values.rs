@@ -40,7 +40,7 @@ fn choose(settings: &mut Settings, plan: &Plan, name: &str, text: &str) -> Resul
 }
 
 /// Each with its mod's id and its own name.
-fn settings_of(plan: &Plan) -> impl Iterator<Item = (&String, &String, &Setting)> {
+pub(super) fn settings_of(plan: &Plan) -> impl Iterator<Item = (&String, &String, &Setting)> {
     let mods = plan.vfs.mods().iter();
     mods.flat_map(|loaded| loaded.manifest.settings.iter().map(|(key, setting)| (&loaded.id, key, setting)))
 }

@@ -2,7 +2,6 @@
 
 mod controls;
 mod input_script;
-mod prompt;
 mod screen;
 mod stdin;
 

@@ -4,27 +4,24 @@ use std::time::{Duration, Instant};
 
 use tidelock_api::FrameTime;
 use tidelock_sim::TICK_RATE;
-use tidelock_ui::{ConsoleView, Gui, Overlay};
 use tidelock_vfs::Problem;
 use tidelock_view::{AdaptiveScale, Picture, Renderer, Window};
 
 use super::Controls;
-use super::prompt::Prompt;
 use crate::Host;
 use crate::clock::least_frame_time;
 use crate::console::Variable;
 use crate::error::problem_from;
+use crate::interface::Tools;
 use crate::profile::Lap;
 
 pub(crate) struct Screen {
     window: Window,
     renderer: Renderer,
-    gui: Gui,
+    tools: Tools,
     scale: AdaptiveScale,
     picture: Picture,
     controls: Controls,
-    prompt: Prompt,
-    is_console_open: bool,
     /// Whether `picture` is black, under `no_picture`.
     is_blank: bool,
 }
@@ -37,12 +34,10 @@ impl Screen {
         Ok(Self {
             window,
             renderer: Renderer::new(),
-            gui: Gui::default(),
+            tools: Tools::new(None),
             scale: AdaptiveScale::new(Duration::from_secs(1) / TICK_RATE),
             picture: Picture::new(width, height),
             controls: Controls::new(host),
-            prompt: Prompt::default(),
-            is_console_open: false,
             is_blank: false,
         })
     }
@@ -53,27 +48,18 @@ impl Screen {
 
     /// Reads the devices. Call it once a frame.
     pub fn listen(&mut self, host: &mut Host) {
-        let frame = self.window.poll();
-        let was_console_open = self.is_console_open;
+        let mut frame = self.window.poll();
+        self.tools.listen(host, &mut frame, false);
         frame.pressed.iter().for_each(|key| self.press(key.name(), host));
-        if was_console_open
-            && self.is_console_open
-            && let Some(line) = self.prompt.edit(&frame)
-        {
-            host.voice.reply(&format!("> {line}"));
-            host.buffer.push(&line);
-        }
-        let is_playing = !self.is_console_open && host.speed() > 0.0 && host.playback.is_none();
-        self.controls.listen(host, &frame, !self.is_console_open);
-        self.window.set_captured(is_playing && host.game.client.wants_pointer());
+        let is_playing = host.speed() > 0.0 && host.playback.is_none();
+        self.controls.listen(host, &frame, !self.tools.is_console_open());
+        self.window.set_captured(is_playing && host.game.client.wants_pointer() && !self.tools.frees_pointer(host));
     }
 
     fn press(&mut self, key: &str, host: &mut Host) {
-        let is_watching = host.playback.is_some() && !self.is_console_open;
+        let is_watching = host.playback.is_some();
         let speed = host.variables.number(Variable::TimeScale);
         match key {
-            "backquote" => self.is_console_open = !self.is_console_open,
-            "escape" if self.is_console_open => self.is_console_open = false,
             "escape" | "pause" => host.variables.toggle(Variable::Paused),
             "f5" => host.buffer.push("save"),
             "f9" => host.buffer.push("load"),
@@ -101,14 +87,14 @@ impl Screen {
         let blend = clock.blend();
         host.frame(FrameTime { dt: clock.game_dt, real_dt: clock.real_dt, fps: clock.fps(), count: 0, blend, paused });
         let (width, height) = self.window.size();
-        let was_blank = std::mem::replace(&mut self.is_blank, is_masked && !self.is_console_open);
+        let was_blank = std::mem::replace(&mut self.is_blank, is_masked && !self.tools.is_console_open());
         if self.picture.size() != (width, height) || self.is_blank && !was_blank {
             self.picture = Picture::new(width, height);
         }
-        let overlay = self.overlay(host);
         if !self.is_blank {
             let view = host.draw(&mut self.renderer, blend, &mut self.picture);
-            self.gui.draw(&host.game.presentation.get_or_insert_default().display, &view, &overlay, &mut self.picture);
+            self.tools.draw_game(host, &view, &mut self.picture);
+            self.tools.draw_over(host, &mut self.picture);
         }
         let lap = Lap::begin("present");
         self.window.present(&self.picture);
@@ -121,23 +107,5 @@ impl Screen {
     pub fn frame_time(&self, host: &Host) -> Duration {
         let [max, unfocused] = [Variable::FpsMax, Variable::FpsUnfocused].map(|it| host.variables.number(it));
         least_frame_time(max, unfocused, self.window.is_focused())
-    }
-
-    fn overlay(&mut self, host: &Host) -> Overlay {
-        let speed = host.speed();
-        let status = [
-            host.playback.as_ref().map(|_| format!("Replay, tick {}", host.current_tick())),
-            (speed != 1.0).then(|| if speed == 0.0 { "Paused".to_owned() } else { format!("Speed x{speed}") }),
-            host.variables.is_on(Variable::ShowFps).then(|| format!("{:.0} fps", host.clock.fps())),
-        ];
-        let status = status.into_iter().flatten().reduce(|left, right| format!("{left}   {right}"));
-        let mut board = host.voice.board();
-        let console = self.is_console_open.then(|| {
-            let mut lines = board.lines();
-            self.prompt.scroll = self.prompt.scroll.min(lines.len().saturating_sub(1));
-            lines.truncate(lines.len() - self.prompt.scroll);
-            ConsoleView { lines, input: self.prompt.line.clone() }
-        });
-        Overlay { notices: board.notices(), status, console }
     }
 }

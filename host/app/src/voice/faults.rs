@@ -40,8 +40,8 @@ impl Faults {
         self.folded.iter().map(|&index| self.errors[index].clone()).collect()
     }
 
-    /// Returns whether the problem should be shown.
-    pub fn take_in(&mut self, problem: &Problem) -> bool {
+    /// Returns whether the problem should be shown, and an error's position.
+    pub fn take_in(&mut self, problem: &Problem) -> (bool, Option<usize>) {
         let key = match problem.severity {
             Severity::Error => self.count(problem) as u64,
             _ => self.hasher.hash_one((&problem.mod_id, &problem.file, problem.line, &problem.message)),
@@ -57,7 +57,7 @@ impl Faults {
         } else if problem.severity == Severity::Error {
             self.folded.insert(key as usize);
         }
-        is_news
+        (is_news, (problem.severity == Severity::Error).then_some(key as usize))
     }
 
     pub fn forget(&mut self) {

@@ -15,6 +15,7 @@ use tidelock_vfs::{Problem, Severity, Vfs};
 use tracing::Level;
 
 use self::board::Board;
+pub(crate) use self::board::{Notice, Tone};
 use self::faults::Faults;
 use self::flood::Flood;
 pub(crate) use self::render::harmless;
@@ -69,7 +70,7 @@ impl Voice {
     /// News that the window shows too.
     pub fn announce(&self, text: &str) {
         self.reply(text);
-        self.board().notify(harmless(text), false);
+        self.board().announce(text);
     }
 
     /// Reports a problem, and returns it as the cause of a failure.
@@ -159,7 +160,7 @@ impl Voice {
         match said {
             Said::Print(line) => {
                 self.listener.print(&line);
-                self.board().append(&String::from_utf8_lossy(&line));
+                self.board().append(&String::from_utf8_lossy(&line), Tone::Plain);
             }
             Said::Log(level, source, text) => {
                 if self.admits(&source) {
@@ -167,13 +168,15 @@ impl Voice {
                 }
             }
             Said::Problem(problem) => {
-                let is_news = self.faults.borrow_mut().take_in(&problem);
+                let (is_news, fault) = self.faults.borrow_mut().take_in(&problem);
                 let is_error = problem.severity == Severity::Error;
                 if is_news && (is_error || problem.mod_id.as_deref().is_none_or(|id| self.admits(id))) {
                     let rendered = render::problem(&problem, self.files.borrow().as_deref());
                     self.listener.problem(&problem, &rendered);
-                    self.board().append(&rendered);
-                    self.board().notify(if is_error { rendered } else { harmless(&problem.message) }, is_error);
+                    self.board().append(&rendered, problem.severity.into());
+                    self.board().notify(&problem, fault);
+                } else if let Some(fault) = fault {
+                    self.board().recount(fault);
                 }
             }
         }
@@ -190,7 +193,12 @@ impl Voice {
     fn write_log(&self, level: Level, source: &str, text: &str) {
         let (source, text) = (harmless(source), if source == HOST { render::escape(text) } else { harmless(text) });
         self.listener.log(level, &source, &text);
-        self.board().append(&if source == HOST { text } else { format!("[{source}] {text}") });
+        let tone = match level {
+            Level::ERROR => Tone::Error,
+            Level::WARN => Tone::Warning,
+            _ => Tone::Plain,
+        };
+        self.board().append(&if source == HOST { text } else { format!("[{source}] {text}") }, tone);
     }
 }
 

@@ -1,80 +1,96 @@
-//! Blends the interface's triangles over the picture.
+//! Which pixels the interface's triangles cover.
 
 use std::ops::Range;
 
-use glam::{IVec2, Vec2};
+use glam::Vec2;
 use rayon::prelude::*;
-use wide::f32x4;
 
-use super::{Atlas, Interface, InterfaceVertex};
+use super::paint::Paint;
+use super::{Interface, InterfaceTexture, InterfaceVertex};
 use crate::Picture;
-use crate::raster::TILE_ROWS;
-use crate::raster::lanes::mix;
-use crate::raster::outline::{Outline, Plane, topmost};
 
-/// How many times over the interface may cover a tile.
-const MAX_LAYERS: usize = 32;
+/// The rows that one thread fills at a time.
+const BAND: usize = 64;
 
-type Face<'a> = (Outline, &'a [InterfaceVertex; 3]);
+/// How many times over the interface may cover a band. What lies deeper could hardly be seen, and without a bound a
+/// script could make a frame last minutes.
+const MOST_COATS: usize = 32;
+
+/// A triangle, with the rows and columns that it may touch.
+struct Face<'a> {
+    corners: &'a [InterfaceVertex; 3],
+    texture: &'a InterfaceTexture,
+    rows: Range<usize>,
+    columns: Range<usize>,
+    area: usize,
+}
+
+/// The first pixel whose centre is at or past a coordinate.
+#[inline]
+fn first_pixel(coordinate: f32, within: &Range<usize>) -> usize {
+    let edge = (coordinate - 0.5).max(within.start as i32 as f32).min(within.end as i32 as f32);
+    let whole = edge as i32;
+    (whole + i32::from((whole as f32) < edge)) as usize
+}
+
+fn pixels_between(from: f32, to: f32, within: &Range<usize>) -> Range<usize> {
+    let start = first_pixel(from, within);
+    start..first_pixel(to, within).max(start)
+}
 
 pub(super) fn draw(interface: &Interface, picture: &mut Picture) {
     let (width, height) = picture.size();
-    let mut tiles: Vec<Vec<Face>> = vec![Vec::new(); height.div_ceil(TILE_ROWS)];
-    for corners in &interface.triangles {
-        if let Some(outline) = Outline::new(corners.map(|corner| corner.position), (width, height)) {
-            tiles[outline.tiles(height)].iter_mut().for_each(|tile| tile.push((outline, corners)));
+    let mut faces = Vec::with_capacity(interface.layers.iter().map(|layer| layer.triangles.len()).sum());
+    let mut bands = vec![Vec::new(); height.div_ceil(BAND)];
+    for layer in &interface.layers {
+        let [least, most] = layer.clip;
+        let (across, down) =
+            (pixels_between(least.x, most.x, &(0..width)), pixels_between(least.y, most.y, &(0..height)));
+        for corners in &layer.triangles {
+            let [a, b, c] = corners.map(|corner| corner.position);
+            let (least, most, area) = (a.min(b).min(c), a.max(b).max(c), (b - a).perp_dot(c - a).abs() / 2.0);
+            let (columns, rows) = (pixels_between(least.x, most.x, &across), pixels_between(least.y, most.y, &down));
+            if area.is_normal() && !columns.is_empty() && !rows.is_empty() {
+                bands[rows.start / BAND..=(rows.end - 1) / BAND].iter_mut().for_each(|band| band.push(faces.len()));
+                faces.push(Face { corners, texture: &layer.texture, rows, columns, area: area as usize });
+            }
         }
     }
-    picture.pixels_mut().par_chunks_mut(width * TILE_ROWS).zip(tiles).enumerate().for_each(
-        |(index, (pixels, faces))| {
-            let rows = index * TILE_ROWS..height.min((index + 1) * TILE_ROWS);
-            for face in topmost(&faces, MAX_LAYERS * pixels.len(), |face| face.0.spans(&rows, width, |_, _| {})) {
-                fill(face, &interface.atlas, &rows, width, pixels);
-            }
-        },
-    );
-}
-
-fn fill((outline, corners): &Face, atlas: &Atlas, rows: &Range<usize>, width: usize, pixels: &mut [u32]) {
-    let textured = corners.iter().any(|corner| corner.texel != Vec2::ZERO);
-    if !textured && corners.iter().all(|corner| corner.color == corners[0].color) {
-        outline.spans(rows, width, |row, columns| {
-            let line = &mut pixels[(row - rows.start) * width..][columns];
-            line.iter_mut().for_each(|pixel| *pixel = over(*pixel, corners[0].color));
+    let bands = picture.pixels_mut().chunks_mut(width * BAND).zip(bands).enumerate();
+    let bands: Vec<_> = bands.filter(|(_, (_, list))| !list.is_empty()).collect();
+    bands.into_par_iter().for_each(|(index, (pixels, list))| {
+        let top = index * BAND;
+        let rows = |face: &Face| face.rows.start.max(top)..face.rows.end.min(top + BAND);
+        let mut spent = 0;
+        let buried = list.iter().rposition(|&face| {
+            let (face, rows) = (&faces[face], rows(&faces[face]).len());
+            spent += face.area.min(rows * face.columns.len()) + rows;
+            // A picture of a few pixels is still drawn whole.
+            spent > MOST_COATS * BAND * width.max(640)
         });
-        return;
-    }
-    let positions = corners.map(|corner| corner.position);
-    let color = Plane::through(positions, corners.map(|corner| f32x4::from(corner.color.map(f32::from))));
-    // From the letter's own corner, so that rounding does not depend on where in the atlas it lies.
-    let home = corners[0].texel.as_ivec2();
-    let texel = Plane::through(positions, corners.map(|corner| corner.texel - home.as_vec2()));
-    outline.spans(rows, width, |row, columns| {
-        for column in columns {
-            let offset = Vec2::new(column as f32, row as f32) + 0.5 - positions[0];
-            let coverage = if textured { sample(atlas, home, texel.at(offset)) } else { 1.0 };
-            if coverage > 0.0 {
-                let channels = (color.at(offset) * coverage).fast_round_int().to_array();
-                let pixel = &mut pixels[(row - rows.start) * width + column];
-                *pixel = over(*pixel, channels.map(|channel| channel.clamp(0, 255) as u8));
-            }
+        for &face in &list[buried.map_or(0, |at| at + 1)..] {
+            fill(&faces[face], rows(&faces[face]), top, width, pixels);
         }
     });
 }
 
-/// The atlas's opacity at an offset from a texel's corner, bilinearly.
-fn sample(atlas: &Atlas, home: IVec2, offset: Vec2) -> f32 {
-    let fixed = (offset.clamp(Vec2::splat(-4096.0), Vec2::splat(4096.0)) * 64.0 + (4096.0 * 64.0 - 31.5)).as_ivec2();
-    let (at, share): (IVec2, IVec2) = (home + (fixed >> 6) - 4096, fixed & 63);
-    let first = (at.y as usize).wrapping_mul(atlas.width).wrapping_add(at.x as usize);
-    let texel = |step: usize| i32::from(atlas.coverage.get(first.wrapping_add(step)).copied().unwrap_or(0));
-    let row = |step: usize| texel(step) * (64 - share.x) + texel(step + 1) * share.x;
-    (row(0) * (64 - share.y) + row(atlas.width) * share.y) as f32 * (1.0 / (255.0 * 64.0 * 64.0))
-}
-
-/// A premultiplied colour over a pixel.
-fn over(pixel: u32, [red, green, blue, opacity]: [u8; 4]) -> u32 {
-    // No channel above the opacity, so that none can carry into the next.
-    let color = u32::from_be_bytes([0, red.min(opacity), green.min(opacity), blue.min(opacity)]);
-    mix(pixel, 0, u32::from(opacity) + u32::from(opacity >= 128)) + color
+/// Each edge is followed down from its upper end, so two triangles that share it leave neither gap nor overlap.
+fn fill(face: &Face, rows: Range<usize>, top: usize, width: usize, pixels: &mut [u32]) {
+    let ordered = |a: Vec2, b: Vec2| if b.y < a.y { (b, a) } else { (a, b) };
+    let [a, b, c] = face.corners.map(|corner| corner.position);
+    let (a, b) = ordered(a, b);
+    let (b, c) = ordered(b, c);
+    let (a, b) = ordered(a, b);
+    let slope = |from: Vec2, to: Vec2| (to.x - from.x) / (to.y - from.y);
+    let (long, upper, lower) = (slope(a, c), slope(a, b), slope(b, c));
+    let paint = Paint::new(face.corners, face.texture);
+    for row in rows {
+        let y = row as i32 as f32 + 0.5;
+        let one = (y - a.y) * long + a.x;
+        let other = if y < b.y { (y - a.y) * upper + a.x } else { (y - b.y) * lower + b.x };
+        let columns = pixels_between(one.min(other), one.max(other), &face.columns);
+        if !columns.is_empty() {
+            paint.span(columns.start, row, &mut pixels[(row - top) * width..][columns]);
+        }
+    }
 }

@@ -1,20 +1,40 @@
 //! The interface as flat triangles.
 
 mod fill;
+mod paint;
 
 use std::sync::Arc;
 
 use glam::Vec2;
+use tidelock_assets::Image;
 
 use crate::Picture;
 
-/// Flat triangles over the world, from back to front.
+/// Flat triangles over the world.
 #[derive(Clone, Debug, Default)]
 pub struct Interface {
-    /// The triangles, in either winding.
+    /// From back to front.
+    pub layers: Vec<InterfaceLayer>,
+}
+
+/// Triangles that share a texture and a clip rectangle.
+#[derive(Clone, Debug)]
+pub struct InterfaceLayer {
+    /// From back to front, in either winding.
     pub triangles: Vec<[InterfaceVertex; 3]>,
-    /// The shapes of letters.
-    pub atlas: Arc<Atlas>,
+    /// What their colours are multiplied by.
+    pub texture: InterfaceTexture,
+    /// The top left and the bottom right corner of what may be drawn on, in pixels.
+    pub clip: [Vec2; 2],
+}
+
+/// The texture of an [`InterfaceLayer`].
+#[derive(Clone, Debug)]
+pub enum InterfaceTexture {
+    /// The shapes of letters. A triangle whose `uv` is zero at all three corners is a plain fill.
+    Letters(Arc<Atlas>),
+    /// An image, whose edges go on for ever.
+    Image(Arc<Image>),
 }
 
 /// A corner of a triangle of the [`Interface`].
@@ -22,8 +42,8 @@ pub struct Interface {
 pub struct InterfaceVertex {
     /// Pixels from the picture's top left.
     pub position: Vec2,
-    /// Texels from the atlas's top left; zero at all three corners for a plain fill.
-    pub texel: Vec2,
+    /// From 0 at the texture's top left to 1 at its bottom right.
+    pub uv: Vec2,
     /// sRGB, premultiplied, and opacity.
     pub color: [u8; 4],
 }
