@@ -45,7 +45,7 @@ impl Console {
         let screen = ui.ctx().content_rect();
         let area = screen.with_max_y((screen.height() * 0.46).round());
         let prompt = area.with_min_y(area.bottom() - 34.0);
-        let layer = egui::Area::new(Id::new("console")).order(Order::Foreground).fixed_pos(area.min).fade_in(false);
+        let layer = egui::Area::new(Id::unique("console")).order(Order::Foreground).fixed_pos(area.min).fade_in(false);
         layer.constrain(false).show(ui.ctx(), |ui| {
             ui.set_min_size(area.size());
             let painter = ui.painter().clone();
@@ -56,11 +56,11 @@ impl Console {
             self.edit(ui, prompt.shrink2(vec2(30.0, 8.0)), host, words);
             self.scrollback(&painter.with_clip_rect(area.with_max_y(prompt.top())), host, words);
         });
-        self.suggestions(&ui.ctx().layer_painter(egui::LayerId::new(Order::Tooltip, Id::new("hints"))), area, words);
+        self.suggestions(&ui.ctx().layer_painter(egui::LayerId::unique(Order::Tooltip, Id::new("hints"))), area, words);
     }
 
     fn edit(&mut self, ui: &mut Ui, rect: Rect, host: &mut Host, words: &Words) {
-        let id = Id::new("prompt");
+        let id = Id::unique("prompt");
         let mut keys = Vec::new();
         ui.input_mut(|input| {
             input.events.retain(|event| match *event {
