@@ -38,3 +38,29 @@ fn a_low_frame_limit_changes_the_frames_and_not_the_game() {
     assert_eq!(shown["state_hash"], headless["state_hash"]);
     assert!((2..15).contains(&shown["frames"].as_u64().unwrap()), "{shown}");
 }
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn window_gives_chords_clicks_and_the_wheel_to_both_realms() {
+    let init = "input.action('back', { keys = 's' })
+        input.action('stash', { keys = 'ctrl+s' })
+        input.action('fire', { keys = 'mouse_left' })
+        for _, name in { 'back', 'stash', 'fire' } do input.on(name, 'started', function() print('did ' .. name) end) end";
+    let client = "input.action('zoom', { wheel = true })
+        local zoom = 0
+        input.on('zoom', 'triggered', function(notches) zoom = zoom + notches; print('zoom ' .. zoom .. ';') end)
+        input.on('fire', 'started', function() print('at ' .. input.pointer.x .. ' ' .. input.pointer.y) end)
+        events.on('frame', function() if game.frame_count == 2 then print('ready') end end)";
+    let sandbox = Sandbox::new(&[("m/init.lua", init), ("m/client.lua", client)]);
+    let server = XServer::start(&sandbox, SIZE);
+    let mut live = server.play(&sandbox, "m --set fps_max=30");
+    live.prints("ready");
+    server.xdotool("mousemove 40 30 click 1");
+    assert_eq!(live.prints("at "), "240 180");
+    server.xdotool("key ctrl+s");
+    live.prints("did stash");
+    server.xdotool("click 4 click 4 click 4");
+    live.prints("zoom 3;");
+    live.signal("TERM");
+    assert!(!live.finish().exits(0).stdout.contains("did back"));
+}
