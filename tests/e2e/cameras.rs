@@ -73,7 +73,14 @@ fn a_spring_arm_draws_in_at_a_wall_and_eases_out() {
         if game.tick == 10 then assert(camera.position.z > 3.2 and camera.position.z < 5.5) end
         if game.tick == 90 then near(camera.position, v(0, 0.8, 6)); print('done') end";
     let director = "local director = cameras.director(cameras.spring_arm({ length = 6 }))";
-    passes(&yard("events.on('start', function() timer.after(5 / 60, function() world.find('wall'):destroy() end) end)", director, frame), 90);
+    passes(
+        &yard(
+            "events.on('start', function() timer.after(5 / 60, function() world.find('wall'):destroy() end) end)",
+            director,
+            frame,
+        ),
+        90,
+    );
 }
 
 #[test]

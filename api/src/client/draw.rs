@@ -1,13 +1,11 @@
 //! `draw`: what is drawn in the world beside the entities.
 
-use std::sync::Arc;
-
 use glam::Vec3;
 use tidelock_sim::{Color, Model, orientation};
 use tidelock_view::{Environment, Line, LooseModel};
 
 use super::{MOST_ITEMS, Viewer, add};
-use crate::declare::{FromLua, Namespace, Options, Record, Result, Typed, namespace};
+use crate::declare::{FromLua, Namespace, Options, Record, Result, Typed, alias, bad_argument, namespace};
 use crate::vm::Value;
 
 /// Its global tables, each one's functions before its fields.
@@ -22,6 +20,8 @@ static MANNER: Record = Record {
     doc: "How a model is drawn.",
     keys: &[("held", "boolean?", "Whether it is placed from the camera, as a weapon in the hands is.")],
 };
+
+alias!(AnyModel(Value) = "Model");
 
 struct Manner {
     held: bool,
@@ -42,7 +42,7 @@ impl<C> FromLua<C> for Manner {
 /// The keys of `draw.sky`.
 pub static SKY: Record = Record {
     name: "Sky",
-    doc: "Sun, sky and fog. A key that is left out has its daytime value.",
+    doc: "Sun, sky and fog. A key that is left out follows the weather.",
     keys: &[
         ("sun_direction", "vector?", "Toward the sun."),
         ("sun_color", "string?", "The colour of sunlight."),
@@ -60,13 +60,13 @@ impl Typed for Environment {
 
 impl<C> FromLua<C> for Environment {
     fn from_lua(_: &C, value: Value) -> Result<Self> {
-        let (options, day) = (Options::new(&SKY, value)?, Self::default());
+        let options = Options::new(&SKY, value)?;
         Ok(Self {
-            sun_direction: options.get_or("sun_direction", day.sun_direction)?,
-            sun_color: options.get_or("sun_color", day.sun_color)?,
-            sky_color: options.get_or("sky_color", day.sky_color)?,
-            horizon_color: options.get_or("horizon_color", day.horizon_color)?,
-            fog_distance: options.get_or("fog_distance", day.fog_distance)?,
+            sun_direction: options.get("sun_direction")?,
+            sun_color: options.get("sun_color")?,
+            sky_color: options.get("sky_color")?,
+            horizon_color: options.get("horizon_color")?,
+            fog_distance: options.get("fog_distance")?,
         })
     }
 }
@@ -77,8 +77,17 @@ namespace!(
 
     /// Draws a model in this frame. With `{ held = true }`, it is a first-person view model: `position` and `rotation`
     /// are from the camera, which looks along -Z, and it never sinks into a wall.
-    fn model(viewer: &Viewer, model: Model, position: Vec3, rotation: Option<Vec3>, options: Option<Manner>) -> Result {
-        let (model, orientation) = (Arc::new(viewer.rooted(model)), orientation(rotation.unwrap_or_default()));
+    fn model(
+        viewer: &Viewer,
+        model: AnyModel,
+        position: Vec3,
+        rotation: Option<Vec3>,
+        options: Option<Manner>,
+    ) -> Result {
+        let read = |value| Model::from_lua(viewer, value).map(|model| viewer.rooted(model));
+        let model = viewer.models.borrow_mut().get(viewer.calling_mod(), model.0, read);
+        let model = model.map_err(|why| bad_argument("draw", "model", "model", &why))?;
+        let orientation = orientation(rotation.unwrap_or_default());
         let models = &mut viewer.presentation.borrow_mut().drawing.models;
         let slots_so_far = models.last().map_or(0, |last| last.slots_so_far) + model.parts.len();
         if slots_so_far > MOST_ITEMS {
@@ -96,8 +105,8 @@ namespace!(
         add(&mut viewer.presentation.borrow_mut().drawing.lines, line)
     }
 
-    /// Sets the sun, the sky and the fog, until they are set again.
-    fn sky(viewer: &Viewer, sky: Environment) {
-        viewer.presentation.borrow_mut().drawing.environment = sky;
+    /// Puts these keys in place of what the weather gives, until the next call. With none, the weather has them all back.
+    fn sky(viewer: &Viewer, sky: Option<Environment>) {
+        viewer.presentation.borrow_mut().drawing.environment = sky.unwrap_or_default();
     }
 );

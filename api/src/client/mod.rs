@@ -3,9 +3,11 @@
 mod animation;
 mod camera;
 mod draw;
+mod effects;
 mod game;
 mod hud;
 mod input;
+mod model_cache;
 mod physics;
 mod sound;
 mod ui;
@@ -37,7 +39,16 @@ pub fn namespaces() -> Vec<&'static Namespace<Viewer>> {
         &camera::CAMERA_FIELDS,
         &physics::PHYSICS,
     ];
-    [&own, animation::NAMESPACES, draw::NAMESPACES, sound::NAMESPACES, input::NAMESPACES, ui::NAMESPACES].concat()
+    [
+        &own,
+        animation::NAMESPACES,
+        draw::NAMESPACES,
+        effects::NAMESPACES,
+        sound::NAMESPACES,
+        input::NAMESPACES,
+        ui::NAMESPACES,
+    ]
+    .concat()
 }
 
 /// The API of entities, and of the other types.
@@ -95,6 +106,7 @@ pub struct Viewer {
     entities: RefCell<FxHashMap<EntityId, Table>>,
     players: RefCell<FxHashMap<PlayerId, Table>>,
     presentation: RefCell<Presentation>,
+    models: RefCell<model_cache::ModelCache>,
     probe: RefCell<Probe>,
     wants_pointer: Cell<bool>,
     messages: RefCell<Vec<Message>>,
@@ -130,6 +142,7 @@ impl Viewer {
             entities: RefCell::default(),
             players: RefCell::default(),
             presentation: RefCell::default(),
+            models: RefCell::default(),
             probe: RefCell::default(),
             wants_pointer: Cell::new(false),
             messages: RefCell::default(),

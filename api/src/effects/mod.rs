@@ -1,13 +1,24 @@
-//! Lights, emitters, fog, water and passing effects, from the tables that describe them.
+//! Lights, emitters, fog, water, passing effects and the weather, as both realms describe and read them.
 
-use tidelock_sim::Scenery;
+pub mod passing;
+mod scenery;
+pub mod weather;
 
-use crate::declare::{Options, Record, Result};
+pub use scenery::scenery;
+
+use crate::declare::Record;
 
 /// The option tables of both realms.
-pub static RECORDS: &[&Record] = &[];
-
-/// Reads a slot's `light`, `emitter`, `fog` or `water`, if it has one.
-pub fn scenery(_slot: &Options) -> Result<Option<Scenery>> {
-    Ok(None)
-}
+pub static RECORDS: &[&Record] = &[
+    &scenery::LIGHT,
+    &scenery::EMITTER,
+    &scenery::FOG,
+    &scenery::WATER,
+    &passing::BURST,
+    &passing::DECAL,
+    &passing::BEAM,
+    &passing::TRACER,
+    &passing::FLASH,
+    &passing::DEBRIS,
+    &passing::DEBUG,
+];

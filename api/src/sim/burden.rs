@@ -60,7 +60,7 @@ fn bytes_of_slot(part: &ModelPart) -> usize {
     let content = match &part.content {
         Content::Shape(shape) => 8 * shape.points(),
         Content::File(path) => path.len(),
-        Content::Scenery(scenery) => size_of_val(&**scenery) + scenery.clone().file_mut().map_or(0, |path| path.len()),
+        Content::Scenery(scenery) => scenery.bytes(),
         Content::Sound(source) => size_of_val(&**source) + source.clone().file_mut().map_or(0, |path| path.len()),
         Content::Empty => 0,
     };

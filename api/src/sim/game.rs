@@ -101,6 +101,7 @@ impl Sim {
             living().for_each(|entity| self.destroy(&entity));
             living().for_each(|spawned_meanwhile| self.remove(&spawned_meanwhile));
             self.world_mut().forget_observers();
+            self.cue(tidelock_sim::Cue::Effect(tidelock_sim::EffectCue::Clear));
             self.mode.replace(Some(next));
             self.begin_mode();
         }

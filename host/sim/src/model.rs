@@ -105,10 +105,10 @@ impl ModelPart {
     /// The paths of the files that it names.
     pub fn files_mut(&mut self) -> impl Iterator<Item = &mut Arc<str>> {
         let of_content = match &mut self.content {
-            Content::File(path) => Some(path),
-            Content::Scenery(scenery) => scenery.file_mut(),
-            Content::Sound(source) => source.file_mut(),
-            Content::Shape(_) | Content::Empty => None,
+            Content::File(path) => vec![path],
+            Content::Scenery(scenery) => scenery.files_mut().collect(),
+            Content::Sound(source) => source.file_mut().into_iter().collect(),
+            Content::Shape(_) | Content::Empty => Vec::new(),
         };
         of_content.into_iter().chain(&mut self.texture)
     }

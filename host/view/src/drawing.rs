@@ -1,5 +1,7 @@
 //! What `client.lua` draws in the world.
 
+use std::sync::Arc;
+
 use glam::{Quat, Vec3};
 use tidelock_sim::{Color, Model};
 
@@ -21,38 +23,26 @@ impl Drawing {
     }
 }
 
-/// Sun, sky and fog.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// What a client has put in place of the weather's sun, sky and fog.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Environment {
     /// Toward the sun, of any length.
-    pub sun_direction: Vec3,
+    pub sun_direction: Option<Vec3>,
     /// The colour of sunlight.
-    pub sun_color: Color,
+    pub sun_color: Option<Color>,
     /// The sky overhead, which also lights the shade.
-    pub sky_color: Color,
+    pub sky_color: Option<Color>,
     /// The sky at the horizon, and the fog.
-    pub horizon_color: Color,
+    pub horizon_color: Option<Color>,
     /// How many metres away fog hides everything. Zero or less means no fog.
-    pub fog_distance: f32,
+    pub fog_distance: Option<f32>,
 }
 
-impl Default for Environment {
-    fn default() -> Self {
-        Self {
-            sun_direction: Vec3::new(0.55, 0.62, 0.4),
-            sun_color: Color([255, 238, 208, 255]),
-            sky_color: Color([74, 134, 212, 255]),
-            horizon_color: Color([200, 218, 232, 255]),
-            fog_distance: 300.0,
-        }
-    }
-}
-
-/// A model drawn for one frame.
+/// A model that belongs to no entity.
 #[derive(Clone, Debug, PartialEq)]
 pub struct LooseModel {
     /// What it looks like.
-    pub model: std::sync::Arc<Model>,
+    pub model: Arc<Model>,
     /// Whether it is placed from the camera, as a weapon in the hands is.
     pub is_held: bool,
     /// How many slots it and those before it in the frame have.

@@ -52,6 +52,7 @@ impl Host {
             }
         }
         self.effects.advance(now);
+        self.effects.take_warnings().into_iter().for_each(|warning| self.voice.problem(Problem::warning(warning)));
         self.play_sounds(sounds, time);
         self.tell_of_assets();
         for message in sent {

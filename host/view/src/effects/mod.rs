@@ -1,39 +1,116 @@
 //! Weather, lights, particles and effects that pass: all that dresses a scene beside its models.
+//!
+//! Nothing here is stepped. A particle, a raindrop or a flicker is worked out from the time and a seed when it is
+//! drawn, so a frame that is not drawn costs nothing, and a pause freezes them all.
 
+mod emitters;
+mod fixtures;
 mod lines;
+mod outlines;
+mod particles;
+mod passing;
+mod patterns;
+mod rain;
+mod sky;
+mod sprites;
 
-use tidelock_sim::EffectCue;
+pub use passing::Effects;
+pub(crate) use sky::lights;
 
-use crate::scene::{Lights, PlacedScenery, Scene, unit_color};
-use crate::{Environment, Frame};
+use glam::Vec3;
 
-/// The effects that are under way.
-#[derive(Default)]
-pub struct Effects {}
+use crate::Frame;
+use crate::scene::{PlacedScenery, Quality, Scene, View};
 
-impl Effects {
-    /// Starts an effect, at `time` seconds of game time.
-    pub fn start(&mut self, _cue: &EffectCue, _time: f64) {}
-
-    /// Is told of each frame of the client, whether or not it is drawn.
-    pub fn advance(&mut self, _time: f64) {}
+/// The most that one picture shows.
+struct Budget {
+    lamps: usize,
+    mists: usize,
+    waters: usize,
+    decals: usize,
+    particles: usize,
+    raindrops: usize,
+    /// The area of all sprites together, in squares as high as the picture.
+    overdraw: f32,
 }
 
-/// Sun, sky and fog. `extra_sight` is metres by which fog must recede, for an overview.
-pub(crate) fn lights(frame: &Frame, extra_sight: f32) -> Lights {
-    let environment = &frame.presentation.drawing.environment;
-    let fog_distance = if environment.fog_distance > 0.0 { environment.fog_distance + extra_sight } else { 0.0 };
-    Lights {
-        sun_direction: environment.sun_direction.normalize_or(Environment::default().sun_direction.normalize()),
-        sun: unit_color(environment.sun_color).truncate(),
-        sky: unit_color(environment.sky_color).truncate(),
-        horizon: unit_color(environment.horizon_color).truncate(),
-        fog_density: if fog_distance > 0.0 { fog_distance.max(1e-3).recip() } else { 0.0 },
-        ..Lights::default()
+impl Budget {
+    fn of(quality: Quality) -> Self {
+        match quality {
+            Quality::Low => {
+                Self { lamps: 8, mists: 2, waters: 4, decals: 32, particles: 1500, raindrops: 700, overdraw: 2.0 }
+            }
+            Quality::Medium => {
+                Self { lamps: 16, mists: 4, waters: 8, decals: 64, particles: 4000, raindrops: 1500, overdraw: 4.0 }
+            }
+            Quality::High => Self {
+                lamps: 48,
+                mists: 8,
+                waters: 16,
+                decals: 256,
+                particles: 12_000,
+                raindrops: 3500,
+                overdraw: 12.0,
+            },
+        }
     }
 }
 
+/// What a picture can show.
+#[derive(Clone, Copy)]
+struct Sight {
+    view: View,
+    /// The picture's height in pixels.
+    height: f32,
+    /// Metres at which fog hides everything.
+    range: f32,
+}
+
+impl Sight {
+    /// How much wider than high a picture is taken to be at most.
+    const WIDEST: f32 = 3.6;
+
+    /// Whether any of a sphere may show.
+    fn sees(&self, center: Vec3, radius: f32) -> bool {
+        let (view, offset) = (&self.view, center - self.view.eye);
+        let (depth, rise) = (offset.dot(view.forward), 0.5 / view.zoom);
+        let within = |across: f32, slope: f32| across.abs() - depth * slope <= radius * (1.0 + slope * slope).sqrt();
+        offset.length() - radius < self.range
+            && within(offset.dot(view.up), rise)
+            && within(offset.dot(view.right), rise * Self::WIDEST)
+    }
+
+    fn distance(&self, point: Vec3) -> f32 {
+        point.distance(self.view.eye).max(View::NEAR)
+    }
+
+    /// The metres that a pixel spans at a point.
+    fn pixel(&self, point: Vec3) -> f32 {
+        self.distance(point) / (self.view.zoom * self.height)
+    }
+}
+
+/// Keeps the items with the least keys, in order.
+fn keep_least<T>(items: &mut Vec<T>, most: usize, key: impl Fn(&T) -> f32) {
+    items.sort_by(|a, b| key(a).total_cmp(&key(b)));
+    items.truncate(most);
+}
+
 /// Adds all but the models to a scene, for a picture of this height.
-pub(crate) fn dress(scene: &mut Scene, frame: &Frame, _slots: &[PlacedScenery], height: f32) {
-    scene.translucent.extend(lines::ribbons(&frame.presentation.drawing.lines, &scene.view, height));
+pub(crate) fn dress(scene: &mut Scene, frame: &Frame, slots: &[PlacedScenery], height: f32) {
+    let sight = Sight { view: scene.view, height: height.max(1.0), range: scene.lights.fog_density.recip() };
+    let budget = Budget::of(frame.quality);
+    let mut sprites = sprites::Sprites::new(sight, budget.particles);
+    fixtures::add_lamps(scene, frame, slots, &budget, &mut sprites);
+    fixtures::add_mists(scene, slots, &sight, &budget);
+    fixtures::add_waters(scene, frame, slots, &sight, &budget);
+    fixtures::add_decals(scene, frame, &sight, &budget);
+    emitters::add(scene, frame, slots, &mut sprites);
+    rain::add(scene, frame, &budget, &mut sprites);
+    scene.sprites = sprites.finish(budget.overdraw);
+
+    let own = outlines::lines(frame, &sight);
+    for list in [&own, &frame.presentation.drawing.lines] {
+        scene.translucent.extend(lines::ribbons(list, &sight.view, height));
+    }
 }

@@ -120,7 +120,7 @@ fn place_all<'a>(frame: &Frame<'a>) -> (Vec<Placed<'a>>, Vec<PlacedScenery<'a>>)
             }
         }
     };
-    for loose in &frame.presentation.drawing.models {
+    for loose in frame.presentation.drawing.models.iter().chain(frame.effects.models()) {
         place(&loose.model, (loose.position, loose.orientation), None, Vec3::ZERO);
     }
     for entity in frame.replica.entities.iter().filter(|entity| !hidden.contains(&entity.id)) {

@@ -47,8 +47,8 @@ impl Dice {
         }
         stage.replica.entities[0].orientation = Quat::from_xyzw(self.number(), 0.0, 0.0, self.number());
         stage.shown.camera = Some(Camera::new(self.point(), self.point(), self.number() / 4.0));
-        stage.shown.drawing.environment.sun_direction = self.point();
-        stage.shown.drawing.environment.fog_distance = self.number() * 30.0;
+        stage.shown.drawing.environment.sun_direction = Some(self.point());
+        stage.shown.drawing.environment.fog_distance = Some(self.number() * 30.0);
         stage.shown.drawing.lines.push(Line { from: self.point(), to: self.point(), width: self.number(), color: RED });
         stage
     }

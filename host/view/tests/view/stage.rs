@@ -22,7 +22,7 @@ impl Stage {
     /// An empty world with no fog, seen from ten metres along +Z.
     pub fn new() -> Self {
         let mut stage = Self::default();
-        stage.shown.drawing.environment.fog_distance = 0.0;
+        stage.shown.drawing.environment.fog_distance = Some(0.0);
         stage.look(Vec3::Z * 10.0, Vec3::ZERO);
         stage
     }

@@ -78,7 +78,7 @@ fn ground_that_passes_behind_the_camera_has_no_holes_or_speckles() {
 fn shapes_cast_shadows_unless_hidden_glowing_or_translucent() {
     let ground_under = |color: Color, glow: bool, hidden: bool| {
         let mut stage = Stage::new();
-        stage.shown.drawing.environment.sun_direction = vec3(1.0, 1.0, 0.0);
+        stage.shown.drawing.environment.sun_direction = Some(vec3(1.0, 1.0, 0.0));
         stage.look(vec3(0.0, 6.0, 6.0), Vec3::ZERO);
         stage.add(cube(2.0), color, vec3(20.0, 20.0, 0.0)).glow = glow;
         stage.add(Shape::Box { size: vec3(50.0, 1.0, 50.0) }, Color([150, 150, 150, 255]), Vec3::NEG_Y * 0.5);
@@ -109,7 +109,7 @@ fn a_hill_shades_the_ground_behind_it() {
         let heights = (0..21 * 21).map(|at| if at % 21 == 15 { hill } else { 0.0 }).collect();
         let field = Heightfield { columns: 21, rows: 21, size: vec3(20.0, 1.0, 20.0), heights, colors: Vec::new() };
         let mut stage = Stage::new();
-        stage.shown.drawing.environment.sun_direction = vec3(1.0, 1.0, 0.0);
+        stage.shown.drawing.environment.sun_direction = Some(vec3(1.0, 1.0, 0.0));
         stage.look(vec3(0.0, 6.0, 6.0), Vec3::ZERO);
         stage.add(Shape::Heightfield(field.into()), RED, Vec3::ZERO);
         middle(&stage.draw())[0]
@@ -122,7 +122,7 @@ fn a_hill_shades_the_ground_behind_it() {
 fn heightfields_that_abut_are_shaded_as_one() {
     let picture = |tiles: u32| {
         let (mut stage, cells) = (Stage::new(), 8 / tiles);
-        stage.shown.drawing.environment.sun_direction = vec3(0.5, 1.0, 0.4);
+        stage.shown.drawing.environment.sun_direction = Some(vec3(0.5, 1.0, 0.4));
         stage.look(vec3(4.0, 8.0, 6.0), vec3(4.0, 0.0, 4.0));
         for (left, top) in (0..tiles * tiles).map(|tile| (tile % tiles * cells, tile / tiles * cells)) {
             // A ridge along each seam, where the slopes on its two sides differ most.
@@ -160,7 +160,7 @@ fn fog_hides_what_is_beyond_its_distance() {
     let sky = middle(&stage.draw());
     stage.add(cube(2.0), RED, Vec3::ZERO);
     assert_ne!(middle(&stage.draw()), sky);
-    stage.shown.drawing.environment.fog_distance = 8.0;
+    stage.shown.drawing.environment.fog_distance = Some(8.0);
     assert_eq!(middle(&stage.draw()), sky);
 }
 
