@@ -56,7 +56,7 @@ impl Console {
             self.edit(ui, prompt.shrink2(vec2(30.0, 8.0)), host, words);
             self.scrollback(&painter.with_clip_rect(area.with_max_y(prompt.top())), host, words);
         });
-        self.suggestions(&ui.ctx().layer_painter(egui::LayerId::unique(Order::Tooltip, Id::new("hints"))), area, words);
+        self.suggestions(&ui.ctx().layer_painter(egui::LayerId::new(Order::Tooltip, Id::unique("hints"))), area, words);
     }
 
     fn edit(&mut self, ui: &mut Ui, rect: Rect, host: &mut Host, words: &Words) {

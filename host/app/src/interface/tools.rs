@@ -79,7 +79,7 @@ impl Tools {
         self.over.set_fonts(words.fonts());
         self.over.run(&std::mem::take(&mut self.heard), picture, |ui| {
             let screen = ui.ctx().content_rect();
-            let painter = ui.ctx().layer_painter(LayerId::unique(Order::Background, Id::new("notices")));
+            let painter = ui.ctx().layer_painter(LayerId::new(Order::Background, Id::unique("notices")));
             show_status(&painter, screen, host, &words, self.is_menu_open);
             if self.is_console_open {
                 self.console.show(ui, host, &words);
