@@ -39,16 +39,7 @@ pub fn namespaces() -> Vec<&'static Namespace<Viewer>> {
         &camera::CAMERA_FIELDS,
         &physics::PHYSICS,
     ];
-    [
-        &own,
-        animation::NAMESPACES,
-        draw::NAMESPACES,
-        effects::NAMESPACES,
-        sound::NAMESPACES,
-        input::NAMESPACES,
-        ui::NAMESPACES,
-    ]
-    .concat()
+    [&own, draw::NAMESPACES, effects::NAMESPACES, sound::NAMESPACES, input::NAMESPACES, ui::NAMESPACES].concat()
 }
 
 /// The API of entities, and of the other types.
@@ -59,7 +50,7 @@ pub fn members() -> Vec<&'static Namespace<Viewer>> {
 /// The option tables and results of the API.
 pub fn records() -> Vec<&'static Record> {
     let own = [&game::PLAYER, &camera::VIEW, &camera::RENDER, &crate::sim::physics::FILTER, &crate::sim::physics::HIT];
-    [&own, animation::RECORDS, draw::RECORDS, sound::RECORDS, input::RECORDS, ui::RECORDS].concat()
+    [&own, draw::RECORDS, sound::RECORDS, input::RECORDS, ui::RECORDS].concat()
 }
 
 /// How many things of one kind a frame may have.

@@ -26,6 +26,7 @@ pub enum Part {
     Body,
     Model,
     Name,
+    Animation,
     Link(String),
 }
 
@@ -78,6 +79,7 @@ fn bytes_of(world: &World, slot: Slot, part: &Part) -> Option<usize> {
             let texts = model.clips.iter().chain(&model.animation).map(|text| text.len());
             Some(LABEL + model.parts.iter().map(bytes_of_slot).chain(texts).sum::<usize>())
         }
+        Part::Animation => world.animation(slot).map(|animation| animation.bytes()),
         Part::Name => world.name(slot).map(|name| LABEL + name.len()),
         Part::Link(name) => world.linked(slot, name).map(|_| 4 * LABEL + 2 * name.len()),
     }
@@ -106,7 +108,7 @@ impl Sim {
     /// Charges a mod for the whole of an entity.
     pub(super) fn charge_entity(&self, world: &World, slot: Slot, owner: usize) {
         let links = world.links(slot).map(|(name, _)| Part::Link(name.into()));
-        let parts = [Part::Body, Part::Model, Part::Name].into_iter().chain(links);
+        let parts = [Part::Body, Part::Model, Part::Name, Part::Animation].into_iter().chain(links);
         parts
             .filter(|part| bytes_of(world, slot, part).is_some())
             .for_each(|part| self.charge_part(world, slot, part, owner));

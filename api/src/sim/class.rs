@@ -51,6 +51,11 @@ pub static CLASS: Record = Record {
             "Runs in its turn while it is offline, with the seconds since its last turn, or since it went offline.",
         ),
         ("on_collision", "fun(self: Entity, other: Entity, contact: Contact)?", "Runs when it starts to touch a body."),
+        (
+            "on_clip_end",
+            "fun(self: Entity, clip: string, layer: string)?",
+            "Runs when a clip that does not loop reaches its end. A notify calls `on_NAME` in the same way.",
+        ),
         ("on_trigger_enter", "fun(self: Entity, other: Entity)?", "Runs for a trigger and for what enters it."),
         ("on_trigger_leave", "fun(self: Entity, other: Entity)?", "Runs for a trigger and for what leaves it."),
     ],

@@ -11,6 +11,7 @@ use tidelock_sim::{BodyDef, EntityId, Life, Model, Refused, Slot, World};
 use tidelock_vfs::Problem;
 
 use super::Sim;
+use super::animation::{Hold, Name};
 use super::burden::Part;
 use super::life::part_named;
 use super::timer::Wait;
@@ -371,9 +372,14 @@ namespace!(
         sim.write_vector(&this, "position", position, World::teleport)
     }
 
-    /// Makes it follow a parent, from where it is now; with `nil`, frees it. Destroying the parent frees it too.
-    fn attach(sim: &Sim, this: Entity, parent: Option<Entity>) -> Result {
-        sim.write(&this, |world, slot| world.attach(slot, parent.map(|parent| parent.slot)))
+    /// Makes it follow a parent, from where it is now; with `nil`, frees it. Destroying the parent frees it too. With
+    /// a `bone` of the parent's model, it jumps there and follows that.
+    fn attach(sim: &Sim, this: Entity, parent: Option<Entity>, bone: Option<Name>, options: Option<Hold>) -> Result {
+        match (parent, bone) {
+            (Some(parent), Some(bone)) => sim.attach_to_bone(&this, &parent, bone, options),
+            _ if options.is_some() => Err("`attach` takes options only with a parent and a bone".into()),
+            (parent, _) => sim.write(&this, |world, slot| world.attach(slot, parent.map(|parent| parent.slot))),
+        }
     }
 
     /// Returns what is attached to it, by id.

@@ -191,6 +191,7 @@ impl Sim {
     pub(super) fn remove(&self, Entity { table, id, slot }: &Entity) {
         let mut world = self.world_mut();
         if world.life(*slot) != Life::Destroyed {
+            self.release_all_waiters(&world, *slot);
             world.destroy(*slot);
             self.charges.borrow_mut().release(self.vm.guard(), *id, *slot);
             self.destroyed.borrow_mut().push(*slot);

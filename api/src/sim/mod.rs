@@ -74,7 +74,7 @@ pub fn namespaces() -> Vec<&'static Namespace<Sim>> {
         &player::NET,
         &console::CONSOLE,
     ];
-    [&own, animation::NAMESPACES, effects::NAMESPACES, weather::NAMESPACES, sound::NAMESPACES].concat()
+    [&own, effects::NAMESPACES, weather::NAMESPACES, sound::NAMESPACES].concat()
 }
 
 /// The API of `mod`, entities and players.

@@ -48,6 +48,14 @@ impl Scripts for Sim {
         self.deliver(event);
     }
 
+    fn follow_bones(&self) {
+        self.move_with_bones();
+    }
+
+    fn notify(&self) {
+        self.deliver_notifies();
+    }
+
     fn post_update(&self) {
         self.update_all(true);
         self.call_mode("on_post_update", &[TICK_SECONDS.into()]);

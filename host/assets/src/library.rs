@@ -25,6 +25,7 @@ pub struct Library {
     shelves: Mutex<FxHashMap<TypeId, Shelf>>,
     problems: Mutex<Vec<Problem>>,
     translations: OnceLock<Arc<Translations>>,
+    pub(crate) rigs: crate::animation::Rigs,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -34,7 +35,13 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl Library {
     /// A library that has read nothing yet.
     pub fn new(vfs: Arc<Vfs>) -> Self {
-        Self { vfs, shelves: Mutex::default(), problems: Mutex::default(), translations: OnceLock::new() }
+        Self {
+            vfs,
+            shelves: Mutex::default(),
+            problems: Mutex::default(),
+            translations: OnceLock::new(),
+            rigs: Default::default(),
+        }
     }
 
     /// The files that it reads.

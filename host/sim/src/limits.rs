@@ -123,7 +123,7 @@ impl Shape {
     }
 
     /// The sides of the box around it; for a heightfield, its `size`.
-    pub(crate) fn extent(&self) -> Vec3 {
+    pub fn extent(&self) -> Vec3 {
         match *self {
             Self::Box { size } => size,
             Self::Sphere { radius } => Vec3::splat(2.0 * radius),

@@ -24,6 +24,10 @@ pub trait Scripts {
     fn update_entities(&self);
     /// Delivers a contact or a trigger event. Either entity may be gone by now.
     fn physics_event(&self, event: &PhysicsEvent);
+    /// Moves what is attached to bones.
+    fn follow_bones(&self) {}
+    /// Delivers the notifies of clips.
+    fn notify(&self) {}
     /// Runs every `on_post_update`.
     fn post_update(&self);
     /// Loads and unloads sectors, and takes entities online and offline.
@@ -49,10 +53,13 @@ pub fn tick(world: &RefCell<World>, scripts: &impl Scripts, inputs: &[Input]) {
     phase("physics");
     let relief = scripts.relief();
     world.borrow_mut().step_with(relief, Graph::default());
+    scripts.follow_bones();
     phase("contacts");
     let events = world.borrow_mut().take_events();
     events.iter().for_each(|event| scripts.physics_event(event));
     world.borrow_mut().reuse_events(events);
+    phase("animation");
+    scripts.notify();
 
     phase("post_update");
     scripts.post_update();

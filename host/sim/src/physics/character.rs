@@ -7,6 +7,7 @@ use rapier3d::parry::query::QueryDispatcher;
 use rapier3d::prelude::{Collider, ColliderHandle, QueryPipeline, Ray, Shape as Solid};
 
 use super::cropped::Cropped;
+use super::limbs::is_limb;
 use super::{Filter, Physics, Pose, owner, shapes};
 use crate::limits::confine;
 use crate::{BodyKind, DT, EntityId, Shape};
@@ -144,7 +145,9 @@ impl Physics {
         passes: impl Fn(EntityId) -> bool,
         work: impl FnOnce(&Walker) -> T,
     ) -> T {
-        let admits = |_: ColliderHandle, collider: &Collider| !collider.is_sensor() && !passes(owner(collider));
+        let admits = |_: ColliderHandle, collider: &Collider| {
+            !collider.is_sensor() && !is_limb(collider) && !passes(owner(collider))
+        };
         work(&Walker { physics: self, queries: self.queries(&admits), solid })
     }
 

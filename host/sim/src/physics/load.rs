@@ -28,6 +28,8 @@ const CROWDING: u64 = 4000;
 const JOSTLING: u64 = 32_000;
 /// How many times a character's move looks at what is around it.
 const WALK: u64 = 4;
+/// A limb, with its joint.
+const LIMB: u64 = 10_000;
 /// The speed to which rapier holds dynamic bodies.
 const FASTEST: f32 = 400.0;
 
@@ -149,7 +151,7 @@ impl Physics {
     /// out. `moving` holds bodies with their velocities, and is used up.
     pub fn overload(&self, moving: &mut Vec<(EntityId, Vec3)>, budget: u64) -> Option<Vec<(EntityId, u64)>> {
         let tally = &mut *self.tally.lock().unwrap_or_else(PoisonError::into_inner);
-        let (busy, all) = (moving.len() + self.placed.len(), self.handles.len() as u64);
+        let (busy, all) = (moving.len() + self.placed.len(), self.rapier.colliders.len() as u64);
         let dearest = own_cost(BodyKind::Character) + all * (WALK * PAIR + JOSTLING);
         let is_light = self.cells == 0 && (busy as u64).saturating_mul(dearest) <= budget
             || busy >= FEW && self.surely_fits(moving, budget, tally);
@@ -191,7 +193,7 @@ impl Physics {
     fn estimate(&self, region: &Aabb, cell: f32, Tally { census, busy, large, .. }: &mut Tally) -> Option<u64> {
         let (tree, colliders) = (self.rapier.query_pipeline().bvh, &self.rapier.colliders);
         let mut room = busy.len() * (1 + MOST_BYSTANDERS);
-        census.reset(room.min(self.handles.len()), cell);
+        census.reset(room.min(colliders.len()), cell);
         large.clear();
         tree.traverse(|node| {
             let bounds = node.aabb();
@@ -210,7 +212,7 @@ impl Physics {
 
         (room > 0).then(|| {
             let costs = busy.iter().map(|&Busy { collider, kind, motion, reach }| {
-                let (mut peers, mut cells) = (census.most_around(&reach).unwrap_or(self.handles.len() as u64), 0u64);
+                let (mut peers, mut cells) = (census.most_around(&reach).unwrap_or(colliders.len() as u64), 0u64);
                 for (_, terrain) in large.iter().filter(|(bounds, _)| bounds.intersects(&reach)) {
                     peers += 1;
                     if let Some(terrain) = *terrain {
@@ -263,6 +265,30 @@ impl Physics {
             }
         }
         total
+    }
+
+    /// Counts what the limbs would cost the next step, with each entity's shares of it, until it passes `budget`.
+    pub fn limb_load(&self, budget: u64) -> (u64, Vec<(EntityId, u64)>) {
+        let (queries, mut total, mut shares) = (self.rapier.query_pipeline(), 0u64, Vec::new());
+        for (&id, limbs) in self.limbs.iter().filter(|(id, _)| !self.are_limbs_asleep(**id)) {
+            let mut cost = 0u64;
+            for &(body, collider) in limbs {
+                let motion = motion_of(BodyKind::Dynamic, self.rapier.bodies[body].linvel());
+                let (bounds, mut peers, mut cells) = (self.rapier.colliders[collider].compute_aabb(), 0, 0u64);
+                for (_, other) in queries.intersect_aabb_conservative(swept(bounds, motion)) {
+                    peers += u64::from(owner(other) != id);
+                    cells = cells.saturating_add(cells_under(other, || bounds, motion));
+                }
+                let own = LIMB + peers * PAIR + peers.saturating_sub(CROWD) * CROWDING;
+                cost = cost.saturating_add(own).saturating_add(cells.saturating_mul(CELL));
+            }
+            shares.push((id, cost.min(budget)));
+            total = total.saturating_add(cost);
+            if total > budget {
+                break;
+            }
+        }
+        (total, shares)
     }
 
     /// Whether a query would look at more than `most` cells of terrain.

@@ -9,11 +9,14 @@ mod census;
 mod character;
 mod contacts;
 mod cropped;
+mod joints;
+mod limbs;
 mod load;
 mod probe;
 mod query;
 mod shapes;
 
+use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 pub(crate) use cache::Cache;
@@ -25,7 +28,8 @@ pub use probe::{Cast, Probe};
 pub use query::{Filter, Hit};
 pub(crate) use rapier3d::math::Pose;
 use rapier3d::prelude::{
-    Collider, ColliderHandle, PairFilterContext, PhysicsHooks, PhysicsWorld, RigidBodyHandle, RigidBodySet, SolverFlags,
+    Collider, ColliderHandle, PairFilterContext, PhysicsHooks, PhysicsWorld, RigidBody, RigidBodyHandle, RigidBodySet,
+    SolverFlags,
 };
 use rustc_hash::FxHashSet;
 
@@ -52,6 +56,7 @@ struct Handles {
 pub(crate) struct Physics {
     rapier: PhysicsWorld,
     handles: by_id::ById<Handles>,
+    limbs: BTreeMap<EntityId, limbs::LimbHandles>,
     /// The bodies that were added or placed since the last step.
     placed: FxHashSet<EntityId>,
     /// The cells of all terrain.
@@ -112,7 +117,15 @@ impl Physics {
         self.placed.remove(&id);
         self.cells -= load::cells_of(&self.rapier.colliders[handles.collider]);
         self.rapier.remove_body(handles.body);
-        if self.handles.is_empty() {
+        self.clear_if_empty();
+    }
+
+    fn is_empty(&self) -> bool {
+        self.handles.is_empty() && self.limbs.is_empty()
+    }
+
+    fn clear_if_empty(&mut self) {
+        if self.is_empty() {
             // No step runs and no cache is saved without bodies, so nothing of the old ones may linger.
             self.rapier = PhysicsWorld { gravity: self.gravity(), ..PhysicsWorld::new() };
         }
@@ -178,21 +191,27 @@ impl Physics {
         self.placed.clear();
         // A set costs as much to go over as the most that it ever held.
         self.placed.shrink_to(1024);
-        if !self.handles.is_empty() {
+        if !self.is_empty() {
             self.rapier.step_with_events(&Kinship(related), &self.contacts);
         }
     }
 
-    /// The dynamic bodies that are not asleep.
+    /// The dynamic bodies that are not asleep, other than limbs.
     pub fn awake(&self) -> impl Iterator<Item = EntityId> {
         let bodies = self.rapier.islands.active_bodies().filter_map(|handle| self.rapier.bodies.get(handle));
-        bodies.filter(|body| body.is_dynamic()).map(|body| EntityId(body.user_data as u64))
+        let is_entity = |body: &&RigidBody| body.is_dynamic() && limbs::limb_index(body.user_data).is_none();
+        bodies.filter(is_entity).map(|body| EntityId(body.user_data as u64))
     }
 
     /// `None` if the solver gave up on the body.
     #[inline]
     pub fn state(&self, id: EntityId) -> Option<BodyState> {
-        let body = &self.rapier.bodies[self.handles[&id].body];
+        self.state_of(self.handles[&id].body)
+    }
+
+    #[inline]
+    fn state_of(&self, body: RigidBodyHandle) -> Option<BodyState> {
+        let body = &self.rapier.bodies[body];
         let state = BodyState { pose: *body.position(), velocity: body.linvel(), angular_velocity: body.angvel() };
         body.is_enabled().then_some(state)
     }
@@ -203,11 +222,16 @@ impl Physics {
         (body.is_sleeping() || !body.is_dynamic()) && *body.position() == pose
     }
 
-    /// Tells the broad phase where a collider is, which it would otherwise learn only at the next step.
+    /// Shows an entity's body where it now is, and counts it as placed.
     fn announce(&mut self, collider: ColliderHandle) {
+        self.show(collider);
+        self.placed.insert(owner(&self.rapier.colliders[collider]));
+    }
+
+    /// Tells the broad phase where a collider is, which it would otherwise learn only at the next step.
+    fn show(&mut self, collider: ColliderHandle) {
         let PhysicsWorld { broad_phase, colliders, bodies, integration_parameters, .. } = &mut self.rapier;
         let bounds = colliders[collider].compute_broad_phase_aabb(integration_parameters, bodies);
         broad_phase.set_aabb(integration_parameters, collider, bounds);
-        self.placed.insert(owner(&colliders[collider]));
     }
 }

@@ -80,6 +80,7 @@ impl Physics {
         let nearby = queries.intersect_aabb_conservative(solid.compute_aabb(&pose)).map(|(_, collider)| collider);
         let mut found: Vec<_> = nearby.filter(overlaps).map(owner).collect();
         found.sort_unstable();
+        found.dedup();
         found
     }
 }

@@ -8,7 +8,7 @@ use rapier3d::prelude::{
 };
 
 use super::BodyState;
-use crate::{BodyDef, BodyKind, Heightfield, Shape};
+use crate::{BodyDef, BodyKind, Heightfield, Limb, Shape};
 
 /// Kilograms a cubic metre, for a body with no mass given. It makes a person-sized capsule weigh about 80 kg.
 const DENSITY: f32 = 100.0;
@@ -18,6 +18,8 @@ const BULLET_SIZE: f32 = 0.5;
 const SCENERY: Group = Group::GROUP_1;
 const MOVERS: Group = Group::GROUP_2;
 const TRIGGERS: Group = Group::GROUP_3;
+const WALKERS: Group = Group::GROUP_4;
+const LIMBS: Group = Group::GROUP_5;
 
 pub(super) fn solid(shape: &Shape) -> SharedShape {
     match *shape {
@@ -70,8 +72,9 @@ pub(super) fn build(
     };
     // A trigger does not report the ground that it stands on, or another trigger.
     let (group, meets) = match kind {
-        BodyKind::Static => (SCENERY, MOVERS),
-        BodyKind::Trigger => (TRIGGERS, MOVERS),
+        BodyKind::Static => (SCENERY, MOVERS | WALKERS | LIMBS),
+        BodyKind::Trigger => (TRIGGERS, MOVERS | WALKERS),
+        BodyKind::Character => (WALKERS, Group::ALL),
         _ => (MOVERS, Group::ALL),
     };
     // The filter keeps kin apart. It also stops rapier from reusing a pair's last result over a short move, which
@@ -89,4 +92,21 @@ pub(super) fn build(
         .active_collision_types(ActiveCollisionTypes::all())
         .active_hooks(if is_filtered { ActiveHooks::FILTER_CONTACT_PAIRS } else { ActiveHooks::empty() });
     (body, if let Some(mass) = def.mass { collider.mass(mass) } else { collider.density(DENSITY) })
+}
+
+/// A limb meets neither triggers nor characters, and the filter keeps it from its own family.
+pub(super) fn limb(limb: &Limb) -> (RigidBodyBuilder, ColliderBuilder) {
+    let body = RigidBodyBuilder::dynamic()
+        .pose(limb.place.into())
+        .linvel(limb.velocity)
+        .angvel(limb.angular_velocity)
+        .linear_damping(0.1)
+        .angular_damping(1.0);
+    let collider = ColliderBuilder::new(solid(&Shape::Box { size: limb.size }))
+        .translation(limb.center)
+        .mass(limb.mass)
+        .friction(0.8)
+        .collision_groups(InteractionGroups::all().with_memberships(LIMBS).with_filter(SCENERY | MOVERS | LIMBS))
+        .active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS);
+    (body, collider)
 }

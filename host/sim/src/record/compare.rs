@@ -66,6 +66,8 @@ fn differing_field((ours, a): (&Saved, &EntityRecord), (theirs, b): (&Saved, &En
         ("body", differ((a.own_body, entry(&ours.bodies, a.body)), (b.own_body, entry(&theirs.bodies, b.body)))),
         ("model", differ((a.own_model, entry(&ours.models, a.model)), (b.own_model, entry(&theirs.models, b.model)))),
         ("parent", differ(&a.attachment, &b.attachment)),
+        ("animation", differ(&a.animation, &b.animation)),
+        ("ragdoll", differ(&a.ragdoll, &b.ragdoll)),
         ("links", a.links != b.links),
     ])
 }

@@ -10,8 +10,8 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::physics::{Cache, Pair, Touch};
-use crate::world::{Ground, Observers};
-use crate::{BodyDef, EntityId, Model, Weather};
+use crate::world::{Ground, Observers, Socket};
+use crate::{Animation, BodyDef, EntityId, Model, Ragdoll, Weather};
 
 /// The first byte of the encoding. Any change to the records below needs a new number, and a reader for the old.
 const VERSION: u8 = 1;
@@ -61,14 +61,17 @@ pub(crate) struct EntityRecord {
     pub own_body: bool,
     pub own_model: bool,
     pub attachment: Option<Box<AttachmentRecord>>,
+    pub animation: Option<Arc<Animation>>,
+    pub ragdoll: Option<Box<Ragdoll>>,
     pub links: Vec<(String, EntityId)>,
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct AttachmentRecord {
     pub parent: EntityId,
     pub offset: Vec3,
     pub turn: Quat,
+    pub socket: Option<Socket>,
 }
 
 /// A copy of a [`World`](crate::World) between two ticks.
@@ -149,7 +152,7 @@ impl WorldRecord {
     pub fn purge(&mut self, mut doomed: impl FnMut(&str) -> bool) -> usize {
         let Saved { classes, entities, touches, doubts, observers, .. } = &mut self.saved;
         let doomed: Vec<bool> = classes.iter().map(|name| doomed(name)).collect();
-        let has_body = |entity: &EntityRecord| entity.body.is_some() && !entity.dormant;
+        let has_body = |entity: &EntityRecord| (entity.body.is_some() || entity.ragdoll.is_some()) && !entity.dormant;
         let mut gone = Vec::new();
         for entity in entities.extract_if(.., |entity| doomed[entity.class as usize]) {
             gone.push(entity.id);

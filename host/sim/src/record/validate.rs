@@ -53,6 +53,14 @@ impl Saved {
         require(places.iter().all(is_listed), "its class, state, body or model is missing")?;
         let turn = entity.attachment.as_ref().map_or(Quat::IDENTITY, |attachment| attachment.turn);
         require(entity.orientation.is_normalized() && turn.is_normalized(), "its orientation is no rotation")?;
+        let socket = entity.attachment.as_ref().and_then(|attachment| attachment.socket.as_ref());
+        require(socket.is_none_or(|socket| socket.place.is_sound()), "its parent's bone is nowhere")?;
+        entity.animation.iter().try_for_each(|animation| animation.check())?;
+        if let Some(ragdoll) = &entity.ragdoll {
+            ragdoll.check()?;
+            let limp = entity.animation.as_ref().and_then(|animation| animation.limp.as_ref());
+            require(limp.is_some_and(|limp| limp.bones.len() == ragdoll.limbs.len()), "its ragdoll has no pose")?;
+        }
         validate_vectors(entity).map_err(|why| why.to_string())
     }
 

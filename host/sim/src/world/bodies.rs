@@ -27,9 +27,9 @@ impl World {
         self.body(slot).filter(|_| self.parts[slot].own_body)
     }
 
-    /// Whether its body is in physics: it has one, is online, and neither waits nor has been halted.
+    /// Whether its body or its ragdoll is in physics: it has one, is online, and neither waits nor has been halted.
     pub fn is_solid(&self, slot: Slot) -> bool {
-        self.has(slot, flag::BODY)
+        self.has(slot, flag::BODY) || self.has_limbs(slot)
     }
 
     /// Gives an entity a body of its own, or none. Its class's no longer applies.
@@ -53,6 +53,7 @@ impl World {
     /// Gives an entity a model of its own, or none. Its class's no longer applies.
     pub fn set_model(&mut self, slot: Slot, model: Option<Arc<Model>>) -> Result<(), Refused> {
         check_parts(None, model.as_deref())?;
+        self.fit_ragdoll(slot, model.as_deref());
         self.change_parts(slot, |parts| (parts.model, parts.own_model) = (model, true));
         Ok(())
     }
@@ -69,6 +70,7 @@ impl World {
         let members = &self.by_class[class.index()];
         for (_, slot) in members.living.iter().chain(members.dormant.iter()).collect::<Vec<_>>() {
             if !self.parts[slot].own_model && self.parts[slot].model != model {
+                self.fit_ragdoll(slot, model.as_deref());
                 self.change_parts(slot, |parts| parts.model = model.clone());
             }
             self.rebase_model(slot, model.as_deref());
@@ -90,10 +92,13 @@ impl World {
         Ok(())
     }
 
-    /// Changes the velocity of a dynamic body or a character at once; others ignore it. An impulse at a `point` of the
+    /// Changes the velocity of a dynamic body, a character or a ragdoll at once; others ignore it. An impulse at a `point` of the
     /// world also spins a dynamic body.
     pub fn apply_impulse(&mut self, slot: Slot, impulse: Vec3, point: Option<Vec3>) -> Result<(), Refused> {
         within("impulse", impulse, FORCE_LIMIT)?;
+        if self.has(slot, flag::LIMP) {
+            return self.push_limbs(slot, impulse, point);
+        }
         let arm = point.map_or(Ok(self.position(slot)), |point| usable("point", point))? - self.position(slot);
         if matches!(self.acting_kind(slot), Some(BodyKind::Dynamic | BodyKind::Character)) {
             let (linear, angular) = self.physics.response(self.id(slot), impulse, arm);
@@ -104,10 +109,13 @@ impl World {
         Ok(())
     }
 
-    /// Pushes a dynamic body or a character during the next step; others ignore it. Forces add up.
+    /// Pushes a dynamic body, a character or a ragdoll during the next step; others ignore it. Forces add up.
     pub fn apply_force(&mut self, slot: Slot, force: Vec3) -> Result<(), Refused> {
         let id = self.id(slot);
         within("force", force, FORCE_LIMIT)?;
+        if self.has(slot, flag::LIMP) {
+            return self.push_limbs(slot, force * crate::DT, None);
+        }
         if matches!(self.acting_kind(slot), Some(BodyKind::Dynamic | BodyKind::Character)) {
             let sum = self.forces.get(&id).map_or(force, |&earlier| earlier + force);
             self.forces.insert(id, within("force", sum, FORCE_LIMIT)?);
@@ -196,6 +204,10 @@ impl World {
             self.physics.insert(id, body, kind, self.has(slot, flag::CHILD), self.body_state(slot));
             self.flags[slot] |= flag::BODY;
         }
+        if self.has(slot, flag::ANIMATED | flag::LIMP) {
+            self.review_animation(slot);
+        }
+        self.review_socket(slot);
         self.physics.contacts.doubt(id);
         self.activate(slot);
     }

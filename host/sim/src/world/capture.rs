@@ -88,8 +88,15 @@ impl World {
             own_body: parts.own_body,
             own_model: parts.own_model,
             attachment: attachment.map(|&Attachment { parent, offset, turn }| {
-                Box::new(AttachmentRecord { parent: self.id(parent), offset, turn })
+                Box::new(AttachmentRecord {
+                    parent: self.id(parent),
+                    offset,
+                    turn,
+                    socket: self.families.sockets.by_child.get(&slot).cloned(),
+                })
             }),
+            animation: self.animation(slot).cloned(),
+            ragdoll: self.ragdoll(slot).map(|_| Box::new(self.animations.ragdolls[&identity.id].clone())),
             links: self.links(slot).map(|(name, target)| (name.to_owned(), target)).collect(),
         }
     }
@@ -120,6 +127,11 @@ impl World {
             world.set_flag(slot, flag::GROUNDED, entity.grounded);
             world.set_flag(slot, flag::OFFLINE, entity.offline);
             world.set_flag(slot, flag::WAITING, entity.awaits_ground);
+            world.set_flag(slot, flag::LIMP, entity.ragdoll.is_some());
+            world.animations.ragdolls.extend(entity.ragdoll.as_deref().map(|ragdoll| (id, ragdoll.clone())));
+            if let Some(animation) = &entity.animation {
+                world.restore_animation(slot, animation.clone());
+            }
             world.list(slot);
             world.forces.extend(entity.force.map(|force| (id, force)));
             for (name, target) in &entity.links {
@@ -128,8 +140,10 @@ impl World {
             slots.push(slot);
         }
         for (entity, &slot) in saved.entities.iter().zip(&slots) {
-            if let Some(&AttachmentRecord { parent, offset, turn }) = entity.attachment.as_deref() {
+            if let Some(&AttachmentRecord { parent, offset, turn, ref socket }) = entity.attachment.as_deref() {
                 world.hook(slot, Attachment { parent: world.slots.of(parent), offset, turn });
+                world.families.sockets.by_child.extend(socket.clone().map(|socket| (slot, socket)));
+                world.review_socket(slot);
             }
         }
 
@@ -138,7 +152,12 @@ impl World {
         world.physics.contacts = Contacts::load(&saved.touches, &saved.doubts);
         let bodies: Vec<_> =
             slots.iter().filter_map(|&slot| Some((world.id(slot), world.acting_kind(slot)?))).collect();
-        let adopted = cache.is_some_and(|cache| world.physics.adopt(cache, &bodies));
+        let limbed = world.animations.ragdolls.iter().filter(|(id, _)| world.has_limbs(world.slots.of(**id)));
+        let limbed: Vec<_> = limbed.map(|(&id, ragdoll)| (id, ragdoll.limbs.len())).collect();
+        let adopted = cache.is_some_and(|cache| world.physics.adopt(cache, &bodies, &limbed));
+        for (id, _) in limbed.into_iter().filter(|_| !adopted) {
+            world.physics.insert_limbs(id, &world.animations.ragdolls[&id].limbs);
+        }
         for (id, _) in bodies {
             let slot = world.slots.of(id);
             if adopted {

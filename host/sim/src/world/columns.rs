@@ -98,10 +98,14 @@ pub(super) mod flag {
     pub const WIDE: u16 = 1 << 12;
     /// It is an active dynamic body, and nothing has written to it since it was read back from physics.
     pub const IN_STEP: u16 = 1 << 13;
+    /// It is a ragdoll.
+    pub const LIMP: u16 = 1 << 14;
+    /// It has an `Animation`.
+    pub const ANIMATED: u16 = 1 << 15;
 
     pub const ABSENT: u16 = DORMANT | DESTROYED;
-    /// It has no body in physics, and moves only with its parent or by assignment.
-    pub const FROZEN: u16 = HALTED | OFFLINE | WAITING;
+    /// It has no body in physics, and moves only with its parent, with its limbs or by assignment.
+    pub const FROZEN: u16 = HALTED | OFFLINE | WAITING | LIMP;
     pub const SPECIAL: u16 = BODY | CHILD | PARENT | TURNING | ABSENT | FROZEN;
 }
 

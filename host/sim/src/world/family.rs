@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::columns::flag;
 use super::roster::{Directory, Roster, strike};
+use super::sockets::Sockets;
 use crate::limits::confine;
 use crate::{EntityId, Refused, Slot, World};
 
@@ -14,7 +15,7 @@ const MOST_GENERATIONS: usize = 64;
 #[derive(Clone, Copy)]
 pub(super) struct Attachment {
     pub parent: Slot,
-    /// In the parent's frame, as is `turn`.
+    /// In the frame of the parent or its bone, as is `turn`.
     pub offset: Vec3,
     pub turn: Quat,
 }
@@ -22,6 +23,7 @@ pub(super) struct Attachment {
 #[derive(Default)]
 pub(super) struct Families {
     pub attachments: FxHashMap<Slot, Attachment>,
+    pub sockets: Sockets,
     children: FxHashMap<Slot, Roster>,
     /// Parents whose children are yet to be carried.
     stack: Vec<Slot>,
@@ -36,7 +38,7 @@ impl Families {
     /// Whether two entities hang from the same root, so that their bodies must not block each other.
     pub fn related(&self, slots: &Directory, a: EntityId, b: EntityId) -> bool {
         let root = |id| slots.get(id).and_then(|slot| self.lineage(slot).take(MOST_GENERATIONS).last());
-        !self.attachments.is_empty() && root(a) == root(b)
+        a == b || !self.attachments.is_empty() && root(a) == root(b)
     }
 }
 
@@ -45,6 +47,10 @@ impl World {
     /// assignment, and its body passes through those of its family.
     pub fn attach(&mut self, child: Slot, parent: Option<Slot>) -> Result<(), Refused> {
         if parent == self.parent(child) {
+            if parent.is_some_and(|parent| self.leave_socket(child, parent)) {
+                self.hold_at(child, Some(self.position(child)), Some(self.turn[child].orientation));
+                self.activate(child);
+            }
             return Ok(());
         }
         if let Some(parent) = parent {
@@ -87,6 +93,7 @@ impl World {
     fn unhook(&mut self, child: Slot) {
         let Some(Attachment { parent, .. }) = self.families.attachments.remove(&child) else { return };
         self.flags[child] &= !flag::CHILD;
+        self.leave_socket(child, parent);
         if strike(&mut self.families.children, &parent, self.identity[child].id) {
             self.flags[parent] &= !flag::PARENT;
         }
@@ -104,7 +111,7 @@ impl World {
 
     /// If an entity is attached, changes its offset or turn so that its parent holds it there.
     pub(super) fn hold_at(&mut self, child: Slot, position: Option<Vec3>, orientation: Option<Quat>) {
-        let Some(frame) = self.parent(child).map(|parent| self.pose(parent)) else { return };
+        let Some(frame) = self.parent(child).map(|parent| self.frame_of(child, parent)) else { return };
         let Some(attachment) = self.families.attachments.get_mut(&child) else { return };
         if let Some(position) = position {
             attachment.offset = confine(frame.rotation.inverse() * (position - frame.translation));
@@ -112,6 +119,15 @@ impl World {
         if let Some(orientation) = orientation {
             attachment.turn = (frame.rotation.inverse() * orientation).normalize();
         }
+    }
+
+    /// Puts an attached entity where its parent holds it.
+    pub(super) fn carry(&mut self, child: Slot) {
+        let Attachment { parent, offset, turn } = self.families.attachments[&child];
+        let frame = self.frame_of(child, parent);
+        self.motion[child].position = confine(frame.translation + frame.rotation * offset);
+        self.orient(child, (frame.rotation * turn).normalize());
+        self.activate(child);
     }
 
     /// Brings all that hangs from `top` along, parents first, and calls `then` with each living one.
@@ -124,11 +140,7 @@ impl World {
             let Some(next) = self.families.stack.pop() else { return };
             slot = next;
             if !self.has(slot, flag::ABSENT) {
-                let Attachment { parent, offset, turn } = self.families.attachments[&slot];
-                let frame = self.pose(parent);
-                self.motion[slot].position = confine(frame.translation + frame.rotation * offset);
-                self.orient(slot, (frame.rotation * turn).normalize());
-                self.activate(slot);
+                self.carry(slot);
                 then(self, slot);
             }
         }

@@ -49,6 +49,9 @@ impl World {
     }
 
     fn needs_ground(&self, slot: Slot) -> bool {
+        if self.has(slot, flag::LIMP) {
+            return self.is_loose(slot);
+        }
         self.has(slot, flag::BODY | flag::WAITING)
             && !self.has(slot, flag::ABSENT | flag::OFFLINE | flag::CHILD | flag::HALTED)
             && self.body(slot).is_some_and(|body| matches!(body.kind, BodyKind::Dynamic | BodyKind::Character))
@@ -57,7 +60,7 @@ impl World {
     /// Has the step visit the resting bodies too, if one may have lost its ground.
     pub(super) fn rouse_ungrounded(&mut self) {
         if std::mem::take(&mut self.has_lost_ground) {
-            let bodies = self.everyone.online.iter().filter(|&(_, slot)| self.has(slot, flag::BODY));
+            let bodies = self.everyone.online.iter().filter(|&(_, slot)| self.is_solid(slot));
             bodies.collect::<Vec<_>>().into_iter().for_each(|(_, slot)| self.activate(slot));
         }
     }

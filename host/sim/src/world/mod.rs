@@ -4,6 +4,7 @@
 //! change nothing, because a restore makes all of them active. Work that reaches physics is done in id order, never
 //! in slot order.
 
+mod animations;
 mod bodies;
 mod capture;
 mod columns;
@@ -15,7 +16,9 @@ mod motion;
 mod names;
 mod observers;
 mod parts;
+mod ragdolls;
 mod roster;
+mod sockets;
 mod step;
 mod switching;
 
@@ -35,6 +38,7 @@ pub(crate) use observers::{Observers, Regime};
 use parts::Parts;
 use roster::{Directory, Roster};
 use rustc_hash::FxHashMap;
+pub(crate) use sockets::Socket;
 pub use step::Relief;
 use switching::Switchboard;
 pub use switching::{Borders, Switching};
@@ -68,6 +72,7 @@ pub struct World {
     parts: Column<Arc<Parts>>,
     links: FxHashMap<Slot, BTreeMap<String, EntityId>>,
     families: Families,
+    animations: animations::Animations,
 
     slots: Directory,
     everyone: Members,
@@ -86,6 +91,8 @@ pub struct World {
 
     physics: Physics,
     is_physics_masked: bool,
+    /// Whether the running step has listed bodies that were halted since.
+    has_halted: bool,
     /// For the next step.
     forces: BTreeMap<EntityId, Vec3>,
     scratch: step::Scratch,
@@ -290,7 +297,7 @@ impl World {
             velocity: self.motion[slot].velocity,
             body: self.body(slot).cloned(),
             model: self.model(slot).cloned(),
-            animation: None,
+            animation: self.animation(slot).cloned(),
             fields: Vec::new(),
         }));
     }

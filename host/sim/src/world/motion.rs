@@ -106,10 +106,13 @@ impl World {
         Ok(())
     }
 
-    fn land(&mut self, slot: Slot) {
+    pub(super) fn land(&mut self, slot: Slot) {
         self.motion[slot].previous = self.motion[slot].position;
         self.turn[slot].previous = self.turn[slot].orientation;
         self.flags[slot] &= !flag::GROUNDED;
+        if self.has(slot, flag::LIMP) {
+            self.rebuild_limbs(slot);
+        }
         self.arrive(slot);
     }
 

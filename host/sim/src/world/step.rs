@@ -106,8 +106,10 @@ impl World {
         self.check_ground(&scratch.others);
         self.move_others(&mut scratch);
         self.drive_bodies(&scratch);
+        self.drive_ragdolls();
         if let Some(relief) = relief.filter(|_| !self.is_physics_masked) {
-            while self.lighten(&mut scratch, relief) {}
+            let budget = self.lighten_ragdolls(relief);
+            while self.lighten(&mut scratch, relief, budget) {}
         }
         self.walk_characters(&mut scratch);
 
@@ -117,6 +119,9 @@ impl World {
         self.read_bodies(&mut scratch);
         self.move_children(&mut scratch);
         self.retire(&mut scratch);
+        if !self.is_physics_masked {
+            self.read_ragdolls();
+        }
         self.scratch = scratch;
     }
 
@@ -234,7 +239,10 @@ impl World {
     }
 
     /// Halts some bodies if the step is over budget, and returns whether it did.
-    fn lighten(&mut self, scratch: &mut Scratch, relief: &dyn Relief) -> bool {
+    fn lighten(&mut self, scratch: &mut Scratch, relief: &dyn Relief, budget: u64) -> bool {
+        if std::mem::take(&mut self.has_halted) {
+            scratch.bodies.retain(|&(_, slot, _)| self.has(slot, flag::BODY));
+        }
         let mut fastest = 0.0f32;
         for &(id, slot, kind) in &scratch.bodies {
             let velocity = self.velocity(slot);
@@ -249,16 +257,19 @@ impl World {
             scratch.moving.clear();
             return false;
         }
-        let budget = u64::try_from(relief.physics_budget().as_nanos()).unwrap_or(u64::MAX);
-        let Some(shares) = self.physics.overload(&mut scratch.moving, budget) else { return false };
+        self.physics.overload(&mut scratch.moving, budget).is_some_and(|shares| self.halt(relief, shares))
+    }
+
+    /// Halts those that `relief` chooses by their shares of the work, and returns whether there were any.
+    pub(super) fn halt(&mut self, relief: &dyn Relief, shares: Vec<(EntityId, u64)>) -> bool {
         let shares: Vec<_> = shares.into_iter().map(|(id, share)| (self.slots.of(id), share)).collect();
         let mut halted = relief.choose_halted(self, &shares);
-        halted.retain(|&slot| self.has(slot, flag::BODY));
+        halted.retain(|&slot| self.is_solid(slot));
         for &slot in &halted {
             self.flags[slot] |= flag::HALTED;
             self.rebuild_body(slot);
         }
-        scratch.bodies.retain(|&(_, slot, _)| self.has(slot, flag::BODY));
+        self.has_halted |= !halted.is_empty();
         !halted.is_empty()
     }
 
