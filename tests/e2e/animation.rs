@@ -1,5 +1,6 @@
 //! Clips, notifies, bones and ragdolls.
 
+mod gltf;
 mod ragdolls;
 
 use crate::support::{Sandbox, assert_has};
@@ -229,7 +230,7 @@ fn offline_only_clips_that_end_notify() {
 fn unknown_names_get_a_suggestion() {
     for (call, expected) in [
         ("e:play('wlak')", "unknown clip `wlak`\nhelp: did you mean `walk`?"),
-        ("e:bone('haed')", "unknown bone `haed`\nhelp: did you mean `head`?"),
+        ("e:bone('troso')", "unknown bone `troso`\nhelp: did you mean `torso`?"),
         ("e:play('walk', { mask = 'ram' })", "did you mean `arm`?"),
         ("e:set_morph('smile', 1)", "unknown morph `smile`"),
         ("e:play('swing') e:wait_for_notify('stirke')", "did you mean `strike`?"),

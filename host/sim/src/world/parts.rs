@@ -100,6 +100,7 @@ impl World {
     /// Brings an edit of its class's model to an entity that has changed some slots.
     pub(super) fn rebase_model(&mut self, slot: Slot, of_class: Option<&Model>) {
         if let Some(model) = self.own_model(slot).and_then(|model| model.rebased(of_class)) {
+            self.fit_ragdoll(slot, Some(&model));
             self.change_parts(slot, |parts| parts.model = Some(Arc::new(model)));
         }
     }
