@@ -52,6 +52,8 @@ pub trait Output {
     /// An error, warning or note. A repeated fault arrives each time, with the same mod, file and line; the entity
     /// and the traceback are in [`Problem::trace`].
     fn problem(&self, problem: Problem);
+    /// The scripts of the mod at this place in the load order are about to load; one past the last, all have.
+    fn loading(&self, _place: usize) {}
 }
 
 /// What a mod has used.

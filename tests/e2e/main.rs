@@ -51,4 +51,6 @@ mod window;
 #[cfg(target_os = "linux")]
 mod window_keys;
 #[cfg(target_os = "linux")]
+mod window_menus;
+#[cfg(target_os = "linux")]
 mod x_server;

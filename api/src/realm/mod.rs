@@ -283,6 +283,7 @@ impl Realm {
                 broken.push(&found.id);
                 continue;
             }
+            self.setup.output.loading(owner);
             self.begin_round(true, None);
             let result = self.while_loading(|| self.load_entry(owner, file));
             let halts = self.take_halts();
@@ -291,6 +292,7 @@ impl Realm {
             problems.extend(failed);
         }
         if problems.is_empty() {
+            self.setup.output.loading(self.setup.vfs.mods().len());
             self.begin_round(true, None);
             self.while_loading(|| self.emit("mods_loaded", &[]));
             problems = self.take_halts();

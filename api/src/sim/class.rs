@@ -325,6 +325,10 @@ fn is_ai(sim: &Sim, layers: &Layers) -> Result<bool, Problem> {
 }
 
 fn resolve_mode(sim: &Sim, glue: &Glue, layers: &Layers) -> Result<Behaviour, Problem> {
+    for (layer, _) in layers {
+        layer.read::<String>(sim, &layer.def, "title")?;
+        layer.read::<String>(sim, &layer.def, "description")?;
+    }
     let mut draft = Draft::default();
     layers
         .iter()

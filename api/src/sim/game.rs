@@ -18,6 +18,8 @@ pub static MODE: Record = Record {
     name: "Mode",
     doc: "A game mode, or a patch to one.",
     keys: &[
+        ("title", "string?", "Its name in the menu, as text or the key of a translation. It is not inherited."),
+        ("description", "string?", "What the menu says of it, in the same way."),
         ("extends", "string?", "The parent mode."),
         (
             "wrap",
@@ -41,7 +43,33 @@ pub static MODE: Record = Record {
 
 alias!(ModeDef(Table) = "Mode");
 
+/// A mode, as a menu lists it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ModeListing {
+    /// Its full name.
+    pub name: String,
+    /// Its `title`, as written.
+    pub title: Option<String>,
+    /// Its `description`, as written.
+    pub description: Option<String>,
+}
+
 impl Sim {
+    /// The modes, in the order of their declarations.
+    pub(super) fn list_modes(&self) -> Vec<ModeListing> {
+        let declarations = self.declarations.borrow();
+        let modes = declarations.definitions.iter().filter(|definition| definition.kind == Kind::Mode);
+        let listings = modes.map(|mode| {
+            let layers = declarations.layers(self, mode).unwrap_or_default();
+            let text = |key: &str| {
+                let mut own = layers.iter().rev().filter(|(_, part_of)| part_of.name == mode.name);
+                own.find_map(|(layer, _)| layer.read::<String>(self, &layer.def, key).ok()?)
+            };
+            ModeListing { name: mode.name.clone(), title: text("title"), description: text("description") }
+        });
+        listings.collect()
+    }
+
     /// Runs a callback of the current mode.
     pub(super) fn call_mode(&self, name: &str, arguments: &[Value]) {
         let classes = self.classes();
@@ -137,6 +165,8 @@ namespace!(
     ///
     /// ```lua
     /// game.mode("sprint", {
+    ///     title = "Sprint",
+    ///     description = "Get as far as you can in half a minute.",
     ///     run = function()
     ///         task.wait(30)
     ///         print("time is up")

@@ -48,6 +48,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use tidelock_sim::{ControlScheme, Cue, EntityId, Message, PlayerId, Slot, StateId, World};
 use tidelock_vfs::Problem;
 
+pub use game::ModeListing;
 pub use simulation::{Restore, Simulation};
 pub use snapshot::Snapshot;
 

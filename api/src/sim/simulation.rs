@@ -97,6 +97,11 @@ impl Simulation {
         self.sim.is_job_late(next) || self.sim.is_read_late(next)
     }
 
+    /// The modes that the mods declare, in that order.
+    pub fn modes(&self) -> Vec<super::ModeListing> {
+        self.sim.list_modes()
+    }
+
     /// Runs one tick.
     pub fn tick(&self, inputs: &[Input]) {
         self.take_phases(|_, _| {});

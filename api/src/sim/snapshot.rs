@@ -97,12 +97,12 @@ impl Snapshot {
         let meta =
             Meta { format: FORMAT_VERSION, host_version, luau_version, tick: world.tick(), seed, mode, saved_at, mods };
         let (world, physics_cache) = world.encode();
-        Save { meta, world, physics_cache, scripts, sidecars }
+        Save { meta, world, physics_cache, scripts, sidecars, thumbnail: None }
     }
 
     /// Decodes the world.
     pub fn from_save(save: Save) -> Result<Self, String> {
-        let Save { meta: Meta { seed, mode, mods, .. }, world, physics_cache, scripts, sidecars } = save;
+        let Save { meta: Meta { seed, mode, mods, .. }, world, physics_cache, scripts, sidecars, .. } = save;
         Ok(Self { seed, mode, mods, world: WorldRecord::decode(&world, &physics_cache)?, scripts, sidecars })
     }
 

@@ -15,6 +15,8 @@ mod game;
 mod host;
 mod interface;
 mod launch;
+mod menu;
+mod preferences;
 mod profile;
 mod replay;
 mod report;
@@ -25,7 +27,8 @@ pub use config::Config;
 pub use error::Error;
 pub use host::Host;
 pub use report::{
-    CallbackReport, ClassReport, ErrorReport, ModReport, ModStatus, PhaseReport, Realm, Report, TickTimes, Timings,
+    CallbackReport, ClassReport, ErrorReport, ModReport, ModStatus, PhaseReport, Realm, Report, ScaleReport, TickTimes,
+    Timings, WindowReport,
 };
 pub use tidelock_sim::{ActionValue, TICK_RATE};
 pub use tidelock_vfs::{Problem, Severity};

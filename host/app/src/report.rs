@@ -23,6 +23,9 @@ pub struct Report {
     pub profiled_ticks: u64,
     /// How long the simulation's ticks took.
     pub tick_ms: TickTimes,
+    /// How frames went, if there was a window for longer than its warm-up.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub window: Option<WindowReport>,
     /// How long other work took.
     #[serde(flatten)]
     pub timings: Timings,
@@ -46,7 +49,37 @@ pub struct Report {
     pub callbacks: Vec<CallbackReport>,
 }
 
-/// Milliseconds a tick. The percentiles are within 0.4%.
+/// The frames of a window, without those of the first two seconds after each start, load and reload.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct WindowReport {
+    /// How many there were.
+    pub frames: u64,
+    /// How many there were in a second.
+    pub fps: f64,
+    /// From the start of each to the start of the next.
+    pub frame_ms: TickTimes,
+    /// The part of that which was not spent waiting for the next.
+    pub work_ms: TickTimes,
+    /// The mean time to draw the world and the interface.
+    pub draw_ms: f64,
+    /// The mean processor time of all threads meanwhile, where the system tells it.
+    pub draw_cpu_ms: Option<f64>,
+    /// The share of full resolution at which the world was drawn.
+    pub render_scale: ScaleReport,
+}
+
+/// The render scales of a [`WindowReport`].
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct ScaleReport {
+    /// The mean over all frames.
+    pub mean: f64,
+    /// The least in one.
+    pub least: f64,
+}
+
+/// Milliseconds a tick, or a frame. The percentiles are within 0.4%.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 pub struct TickTimes {
     /// The mean.

@@ -57,7 +57,7 @@ pub enum SaveError {
     /// The system refused.
     #[error("could not {action} {}: {source}", path.display())]
     Io {
-        /// `read` or `write`.
+        /// `read`, `write` or `delete`.
         action: &'static str,
         /// The file or folder.
         path: PathBuf,

@@ -8,7 +8,7 @@ use std::time::SystemTime;
 
 use crate::error::SaveError;
 use crate::meta::{META, Meta};
-use crate::save::{LONGEST_FILE, Members, Save};
+use crate::save::{LONGEST_FILE, Members, Save, THUMBNAIL};
 
 /// Comes before `.save` in the name of a previous save.
 pub(crate) const PREVIOUS: &str = ".previous";
@@ -60,6 +60,25 @@ pub fn read_meta(path: impl AsRef<Path>) -> Result<Meta, SaveError> {
         Meta::from_toml(&Members::open(BufReader::new(file), length)?.read(META)?)
     };
     read().map(|(meta, _)| meta).map_err(|error| explain(error, path))
+}
+
+/// Reads only a save's thumbnail, if it has a whole one.
+pub fn read_thumbnail(path: impl AsRef<Path>) -> Option<Vec<u8>> {
+    let (file, length) = open(path.as_ref()).ok()?;
+    Members::open(BufReader::new(file), length).ok()?.read(THUMBNAIL).ok()
+}
+
+/// Removes a save, and the one that was kept from before it.
+pub fn delete_save(path: impl AsRef<Path>) -> Result<(), SaveError> {
+    let _turn = WRITING.lock().unwrap_or_else(PoisonError::into_inner);
+    [path.as_ref().to_owned(), previous_path(path.as_ref())].into_iter().try_for_each(|path| {
+        match fs::remove_file(&path) {
+            Err(source) if source.kind() != io::ErrorKind::NotFound => {
+                Err(SaveError::Io { action: "delete", path, source })
+            }
+            _ => Ok(()),
+        }
+    })
 }
 
 fn load(path: &Path) -> Result<Save, SaveError> {

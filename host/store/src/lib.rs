@@ -20,7 +20,7 @@ mod validate;
 
 pub use diff::{Difference, diff_graphs};
 pub use error::SaveError;
-pub use file::{previous_path, read_meta, read_save, write_save};
+pub use file::{delete_save, previous_path, read_meta, read_save, read_thumbnail, write_save};
 pub use graph::*;
 pub use hash::hash_graph;
 pub use json::to_json;

@@ -15,6 +15,7 @@ use crate::sidecar;
 const WORLD: &str = "world";
 const PHYSICS_CACHE: &str = "physics_cache";
 const SCRIPTS: &str = "scripts";
+pub(crate) const THUMBNAIL: &str = "thumbnail.png";
 
 /// Every level unpacks about as fast. This one packs 30% smaller than 1, and within 5% of 6 in under half its time.
 const COMPRESSION_LEVEL: i64 = 2;
@@ -23,6 +24,7 @@ const COMPRESSION_LEVEL: i64 = 2;
 const MOST_BYTES: u64 = 2 << 30;
 /// The most bytes in `meta.toml`, which takes far more memory to parse than the other members.
 const MOST_META_BYTES: u64 = 8 << 20;
+const MOST_THUMBNAIL_BYTES: u64 = 4 << 20;
 /// No save is longer than its members and their headers.
 pub(crate) const LONGEST_FILE: u64 = 2 * MOST_BYTES;
 
@@ -32,7 +34,11 @@ fn allowance(file_length: u64) -> u64 {
 }
 
 fn member_limit(name: &str) -> u64 {
-    if name == META { MOST_META_BYTES } else { MOST_BYTES }
+    match name {
+        META => MOST_META_BYTES,
+        THUMBNAIL => MOST_THUMBNAIL_BYTES,
+        _ => MOST_BYTES,
+    }
 }
 
 /// Everything in a save file.
@@ -48,6 +54,8 @@ pub struct Save {
     pub scripts: Graph,
     /// The plain data that each mod wrote in `save_state`, by mod id.
     pub sidecars: BTreeMap<String, Graph>,
+    /// What the player saw, as a PNG file. It is no part of the game, so a damaged one is read as none.
+    pub thumbnail: Option<Vec<u8>>,
 }
 
 impl Save {
@@ -66,6 +74,7 @@ impl Save {
             vec![(META, meta.as_bytes()), (WORLD, &self.world), (PHYSICS_CACHE, &self.physics_cache)];
         members.push((SCRIPTS, &scripts));
         members.extend(sidecars.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice())));
+        members.extend(self.thumbnail.as_deref().map(|png| (THUMBNAIL, png)));
 
         let mut total = 0;
         for (name, bytes) in &members {
@@ -96,7 +105,7 @@ impl Save {
             (sidecars, decoding.join().expect("decoding does not panic"))
         });
         let scripts = scripts.map_err(|reason| SaveError::damaged(Some(SCRIPTS), reason))?;
-        Ok(Save { meta, world, physics_cache, scripts, sidecars: sidecars? })
+        Ok(Save { meta, world, physics_cache, scripts, sidecars: sidecars?, thumbnail: members.read(THUMBNAIL).ok() })
     }
 }
 

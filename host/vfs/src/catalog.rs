@@ -153,6 +153,9 @@ impl Catalog {
                 self.mods[index].manifest.enabled = is_enabled;
             }
         }
+        let places: BTreeMap<String, usize> = choices.order().into_iter().zip(0..).collect();
+        self.mods.sort_by_key(|found| places.get(&found.id).copied().unwrap_or(usize::MAX));
+        self.by_id = self.mods.iter().enumerate().map(|(index, found)| (found.id.clone(), index)).collect();
     }
 
     /// The ids of the installed mods that a player means by `name`, which may be a pack's.
@@ -164,7 +167,7 @@ impl Catalog {
         self.look_up(name, &mut Vec::new())?.into_iter().map(installed).collect()
     }
 
-    /// Every mod, broken and disabled ones too: the bundled first, and then by id.
+    /// Every mod, broken and disabled ones too: those that the player has ordered, the bundled, and then the rest by id.
     pub fn mods(&self) -> &[Found] {
         &self.mods
     }

@@ -1,4 +1,4 @@
-//! The player's choice of which mods are enabled.
+//! The player's choice of which mods are enabled, and in what order.
 
 use std::collections::BTreeMap;
 use std::io::ErrorKind;
@@ -34,6 +34,13 @@ fn choice(line: &str) -> Option<(String, bool)> {
     Some((as_id(id.trim())?, line.starts_with('+')))
 }
 
+/// The ids in a line `order: a, b`.
+fn order(line: &str) -> Option<Vec<String>> {
+    let (word, ids) = content(line).split_once(':')?;
+    let ids = ids.split([',', ';', ' ', '\t']).filter_map(as_id);
+    word.trim().eq_ignore_ascii_case("order").then(|| ids.collect())
+}
+
 impl Choices {
     /// Reads the file in a mods folder. If there is none, nothing has been chosen.
     pub fn read(mods_dir: &Path) -> Result<Self, Problem> {
@@ -56,9 +63,21 @@ impl Choices {
         self.lines.iter().filter_map(|line| choice(line)).collect()
     }
 
+    /// The mods that load before all others, first to last. The last such line counts.
+    pub fn order(&self) -> Vec<String> {
+        self.lines.iter().rev().find_map(|line| order(line)).unwrap_or_default()
+    }
+
+    /// Replaces the order.
+    pub fn set_order(&mut self, ids: &[String]) {
+        self.lines.retain(|line| order(line).is_none());
+        self.lines.push(format!("order: {}", ids.join(", ")));
+    }
+
     /// A warning for each of the first lines that are ignored.
     pub(crate) fn problems(&self) -> impl Iterator<Item = Problem> {
-        let odd = (1..).zip(&self.lines).filter(|(_, line)| !content(line).is_empty() && choice(line).is_none());
+        let is_odd = |line: &str| !content(line).is_empty() && choice(line).is_none() && order(line).is_none();
+        let odd = (1..).zip(&self.lines).filter(move |(_, line)| is_odd(line));
         odd.take(10).map(|(number, line)| {
             Problem::warning(format!("the line `{}` is ignored", content(line)))
                 .at(self.path.display().to_string(), Some(number))

@@ -10,15 +10,24 @@ use crate::path::fold;
 use crate::resolve::{Candidate, Resolver};
 use crate::{Catalog, Found, Mod, Problem, Severity, Vfs};
 
-/// Which mods to load. With `named` and `wanted` both empty, that is every enabled mod.
+/// Which mods to load. By default, that is every enabled mod.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Selection {
     /// Ids or paths. If one cannot load, the selection fails.
     pub named: Vec<String>,
     /// Ids, such as a save's. They come before those only in `named`, and one that cannot load is skipped.
     pub wanted: Vec<String>,
+    /// Whether empty lists mean no mods, rather than every enabled one.
+    pub is_exact: bool,
     /// Ids to treat as broken, each with the reason.
     pub excluded: Vec<(String, String)>,
+}
+
+impl Selection {
+    /// Whether it lists no mods of its own, and so follows the player's choices.
+    pub fn takes_all_enabled(&self) -> bool {
+        self.named.is_empty() && self.wanted.is_empty() && !self.is_exact
+    }
 }
 
 /// A mod that was selected but does not load.
@@ -100,7 +109,7 @@ impl Catalog {
 
     /// Each chosen mod, and whether it was named. The wanted mods that are not installed go to `absent`.
     fn chosen(&self, selection: &Selection, named: &[Found], absent: &mut Vec<Skipped>) -> Vec<(Found, bool)> {
-        if selection.named.is_empty() && selection.wanted.is_empty() {
+        if selection.takes_all_enabled() {
             let enabled = self.mods().iter().filter(|found| found.manifest.enabled);
             return enabled.map(|found| (found.clone(), false)).collect();
         }

@@ -17,6 +17,7 @@ mod presentation;
 mod raster;
 mod renderer;
 pub mod scene;
+mod thumbnail;
 mod window;
 
 pub use camera::*;
@@ -31,4 +32,5 @@ pub use presentation::Presentation;
 pub use raster::Rasteriser;
 pub use renderer::{AdaptiveScale, Frame, Renderer};
 pub use scene::{Quality, Scene};
+pub use thumbnail::decode_thumbnail;
 pub use window::{Window, WindowError};

@@ -37,15 +37,7 @@ impl Picture {
 
     /// Writes the picture as a PNG file.
     pub fn save_png(&self, path: &Path) -> io::Result<()> {
-        let rgb: Vec<u8> =
-            self.pixels.iter().flat_map(|pixel| [(pixel >> 16) as u8, (pixel >> 8) as u8, *pixel as u8]).collect();
-        let mut file = Vec::new();
-        let mut encoder = png::Encoder::new(&mut file, self.width as u32, self.height as u32);
-        encoder.set_color(png::ColorType::Rgb);
-        let mut writer = encoder.write_header()?;
-        writer.write_image_data(&rgb)?;
-        writer.finish()?;
-        std::fs::write(path, file)
+        std::fs::write(path, self.to_png()?)
     }
 }
 

@@ -17,6 +17,7 @@ use tidelock_api::Output;
 use tidelock_vfs::{Problem, Severity, read_mod_list};
 
 use self::args::{Cli, Command, ModArgs};
+use crate::frame::Pane;
 use crate::host::problem_of_panic;
 use crate::profile::Trace;
 use crate::voice::{Terminal, Voice, harmless, log_to_stderr};
@@ -51,8 +52,19 @@ fn supervise(cli: Cli) -> Result<(), Error> {
     };
     let trace = path.map(Trace::create).transpose().map_err(|problem| voice.fail(problem))?;
     log_to_stderr(trace.clone());
-    let outcome = catch_unwind(AssertUnwindSafe(|| execute(cli, trace.clone(), &voice)))
-        .unwrap_or_else(|payload| Err(voice.fail(problem_of_panic(&*payload))));
+    let has_window =
+        matches!(&cli.command, Command::Run { session, .. } | Command::Replay { session, .. } if !session.headless);
+    let shared_trace = trace.clone();
+    let work = move |pane: Option<Pane>| {
+        let voice = Voice::new(Rc::new(Terminal));
+        catch_unwind(AssertUnwindSafe(|| execute(cli, shared_trace, pane, &voice)))
+            .unwrap_or_else(|payload| Err(voice.fail(problem_of_panic(&*payload))))
+    };
+    let outcome = if has_window {
+        Pane::serve(move |pane| work(Some(pane))).unwrap_or_else(|problem| Err(voice.fail(problem)))
+    } else {
+        work(None)
+    };
     match trace.and_then(|trace| trace.finish()) {
         Some(problem) if problem.severity == Severity::Error => return outcome.and(Err(voice.fail(problem))),
         Some(problem) => voice.problem(problem),
@@ -74,7 +86,7 @@ fn start_workers(threads: Option<u16>, trace: Option<Trace>) -> Result<(), Probl
     pool.build_global().map_err(|error| Problem::error(format!("cannot start threads: {error}")))
 }
 
-fn execute(cli: Cli, trace: Option<Trace>, voice: &Voice) -> Result<(), Error> {
+fn execute(cli: Cli, trace: Option<Trace>, pane: Option<Pane>, voice: &Voice) -> Result<(), Error> {
     let mut config = Config::default();
     for dir in cli.mods_dir.iter().filter(|dir| !dir.exists()) {
         voice.problem(Problem::warning(format!("there is no mods folder at {}", dir.display())));
@@ -88,11 +100,11 @@ fn execute(cli: Cli, trace: Option<Trace>, voice: &Voice) -> Result<(), Error> {
     }
     match cli.command {
         Command::Run { game, session, save, record } => {
-            play::run(&game, session, Config { save, record, ..config }, voice)
+            play::run(&game, session, Config { save, record, ..config }, pane, voice)
         }
         Command::Check { mods, json } => check::run(&mods, json, &config, voice),
         Command::Verify { game, session, every } => play::verify(&game, session, every, config, voice),
-        Command::Replay { file, session } => play::replay(&file, session, config),
+        Command::Replay { file, session } => play::replay(&file, session, config, pane, voice),
         Command::Mods { command } => mods::run(command, &config, voice),
         Command::Saves { command } => saves::run(command, &config).map_err(|problem| voice.fail(problem)),
     }

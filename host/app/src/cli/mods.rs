@@ -1,13 +1,11 @@
 //! `tidelock mods`.
 
-use std::fs::{self, File};
-
 use tidelock_api::Output;
-use tidelock_vfs::{Choices, Found, Mod, Plan, Problem, Selection};
+use tidelock_vfs::{Found, Mod, Plan, Problem, Selection};
 
 use super::args::{ModArgs, ModsCommand};
 use super::print_rows;
-use crate::files::{replace, write_with};
+use crate::host::edit_choices;
 use crate::launch::scan;
 use crate::voice::Voice;
 use crate::{Config, Error};
@@ -32,12 +30,7 @@ fn choose(names: &[String], is_enabled: bool, config: &Config, voice: &Voice) ->
     if !unknown.is_empty() {
         return Err(voice.fail_with(unknown));
     }
-    let folder = &config.mods_dirs[0];
-    // Two commands at once take turns, where the system can lock a folder. If it cannot be made, writing says why.
-    let _turn = fs::create_dir_all(folder).and_then(|()| File::open(folder)).and_then(|it| it.lock().map(|()| it));
-    let mut choices = Choices::read(folder).map_err(|problem| voice.fail(problem))?;
-    ids.iter().for_each(|id| choices.set(id, is_enabled));
-    write_with(&choices.path, |path| replace(path, choices.text().as_bytes()))
+    edit_choices(&config.mods_dirs[0], |choices| ids.iter().for_each(|id| choices.set(id, is_enabled)))
         .map_err(|problem| voice.fail(problem))?;
 
     let catalog = scan(&config.mods_dirs);

@@ -10,8 +10,11 @@ use tidelock_store::Slots;
 use tidelock_vfs::Problem;
 
 use super::args::{GameArgs, SessionArgs};
+use crate::console::{Variable, Variables};
 use crate::error::problem_from;
-use crate::frame::{InputScript, Screen, Session, read_stdin};
+use crate::frame::{InputScript, Pane, Screen, Session, read_stdin};
+use crate::host::Opening;
+use crate::preferences::Preferences;
 use crate::replay::{self, Recorder};
 use crate::voice::Voice;
 use crate::{Config, Error, Host};
@@ -20,20 +23,35 @@ use crate::{Config, Error, Host};
 const AUTOSAVE_SECONDS: u32 = 300;
 const VERIFIED_TICKS: u64 = 600;
 
-pub(super) fn run(game: &GameArgs, args: SessionArgs, config: Config, voice: &Voice) -> Result<(), Error> {
+pub(super) fn run(
+    game: &GameArgs,
+    args: SessionArgs,
+    config: Config,
+    pane: Option<Pane>,
+    voice: &Voice,
+) -> Result<(), Error> {
     let interrupted = catch_signals();
     let at_full_speed = args.headless && args.ticks.is_some();
     let mut config = Config { watch: !at_full_speed, ..configure(game, &args, config, voice)? };
+    let window = pane.map(|pane| open_window(pane, &config, &interrupted, voice)).transpose()?;
+    let mut opening = Opening::default();
+    if let Some((pane, preferences)) = &window {
+        config.set.splice(..0, preferences.options());
+        let is_at_title = game.mods.mod_list.is_none() && is_bare(&config, game, &args);
+        opening = Opening { progress: pane.progress(), stored: preferences.settings(), is_at_title, ..opening };
+    }
     if args.ticks.is_none() {
         config.set.insert(0, ("autosave".to_owned(), AUTOSAVE_SECONDS.to_string()));
     }
-    let mut host = Host::new(config)?;
-    let mut session =
-        Session { script: input_script(game, &host)?, at_full_speed, interrupted, ..session(&args, &mut host)? };
+    let (mut host, trouble) = start(config, opening)?;
+    let screen = window.map(|(pane, preferences)| Screen::open(pane, preferences, trouble, &mut host));
+    let script = input_script(game, &host)?;
+    let mut session = Session { script, at_full_speed, interrupted, ..session(&args, screen, &mut host) };
     // A run in the background is stopped if it reads the terminal, and nobody types at one that has a set end.
     session.typed = (args.headless && !(at_full_speed && io::stdin().is_terminal())).then(read_stdin);
     let mut outcome = session.play(&mut host);
-    if session.is_interrupted() && host.config.save.is_none() {
+    let is_cut_short = session.is_interrupted() || session.is_closed() && host.has_unsaved_play();
+    if is_cut_short && host.config.save.is_none() {
         outcome = host.guarded(|host| {
             host.autosave();
             host.await_saves()
@@ -42,13 +60,57 @@ pub(super) fn run(game: &GameArgs, args: SessionArgs, config: Config, voice: &Vo
     conclude(host, &args).and(outcome)
 }
 
-pub(super) fn replay(file: &Path, args: SessionArgs, config: Config) -> Result<(), Error> {
-    let interrupted = catch_signals();
+/// Whether the command line leaves it to the player what to play.
+fn is_bare(config: &Config, game: &GameArgs, args: &SessionArgs) -> bool {
+    let names_game = !config.mods.is_empty() || game.mode.is_some() || game.level.is_some() || game.load.is_some();
+    let is_scripted = args.ticks.is_some() || game.input.is_some() || !args.exec.is_empty() || config.record.is_some();
+    !names_game && !is_scripted
+}
+
+/// Opens the window on its loading screen.
+fn open_window(
+    pane: Pane,
+    config: &Config,
+    interrupted: &Arc<AtomicBool>,
+    voice: &Voice,
+) -> Result<(Pane, Preferences), Error> {
+    let (preferences, mut variables) = (Preferences::read(&config.saves_dir), Variables::default());
+    // What is wrong with these is told when the host takes them.
+    preferences.options().iter().chain(&config.set).for_each(|(name, text)| drop(variables.set(name, text)));
+    let opened = pane.open(variables.window_size(), variables.is_on(Variable::Borderless), interrupted.clone());
+    opened.map_err(|error| voice.fail(problem_from(error).help("add `--headless` to run without a window")))?;
+    Ok((pane, preferences))
+}
+
+/// Starts the host. The main menu comes up even if the mods do not, and then with none, and with what stopped them.
+fn start(config: Config, opening: Opening) -> Result<(Host, Vec<Problem>), Error> {
+    let (progress, stored, is_at_title) = (opening.progress.clone(), opening.stored.clone(), opening.is_at_title);
+    match Host::start(config.clone(), opening) {
+        Err(error) if is_at_title && !error.is_usage => {
+            let opening = Opening { recorder: None, progress, stored, is_at_title, is_empty: true };
+            Ok((Host::start(config, opening)?, error.problems))
+        }
+        started => Ok((started?, Vec::new())),
+    }
+}
+
+pub(super) fn replay(
+    file: &Path,
+    args: SessionArgs,
+    config: Config,
+    pane: Option<Pane>,
+    voice: &Voice,
+) -> Result<(), Error> {
+    let (interrupted, asked) = (catch_signals(), Config { set: args.set.clone(), ..config.clone() });
+    let window = pane.map(|pane| open_window(pane, &asked, &interrupted, voice)).transpose()?;
     let mut host = Host::replay(config, file)?;
-    for (name, value) in &args.set {
+    let stored = window.as_ref().map(|(_, preferences)| preferences.options()).unwrap_or_default();
+    for (name, value) in stored.iter().chain(&args.set) {
         host.set(name, value).map_err(Error::into_usage)?;
     }
-    let outcome = Session { at_full_speed: args.headless, interrupted, ..session(&args, &mut host)? }.play(&mut host);
+    let screen = window.map(|(pane, preferences)| Screen::open(pane, preferences, Vec::new(), &mut host));
+    let mut session = Session { at_full_speed: args.headless, interrupted, ..session(&args, screen, &mut host) };
+    let outcome = session.play(&mut host);
     conclude(host, &args).and(outcome)
 }
 
@@ -66,7 +128,7 @@ pub(super) fn verify(
     if let Some(Ok(path)) = config.load.as_deref().map(|save| slots.resolve(save)) {
         config.load = Some(path.display().to_string());
     }
-    let mut host = Host::open(config, Some(Recorder::Memory(Vec::new())))?;
+    let mut host = Host::start(config, Opening { recorder: Some(Recorder::Memory(Vec::new())), ..Opening::default() })?;
     let script = input_script(game, &host)?;
     args.exec.iter().for_each(|line| host.buffer.push(line));
     let feed = |host: &mut Host| {
@@ -95,11 +157,9 @@ fn input_script(game: &GameArgs, host: &Host) -> Result<Option<InputScript>, Err
     script.transpose().map_err(|problem| host.voice.fail(problem))
 }
 
-fn session(args: &SessionArgs, host: &mut Host) -> Result<Session, Error> {
-    let screen =
-        (!args.headless).then(|| Screen::open(host)).transpose().map_err(|problem| host.voice.fail(problem))?;
+fn session(args: &SessionArgs, screen: Option<Screen>, host: &mut Host) -> Session {
     args.exec.iter().for_each(|line| host.buffer.push(line));
-    Ok(Session { screen, ticks_left: args.ticks, ..Session::default() })
+    Session { screen, ticks_left: args.ticks, ..Session::default() }
 }
 
 /// A second signal does no more than the first, since `timeout` and some shells send two at once.

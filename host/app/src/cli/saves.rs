@@ -4,12 +4,15 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use tidelock_api::Snapshot;
-use tidelock_store::{Graph, Meta, ModRecord, Slot, Slots, diff_graphs, previous_path, read_meta, write_save};
+use tidelock_store::{
+    Graph, Meta, ModRecord, Save, Slot, Slots, diff_graphs, previous_path, read_meta, read_thumbnail, write_save,
+};
 use tidelock_vfs::Problem;
 
 use super::args::SavesCommand;
 use super::{print_rows, save_json, to_stdout};
 use crate::Config;
+use crate::clock::date;
 use crate::error::{problem_from, unknown};
 use crate::host::read_snapshot;
 
@@ -160,23 +163,9 @@ fn purge(mut save: Opened, ids: &[String]) -> Result<(), Problem> {
         return Ok(());
     }
     doomed.iter().for_each(|id| save.snapshot.purge(id));
-    write_save(&save.path, &save.snapshot.into_save(save.meta.saved_at)).map_err(problem_from)?;
+    let thumbnail = read_thumbnail(&save.path);
+    write_save(&save.path, &Save { thumbnail, ..save.snapshot.into_save(save.meta.saved_at) }).map_err(problem_from)?;
     let (path, previous) = (save.path.display(), previous_path(&save.path));
     tracing::info!("purged {} from {path}; the save as it was is {}", doomed.join(", "), previous.display());
     Ok(())
-}
-
-/// Seconds since 1970 as a date and time.
-fn date(seconds: u64) -> String {
-    const DAYS_IN_400_YEARS: u64 = 146_097;
-    let (days, minutes) = (seconds / 86_400, seconds / 60 % 1440);
-    let (mut year, mut month, mut day) = (1970 + days / DAYS_IN_400_YEARS * 400, 0, days % DAYS_IN_400_YEARS);
-    loop {
-        let is_leap = year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
-        let length = [31, 28 + u64::from(is_leap), 31, 30, 31, 30, 31, 31, 30, 31, 30, 31][month];
-        if day < length {
-            return format!("{year}-{:02}-{:02} {:02}:{:02}", month + 1, day + 1, minutes / 60, minutes % 60);
-        }
-        (day, year, month) = (day - length, year + u64::from(month == 11), (month + 1) % 12);
-    }
 }

@@ -74,7 +74,7 @@ impl Default for Variables {
             number(Autosave, "autosave", [0.0, 0.0, 1e9], "game seconds between autosaves; 0 for none"),
             number(AutosaveKeep, "autosave_keep", [3.0, 1.0, 100.0], "how many autosaves take turns"),
             flag(Borderless, "borderless", "whether the window fills the screen, with no frame"),
-            number(FpsMax, "fps_max", [120.0, 0.0, 1000.0], "the most frames a second; 0 for no limit"),
+            number(FpsMax, "fps_max", [60.0, 0.0, 1000.0], "the most frames a second; 0 for no limit"),
             number(FpsUnfocused, "fps_unfocused", [15.0, 0.0, 1000.0], "the same while another window has the focus"),
             flag(HostSpeeds, "host_speeds", "whether each frame logs the milliseconds of its phases"),
             flag(InvertMouse, "invert_mouse", "whether moving the mouse forward looks down"),
@@ -115,14 +115,9 @@ impl Default for Variables {
                 WindowHeight,
                 "window_height",
                 [720.0, 16.0, 8192.0],
-                "the height of a new window, and of screenshots",
+                "the height of the window, and of screenshots",
             ),
-            number(
-                WindowWidth,
-                "window_width",
-                [1280.0, 16.0, 8192.0],
-                "the width of a new window, and of screenshots",
-            ),
+            number(WindowWidth, "window_width", [1280.0, 16.0, 8192.0], "the width of the window, and of screenshots"),
         ])
     }
 }
@@ -133,9 +128,23 @@ impl Variables {
     }
 
     /// Returns `None` if the name is not one of these, and else why the text is no value for it.
-    pub(super) fn set(&mut self, name: &str, text: &str) -> Option<Result<(), String>> {
+    pub fn set(&mut self, name: &str, text: &str) -> Option<Result<(), String>> {
         let slot = self.0.iter_mut().find(|slot| slot.name == name)?;
         Some(slot.rules.parse(text).map(|value| slot.value = value))
+    }
+
+    /// The name, rules and value of a variable.
+    pub fn describe(&self, variable: Variable) -> (&'static str, &Setting, &SettingValue) {
+        let Slot { name, rules, value, .. } = &self.0[self.place(variable)];
+        (name, rules, value)
+    }
+
+    /// Sets a variable, unless its rules forbid the value.
+    pub fn put(&mut self, variable: Variable, value: SettingValue) {
+        let slot = self.slot_mut(variable);
+        if slot.rules.check(&value).is_ok() {
+            slot.value = value;
+        }
     }
 
     /// Sets a number, as near as its range allows.

@@ -2,7 +2,10 @@
 
 mod controls;
 mod input_script;
+mod loading;
+mod pane;
 mod screen;
+mod stats;
 mod stdin;
 
 use std::sync::Arc;
@@ -14,7 +17,9 @@ use tidelock_sim::TICK_RATE;
 
 pub(crate) use self::controls::Controls;
 pub(crate) use self::input_script::InputScript;
+pub(crate) use self::pane::Pane;
 pub(crate) use self::screen::Screen;
+pub(crate) use self::stats::FrameStats;
 pub(crate) use self::stdin::read_stdin;
 use crate::{Error, Host};
 
@@ -41,19 +46,25 @@ impl Session {
     pub fn play(&mut self, host: &mut Host) -> Result<(), Error> {
         host.guarded(|host| {
             self.run_frames(host);
+            self.screen.iter_mut().for_each(|screen| screen.store_choices(host));
             Ok(())
         })
     }
 
     fn run_frames(&mut self, host: &mut Host) {
         let mut last = Instant::now();
+        let mut due = last;
         loop {
-            let began = Instant::now();
+            let (mut began, generation) = (Instant::now(), host.generation);
             host.profile.begin_frame();
             self.listen(host);
             host.service();
             if self.is_over(host) {
                 return;
+            }
+            if host.generation != generation {
+                // The time that loading took is not played.
+                (began, last) = (Instant::now(), last + began.elapsed());
             }
             self.wind_clock(host, began - std::mem::replace(&mut last, began));
             while !self.is_over(host) && !host.buffer.is_ready() && !self.holds_back(host) && host.clock.take_tick() {
@@ -67,7 +78,10 @@ impl Session {
                 screen.show(host, began);
             }
             host.end_frame();
-            std::thread::sleep(self.frame_time(host).saturating_sub(began.elapsed()));
+            // Frames keep to a beat, so that neither a late waking nor one long frame lowers the rate.
+            let (period, now) = (self.frame_time(host), Instant::now());
+            due = (due + period).max(now.checked_sub(period / 2).unwrap_or(now));
+            std::thread::sleep(due.saturating_duration_since(now));
         }
     }
 
@@ -75,9 +89,13 @@ impl Session {
         self.interrupted.load(Ordering::Relaxed)
     }
 
+    /// Whether the player has closed the window.
+    pub fn is_closed(&self) -> bool {
+        self.screen.as_ref().is_some_and(|screen| !screen.is_open())
+    }
+
     fn is_over(&self, host: &Host) -> bool {
-        let is_closed = self.screen.as_ref().is_some_and(|screen| !screen.is_open());
-        !host.is_running() || self.ticks_left == Some(0) || self.is_interrupted() || is_closed
+        !host.is_running() || self.ticks_left == Some(0) || self.is_interrupted() || self.is_closed()
     }
 
     /// While a job or the disk is late, frames go on without ticks, so that the window and the console answer.

@@ -54,7 +54,7 @@ impl Host {
     /// Does what scripts have asked of the host, in order. Of what follows a load, only quitting is done.
     pub(crate) fn obey_scripts(&mut self) {
         let mut requests = self.game.sim.take_requests();
-        if requests.is_empty() || self.playback.is_some() || self.crash.is_some() {
+        if requests.is_empty() || self.playback.is_some() || self.crash.is_some() || self.is_at_title {
             return;
         }
         self.is_running &= !requests.contains(&Request::Quit);

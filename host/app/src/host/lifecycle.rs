@@ -14,7 +14,7 @@ use super::saving::{locate, read_snapshot};
 use super::{Host, problem_of_panic};
 use crate::console::{Variables, sort_options};
 use crate::game::{Game, PLAYER, Settings};
-use crate::launch::{Begin, Launch, scan};
+use crate::launch::{Begin, Launch, Progress, scan};
 use crate::profile::Lap;
 use crate::replay::{Recorder, Source};
 use crate::report::milliseconds;
@@ -23,16 +23,36 @@ use crate::{Config, Error};
 
 const PLAYER_NAME: &str = "Player";
 
+/// What the program has to say about a new host, beyond its [`Config`].
+#[derive(Default)]
+pub(crate) struct Opening {
+    /// One that is given rather than named by the config.
+    pub recorder: Option<Recorder>,
+    pub progress: Progress,
+    /// The settings that the player has stored. Those in [`Config::set`] win.
+    pub stored: Settings,
+    /// Whether to start behind the main menu.
+    pub is_at_title: bool,
+    /// Whether to load no mods at all.
+    pub is_empty: bool,
+}
+
 impl Host {
     /// Loads the mods, and starts a new game or the save in [`Config::load`].
     pub fn new(config: Config) -> Result<Self, Error> {
+        Self::start(config, Opening::default())
+    }
+
+    /// The same as [`Self::new`], for the program.
+    pub(crate) fn start(config: Config, opening: Opening) -> Result<Self, Error> {
         let voice = Voice::new(config.listener.clone());
-        catch_unwind(AssertUnwindSafe(|| Self::open(config, None)))
+        catch_unwind(AssertUnwindSafe(|| Self::open(config, opening)))
             .unwrap_or_else(|payload| Err(voice.fail(problem_of_panic(&*payload))))
     }
 
-    /// The same as [`Self::new`], with a recorder that is given rather than named by the config.
-    pub(crate) fn open(config: Config, recorder: Option<Recorder>) -> Result<Self, Error> {
+    fn open(config: Config, opening: Opening) -> Result<Self, Error> {
+        let Opening { recorder, progress, stored, is_at_title, is_empty } = opening;
+        let _loading = progress.begin();
         let (began, _span) = (Instant::now(), tracing::trace_span!("start").entered());
         let voice = Voice::new(config.listener.clone());
         let slots = Slots::new(&config.saves_dir);
@@ -45,20 +65,31 @@ impl Host {
 
         let catalog = scan(&config.mods_dirs);
         catalog.problems().iter().cloned().for_each(|problem| voice.problem(problem));
-        let selection = selection(&config, &catalog, snapshot.as_ref(), Vec::new());
+        let selection = Selection { is_exact: is_empty, ..selection(&config, &catalog, snapshot.as_ref(), Vec::new()) };
         let mut variables = Variables::default();
         let (chosen, deferred) = sort_options(&config.set, &mut variables, || catalog.select(&selection).ok())
             .map_err(|problem| voice.fail(problem).into_usage())?;
+        let chosen = overlay(stored, &chosen);
         let settings = overlay(snapshot.as_ref().map(saved_settings).unwrap_or_default(), &chosen);
         let begin = snapshot.as_ref().map_or(new_game(&config), Begin::Load);
         let (essential, limits) = (Vec::new(), variables.limits());
-        let launch =
-            Launch { catalog: &catalog, selection, essential, settings, variables: deferred.clone(), limits, begin };
+        let launch = Launch {
+            catalog: &catalog,
+            selection,
+            essential,
+            settings,
+            variables: deferred.clone(),
+            limits,
+            begin,
+            progress: progress.clone(),
+        };
         let game = launch.run(&voice)?;
 
         let source = bytes.map_or_else(|| Source::new_game(&config), Source::Save);
         let file = config.record.as_deref().map(Recorder::to_file).transpose().map_err(|it| voice.fail(it))?;
-        let mut host = Self::around(game, Config { set: deferred, ..config }, voice, variables);
+        let set = if is_empty { Vec::new() } else { deferred };
+        let mut host = Self::around(game, Config { set, ..config }, voice, variables);
+        (host.progress, host.is_at_title) = (progress, is_at_title);
         (host.chosen, host.recorder) = (chosen, recorder.or(file));
         if host.config.watch {
             host.watcher = Watcher::new().map_err(|problem| host.voice.problem(problem)).ok();
@@ -91,6 +122,12 @@ impl Host {
             audio: Default::default(),
             interface: Default::default(),
             bindings: Default::default(),
+            is_at_title: false,
+            is_held: false,
+            progress: Progress::default(),
+            window_renderer: None,
+            frame_stats: Default::default(),
+            saved_at_tick: None,
             is_doomed: false,
             crash: None,
             watcher: None,
@@ -109,16 +146,16 @@ impl Host {
 
     /// Reads the mods' files again, and keeps the game's state. If that fails, the old code goes on.
     pub fn reload(&mut self) -> Result<(), Error> {
-        self.guarded(Self::capture_and_relaunch)
+        self.guarded(|host| host.reload_with(host.game.selection.clone(), host.essential_mods()))
     }
 
-    fn capture_and_relaunch(&mut self) -> Result<(), Error> {
-        let lap = Lap::begin("reload");
+    pub(super) fn reload_with(&mut self, selection: Selection, essential: Vec<String>) -> Result<(), Error> {
+        let (lap, _loading) = (Lap::begin("reload"), self.progress.begin());
         let snapshot = self.capture();
-        let (catalog, selection) = (scan(&self.config.mods_dirs), self.game.selection.clone());
+        let catalog = scan(&self.config.mods_dirs);
         let (voice, settings) = (self.voice.clone(), self.game.settings());
         voice.board().clear_errors();
-        let game = voice.afresh(|| self.relaunch(&catalog, selection, settings, Begin::Reload(&snapshot)));
+        let game = voice.afresh(|| self.relaunch(&catalog, selection, essential, settings, Begin::Reload(&snapshot)));
         self.replace_game(game.inspect_err(|_| {
             voice.board().pin_errors();
             voice.announce("the reload failed, so the old code goes on");
@@ -131,12 +168,20 @@ impl Host {
     }
 
     pub(crate) fn load_file(&mut self, path: &Path) -> Result<(), Error> {
+        let _loading = self.progress.begin();
         let _ = self.await_saves();
         let lap = Lap::begin("load");
         let (snapshot, bytes) = read_snapshot(path, self.recorder.is_some()).map_err(|it| self.voice.fail(it))?;
         let catalog = scan(&self.config.mods_dirs);
         let selection = selection(&self.config, &catalog, Some(&snapshot), self.game.mod_ids());
-        let game = self.relaunch(&catalog, selection, saved_settings(&snapshot), Begin::Load(&snapshot))?;
+        let game = self.relaunch(
+            &catalog,
+            selection,
+            self.essential_mods(),
+            saved_settings(&snapshot),
+            Begin::Load(&snapshot),
+        )?;
+        self.is_at_title = false;
         self.replace_game(game);
         self.settle_in(Source::Save(bytes));
         self.timings.load_ms = Some(milliseconds(self.profile.end(lap)));
@@ -146,27 +191,42 @@ impl Host {
 
     /// Starts a new game with the same mods and settings.
     pub(crate) fn restart(&mut self) -> Result<(), Error> {
-        let lap = Lap::begin("restart");
-        let (catalog, selection) = (scan(&self.config.mods_dirs), self.game.selection.clone());
-        let game = self.relaunch(&catalog, selection, self.game.settings(), new_game(&self.config))?;
+        self.start_over(self.game.selection.clone(), self.essential_mods(), false)
+    }
+
+    pub(super) fn start_over(
+        &mut self,
+        selection: Selection,
+        essential: Vec<String>,
+        is_at_title: bool,
+    ) -> Result<(), Error> {
+        let (lap, _loading) = (Lap::begin("restart"), self.progress.begin());
+        let catalog = scan(&self.config.mods_dirs);
+        let game = self.relaunch(&catalog, selection, essential, self.game.settings(), new_game(&self.config))?;
+        self.is_at_title = is_at_title;
         self.replace_game(game);
         self.settle_in(Source::new_game(&self.config));
         self.timings.start_ms = Some(milliseconds(self.profile.end(lap)));
         self.check_mod_variables()
     }
 
-    /// A mod that is running is never skipped, since the player would go on without it unawares.
+    /// A mod that is being played is never skipped, since the player would go on without it unawares.
+    pub(super) fn essential_mods(&self) -> Vec<String> {
+        if self.is_at_title { Vec::new() } else { self.game.mod_ids() }
+    }
+
     fn relaunch(
         &self,
         catalog: &Catalog,
         selection: Selection,
+        essential: Vec<String>,
         settings: Settings,
         begin: Begin,
     ) -> Result<Game, Error> {
-        let (essential, settings) = (self.game.mod_ids(), overlay(settings, &self.chosen));
+        let (settings, progress) = (overlay(settings, &self.chosen), self.progress.clone());
         // A game that goes on keeps the values that its variables have come to.
         let variables = if matches!(begin, Begin::New { .. }) { self.config.set.clone() } else { Vec::new() };
-        Launch { catalog, selection, essential, settings, variables, limits: self.variables.limits(), begin }
+        Launch { catalog, selection, essential, settings, variables, limits: self.variables.limits(), begin, progress }
             .run(&self.voice)
     }
 
@@ -186,6 +246,7 @@ impl Host {
             self.inputs.clear();
             self.effects = Default::default();
             self.ticks_since_autosave = 0;
+            self.saved_at_tick = Some(self.current_tick());
             self.apply(Input::Join { player: PLAYER, name: PLAYER_NAME.to_owned() });
         }
     }
@@ -215,7 +276,7 @@ fn saved_settings(snapshot: &Snapshot) -> Settings {
     snapshot.mods.iter().map(|record| (record.id.clone(), record.settings.clone())).collect()
 }
 
-fn overlay(mut settings: Settings, chosen: &Settings) -> Settings {
+pub(super) fn overlay(mut settings: Settings, chosen: &Settings) -> Settings {
     for (id, values) in chosen {
         settings.entry(id.clone()).or_default().extend(values.clone());
     }

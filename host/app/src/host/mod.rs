@@ -1,5 +1,6 @@
 //! The [`Host`]: one game, and all that outlasts its loads and reloads.
 
+mod choosing;
 mod crash;
 mod funnel;
 mod lifecycle;
@@ -8,6 +9,7 @@ mod show;
 mod status;
 mod writer;
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use tidelock_api::Output;
@@ -16,7 +18,9 @@ use tidelock_store::Slots;
 use tidelock_vfs::{Problem, Watcher};
 use tidelock_view::{Bindings, Effects};
 
+pub(crate) use self::choosing::{ModChoice, edit_choices};
 pub(crate) use self::crash::problem_of_panic;
+pub(crate) use self::lifecycle::Opening;
 pub(crate) use self::saving::{QUICK_SLOT, read_snapshot};
 pub(crate) use self::writer::Target;
 use self::writer::Writer;
@@ -57,6 +61,17 @@ pub struct Host {
     pub(crate) audio: crate::audio::Audio,
     pub(crate) interface: crate::interface::Interface,
     pub(crate) bindings: Bindings,
+    /// Whether the game only idles behind the main menu. Nothing of it is ever saved.
+    pub(crate) is_at_title: bool,
+    /// Whether the pause menu holds the game still.
+    pub(crate) is_held: bool,
+    /// What a loading screen shows.
+    pub(crate) progress: crate::launch::Progress,
+    /// The window's renderer, which also draws the thumbnails of saves.
+    pub(crate) window_renderer: Option<Rc<RefCell<tidelock_view::Renderer>>>,
+    pub(crate) frame_stats: crate::frame::FrameStats,
+    /// The tick at which the game was last started, loaded or saved; `None` if that save failed.
+    saved_at_tick: Option<u64>,
     /// Whether a worker is to panic in the next tick.
     pub(crate) is_doomed: bool,
     /// The panic that has ended the game.
@@ -131,7 +146,7 @@ impl Host {
 
     pub(crate) fn finish(&mut self) -> Result<(), Error> {
         self.is_running = false;
-        let saved = self.config.save.take().map_or(Ok(()), |slot| self.save(&slot));
+        let saved = self.config.save.take().filter(|_| !self.is_at_title).map_or(Ok(()), |slot| self.save(&slot));
         let _ = self.await_saves();
         let ended = self.guarded(|host| {
             host.end_recording();
@@ -176,10 +191,14 @@ impl Host {
 
     /// Game seconds to a real one.
     pub(crate) fn speed(&self) -> f64 {
-        if self.variables.is_on(Variable::Paused) { 0.0 } else { self.variables.number(Variable::TimeScale) }
+        if self.is_held || self.variables.is_on(Variable::Paused) {
+            0.0
+        } else {
+            self.variables.number(Variable::TimeScale)
+        }
     }
 
-    fn slots(&self) -> Slots {
+    pub(crate) fn slots(&self) -> Slots {
         Slots::new(&self.config.saves_dir)
     }
 }

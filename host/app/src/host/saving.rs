@@ -6,6 +6,7 @@ use tidelock_api::Snapshot;
 use tidelock_sim::TICK_SECONDS;
 use tidelock_store::{SaveError, Slots, previous_path, read_save};
 use tidelock_vfs::Problem;
+use tidelock_view::Picture;
 
 use super::writer::Outcome;
 use super::{Host, Target};
@@ -19,6 +20,7 @@ use crate::report::milliseconds;
 pub(crate) const QUICK_SLOT: &str = "quick";
 /// Each save that waits holds a copy of the game, so with this many the game waits too.
 const MOST_PENDING: usize = 3;
+const THUMBNAIL_SIZE: (usize, usize) = (480, 270);
 
 impl Host {
     /// Saves to a slot, or to a path that ends in `.save`, and waits until the file is written.
@@ -28,6 +30,9 @@ impl Host {
     }
 
     pub(crate) fn save_in_background(&mut self, save: &str) -> Result<(), Error> {
+        if self.is_at_title {
+            return Err(self.voice.fail(Problem::error("there is no game to save").help("start or load one first")));
+        }
         let path = locate(&self.slots(), save).map_err(|problem| self.voice.fail(problem))?;
         self.begin_save(Target::File(path));
         Ok(())
@@ -38,13 +43,33 @@ impl Host {
         if self.writer.pending() >= MOST_PENDING {
             let _ = self.await_saves();
         }
-        let snapshot = self.capture();
-        self.writer.write(snapshot, target);
+        let (snapshot, thumbnail) = (self.capture(), self.thumbnail());
+        self.writer.write(snapshot, thumbnail, target);
+        self.saved_at_tick = Some(self.current_tick());
         self.timings.save_pause_ms = Some(milliseconds(self.profile.end(lap)));
+    }
+
+    /// A small picture of the world, if there is a window. It runs no script.
+    fn thumbnail(&mut self) -> Option<Picture> {
+        let is_shown = self.game.presentation.is_some() && !self.variables.is_on(Variable::NoPicture);
+        let shared = self.window_renderer.clone().filter(|_| is_shown)?;
+        let (mut renderer, mut picture) = (shared.borrow_mut(), Picture::new(THUMBNAIL_SIZE.0, THUMBNAIL_SIZE.1));
+        let scale = std::mem::replace(&mut renderer.render_scale, 1.0);
+        self.draw(&mut renderer, 1.0, &mut picture);
+        renderer.render_scale = scale;
+        Some(picture)
+    }
+
+    /// Whether the player would lose anything if the game ended now.
+    pub(crate) fn has_unsaved_play(&self) -> bool {
+        !self.is_at_title && self.playback.is_none() && self.saved_at_tick != Some(self.current_tick())
     }
 
     pub(crate) fn autosave(&mut self) {
         self.ticks_since_autosave = 0;
+        if self.is_at_title {
+            return;
+        }
         self.begin_save(Target::Autosave(self.slots(), self.variables.number(Variable::AutosaveKeep) as usize));
     }
 
@@ -73,6 +98,7 @@ impl Host {
     }
 
     fn report_save(&mut self, outcome: Outcome) -> Result<(), Error> {
+        self.saved_at_tick.take_if(|_| outcome.is_err());
         let (path, time) = outcome.map_err(|problem| self.voice.afresh(|| self.voice.fail(problem)))?;
         self.timings.save_write_ms = Some(milliseconds(time));
         self.voice.announce(&format!("saved {}", path.display()));

@@ -24,6 +24,7 @@ impl Host {
             frames: self.frames,
             profiled_ticks: self.profile.ticks(),
             tick_ms: self.profile.tick_times.times(),
+            window: self.frame_stats.report(),
             timings: self.timings,
             lua_heap_bytes,
             resident_bytes,
@@ -45,6 +46,7 @@ impl Host {
     /// Forgets all times and counts, so that what follows can be measured alone.
     pub fn reset_profile(&mut self) {
         self.profile = Profile::default();
+        self.frame_stats = Default::default();
         self.game.sim.forget_costs();
         self.game.client.forget_costs();
     }

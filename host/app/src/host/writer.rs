@@ -7,8 +7,9 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant, SystemTime};
 
 use tidelock_api::Snapshot;
-use tidelock_store::{Slots, write_save};
+use tidelock_store::{Save, Slots, write_save};
 use tidelock_vfs::Problem;
+use tidelock_view::Picture;
 
 use crate::error::problem_from;
 
@@ -31,7 +32,7 @@ pub(super) struct Writer {
 }
 
 impl Writer {
-    pub fn write(&mut self, snapshot: Snapshot, target: Target) {
+    pub fn write(&mut self, snapshot: Snapshot, thumbnail: Option<Picture>, target: Target) {
         let (sender, outcome) = mpsc::channel();
         let (before, saved_at) = (self.last.take(), now());
         let work = move || {
@@ -41,7 +42,8 @@ impl Writer {
                 Target::File(path) => path,
                 Target::Autosave(slots, keep) => slots.next_autosave(keep),
             };
-            let written = write_save(&path, &snapshot.into_save(saved_at));
+            let thumbnail = thumbnail.and_then(|picture| picture.to_png().ok());
+            let written = write_save(&path, &Save { thumbnail, ..snapshot.into_save(saved_at) });
             drop(span);
             let _ = sender.send(written.map(|()| (path, began.elapsed())).map_err(problem_from));
         };

@@ -1,6 +1,7 @@
 //! From a list of mods to a running game. Starts, loads and reloads all come this way, and none touches the old game.
 
 mod changes;
+mod progress;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -9,6 +10,8 @@ use std::rc::Rc;
 use tidelock_api::{Client, Limits, Output, Restore, Setup, Simulation, Snapshot};
 use tidelock_vfs::{Catalog, Embedded, Plan, Problem, Selection, SettingValue, Severity};
 
+use self::progress::Reporting;
+pub(crate) use self::progress::{Progress, Stage};
 use crate::Error;
 use crate::game::{Game, PLAYER, Settings};
 use crate::voice::Voice;
@@ -40,6 +43,7 @@ pub(crate) struct Launch<'a> {
     pub variables: Vec<(String, String)>,
     pub limits: Limits,
     pub begin: Begin<'a>,
+    pub progress: Progress,
 }
 
 impl Launch<'_> {
@@ -99,7 +103,8 @@ impl Launch<'_> {
         let settings = self.checked_settings(plan, voice);
         let (variables, limits) = (self.variables.clone(), self.limits);
         let assets = std::sync::Arc::new(tidelock_assets::Library::new(plan.vfs.clone()));
-        let setup = Setup { vfs: plan.vfs.clone(), assets, settings, variables, limits, output: voice.clone() };
+        let output = Rc::new(Reporting::new(voice.clone(), self.progress.clone(), &plan.vfs));
+        let setup = Setup { vfs: plan.vfs.clone(), assets, settings, variables, limits, output };
         let sim = match self.begin {
             Begin::New { seed, mode, level } => {
                 Simulation::start(setup.clone(), seed, mode.or(plan.default_mode.as_deref()), level)

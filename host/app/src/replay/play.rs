@@ -87,8 +87,8 @@ impl Playback {
                 }
             }
         }
-        let (essential, limits) = (Vec::new(), limits.into());
-        Launch { catalog: &catalog, selection, essential, settings, variables, limits, begin }.run(voice)
+        let (essential, limits, progress) = (Vec::new(), limits.into(), Default::default());
+        Launch { catalog: &catalog, selection, essential, settings, variables, limits, begin, progress }.run(voice)
     }
 
     /// The id or path of a recorded mod: its draft, else the one in the mods folders, else where it was.

@@ -210,6 +210,7 @@ pub fn sample_save(tick: u64) -> Save {
         physics_cache: vec![1, 2, 3],
         scripts: heap_sample(),
         sidecars: [("patrol".to_owned(), chain(3, number(tick as u32))), ("../é x".to_owned(), records(2))].into(),
+        thumbnail: None,
     }
 }
 

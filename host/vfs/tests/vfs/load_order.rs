@@ -101,7 +101,8 @@ fn a_thousand_mods_load_in_one_chain() {
 fn a_wanted_mod_that_is_missing_or_in_conflict_is_skipped() {
     let game = Game::of_mods(&[("a", ""), ("b", ""), ("new", "conflicts = ['a']"), ("other", "")]);
     let catalog = game.scan();
-    let selection = Selection { named: strings(&["new"]), wanted: strings(&["b", "gone", "a"]), excluded: Vec::new() };
+    let selection =
+        Selection { named: strings(&["new"]), wanted: strings(&["b", "gone", "a"]), ..Selection::default() };
     let plan = catalog.select(&selection).unwrap();
     assert_eq!((ids(&plan), skipped(&plan)), (vec!["b", "new"], vec!["gone", "a"]));
     assert_one(&plan.problems[..1], &["warning", "`gone`", "not installed"]);

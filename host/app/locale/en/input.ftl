@@ -1,0 +1,17 @@
+bindings-keyboard = Keyboard and mouse
+bindings-gamepad = Gamepad
+bindings-hint = Choose a key to change it. A right click clears it.
+bindings-listening = Press a key, or Esc to leave it as it is.
+bindings-listening-pad = Press a button or push a stick, or Esc to leave it as it is.
+bindings-press = Press…
+bindings-reset = Reset
+bindings-reset-all = Reset all
+bindings-none = These mods have no actions.
+bindings-conflict = { $key } is also bound to { $others }.
+bindings-direction = { $action }: { $direction }
+bindings-positive = more
+bindings-negative = less
+bindings-up = up
+bindings-down = down
+bindings-left = left
+bindings-right = right
