@@ -143,6 +143,7 @@ impl Viewer {
             realm,
         });
         namespaces().iter().for_each(|namespace| namespace.install(&viewer));
+        sound::install(&viewer);
         world::install(&viewer);
         viewer.realm.seal(viewer.vm.table());
         viewer.mods.iter().for_each(|found| found.table().child("shared").set_frozen(true));

@@ -15,7 +15,7 @@ use tidelock_sim::{EntityId, Schedule};
 
 use super::Realm;
 use crate::declare::{FromLua, Result, ToLua, Typed, describe, namespace};
-use crate::vm::{Charge, Function, Site, Table, Value, Vm};
+use crate::vm::{Charge, Site, Table, Value, Vm};
 
 /// Ids below this are given in load order, anew at each load; those from it up are given in play, and saved.
 pub const FIRST_PLAY_ID: u64 = 1 << 32;
@@ -320,7 +320,7 @@ impl Realm {
         &self,
         kind: &str,
         owner: usize,
-        callback: Function,
+        callback: impl Into<Value>,
         arguments: &[Value],
         fill: impl FnOnce(&Table, &Keys),
     ) -> Entry {

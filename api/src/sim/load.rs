@@ -78,6 +78,7 @@ impl Sim {
         }
         self.adopt_pending(&root, &starts, &carried, &mut notices);
         self.resume_jobs();
+        self.resume_sounds();
         self.resume_streaming();
         if let Some(mode) = snapshot.mode.as_ref().filter(|mode| !self.classes().modes.contains_key(*mode)) {
             notices.push(Problem::warning(format!(

@@ -142,6 +142,7 @@ pub struct Sim {
     dormant: RefCell<load::Dormant>,
     jobs: jobs::Jobs,
     stream: stream::Stream,
+    playlist: sound::Playlist,
     requests: RefCell<Vec<Request>>,
     messages: RefCell<Vec<(PlayerId, Message)>>,
     cues: RefCell<Vec<Cue>>,
@@ -203,6 +204,7 @@ impl Sim {
             dormant: RefCell::default(),
             jobs: jobs::Jobs::default(),
             stream: stream::Stream::default(),
+            playlist: sound::Playlist::default(),
             requests: RefCell::default(),
             messages: RefCell::default(),
             cues: RefCell::default(),
@@ -216,6 +218,7 @@ impl Sim {
         namespaces().iter().for_each(|namespace| namespace.install(self));
         entity::install(self);
         player::install(self);
+        sound::install(self);
         let warned = RefCell::new(FxHashSet::default());
         let dormant = bind(self, "dormant", move |sim, call| {
             let id = call.upvalue().to_text().unwrap_or_default();

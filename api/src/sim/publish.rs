@@ -28,7 +28,11 @@ impl Sim {
     }
 
     pub(super) fn publish(&self, viewer: PlayerId) -> Replica {
-        Replica { entities: self.publish_entities(), ..self.publish_outline(viewer) }
+        Replica {
+            entities: self.publish_entities(),
+            sounds: self.publish_sounds(viewer),
+            ..self.publish_outline(viewer)
+        }
     }
 
     pub(super) fn publish_entities(&self) -> Vec<ReplicaEntity> {

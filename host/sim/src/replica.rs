@@ -27,6 +27,8 @@ pub struct Replica {
     pub kinds: Arc<BTreeMap<Arc<str>, Vec<Arc<str>>>>,
     /// Each mod's `mod.shared`.
     pub shared: BTreeMap<String, Plain>,
+    /// The sounds that the simulation has playing, each as its last cue.
+    pub sounds: Vec<SoundCue>,
     /// The players, by id.
     pub players: Vec<ReplicaPlayer>,
     /// The controls of the player whom it is for.

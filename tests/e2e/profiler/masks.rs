@@ -41,7 +41,7 @@ fn window_under_no_picture_draws_nothing_and_still_takes_keys() {
     let script = "events.on('tick', function() print('tick', game.tick) end)";
     let sandbox = Sandbox::script(script);
     let server = crate::x_server::XServer::start(&sandbox, [320, 180]);
-    let mut game = server.play(&sandbox, "m --set no_picture=1 --report r.json");
+    let mut game = server.play(&sandbox, "m --set no_picture=1 --set no_sound=1 --report r.json");
     game.prints("tick\t10");
     assert!(crate::support::eventually(|| server.try_xdotool("search --onlyvisible --name tidelock windowfocus")));
     server.xdotool("key F5");

@@ -123,6 +123,9 @@ pub(super) struct SessionArgs {
     /// Write a picture on exit
     #[arg(long, value_name = "FILE.png")]
     pub screenshot: Option<PathBuf>,
+    /// Write all sound to a file, in game time, in place of playing it
+    #[arg(long, value_name = "FILE.wav")]
+    pub record_sound: Option<PathBuf>,
     /// Write figures and errors on exit
     #[arg(long, value_name = "FILE.json")]
     pub report: Option<PathBuf>,

@@ -46,7 +46,7 @@ pub(super) fn run(
     let (mut host, trouble) = start(config, opening)?;
     let screen = window.map(|(pane, preferences)| Screen::open(pane, preferences, trouble, &mut host));
     let script = input_script(game, &host)?;
-    let mut session = Session { script, at_full_speed, interrupted, ..session(&args, screen, &mut host) };
+    let mut session = Session { script, at_full_speed, interrupted, ..session(&args, screen, &mut host)? };
     // A run in the background is stopped if it reads the terminal, and nobody types at one that has a set end.
     session.typed = (args.headless && !(at_full_speed && io::stdin().is_terminal())).then(read_stdin);
     let mut outcome = session.play(&mut host);
@@ -109,7 +109,7 @@ pub(super) fn replay(
         host.set(name, value).map_err(Error::into_usage)?;
     }
     let screen = window.map(|(pane, preferences)| Screen::open(pane, preferences, Vec::new(), &mut host));
-    let mut session = Session { at_full_speed: args.headless, interrupted, ..session(&args, screen, &mut host) };
+    let mut session = Session { at_full_speed: args.headless, interrupted, ..session(&args, screen, &mut host)? };
     let outcome = session.play(&mut host);
     conclude(host, &args).and(outcome)
 }
@@ -157,9 +157,13 @@ fn input_script(game: &GameArgs, host: &Host) -> Result<Option<InputScript>, Err
     script.transpose().map_err(|problem| host.voice.fail(problem))
 }
 
-fn session(args: &SessionArgs, screen: Option<Screen>, host: &mut Host) -> Session {
+fn session(args: &SessionArgs, screen: Option<Screen>, host: &mut Host) -> Result<Session, Error> {
+    args.record_sound.iter().try_for_each(|path| host.record_sound(path))?;
+    if screen.is_some() {
+        host.open_sound();
+    }
     args.exec.iter().for_each(|line| host.buffer.push(line));
-    Session { screen, ticks_left: args.ticks, ..Session::default() }
+    Ok(Session { screen, ticks_left: args.ticks, ..Session::default() })
 }
 
 /// A second signal does no more than the first, since `timeout` and some shells send two at once.
@@ -175,7 +179,7 @@ fn catch_signals() -> Arc<AtomicBool> {
 
 /// Writes all that is due on exit; one failure stops none of the rest.
 fn conclude(mut host: Host, args: &SessionArgs) -> Result<(), Error> {
-    let finished = host.finish();
+    let finished = host.finish().and(host.end_sound());
     let drawn = args.screenshot.as_ref().map_or(Ok(()), |path| host.screenshot(path));
     let reported = args.report.as_ref().map_or(Ok(()), |path| host.write_report(path));
     finished.and(drawn).and(reported)?;

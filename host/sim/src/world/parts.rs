@@ -57,7 +57,8 @@ impl Parts {
         let scenery = parts.map(|part| match &part.content {
             Content::Shape(shape) => part.offset.length() + radius(shape) * part.scale.max_element(),
             Content::Scenery(scenery) => part.offset.length() + scenery.reach(),
-            Content::File(_) | Content::Empty | Content::Sound(_) => 0.0,
+            Content::Sound(source) => part.offset.length() + source.reach() * part.scale.max_element(),
+            Content::File(_) | Content::Empty => 0.0,
         });
         floor.chain(scenery.filter(|reach| *reach > LEAST_SCENERY)).fold(0.0, f32::max)
     }
