@@ -31,8 +31,9 @@ impl Physics {
     pub fn insert_limbs(&mut self, id: EntityId, limbs: &[Limb]) {
         let mut handles = LimbHandles::new();
         for (limb, number) in limbs.iter().zip(1u128..) {
-            let ((body, collider), data) = (shapes::limb(limb), number << 64 | u128::from(id.0));
-            let (body, collider) = self.rapier.insert(body.user_data(data), collider.user_data(data));
+            let ((mut body, collider), data) = (shapes::limb(limb), number << 64 | u128::from(id.0));
+            body.user_data = data;
+            let (body, collider) = self.rapier.insert(body, collider.user_data(data));
             self.show(collider);
             handles.push((body, collider));
         }

@@ -4,7 +4,7 @@ use rapier3d::parry::shape::HeightFieldFlags;
 use rapier3d::parry::utils::Array2;
 use rapier3d::prelude::{
     ActiveCollisionTypes, ActiveEvents, ActiveHooks, CoefficientCombineRule, ColliderBuilder, Group, InteractionGroups,
-    RigidBodyBuilder, SharedShape,
+    RigidBody, RigidBodyBuilder, SharedShape,
 };
 
 use super::BodyState;
@@ -14,6 +14,8 @@ use crate::{BodyDef, BodyKind, Heightfield, Limb, Shape};
 const DENSITY: f32 = 100.0;
 /// A dynamic body no larger than this is swept against moving bodies too, so that a bullet cannot pass through them.
 const BULLET_SIZE: f32 = 0.5;
+/// The metres and radians a second under which a limb may sleep. Joints at their limits never quite stop trembling.
+const LIMB_CALM: (f32, f32) = (0.2, 2.0);
 
 const SCENERY: Group = Group::GROUP_1;
 const MOVERS: Group = Group::GROUP_2;
@@ -95,13 +97,16 @@ pub(super) fn build(
 }
 
 /// A limb meets neither triggers nor characters, and the filter keeps it from its own family.
-pub(super) fn limb(limb: &Limb) -> (RigidBodyBuilder, ColliderBuilder) {
-    let body = RigidBodyBuilder::dynamic()
+pub(super) fn limb(limb: &Limb) -> (RigidBody, ColliderBuilder) {
+    let mut body = RigidBodyBuilder::dynamic()
         .pose(limb.place.into())
         .linvel(limb.velocity)
         .angvel(limb.angular_velocity)
         .linear_damping(0.1)
-        .angular_damping(1.0);
+        .angular_damping(1.0)
+        .build();
+    let activation = body.activation_mut();
+    (activation.normalized_linear_threshold, activation.angular_threshold) = LIMB_CALM;
     let collider = ColliderBuilder::new(solid(&Shape::Box { size: limb.size }))
         .translation(limb.center)
         .mass(limb.mass)

@@ -59,6 +59,7 @@ impl Saved {
         if let Some(ragdoll) = &entity.ragdoll {
             ragdoll.check()?;
             let limp = entity.animation.as_ref().and_then(|animation| animation.limp.as_ref());
+            let limp = limp.filter(|limp| limp.weight.goal() == 1.0);
             require(limp.is_some_and(|limp| limp.bones.len() == ragdoll.limbs.len()), "its ragdoll has no pose")?;
         }
         validate_vectors(entity).map_err(|why| why.to_string())

@@ -9,5 +9,6 @@ mod fuzz;
 mod graph;
 mod offline;
 mod physics;
+mod ragdolls;
 mod records;
 mod support;
