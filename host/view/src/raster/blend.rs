@@ -18,7 +18,7 @@ const MAX_LAYERS: (usize, usize) = (64, 96);
 pub(super) fn draw<C: Cpu>(
     world: &World,
     canvas: &mut Canvas<C>,
-    faces: &[&Face],
+    faces: &[Face],
     hits: &mut Hits,
     spots: &mut [Spot<C>; CELL],
 ) {
@@ -79,7 +79,7 @@ fn draw_face<C: Cpu>(world: &World, canvas: &mut Canvas<C>, face: &Face, hits: &
             let (old, fog) = (canvas.colors[spot.block], lighting.fog(spot));
             let new = match placed.instance.additive {
                 true => old.plus(spot.color, opacity * fog.rest()),
-                false => old.lerp(spot.color.lerp(lighting.sky.air(spot.way), fog), opacity),
+                false => old.lerp(spot.color.lerp(canvas.air(spot.block), fog), opacity),
             };
             canvas.colors[spot.block] = new.or(old, spot.covered);
         }

@@ -7,6 +7,8 @@ use std::ops::Range;
 
 use glam::{UVec4, Vec3, Vec4, Vec4Swizzles};
 
+use wide::{f32x4, u32x4};
+
 use super::batch::Face;
 use super::grid::{ACROSS, BLOCKS, CELL, CELL_SIDE, CELLS_ACROSS, CELLS_DOWN, Pixels, Place, block_of};
 use super::resolve::{self, EDGE_STEPS};
@@ -63,17 +65,28 @@ impl Shape {
         pixels.on(self.nearness)
     }
 
+    /// Keeps the edges on the side toward the eye from being noted. On a curved surface they are never its outline, and
+    /// toward that outline faces grow so thin that they would often be taken for it.
+    #[inline(always)]
+    pub(super) fn ignore_near_edges(&mut self) {
+        let slope = self.nearness.truncate();
+        let rise = self.across * slope.x + self.down * slope.y;
+        let is_near = rise.cmplt(Vec4::splat(-0.85 * EDGE_STEPS * slope.length()));
+        // A power of two, which leaves the sign as it was at every pixel.
+        let scale = Vec4::select(is_near, Vec4::splat(1_048_576.0), Vec4::ONE);
+        (self.across, self.down, self.base) = (self.across * scale, self.down * scale, self.base * scale);
+    }
+
     /// The side of a pixel on which each edge lies.
     #[inline(always)]
     pub(super) fn sides(&self) -> UVec4 {
-        let is_upright = self.across.abs().cmpgt(self.down.abs());
-        let slope = Vec4::select(is_upright, self.across, self.down);
-        let sides = |first: u32, second: u32| {
-            let [first, second] = [first, second].map(|side| Vec4::splat(f32::from_bits(side)));
-            Vec4::select(slope.cmpgt(Vec4::ZERO), first, second)
-        };
-        let sides = Vec4::select(is_upright, sides(resolve::LEFT, resolve::RIGHT), sides(resolve::UP, resolve::DOWN));
-        UVec4::from_array(sides.to_array().map(f32::to_bits))
+        let (is_upright, zero) =
+            (f32x4::from(self.across.abs().to_array()).simd_gt(f32x4::from(self.down.abs().to_array())), f32x4::ZERO);
+        let is_after =
+            is_upright.select(f32x4::from(self.across.to_array()), f32x4::from(self.down.to_array())).simd_lt(zero);
+        let first = is_upright.to_bits().select(u32x4::splat(resolve::LEFT), u32x4::splat(resolve::UP));
+        // The opposite of each has the next number.
+        (first | is_after.to_bits() >> 31_u32).to_array().into()
     }
 
     /// Where it covers these pixels, and the note of the nearest edge that goes in the top byte of each.
@@ -129,6 +142,9 @@ impl<C: Cpu> Depths<C> {
     pub(super) fn may_show(&mut self, face: &Face, tile: Place) -> bool {
         if self.tried > self.reviewed + REVIEW {
             self.review();
+        }
+        if self.reviewed == 0 {
+            return true;
         }
         let ((columns, rows), mut nearer) = (face.rect.blocks(tile), 0_u32);
         for (row, cells) in self.cells.iter().enumerate() {

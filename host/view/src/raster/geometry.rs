@@ -86,7 +86,8 @@ impl Geometry {
     }
 
     /// Replaces `faces` with those that may touch a tile, in the order of their instances.
-    pub(super) fn list<'a>(&'a self, tile: Place, faces: &mut Vec<&'a Face>) {
+    pub(super) fn list(&self, tile: Place, faces: &mut Vec<Face>) {
+        // Copied, since a tight loop fetches many from memory at once.
         faces.clear();
         self.0.iter().for_each(|batch| faces.extend(batch.faces.in_tile(tile)));
     }

@@ -21,6 +21,7 @@ pub(super) struct Lamps {
     limit: usize,
 }
 
+#[derive(Clone, Copy)]
 struct Bulb {
     position: Vec3,
     radius: f32,
@@ -58,7 +59,7 @@ impl Lamps {
     pub(super) fn shine<C: Cpu>(&self, tile: Place, [low, high]: [Vec3; 2], spots: &mut [Spot<C>]) {
         let reaches =
             |bulb: &&Bulb| bulb.position.max(low).min(high).distance_squared(bulb.position) < bulb.radius.powi(2);
-        for bulb in self.bins.in_tile(tile).filter(reaches).take(self.limit) {
+        for &bulb in self.bins.in_tile(tile).filter(reaches).take(self.limit) {
             let per_square = bulb.radius.powi(2).recip();
             for spot in spots.iter_mut() {
                 let toward = V::of(bulb.position) - spot.point;

@@ -63,13 +63,23 @@ impl Lens {
 
     /// The pixels that a sphere may cover. `None` for one that is not a number, too.
     pub(super) fn bounds(&self, center: Vec3, radius: f32) -> Option<Rect> {
+        self.bounds_in_view(center, Vec3::splat(radius)).filter(|_| self.sees(center, radius))
+    }
+
+    /// Likewise for an upright box, given half its size.
+    pub(super) fn bounds_of_box(&self, center: Vec3, half: Vec3) -> Option<Rect> {
+        let reach = [self.view.right, self.view.up, self.view.forward].map(|axis| axis.abs().dot(half));
+        self.bounds_in_view(center, reach.into()).filter(|_| self.sees(center, half.length()))
+    }
+
+    fn bounds_in_view(&self, center: Vec3, half: Vec3) -> Option<Rect> {
         let depth = center.dot(self.view.forward);
-        if !(center.is_finite() && radius > 0.0 && radius.is_finite() && self.sees(center, radius)) {
+        if !(center.is_finite() && half.is_finite() && half.min_element() >= 0.0) {
             return None;
         }
         let across = Vec2::new(center.dot(self.view.right), -center.dot(self.view.up));
-        let [near, far] = [depth - radius, depth + radius].map(|depth| self.focus / depth.max(1e-3));
-        let (low, high, extent) = (across - radius, across + radius, self.projection.extent);
+        let [near, far] = [depth - half.z, depth + half.z].map(|depth| self.focus / depth.max(1e-3));
+        let (low, high, extent) = (across - half.truncate(), across + half.truncate(), self.projection.extent);
         Rect::new((low * near).min(low * far) + extent / 2.0, (high * near).max(high * far) + extent / 2.0, extent)
     }
 
@@ -88,6 +98,12 @@ impl Rays {
     pub(super) fn through<C: Cpu>(&self, block: usize) -> V<C> {
         let Pixels { x, y } = Pixels::of(block);
         V::of(self.0.z_axis).plus(self.0.y_axis, y).plus(self.0.x_axis, x)
+    }
+
+    /// The directions through the middle of each row of four blocks from this one on, in the lanes of one block.
+    #[inline(always)]
+    pub(super) fn sparse<C: Cpu>(&self, block: usize) -> V<C> {
+        self.through::<C>(block).plus(self.0.x_axis, F::load([1.5, 4.5, 7.5, 10.5, 1.5, 4.5, 7.5, 10.5])).unit()
     }
 
     /// Their directions, and the metres along each to a metre of depth.

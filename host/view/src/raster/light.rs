@@ -8,9 +8,10 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::lens::Rays;
 use super::noise::Noise;
-use super::shadow::{Probe, Shadows};
+use super::shadow::Shadows;
 use super::simd::{Cpu, F, I, V};
 use super::sky::Sky;
+use super::sunlight::{Probe, Sunlight};
 use super::surface::finish;
 use super::unit;
 use crate::scene::{Quality, Scene};
@@ -56,7 +57,7 @@ impl<C: Cpu> Spot<C> {
             color: none,
             lamplight: none,
             sun: zero,
-            probe: Probe { at: none, strength: zero },
+            probe: Probe::lit(),
         }
     }
 
@@ -84,9 +85,11 @@ pub(super) fn bounds<C: Cpu>(spots: &[Spot<C>]) -> [Vec3; 2] {
     ]
 }
 
+/// Loops work on a copy of it, which the compiler knows that they cannot change, and so reads only once.
+#[derive(Clone, Copy)]
 pub(super) struct Lighting<'a> {
     pub sky: Sky,
-    pub shadows: &'a Shadows,
+    pub shadows: Sunlight<'a>,
     /// What multiplies a colour that lies level and open to the sky: about 1 at noon.
     pub on_level: Vec3,
     sunlight: Vec3,
@@ -114,7 +117,7 @@ impl<'a> Lighting<'a> {
         let skylight = (lights.sky * lights.sky).midpoint(lights.horizon * lights.horizon);
         Self {
             sky: Sky::new(scene, pixel),
-            shadows,
+            shadows: shadows.sunlight(scene.quality, pixel),
             on_level: (skylight * 0.66 + 0.01 + sunlight * (lights.sun_direction.y.max(0.0) * 0.8 + 0.1)).powf(0.5),
             sunlight: sunlight * FULL_LIGHT,
             from_above: skylight * 0.66 + 0.01,
@@ -122,14 +125,14 @@ impl<'a> Lighting<'a> {
             gleam: lights.sun * daylight(scene),
             wetness: unit(lights.wetness),
             patches: Noise::new(0.55, 0.5, eye),
-            grain: (scene.quality > Quality::Low).then(|| Noise::new(0.05, 1.9, eye)),
+            grain: (scene.quality > Quality::Low).then(|| Noise::new(0.035, 1.9, eye)),
             pixel,
         }
     }
 
     /// Varies bare terrain, so that it does not look flat.
     #[inline(always)]
-    pub(super) fn roughen<C: Cpu>(&self, spots: &mut [Spot<C>]) {
+    pub(super) fn roughen<C: Cpu>(self, spots: &mut [Spot<C>]) {
         for spot in spots {
             let is_ground = spot.finish.equals(finish::GROUND);
             if !is_ground.any() {
@@ -138,7 +141,7 @@ impl<'a> Lighting<'a> {
             let (x, z) = (spot.point.x, spot.point.z);
             let footprint = spot.distance * self.pixel * spot.way.dot(spot.normal).abs().max(0.02).rough_recip_sqrt();
             let patch = self.patches.at(x, z) * footprint.ramp(2.5, 0.5);
-            let (mut shade, nearby) = (patch * 0.17, footprint.ramp(0.16, 0.03) & is_ground);
+            let (mut shade, nearby) = (patch * 0.17, footprint.ramp(0.1, 0.02) & is_ground);
             if let Some(grain) = &self.grain
                 && nearby.greater(0.0).any()
             {
@@ -151,18 +154,20 @@ impl<'a> Lighting<'a> {
 
     /// Turns the spots' own colours into those that they have in the light.
     #[inline(always)]
-    pub(super) fn light<C: Cpu>(&self, spots: &mut [Spot<C>]) {
+    pub(super) fn light<C: Cpu>(self, spots: &mut [Spot<C>]) {
         let toward_sun = self.sky.toward_sun;
+        let guess = spots.get(spots.len() / 2).and_then(|spot| self.shadows.guess(spot.point.first()));
         for spot in spots.iter_mut() {
-            spot.sun = spot.normal.dot(toward_sun).max(0.0) & spot.covered;
-            if spot.sun.greater(0.0).any() {
-                spot.probe = self.shadows.locate(spot.point, spot.normal, !spot.finish.equals(finish::GROUND) & LIFT);
+            (spot.sun, spot.probe.taps) = (spot.normal.dot(toward_sun).max(0.0) & spot.covered, 0);
+            if let Some(guess) = &guess
+                && spot.sun.greater(0.0).any()
+            {
+                let lift = spot.normal.times(!spot.finish.equals(finish::GROUND) & LIFT);
+                spot.probe = self.shadows.locate(guess, spot.point, lift, spot.distance, spot.sun.greater(0.0));
             }
         }
         for spot in spots.iter_mut() {
-            if spot.sun.greater(0.0).any() {
-                spot.sun = spot.sun * self.shadows.sunlight(&spot.probe);
-            }
+            spot.sun = spot.sun * self.shadows.at(&spot.probe);
         }
         for spot in spots.iter_mut() {
             let facing = spot.normal.dot(toward_sun);
@@ -174,7 +179,7 @@ impl<'a> Lighting<'a> {
             let mirrored = (slant * facing).mul_add(-2.0, spot.way.dot(toward_sun)).max(0.1);
             let highlight = mirrored.square().square().square().square() * spot.sun;
             let mut lit =
-                (spot.color * light.sqrt()).plus(self.gleam, highlight * 0.2 & spot.finish.equals(finish::SOLID));
+                (spot.color * light.rough_sqrt()).plus(self.gleam, highlight * 0.2 & spot.finish.equals(finish::SOLID));
             if self.wetness > 0.0 {
                 lit = self.wet(spot, lit, slant, highlight);
             }

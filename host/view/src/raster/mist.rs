@@ -2,15 +2,16 @@
 
 use glam::{Mat3, Vec3};
 
-use super::grid::{Bins, Place};
+use super::grid::{Bins, Place, Rect};
 use super::lens::Lens;
 use super::simd::{Cpu, F, V};
 use crate::scene::{Quality, Scene};
 
 /// The mists in view, nearest first.
 #[derive(Default)]
-pub(super) struct Mists(Bins<Body>);
+pub(super) struct Mists(Bins<(Rect, Body)>);
 
+#[derive(Clone, Copy)]
 pub(super) struct Body {
     /// From the world to where it is a sphere of radius 1.
     inward: Mat3,
@@ -28,17 +29,19 @@ impl Mists {
             let position = mist.position - lens.view.eye;
             let inward = Mat3::from_diagonal(mist.radii.recip()) * Mat3::from_quat(mist.orientation).transpose();
             let is_sound = inward.is_finite() && mist.color.is_finite() && mist.density > 0.0;
-            let rect = lens.bounds(position, mist.radii.max_element()).filter(|_| is_sound)?;
+            let rect = lens
+                .bounds_of_box(position, Mat3::from_quat(mist.orientation).abs() * mist.radii)
+                .filter(|_| is_sound)?;
             let color = mist.color.clamp(Vec3::ZERO, Vec3::ONE) * light.min(Vec3::ONE);
             Some((rect, Body { inward, eye: inward * -position, density: mist.density.min(1e4), color }))
         });
         let limit = if scene.quality == Quality::Low { 8 } else { 24 };
-        seen.take(limit).for_each(|(rect, body)| self.0.push(rect, body));
+        seen.take(limit).for_each(|(rect, body)| self.0.push(rect, (rect, body)));
     }
 
     /// Those that may be seen in a tile, farthest first.
     #[inline(always)]
-    pub(super) fn in_tile(&self, tile: Place) -> impl Iterator<Item = &Body> {
+    pub(super) fn in_tile(&self, tile: Place) -> impl Iterator<Item = &(Rect, Body)> {
         self.0.in_tile(tile).rev()
     }
 }

@@ -25,6 +25,7 @@ mod shadow;
 mod simd;
 mod sky;
 mod sprites;
+mod sunlight;
 mod surface;
 mod texture;
 mod tile;

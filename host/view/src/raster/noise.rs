@@ -53,7 +53,7 @@ pub(super) fn hash<C: Cpu>(x: I<C>, y: I<C>) -> I<C> {
 /// The noise, laid level over the world.
 #[derive(Clone, Copy)]
 pub(super) struct Noise {
-    texels: &'static [u32],
+    texels: &'static [u32; (SIDE * SIDE) as usize],
     /// Where a step of a metre along X leads on the tile.
     turn: Vec2,
     origin: Vec2,
@@ -64,7 +64,11 @@ impl Noise {
     pub(super) fn new(texel: f32, angle: f32, origin: DVec2) -> Self {
         let turn = Vec2::from_angle(angle) / texel;
         let origin = turn.as_dvec2().rotate(origin).rem_euclid(DVec2::splat(SIDE.into())).as_vec2();
-        Self { texels: &TEXELS, turn, origin: if origin.is_finite() { origin } else { Vec2::ZERO } }
+        Self {
+            texels: TEXELS[..].try_into().expect("it is made to this size"),
+            turn,
+            origin: if origin.is_finite() { origin } else { Vec2::ZERO },
+        }
     }
 
     /// From about -0.5 to 0.5, and mostly within 0.2 of zero.
@@ -74,7 +78,7 @@ impl Noise {
         let v = x.mul_add(self.turn.y, z.mul_add(self.turn.x, self.origin.y));
         let (left, top) = (u.floor(), v.floor());
         let four = I::gather(self.texels, (top.truncate() & (SIDE - 1)) << SIDE.ilog2() | left.truncate() & (SIDE - 1));
-        let (across, down) = ((u - left).saturate(), (v - top).saturate());
+        let (across, down) = (u - left, v - top);
         let value = four.byte(0).lerp(four.byte(1), across).lerp(four.byte(2).lerp(four.byte(3), across), down);
         value.mul_add(1.0 / 255.0, -0.5)
     }

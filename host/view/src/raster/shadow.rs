@@ -11,16 +11,14 @@ use super::cover::{Depths, Shape};
 use super::geometry::{Geometry, Order, Placed, Purpose};
 use super::grid::{ACROSS, BLOCKS, Pixels, Place, TILE_COLUMNS};
 use super::lens::{Lens, Projection};
-use super::simd::{self, Cpu, F, Job, V};
+use super::simd::{self, Cpu, Job};
+use super::sunlight::Sunlight;
 use super::surface::Surface;
 use super::texture::Filter;
 use crate::scene::{Quality, Scene};
 
 /// Texels at the edge of a map that are left to the next, since a look-up reaches that far.
 const BORDER: f32 = 5.0;
-
-/// The share of the last map's radius within which it fades out.
-const FADE: f32 = 0.15;
 
 /// The height where nothing casts a shadow.
 const NOTHING: f32 = f32::MIN;
@@ -41,13 +39,13 @@ pub(super) struct Shadows {
 
 /// All in metres along the maps' axes, from the eye.
 #[derive(Clone, Copy)]
-struct Map {
-    center: Vec2,
+pub(super) struct Map {
+    pub center: Vec2,
     /// How far from its centre it is used.
-    reach: f32,
-    texel: f32,
+    pub reach: f32,
+    pub texel: f32,
     /// The texel of `heights` at which the eye is.
-    eye: Vec2,
+    pub eye: Vec2,
 }
 
 impl Shadows {
@@ -123,67 +121,15 @@ impl Shadows {
         self.maps.clear();
     }
 
-    /// Where eight points lie in the maps, each moved `lift` texels along its normal.
-    #[inline(always)]
-    pub(super) fn locate<C: Cpu>(&self, point: V<C>, normal: V<C>, lift: F<C>) -> Probe<C> {
-        let Some((last, others)) = self.maps.split_last() else {
-            return Probe { at: point, strength: F::of(0.0) };
+    /// What looks the maps up, for a picture whose pixels are this many metres wide a metre away.
+    pub(super) fn sunlight(&self, quality: Quality, pixel: f32) -> Sunlight<'_> {
+        let coarse = match quality {
+            Quality::Low => f32::INFINITY,
+            Quality::Medium => pixel * 2.5,
+            Quality::High => 0.0,
         };
-        let point = point.turned(&self.axes);
-        let (mut texel, mut x, mut y) = (F::of(last.texel), F::of(last.eye.x), F::of(last.eye.y));
-        for map in others.iter().rev() {
-            let inside = map.distance(point).less(map.reach);
-            (texel, x, y) = (inside.select(map.texel, texel), inside.select(map.eye.x, x), inside.select(map.eye.y, y));
-        }
-        let (step, scale) = (normal.turned(&self.axes).times(lift), texel.recip());
-        let at = V {
-            x: point.x.mul_add(scale, x + step.x),
-            y: point.y.mul_add(scale, y + step.y),
-            z: (step.z + 0.75).mul_add(texel, point.z),
-        };
-        Probe { at, strength: last.distance(point).ramp(last.reach, last.reach * (1.0 - FADE)) }
+        Sunlight { axes: self.axes, maps: &self.maps, heights: &self.heights, side: self.side, coarse }
     }
-
-    /// How much of the sun reaches them, from the three by three texels around each.
-    #[inline(always)]
-    pub(super) fn sunlight<C: Cpu>(&self, &Probe { at, strength }: &Probe<C>) -> F<C> {
-        if !strength.greater(0.0).any() {
-            return F::of(1.0);
-        }
-        let (left, top) = (at.x.floor(), at.y.floor());
-        let first = (top - 1.0).truncate() * self.side as u32 + left.truncate() - 1;
-        let (across, down, mut shade) = (spline(at.x - left), spline(at.y - top), F::of(0.0));
-        let length = self.heights.len() - 2 * self.side;
-        for (row, weight) in down.into_iter().enumerate() {
-            let [a, b, c] = F::gather_three(&self.heights[row * self.side..][..length], first);
-            let hidden = (a.greater(at.z) & across[0]) + (b.greater(at.z) & across[1]) + (c.greater(at.z) & across[2]);
-            shade = hidden.mul_add(weight, shade);
-        }
-        (shade.saturate() * strength).rest()
-    }
-}
-
-/// Eight places in the maps.
-#[derive(Clone, Copy)]
-pub(super) struct Probe<C: Cpu> {
-    /// Column, row and height.
-    pub at: V<C>,
-    /// Zero beyond the last map.
-    pub strength: F<C>,
-}
-
-impl Map {
-    #[inline(always)]
-    fn distance<C: Cpu>(&self, point: V<C>) -> F<C> {
-        (point.x - self.center.x).abs().max((point.y - self.center.y).abs())
-    }
-}
-
-/// The weights of three texels, for a point this far through the middle one.
-#[inline(always)]
-fn spline<C: Cpu>(through: F<C>) -> [F<C>; 3] {
-    let rest = through.rest();
-    [rest.square() * 0.5, rest.mul_add(through, 0.5), through.square() * 0.5]
 }
 
 /// One row of a map's tiles.

@@ -16,6 +16,7 @@ const DISCS: (f32, f32) = (0.028, 0.036);
 /// Cells from the zenith to the horizon, each of which may hold a star.
 const STAR_CELLS: f32 = 46.0;
 
+#[derive(Clone, Copy)]
 pub(super) struct Sky {
     pub toward_sun: Vec3,
     /// The sun's colour, as far as it is up and not hidden by cloud.
@@ -34,6 +35,7 @@ pub(super) struct Sky {
     craters: Noise,
 }
 
+#[derive(Clone, Copy)]
 struct Clouds {
     shapes: Noise,
     wisps: Option<Noise>,
@@ -96,14 +98,13 @@ impl Sky {
         fog * fog.mul_add(fog.mul_add(-1.65, 2.3), 0.35)
     }
 
-    /// All that is seen along these rays where nothing is in the way.
+    /// All that is seen along these rays where nothing is in the way, given the colour of their air.
     #[inline(always)]
-    pub(super) fn paint<C: Cpu>(&self, ray: V<C>) -> V<C> {
-        let way = ray.times(ray.dot(ray).sqrt().recip());
-        let mut color = self.air(way);
-        if !way.y.greater(0.0).any() {
+    pub(super) fn paint<C: Cpu>(&self, ray: V<C>, mut color: V<C>) -> V<C> {
+        if !ray.y.greater(0.0).any() {
             return color;
         }
+        let way = ray.times(ray.dot(ray).sqrt().recip());
         if self.night > 0.0 {
             color = color.plus(Vec3::new(0.9, 0.94, 1.0), self.stars(way));
         }
@@ -115,18 +116,18 @@ impl Sky {
         let (x, z) = Clouds::hit(way);
         let shape = clouds.shapes.at(x, z);
         let mut thickness = shape - clouds.threshold;
-        if !thickness.greater(-0.1).any() {
+        if !thickness.greater(-0.09).any() {
             return color;
         }
         if let Some(wisps) = &clouds.wisps {
-            thickness = wisps.at(x, z).mul_add(way.y.ramp(0.0, 0.3) * 0.2, thickness);
+            thickness = wisps.at(x, z).mul_add(way.y.ramp(0.0, 0.25) * 0.24, thickness);
         }
         // A cloud is bright where it is thin, and where it thins toward the sun.
         let relief = shape - clouds.shapes.at(x + clouds.sunward.x, z + clouds.sunward.y);
         let lit = relief.mul_add(2.2, thickness.min(0.45).mul_add(-1.5, 0.88)).saturate();
         let lining = way.dot(self.toward_sun).max(0.01).square().square().square() * lit * 0.16;
         let cloud = V::of(clouds.dark).lerp(clouds.bright, lit).plus(self.sun, lining);
-        color.lerp(cloud, thickness.ramp(0.0, 0.12).eased() * Clouds::clearness(way))
+        color.lerp(cloud, thickness.ramp(0.0, 0.085).eased() * Clouds::clearness(way))
     }
 
     /// The sky in these directions as water mirrors it: with plainer clouds, and nothing behind them.

@@ -19,6 +19,7 @@ const MAX_SPRITES: usize = 100_000;
 const THINNEST: f32 = 0.9;
 
 /// A sprite in the picture.
+#[derive(Clone, Copy)]
 pub(super) struct Billboard<'a> {
     pub rect: Rect,
     /// From the eye.
@@ -93,7 +94,7 @@ impl<'a> Billboard<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn draw<C: Cpu>(&self, world: &World, canvas: &mut Canvas<C>) {
+    pub(super) fn draw<C: Cpu>(self, world: &World, canvas: &mut Canvas<C>) {
         let (way, distance, sky) = (V::of(self.position / self.distance), F::of(self.distance), &world.lighting.sky);
         let strength = sky.fog(distance).rest() * canvas.clear_of_mist(world, way, distance) * self.color.w;
         let ((columns, rows), [right, down]) = (self.rect.blocks(canvas.place), self.planes(canvas.place));

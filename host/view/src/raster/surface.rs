@@ -79,6 +79,7 @@ pub(super) struct Surface<'a> {
     texture: Option<&'a Image>,
     filter: Filter,
     pub finish: u32,
+    pub is_curved: bool,
 }
 
 /// Eight pixels of a surface.
@@ -114,6 +115,7 @@ impl<'a> Surface<'a> {
             texture: instance.texture.as_deref(),
             filter,
             finish: finish_of(placed),
+            is_curved: a.normal != b.normal || a.normal != c.normal,
         }
     }
 

@@ -34,6 +34,8 @@ pub(super) struct Canvas<C: Cpu> {
     pub paints: [I<C>; BLOCKS],
     normals: [I<C>; BLOCKS],
     pub colors: [V<C>; BLOCKS],
+    /// The colour of clear air, which changes so slowly that one lane serves four pixels.
+    airs: [V<C>; BLOCKS / 4],
     /// The nearness of the water's surface, or zero, and its murk. They hold only if the tile `has_water`.
     pub water: [[F<C>; 2]; BLOCKS],
     has_water: bool,
@@ -50,6 +52,7 @@ impl Job for Strip<'_> {
             paints: [I::of(0); BLOCKS],
             normals: [I::of(0); BLOCKS],
             colors: [V::of(Vec3::ZERO); BLOCKS],
+            airs: [V::of(Vec3::ZERO); BLOCKS / 4],
             water: [[F::of(0.0); 2]; BLOCKS],
             has_water: false,
         };
@@ -84,14 +87,14 @@ impl Job for Strip<'_> {
 impl<C: Cpu> Canvas<C> {
     /// Finds the nearest opaque surface at each pixel.
     #[inline(always)]
-    fn cover(&mut self, world: &World, faces: &[&Face], hits: &mut Hits) {
+    fn cover(&mut self, world: &World, faces: &[Face], hits: &mut Hits) {
         self.depths.clear(0.0);
         self.paints.fill(I::of(NO_EDGE));
         for face in faces {
             if !self.depths.may_show(face, self.place) {
                 continue;
             }
-            let shape = Shape::new(face, self.place);
+            let mut shape = Shape::new(face, self.place);
             let hits = self.depths.find(&shape, hits);
             if hits.is_empty() {
                 continue;
@@ -107,6 +110,9 @@ impl<C: Cpu> Canvas<C> {
             }
             let placed = &world.opaque.1[face.instance as usize];
             let surface = Surface::new(face, placed, &world.lens.projection, self.place, world.filter);
+            if surface.is_curved && !placed.instance.two_sided {
+                shape.ignore_near_edges();
+            }
             for block in hits.iter().map(|block| usize::from(*block) % BLOCKS) {
                 let pixels = Pixels::of(block);
                 let ((covered, edges), sample) = (shape.covers_with_edges(pixels, sides), surface.at(pixels));
@@ -126,17 +132,30 @@ impl<C: Cpu> Canvas<C> {
 
     #[inline(always)]
     fn paint_sky(&mut self, world: &World) {
+        let (sky, rays) = (world.lighting.sky, self.rays);
+        for (index, air) in self.airs.iter_mut().enumerate() {
+            *air = sky.air(rays.sparse(index * 4));
+        }
         for block in 0..BLOCKS {
             if !self.depths.blocks[block].greater(0.0).all() {
-                self.colors[block] = world.lighting.sky.paint(self.rays.through(block));
+                self.colors[block] = sky.paint(rays.through(block), self.air(block));
             }
         }
+    }
+
+    /// The colour of fog in a block.
+    #[inline(always)]
+    pub(super) fn air(&self, block: usize) -> V<C> {
+        const LANES: [[u32; 8]; 4] =
+            [[0, 0, 0, 0, 4, 4, 4, 4], [1, 1, 1, 1, 5, 5, 5, 5], [2, 2, 2, 2, 6, 6, 6, 6], [3, 3, 3, 3, 7, 7, 7, 7]];
+        self.airs[block % BLOCKS / 4].shuffle(I::load(LANES[block % 4]))
     }
 
     /// Lights the opaque surfaces, cell by cell.
     #[inline(always)]
     fn shade(&mut self, world: &World, spots: &mut [Spot<C>; CELL]) {
         let (lighting, (width, height)) = (&world.lighting, world.lens.projection.size);
+        let rays = self.rays;
         let is_dressed = world.decals.touch(self.place) || world.lamps.touch(self.place);
         for cell in 0..BLOCKS / CELL {
             let (left, top) = (cell % CELLS_ACROSS * CELL_SIDE * 4, cell / CELLS_ACROSS * CELL_SIDE * 2);
@@ -148,7 +167,7 @@ impl<C: Cpu> Canvas<C> {
                 let nearness = self.depths.blocks[block];
                 if nearness.greater(0.0).any() {
                     let spot = &mut spots[count];
-                    spot.place(&self.rays, block, nearness, nearness.greater(0.0));
+                    spot.place(&rays, block, nearness, nearness.greater(0.0));
                     (spot.normal, spot.finish) = unpack_normal(self.normals[block]);
                     // Beside the sky lie the normals of some earlier tile.
                     spot.finish = spot.finish & spot.covered.bits();
@@ -165,7 +184,7 @@ impl<C: Cpu> Canvas<C> {
             }
             apart!(C, lighting.light(spots));
             for spot in spots {
-                let color = spot.color.lerp(lighting.sky.air(spot.way), lighting.fog(spot));
+                let color = spot.color.lerp(self.air(spot.block), lighting.fog(spot));
                 self.colors[spot.block] = color.or(self.colors[spot.block], spot.covered);
             }
         }
@@ -173,9 +192,11 @@ impl<C: Cpu> Canvas<C> {
 
     #[inline(always)]
     fn add_mist(&mut self, world: &World) {
-        for mist in world.mists.in_tile(self.place) {
-            for block in 0..BLOCKS {
-                let (way, stretch) = self.rays.ways(block);
+        let rays = self.rays;
+        for &(rect, mist) in world.mists.in_tile(self.place) {
+            let (columns, rows) = rect.blocks(self.place);
+            for block in rows.flat_map(|row| row * ACROSS + columns.start..row * ACROSS + columns.end) {
+                let (way, stretch) = rays.ways(block);
                 let water = if self.has_water { self.water[block][0] } else { F::of(0.0) };
                 let distance = stretch / self.depths.blocks[block].max(water).max(1e-9);
                 self.colors[block] = self.colors[block].lerp(mist.color, mist.hides(way, distance));
@@ -187,7 +208,7 @@ impl<C: Cpu> Canvas<C> {
     #[inline(always)]
     pub(super) fn clear_of_mist(&self, world: &World, way: V<C>, distance: F<C>) -> F<C> {
         let mut clear = F::of(1.0);
-        for mist in world.mists.in_tile(self.place) {
+        for (_, mist) in world.mists.in_tile(self.place) {
             clear = clear * mist.hides(way, distance).rest();
         }
         clear

@@ -20,6 +20,9 @@ const MAX_WATERS: usize = 32;
 const WAVES: [(f64, f64, f32); 6] =
     [(13.0, 0.3, 0.7), (5.3, 1.2, 0.8), (2.3, -0.5, 0.8), (1.21, 0.75, 0.7), (0.67, 2.3, 0.6), (0.37, -1.3, 0.5)];
 
+/// The length in pixels at which a wave has faded away.
+const FINEST: f32 = 5.0;
+
 #[derive(Default)]
 pub(super) struct Waters {
     /// The farthest from the eye's level first.
@@ -54,6 +57,8 @@ struct Wave {
     turns: Vec3,
     slope: Vec2,
     length: f32,
+    /// What it loses of its height for each metre that a pixel covers.
+    fading: f32,
 }
 
 /// Eight pixels of a surface, on their way through the stages.
@@ -111,7 +116,12 @@ impl Waters {
             // Long waves run faster, as on deep water.
             let (way, speed) = (DVec2::from_angle(angle), (9.81 * length / TAU).sqrt() * 0.55);
             let turns = (way / length).extend(((way.dot(eye) - speed * time) / length).fract());
-            Wave { turns: turns.as_vec3(), slope: way.as_vec2() * steepness, length: length as f32 }
+            Wave {
+                turns: turns.as_vec3(),
+                slope: way.as_vec2() * steepness,
+                length: length as f32,
+                fading: -FINEST / length as f32,
+            }
         }));
         self.noises = Some([Noise::new(1.1, 0.9, eye - time * 0.35), Noise::new(0.09, 2.6, eye + time * 0.12)]);
         (self.tide, self.has_shadows) = ((time * 0.22).fract() as f32, scene.quality > Quality::Low);
@@ -125,14 +135,15 @@ impl Waters {
     /// Draws the surfaces that are seen from above.
     #[inline(always)]
     pub(super) fn draw<C: Cpu>(&self, lighting: &Lighting, canvas: &mut Canvas<C>) {
-        let Some(noises) = &self.noises else { return };
-        let mut patches = [Patch::blank(); CELL];
+        let Some(noises) = self.noises else { return };
+        let (lighting, rays, mut patches) = (&{ *lighting }, canvas.rays, [Patch::blank(); CELL]);
         for pool in self.bins.in_tile(canvas.place) {
+            let pool = &{ *pool };
             let mut block = 0;
             while block < BLOCKS {
                 let mut count = 0;
                 while count < CELL && block < BLOCKS {
-                    count += usize::from(patches[count].meet(pool, &canvas.rays, block, canvas.depths.blocks[block]));
+                    count += usize::from(patches[count].meet(pool, &rays, block, canvas.depths.blocks[block]));
                     block += 1;
                 }
                 for patch in &mut patches[..count] {
@@ -141,9 +152,20 @@ impl Waters {
                 for patch in &mut patches[..count] {
                     patch.mirror(lighting);
                 }
-                for patch in patches[..count].iter_mut().take(if self.has_shadows { CELL } else { 0 }) {
-                    let probe = lighting.shadows.locate(patch.point, patch.normal, F::of(0.0));
-                    patch.sun = lighting.shadows.sunlight(&probe);
+                if self.has_shadows
+                    && let Some(guess) = lighting.shadows.guess(patches[count / 2].point.first())
+                {
+                    for patch in &mut patches[..count] {
+                        // Waves make the shadows waver, and hide their texels.
+                        let (lift, far) = (patch.normal.times(6.0) - Vec3::Y * 6.0, F::of(f32::MAX));
+                        patch.sun = lighting.shadows.at(&lighting.shadows.locate(
+                            &guess,
+                            patch.point,
+                            lift,
+                            far,
+                            patch.covered,
+                        ));
+                    }
                 }
                 for patch in &patches[..count] {
                     self.cover(pool, patch, &noises[1], lighting, canvas);
@@ -159,9 +181,10 @@ impl Waters {
         let footprint = patch.distance * pixel * patch.way.y.abs().max(1e-3).rough_recip_sqrt();
         patch.swell = bends.at(x, z) * footprint.ramp(9.0, 1.0);
         let (mut across, mut along, mut bend) = (patch.swell * 1.2, patch.swell * -0.9, patch.swell);
-        for wave in &self.waves {
+        let finest = footprint.least() * FINEST;
+        for wave in self.waves.iter().take_while(|wave| wave.length > finest) {
             let turns = x.mul_add(wave.turns.x, z.mul_add(wave.turns.y, bend + wave.turns.z));
-            let slope = sine(turns) * footprint.mul_add(-5.0 / wave.length, 1.0).max(0.0);
+            let slope = sine(turns) * footprint.mul_add(wave.fading, 1.0).max(0.0);
             (across, along) = (slope.mul_add(wave.slope.x, across), slope.mul_add(wave.slope.y, along));
             bend = slope.mul_add(0.12, bend * -1.3);
         }
@@ -186,7 +209,7 @@ impl Waters {
             let white = V::of(lighting.on_level.min(Vec3::ONE)).times(patch.sun.mul_add(0.25, 0.75));
             color = color.lerp(white, foam * (unit(pool.roughness * 8.0) * 0.8));
         }
-        color = color.lerp(lighting.sky.air(patch.way), lighting.sky.fog(patch.distance));
+        color = color.lerp(canvas.air(patch.block), lighting.sky.fog(patch.distance));
         canvas.colors[patch.block] = behind.lerp(color, depth.ramp(0.0, 0.04)).or(behind, patch.covered);
         let [nearness, murk] = &mut canvas.water[patch.block];
         (*nearness, *murk) = (patch.covered.select(patch.nearness, *nearness), patch.covered.select(pool.murk, *murk));

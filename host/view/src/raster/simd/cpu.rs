@@ -95,6 +95,28 @@ macro_rules! whole {
     };
 }
 
+/// Hides where a register came from. A choice between a new value and what is in memory would otherwise be compiled to
+/// a masked store, which AMD's processors take dozens of cycles over.
+#[cfg(target_arch = "x86_64")]
+#[inline]
+#[target_feature(enable = "avx2")]
+fn opaque(mut register: __m256) -> __m256 {
+    // SAFETY: it holds no instruction.
+    unsafe { std::arch::asm!("/* {0} */", inout(ymm_reg) register, options(pure, nomem, nostack, preserves_flags)) };
+    register
+}
+
+/// Each index, brought down to `last`. They pass through memory, which is quicker than taking a register apart; and
+/// eight loads are quicker than the instruction that gathers.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn bounded(indices: __m256, last: u32) -> [usize; 8] {
+    // SAFETY: only `Avx2` calls this.
+    let stored = Avx2::store_bits(unsafe { whole!(_mm256_min_epu32(indices; _mm256_set1_epi32(last as i32))) });
+    // SAFETY: it reads through a reference.
+    std::array::from_fn(|lane| unsafe { std::ptr::read_volatile(&stored[lane]) } as usize)
+}
+
 #[inline(always)]
 fn signed(register: f32x8) -> i32x8 {
     register.to_bits().cast_signed()
@@ -154,7 +176,9 @@ operations! {
     fn and(a: Self::R, b: Self::R) -> Self::R { _mm256_and_ps(a, b), a & b }
     fn or(a: Self::R, b: Self::R) -> Self::R { _mm256_or_ps(a, b), a | b }
     fn xor(a: Self::R, b: Self::R) -> Self::R { _mm256_xor_ps(a, b), a ^ b }
-    fn select(mask: Self::R, a: Self::R, b: Self::R) -> Self::R { _mm256_blendv_ps(b, a, mask), mask.select(a, b) }
+    fn select(mask: Self::R, a: Self::R, b: Self::R) -> Self::R {
+        opaque(_mm256_blendv_ps(b, a, mask)), mask.select(a, b)
+    }
     fn signs(a: Self::R) -> u32 { _mm256_movemask_ps(a) as u32, a.to_bitmask() }
 
     fn truncate(a: Self::R) -> Self::R { _mm256_castsi256_ps(_mm256_cvttps_epi32(a)), register(a.fast_trunc_int()) }
@@ -182,16 +206,15 @@ operations! {
     // Both of these first bring each index within the table.
     fn gather(table: &[u32], indices: Self::R) -> Self::R {
         {
-            let last = _mm256_set1_epi32(last_start(table, 1) as i32);
-            _mm256_i32gather_ps::<4>(table.as_ptr().cast(), _mm256_min_epu32(_mm256_castps_si256(indices), last))
+            let at = bounded(indices, last_start(table, 1));
+            Self::load_bits(std::array::from_fn(|lane| *table.get_unchecked(at[lane])))
         },
         f32x8::from_bits(pick(table, indices).into())
     }
     fn gather_three(table: &[f32], indices: Self::R) -> [Self::R; 3] {
         {
-            let last = _mm256_set1_epi32(last_start(table, 4) as i32);
-            let at = Self::store_bits(whole!(_mm256_min_epu32(indices; last)));
-            let start = |lane: usize| table.as_ptr().add(at[lane] as usize);
+            let at = bounded(indices, last_start(table, 4));
+            let start = |lane: usize| table.as_ptr().add(at[lane]);
             let (a, b) = (_mm256_loadu2_m128(start(4), start(0)), _mm256_loadu2_m128(start(5), start(1)));
             let (c, d) = (_mm256_loadu2_m128(start(6), start(2)), _mm256_loadu2_m128(start(7), start(3)));
             let (low, high) = (_mm256_unpacklo_ps(a, b), _mm256_unpacklo_ps(c, d));

@@ -128,11 +128,12 @@ impl<C: Cpu> F<C> {
         fn set_lanes(self) -> u32 { C::signs(self.0) }
         fn any(self) -> bool { self.set_lanes() != 0 }
         fn all(self) -> bool { self.set_lanes() == 255 }
+        fn shuffle(self, lanes: I<C>) -> Self { Self(C::shuffle(self.0, lanes.0)) }
         /// The least of its lanes.
         fn least(self) -> f32 {
             let mut least = self;
             for lanes in [[4, 5, 6, 7, 0, 1, 2, 3], [2, 3, 0, 1, 6, 7, 4, 5], [1, 0, 3, 2, 5, 4, 7, 6]] {
-                least = least.min(least.bits().shuffle(I::load(lanes)).as_float());
+                least = least.min(least.shuffle(I::load(lanes)));
             }
             least.array()[0]
         }

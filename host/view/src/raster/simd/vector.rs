@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Mul, Sub};
 
-use glam::Mat3;
+use glam::{Mat3, Vec3};
 
 use super::{Cpu, F, I, Lanes, inlined};
 
@@ -18,6 +18,7 @@ impl<C: Cpu> V<C> {
     inlined! {
         fn of(value: impl Lanes<Self>) -> Self { value.lanes() }
         fn grey(value: F<C>) -> Self { Self { x: value, y: value, z: value } }
+        fn first(self) -> Vec3 { Vec3::new(self.x.array()[0], self.y.array()[0], self.z.array()[0]) }
         fn times(self, factor: impl Lanes<F<C>>) -> Self { self * Self::grey(factor.lanes()) }
         /// This plus `other` times `factor`.
         fn plus(self, other: impl Lanes<Self>, factor: impl Lanes<F<C>>) -> Self {
@@ -36,7 +37,13 @@ impl<C: Cpu> V<C> {
         fn turned(self, matrix: &Mat3) -> Self {
             Self::of(matrix.x_axis).times(self.x).plus(matrix.y_axis, self.y).plus(matrix.z_axis, self.z)
         }
-        fn sqrt(self) -> Self { Self { x: self.x.sqrt(), y: self.y.sqrt(), z: self.z.sqrt() } }
+        /// To three digits, of numbers above zero.
+        fn rough_sqrt(self) -> Self {
+            self * Self { x: self.x.rough_recip_sqrt(), y: self.y.rough_recip_sqrt(), z: self.z.rough_recip_sqrt() }
+        }
+        fn shuffle(self, lanes: I<C>) -> Self {
+            Self { x: self.x.shuffle(lanes), y: self.y.shuffle(lanes), z: self.z.shuffle(lanes) }
+        }
         fn min(self, other: Self) -> Self {
             Self { x: self.x.min(other.x), y: self.y.min(other.y), z: self.z.min(other.z) }
         }
