@@ -14,12 +14,10 @@ mod facets;
 mod geometry;
 mod grid;
 mod lamps;
-pub(crate) mod lanes;
 mod lens;
 mod light;
 mod mist;
 mod noise;
-pub(crate) mod outline;
 mod resolve;
 mod shadow;
 mod simd;
@@ -48,7 +46,7 @@ use water::Waters;
 use world::World;
 
 /// Rows of pixels in a tile.
-pub(crate) const TILE_ROWS: usize = 32;
+const TILE_ROWS: usize = 32;
 
 /// The buffers that one frame leaves for the next to fill.
 #[derive(Default)]

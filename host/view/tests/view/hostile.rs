@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec2, Vec3};
 use tidelock_sim::{Color, Heightfield, Shape};
-use tidelock_view::{Camera, Line, Renderer};
+use tidelock_view::{Camera, Line, Picture, Quality, Rasteriser, Renderer};
 
+use crate::raster::dressed;
 use crate::stage::{RED, Stage, changed, cube, middle};
 
 const ODD: [f32; 12] =
@@ -66,6 +67,36 @@ fn odd_numbers_anywhere_still_give_a_picture() {
     let valley = Stage::valley();
     renderer.render_scale = 1.0;
     assert_eq!(changed(&valley.draw_with(&mut renderer, (320, 180)), &valley.draw()), None);
+}
+
+#[test]
+fn odd_numbers_in_any_part_of_a_scene_still_give_a_picture() {
+    let (mut dice, mut picture) = (Dice(11), Picture::new(67, 41));
+    let mut rasterisers = [Rasteriser::default(), Rasteriser::portable()];
+    for round in 0..600 {
+        let mut scene = dressed();
+        let (a, b, [x, y, z]) = (dice.point(), dice.point(), dice.point().to_array());
+        let (lights, turn) = (&mut scene.lights, Quat::from_xyzw(x, y, 0.0, z));
+        let (lamp, mist, water) = (&mut scene.lamps[0], &mut scene.mists[0], &mut scene.waters[0]);
+        let (decal, sprite, solid) = (&mut scene.decals[0], &mut scene.sprites[round / 16 % 2], &mut scene.opaque[0]);
+        match round / 2 % 8 {
+            0 => (lamp.position, lamp.color, lamp.radius, lamp.intensity, lamp.cone) = (a, b, x, y, Some((b, z))),
+            1 => (mist.position, mist.radii, mist.density, mist.orientation) = (a, b, x, turn),
+            2 => (water.position, water.color, water.clarity, water.waves, scene.time) = (a, b, x, y, z.into()),
+            3 => (decal.position, decal.size, decal.color, decal.orientation) = (a, b, b.extend(x), turn),
+            4 => (sprite.position, sprite.stretch, sprite.size, sprite.angle) = (a, b, x, y),
+            5 => (solid.position, solid.scale, solid.tiling, solid.color.x) = (a, b, Vec2::new(x, y), z),
+            6 => (lights.sun, lights.sky, lights.clouds, lights.night, lights.wetness) = (a, b, x, y, z),
+            _ => (lights.sun_direction, lights.cloud_drift, lights.fog_density) = (a, b.truncate(), x),
+        }
+        scene.quality = [Quality::Low, Quality::Medium, Quality::High][round % 3];
+        rasterisers[round % 2].draw(&scene, 1.0, &mut picture);
+        assert!(picture.pixels().iter().all(|pixel| pixel >> 24 == 0), "round {round}");
+    }
+    let mut fresh = picture.clone();
+    rasterisers[0].draw(&dressed(), 1.0, &mut picture);
+    Rasteriser::default().draw(&dressed(), 1.0, &mut fresh);
+    assert_eq!(changed(&picture, &fresh), None);
 }
 
 #[test]
