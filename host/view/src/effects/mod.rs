@@ -38,10 +38,10 @@ impl Budget {
     fn of(quality: Quality) -> Self {
         match quality {
             Quality::Low => {
-                Self { lamps: 8, mists: 2, waters: 4, decals: 32, particles: 1500, raindrops: 700, overdraw: 2.0 }
+                Self { lamps: 8, mists: 2, waters: 4, decals: 32, particles: 1500, raindrops: 1000, overdraw: 2.0 }
             }
             Quality::Medium => {
-                Self { lamps: 16, mists: 4, waters: 8, decals: 64, particles: 4000, raindrops: 1500, overdraw: 4.0 }
+                Self { lamps: 16, mists: 4, waters: 8, decals: 64, particles: 4000, raindrops: 2000, overdraw: 4.0 }
             }
             Quality::High => Self {
                 lamps: 48,
@@ -49,7 +49,7 @@ impl Budget {
                 waters: 16,
                 decals: 256,
                 particles: 12_000,
-                raindrops: 3500,
+                raindrops: 4000,
                 overdraw: 12.0,
             },
         }

@@ -10,11 +10,11 @@ use crate::Frame;
 use crate::scene::{Scene, Sprite};
 
 /// Cells along each side of the square in which it rains, and the metres across one.
-const CELLS: usize = 48;
+const CELLS: usize = 36;
 const CELL: f32 = 0.5;
 
 /// The box of air that drops wrap around in.
-const AIR: Vec3 = Vec3::new(CELLS as f32 * CELL - 2.0, 12.0, CELLS as f32 * CELL - 2.0);
+const AIR: Vec3 = Vec3::new(CELLS as f32 * CELL - 2.0, 9.0, CELLS as f32 * CELL - 2.0);
 
 /// Metres a second that drops fall, and seconds of that fall which a streak shows.
 const FALL: f32 = 13.0;
@@ -103,7 +103,7 @@ pub(super) fn add(scene: &Scene, frame: &Frame, budget: &Budget, sprites: &mut S
     }
     let center = view.eye + view.forward * AIR * 0.38;
     let roofs = Roofs::around(center, scene);
-    let tint = |point| light_at(point, &scene.lights, &scene.lamps) * Vec3::new(0.9, 0.95, 1.0) + 0.14;
+    let tint = |point| light_at(point, &scene.lights, &scene.lamps) * Vec3::new(0.9, 0.95, 1.0) + 0.2;
 
     let (wind, blown) = (weather.wind(time).with_y(0.0) * 0.6, weather.drift(time).with_y(0.0) * 0.6);
     for drop in 0..(budget.raindrops as f32 * rain) as u64 {
@@ -114,14 +114,14 @@ pub(super) fn add(scene: &Scene, frame: &Frame, budget: &Budget, sprites: &mut S
         let offset = moved.rem_euclid(AIR.as_dvec3()).as_vec3() - AIR / 2.0;
         let (position, stretch) = (center + offset, (wind - Vec3::Y * fall) * EXPOSURE / 2.0);
         if position.y > roofs.above(position) && position.distance(view.eye) > 1.0 {
-            let size = (sprites.sight.pixel(position) * 1.3).max(0.012);
-            let opacity = (0.25 + chance(4) * 0.3) * share((offset / AIR).abs().max_element(), 0.5, 0.4);
+            let size = (sprites.sight.pixel(position) * 1.6).max(0.012);
+            let opacity = (0.3 + chance(4) * 0.35) * share((offset / AIR).abs().max_element(), 0.5, 0.4);
             sprites
                 .add(Sprite { stretch, ..speck(position, size, tint(position).min(Vec3::ONE).extend(opacity)) }, 0.0);
         }
     }
 
-    let likelihood = rain * budget.raindrops as f32 / 12_000.0;
+    let likelihood = rain * budget.raindrops as f32 / 7000.0;
     for (cell, &height) in roofs.heights.iter().enumerate().filter(|(_, height)| **height > f32::MIN) {
         let place = roofs.corner + Roofs::place(cell);
         let seed = (place.x as i64 as u64) << 32 ^ place.y as i32 as u32 as u64;

@@ -12,23 +12,23 @@ const TWILIGHT: f32 = -0.1;
 /// The height of the sun, and the colours of its light or the moon's, of the sky and of the horizon.
 type Step = (f32, [u32; 3]);
 
-const NIGHT: Step = (-0.3, [0x586c9c, 0x0a1028, 0x1e2a48]);
+const NIGHT: Step = (-0.3, [0x3c4e90, 0x0a1230, 0x1e2c54]);
 const DAY: Step = (0.55, [0xffeed0, 0x4a86d4, 0xc8dae8]);
 
 const MORNING: [Step; 6] = [
     NIGHT,
     (TWILIGHT, [0x000000, 0x1c2c5c, 0x5c6090]),
-    (-0.01, [0xe88c74, 0x3c5894, 0xe89c94]),
-    (0.1, [0xffbc88, 0x527cbc, 0xf8c8a8]),
+    (-0.01, [0xd8785c, 0x3c5894, 0xcc8888]),
+    (0.1, [0xffb070, 0x4c78bc, 0xdcac98]),
     (0.28, [0xffe0b4, 0x4c84cc, 0xdcdcdc]),
     DAY,
 ];
 
 const EVENING: [Step; 6] = [
     NIGHT,
-    (TWILIGHT, [0x000000, 0x202458, 0x7c5074]),
-    (-0.01, [0xf07440, 0x38448c, 0xf08458]),
-    (0.1, [0xffa858, 0x4664ac, 0xfcb474]),
+    (TWILIGHT, [0x000000, 0x242c68, 0x745078]),
+    (-0.01, [0xf07440, 0x38448c, 0xdc7858]),
+    (0.1, [0xffa050, 0x4668b4, 0xe8a074]),
     (0.28, [0xffd69c, 0x487cc8, 0xe8d4bc]),
     DAY,
 ];
@@ -60,7 +60,7 @@ pub(crate) fn lights(frame: &Frame, extra_sight: f32) -> Lights {
 
     let clouds = (weather.clouds(time) as f32).max(share(rain, 0.0, 0.4));
     let overcast = share(clouds, 0.5, 1.0);
-    let grey = Vec3::new(0.93, 0.99, 1.07) * horizon.dot(Vec3::new(0.3, 0.55, 0.15)) * (1.0 - rain * 0.38);
+    let grey = Vec3::new(0.89, 1.0, 1.14) * horizon.dot(Vec3::new(0.3, 0.55, 0.15)) * (1.0 - rain * 0.3);
     let flash = Vec3::new(0.42, 0.44, 0.55) * weather.flash(time);
     let sun = sun.lerp(grey * 0.3, overcast * 0.92);
     let sky = (sky.lerp(grey * (0.8 - rain * 0.14), overcast * 0.95) + flash).min(Vec3::ONE);
