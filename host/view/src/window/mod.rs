@@ -82,7 +82,7 @@ impl Window {
         }
     }
 
-    /// Fills the screen, with no frame; or goes back to the size that was last asked for.
+    /// Fills the screen, with no frame; or goes back to the size that it had.
     pub fn set_borderless(&mut self, borderless: bool) {
         if std::mem::replace(&mut self.borderless, borderless) != borderless {
             self.reshape();
@@ -113,7 +113,11 @@ impl Window {
 
     /// What the devices did since the last poll. Call it once a frame.
     pub fn poll(&mut self) -> DeviceFrame {
+        let before = self.size();
         self.inner.update();
+        if !self.borderless && self.size() != before {
+            self.framed_size = self.size();
+        }
         self.read_buttons();
         let was_focused = self.focused;
         self.focused = self.has_focus();
