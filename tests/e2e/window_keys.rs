@@ -1,5 +1,7 @@
 //! The host's own keys, console and frame limit, in a real window. These need `Xvfb` and `xdotool`.
 
+use std::time::Instant;
+
 use crate::support::Sandbox;
 use crate::x_server::XServer;
 
@@ -63,4 +65,44 @@ fn window_gives_chords_clicks_and_the_wheel_to_both_realms() {
     live.prints("zoom 3;");
     live.signal("TERM");
     assert!(!live.finish().exits(0).stdout.contains("did back"));
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn window_rebinds_an_action_to_a_chord_on_the_controls_page() {
+    let init = "input.action('jump', { keys = 'space' }) input.on('jump', 'started', function() print('jumped') end)";
+    let client = "events.on('frame', function() print('key ' .. input.key_name('jump') .. ';') end)";
+    let sandbox = Sandbox::new(&[("m/init.lua", init), ("m/client.lua", client)]);
+    let server = XServer::start(&sandbox, [640, 360]);
+    let mut live = server.play(&sandbox, "m --set fps_max=20");
+    live.prints("key Space;");
+    // A page takes no keys until it has been laid out, so each waits out all the frames that can have begun before it.
+    for key in ["Escape", "Up", "Up", "Up", "Return", "Return", "ctrl+j", "Escape", "Escape"] {
+        let began = Instant::now();
+        server.xdotool(&format!("key {key}"));
+        for _ in 0..began.elapsed().as_millis() / 50 + 6 {
+            live.prints("key ");
+        }
+    }
+    live.prints("key Ctrl+J;");
+    server.xdotool("key ctrl+j");
+    live.prints("jumped");
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn window_changes_size_and_fills_the_screen() {
+    let sandbox = Sandbox::new(&[
+        ("m/init.lua", ""),
+        ("m/client.lua", "events.on('frame', function() print(input.pointer and `at {input.pointer.y};`) end)"),
+    ]);
+    let server = XServer::start(&sandbox, [480, 360]);
+    let mut live = server.play(&sandbox, "m --set fps_max=20 --exec 'wait 5; window_height 180'");
+    server.xdotool("mousemove 240 135");
+    // The HUD is always 720 high, and the window is in the screen's middle.
+    live.prints("at 180;");
+    for place in [270, 180] {
+        server.xdotool("key F11");
+        live.prints(&format!("at {place};"));
+    }
 }

@@ -15,3 +15,4 @@ bindings-up = up
 bindings-down = down
 bindings-left = left
 bindings-right = right
+bindings-shared = { $key } is also a key of the host, and will do both.

@@ -11,12 +11,15 @@ use crate::interface::Words;
 /// The keys that leave a binding as it is. They open the host's menu and console, so no action can have them.
 const RESERVED: [&str; 3] = ["escape", "backquote", "pad_start"];
 
-const ROW_HEIGHT: f32 = 28.0;
+/// The keys that an action can have, but at which the host acts too.
+const SHARED: [&str; 6] = ["f5", "f9", "f10", "f11", "f12", "pause"];
+
+const ROW_HEIGHT: f32 = 32.0;
 const CLEAR_WIDTH: f32 = 24.0;
 
 /// The shares of the page's width that an action's name and each key take. The rest is for its reset button.
-const NAME_SHARE: f32 = 0.25;
-const KEY_SHARE: f32 = 0.2;
+const NAME_SHARE: f32 = 0.23;
+const KEY_SHARE: f32 = 0.22;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Column {
@@ -77,6 +80,8 @@ impl Page {
     pub fn show(&mut self, ui: &mut Ui, host: &mut Host, devices: &DeviceFrame) {
         let (scheme, words, frame) = (host.scheme(), host.words(), ui.ctx().cumulative_frame_nr());
         let is_deaf = self.is_listening();
+        let wants_focus =
+            self.last_frame.is_none() || !is_deaf && devices.pressed.iter().any(|key| key.name() == "down");
         match self.last_frame.replace(frame) {
             Some(last) if last == frame => {}
             Some(last) if last + 1 == frame => self.listen(devices, &scheme, &mut host.bindings),
@@ -89,7 +94,7 @@ impl Page {
         let mods = host.game.plan.vfs.mods().iter().map(|it| (it.id.clone(), it.manifest.name.clone()));
         let mods: Vec<(String, String)> = mods.collect();
         let (width, bindings) = (ui.available_width(), &mut host.bindings);
-        let mut table = Table { scheme: &scheme, words, bindings, state: &mut self.state, is_deaf, width };
+        let mut table = Table { scheme: &scheme, words, bindings, state: &mut self.state, is_deaf, wants_focus, width };
         table.head(ui);
         for (id, name) in &mods {
             let own = || scheme.actions.iter().filter(|action| action.owner == *id);
@@ -106,6 +111,7 @@ impl Page {
                 }
             }
         }
+        table.foot(ui);
     }
 
     fn listen(&mut self, devices: &DeviceFrame, scheme: &ControlScheme, bindings: &mut Bindings) {
@@ -148,6 +154,7 @@ struct Table<'a> {
     state: &'a mut State,
     /// Whether clicks are for the binding that is being made.
     is_deaf: bool,
+    wants_focus: bool,
     width: f32,
 }
 
@@ -158,21 +165,26 @@ impl Table<'_> {
             State::Listening(..) => "bindings-listening",
             _ => "bindings-hint",
         };
-        ui.horizontal(|ui| {
-            let reset = ui.button(self.words.get("bindings-reset-all"));
-            if reset.clicked() && !self.is_deaf {
-                for action in &self.scheme.actions {
-                    action.kind.parts().iter().for_each(|part| self.bindings.reset(action, *part));
-                }
-            }
-            ui.label(RichText::new(self.words.get(hint)).color(theme::FAINT));
-        });
+        ui.label(RichText::new(self.words.get(hint)).color(theme::FAINT));
         ui.horizontal(|ui| {
             let (key, gap) = (self.width * KEY_SHARE, ui.spacing().item_spacing.x);
             text_cell(ui, self.width * NAME_SHARE, RichText::new(""));
             text_cell(ui, key * 2.0 + gap, RichText::new(self.words.get("bindings-keyboard")).color(theme::FAINT));
             text_cell(ui, key, RichText::new(self.words.get("bindings-gamepad")).color(theme::FAINT));
         });
+    }
+
+    fn foot(&mut self, ui: &mut Ui) {
+        ui.add_space(8.0);
+        let reset = ui.button(self.words.get("bindings-reset-all"));
+        if reset.gained_focus() {
+            reset.scroll_to_me(None);
+        }
+        if reset.clicked() && !self.is_deaf {
+            for action in &self.scheme.actions {
+                action.kind.parts().iter().for_each(|part| self.bindings.reset(action, *part));
+            }
+        }
     }
 
     fn heading(&self, ui: &mut Ui, mod_name: &str, contexts: &[String]) {
@@ -221,6 +233,10 @@ impl Table<'_> {
         let cross = Button::new(RichText::new(if keys.is_empty() { "" } else { "×" }).color(theme::FAINT)).frame(false);
         let sense = if keys.is_empty() { egui::Sense::hover() } else { egui::Sense::click() };
         let clear = ui.add_sized([CLEAR_WIDTH, ROW_HEIGHT], cross.sense(sense));
+        // The keyboard and the pad start at the first key.
+        if ui.memory(|memory| memory.focused().is_none()) && self.wants_focus {
+            key.request_focus();
+        }
         if key.gained_focus() || clear.gained_focus() {
             key.scroll_to_me(None);
         }
@@ -235,6 +251,9 @@ impl Table<'_> {
     }
 
     fn conflict(&self, action: &ActionDef, part: ActionPart, key: &Chord) -> Option<String> {
+        if SHARED.iter().any(|name| key.to_string().rsplit('+').next() == Some(name)) {
+            return Some(self.words.with("bindings-shared", &[("key", key.label().into())]));
+        }
         let rivals = self.bindings.rivals(self.scheme, action, part, key).into_iter().take(4);
         let others = rivals.map(|(action, part)| self.title(action, part)).reduce(|all, next| all + ", " + &next)?;
         Some(self.words.with("bindings-conflict", &[("key", key.label().into()), ("others", others.into())]))
