@@ -84,18 +84,3 @@ impl Clock {
         if self.mean_dt > 0.0 { 1.0 / self.mean_dt } else { 0.0 }
     }
 }
-
-/// Seconds since 1970 as a date and time, in UTC.
-pub(crate) fn date(seconds: u64) -> String {
-    const DAYS_IN_400_YEARS: u64 = 146_097;
-    let (days, minutes) = (seconds / 86_400, seconds / 60 % 1440);
-    let (mut year, mut month, mut day) = (1970 + days / DAYS_IN_400_YEARS * 400, 0, days % DAYS_IN_400_YEARS);
-    loop {
-        let is_leap = year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
-        let length = [31, 28 + u64::from(is_leap), 31, 30, 31, 30, 31, 31, 30, 31, 30, 31][month];
-        if day < length {
-            return format!("{year}-{:02}-{:02} {:02}:{:02}", month + 1, day + 1, minutes / 60, minutes % 60);
-        }
-        (day, year, month) = (day - length, year + u64::from(month == 11), (month + 1) % 12);
-    }
-}

@@ -4,6 +4,7 @@
 //! [`Host::tick`]. It needs no window and keeps no time of its own. `examples/embed.rs` is a whole program.
 
 mod audio;
+mod calendar;
 mod cli;
 mod clock;
 mod config;

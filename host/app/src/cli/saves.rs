@@ -12,7 +12,7 @@ use tidelock_vfs::Problem;
 use super::args::SavesCommand;
 use super::{print_rows, save_json, to_stdout};
 use crate::Config;
-use crate::clock::date;
+use crate::calendar::date;
 use crate::error::{problem_from, unknown};
 use crate::host::read_snapshot;
 

@@ -67,7 +67,7 @@ pub(super) fn home(ui: &mut Ui, form: &mut Form, host: &Host, latest: Option<&mu
     }
     items.push(("menu-quit", Act::Quit.unless_unsaved()));
 
-    let list = Rect::from_min_max(pos2(left, top + 92.0 * unit), pos2(left + 330.0, foot.top()));
+    let list = Rect::from_min_max(pos2(left, top + 92.0 * unit), pos2(left + 330.0, foot.top() - 20.0 * unit));
     let height = (list.height() / items.len() as f32 - 3.0).clamp(24.0, 48.0);
     let mut act = None;
     scrolling(ui, list, "home", |ui| {

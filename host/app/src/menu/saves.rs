@@ -18,7 +18,7 @@ use super::look::{caption, line, paragraph, scrolling, split, thumbnail};
 use super::nav::Nav;
 use super::sheet::{Dialog, sheet};
 use crate::Host;
-use crate::clock::date;
+use crate::calendar::date;
 use crate::error::problem_from;
 use crate::interface::Words;
 use crate::launch::scan;

@@ -40,12 +40,17 @@ impl Manager {
         self.plan.as_ref().map(|plan| plan.vfs.mods()).unwrap_or_default()
     }
 
+    /// Why the game skipped a mod, for as long as the draft is what the game tried.
+    pub(super) fn failure<'a>(&self, id: &str, host: &'a Host) -> Option<&'a str> {
+        reason_skipped(&host.game.plan, id).filter(|_| !self.is_changed())
+    }
+
     /// The key of a word for what becomes of a mod, its colour, and the reason if it cannot load.
     pub(super) fn status<'a>(&'a self, entry: &'a Entry, host: &'a Host) -> (&'static str, Color32, &'a str) {
         let id = entry.manifest.id.as_str();
         let [loads, runs] = [self.loading(), host.game.plan.vfs.mods()].map(|mods| mods.iter().any(|it| it.id == id));
         let skipped = self.plan.as_ref().ok().and_then(|plan| reason_skipped(plan, id));
-        let failed = reason_skipped(&host.game.plan, id).filter(|_| loads && !self.is_changed());
+        let failed = self.failure(id, host).filter(|_| loads);
         match (&entry.fault, skipped.or(failed)) {
             (Some(fault), _) => ("mods-broken", ERROR, &fault.message),
             (None, Some(reason)) => ("mods-skipped", WARNING, reason),

@@ -63,7 +63,8 @@ impl Manager {
             paint_switch(ui, switch.left_center() + vec2(19.0, 0.0), entry.is_on);
             let (number, rest) = rest.split_left_right_at_x(rest.left() + 28.0);
             let (name, state) = rest.split_left_right_at_fraction(0.66);
-            if let Some(order) = self.loading().iter().position(|it| it.id == entry.manifest.id) {
+            let mut loading = self.loading().iter().filter(|it| self.failure(&it.id, host).is_none());
+            if let Some(order) = loading.position(|it| it.id == entry.manifest.id) {
                 line(ui, number, Align2::CENTER_CENTER, &(order + 1).to_string(), 14.0, FAINT);
             }
             line(ui, name, Align2::LEFT_CENTER, &form.words.get(&entry.manifest.name), 19.0, row.ink());
