@@ -138,7 +138,9 @@ impl Screen {
         if std::mem::take(&mut self.wants_screenshot) {
             write_screenshot(&picture, host);
         }
+        let lap = Lap::begin("present");
         self.pane.present(picture);
+        host.profile.end(lap);
 
         let (work, scale) = (began.elapsed(), self.renderer.borrow().render_scale);
         host.frame_stats.add(&Sample { began, generation: host.generation, work, draw, draw_cpu, scale });

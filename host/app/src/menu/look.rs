@@ -57,13 +57,12 @@ pub(super) fn arrow(ui: &Ui, at: Pos2, way: Vec2, color: Color32) {
     ui.painter().add(Shape::line(vec![back + side, at + way * 3.0, back - side], Stroke::new(2.0, color)));
 }
 
-/// A moon on its orbit round a planet, to which it always turns the same face.
+/// A moon on its orbit round a planet.
 pub(crate) fn emblem(ui: &Ui, middle: Pos2, radius: f32, angle: f32) {
     let (painter, outward) = (ui.painter(), Vec2::angled(angle));
     painter.circle_stroke(middle, radius, Stroke::new(radius / 16.0, INK.gamma_multiply(0.55)));
     painter.circle_filled(middle, radius * 0.46, ACCENT);
-    painter.circle_filled(middle + outward * radius, radius * 0.24, INK);
-    painter.circle_filled(middle + outward * radius * 0.91, radius * 0.09, NIGHT);
+    painter.circle_filled(middle + outward * radius, radius * 0.2, INK);
 }
 
 /// The program's name, in spaced capitals.

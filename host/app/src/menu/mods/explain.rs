@@ -110,6 +110,7 @@ impl Manager {
         paragraph(ui, &words.with(&format!("{key}-about"), &[("reason", reason.to_owned().into())]), 16.0, color);
 
         let needs = manifest.dependencies.iter().map(|(need, version)| match self.place_of(need) {
+            Some(_) if version.comparators.is_empty() => need.clone(),
             Some(_) => format!("{need} {version}"),
             None => words.with("mods-not-installed", &[("name", format!("{need} {version}").into())]),
         });
