@@ -25,6 +25,7 @@ mod model;
 mod paths;
 
 pub use model::{MODEL, SLOT, change_slot, check_slots, has_content, is_solid, overlay_model};
+pub use paths::{Media, paths_in};
 
 /// The keys of a solid.
 pub static SHAPE: Record = Record { name: "Shape", doc: "A solid. A `Body` will do for one.", keys: with_shape!() };

@@ -3,6 +3,7 @@
 //! Both realms load as they would for a game, which tells what the mods declare. Then every script is read for names
 //! that nothing declares. An error is what must fail once it is reached; what only probably does is a warning.
 
+mod assets;
 mod data;
 mod events;
 mod files;
@@ -109,6 +110,7 @@ pub fn check(vfs: &Arc<Vfs>, limits: Limits) -> Checked {
 
     globals::check(&subject, &mut found);
     files::check(&subject, &mut found);
+    assets::check(&subject, &mut found);
     names::check(&subject, &mut found);
     events::check(&subject, &mut found);
     data::check(&subject, &mut found);

@@ -4,12 +4,7 @@ use tidelock_sim::Model;
 
 use super::overlay_model;
 use crate::realm::Realm;
-use crate::vm::{Table, Value};
-
-/// The keys that may hold a path.
-const PATHS: [&str; 4] = ["file", "texture", "clips", "sound"];
-/// The keys that may hold a table with such keys.
-const TABLES: [&str; 5] = ["light", "emitter", "fog", "water", "sound"];
+use crate::vm::Table;
 
 impl Realm {
     fn media_path(&self, owner: usize, path: &str) -> String {
@@ -24,31 +19,66 @@ impl Realm {
 
     /// A copy of the table of a model, with full paths. `owner` gives the mod that wrote each of its keys.
     pub fn rooted_table(&self, model: &Table, owner: &dyn Fn(&str) -> usize) -> Table {
-        let copy = self.rooted_slot(model, owner);
-        if let Some(parts) = model.field("parts").into_table().filter(|parts| !parts.at(1).is_nil()) {
-            let rooted = |part: Value| match part.as_table() {
-                Some(table) => self.rooted_slot(table, &|_| owner("parts")).into(),
-                None => part,
-            };
-            copy.set_field("parts", self.vm.list(parts.sequence().take(Model::MOST_SLOTS + 1).map(rooted)));
-        }
-        copy
+        let mut root = |top: &str, _, path: &str| self.media_path(owner(top), path);
+        Walk { change: &mut root, tables: 0 }.copy(model, None, "", 0)
     }
+}
 
-    fn rooted_slot(&self, slot: &Table, owner: &dyn Fn(&str) -> usize) -> Table {
-        let copy_of = |table: &Table, owner: &dyn Fn(&str) -> usize| {
-            let copy = overlay_model(None, table);
-            for key in PATHS {
-                if let Some(path) = table.field(key).as_str() {
-                    copy.set_field(key, self.vm.string(self.media_path(owner(key), &path.text())));
-                }
+/// What a path in a model names.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Media {
+    Model,
+    Image,
+    Sound,
+    Clips,
+}
+
+/// The paths in the table of a model.
+pub fn paths_in(model: &Table) -> Vec<(Media, String)> {
+    let mut found = Vec::new();
+    let mut note = |_: &str, media, path: &str| {
+        found.push((media, path.to_owned()));
+        String::new()
+    };
+    Walk { change: &mut note, tables: 0 }.copy(model, None, "", 0);
+    found
+}
+
+/// Copies the table of a model, and changes its paths. Tables may hold themselves, so it goes only so far.
+struct Walk<'a> {
+    /// Takes the model's key that a path lies under, what the path names, and the path.
+    change: &'a mut dyn FnMut(&str, Media, &str) -> String,
+    tables: usize,
+}
+
+impl Walk<'_> {
+    const MOST_DEPTH: usize = 5;
+    const MOST_TABLES: usize = 16 * Model::MOST_SLOTS;
+
+    /// `table` lies under the key `within`, and under the model's key `top`.
+    fn copy(&mut self, table: &Table, top: Option<&str>, within: &str, depth: usize) -> Table {
+        let (vm, copy) = (table.vm(), overlay_model(None, table));
+        self.tables += 1;
+        for key in ["file", "texture", "clips", "sound"] {
+            let media = match (key, within) {
+                ("sound", _) | ("file", "sound") => Media::Sound,
+                ("file", "" | "parts") => Media::Model,
+                ("clips", _) => Media::Clips,
+                _ => Media::Image,
+            };
+            if let Some(path) = table.field(key).as_str().filter(|path| path.bytes().len() <= 1 << 12) {
+                copy.set_field(key, vm.string((self.change)(top.unwrap_or(key), media, &path.text())));
             }
-            copy
-        };
-        let copy = copy_of(slot, owner);
-        for key in TABLES {
-            if let Some(inner) = slot.field(key).as_table() {
-                copy.set_field(key, copy_of(inner, &|_| owner(key)));
+        }
+        let may_descend = |walk: &Self| depth < Self::MOST_DEPTH && walk.tables < Self::MOST_TABLES;
+        for key in ["parts", "light", "emitter", "fog", "water", "sound"] {
+            if let Some(inner) = table.field(key).as_table().filter(|_| may_descend(self)) {
+                copy.set_field(key, self.copy(inner, top.or(Some(key)), key, depth + 1));
+            }
+        }
+        for (index, item) in table.sequence().enumerate().take(Model::MOST_SLOTS) {
+            if let Some(inner) = item.as_table().filter(|_| may_descend(self)) {
+                copy.set_at(index + 1, self.copy(inner, top, within, depth + 1));
             }
         }
         copy

@@ -65,6 +65,14 @@ impl Simulation {
         Ok(Self::ready(sim))
     }
 
+    /// Reads the files and images that the models of classes and entities name, so that their first sight is smooth.
+    pub fn preload(&self) {
+        let (classes, world) = (self.sim.classes(), self.sim.world());
+        let own = world.online().filter_map(|(_, slot)| world.own_model(slot));
+        let models = classes.by_name.values().filter_map(|class| class.model.as_ref()).chain(own);
+        self.sim.setup.assets.preload(models.map(|model| &**model));
+    }
+
     fn ready(sim: Rc<Sim>) -> Self {
         let simulation = Self { sim, planned: RefCell::default() };
         simulation.end_round();

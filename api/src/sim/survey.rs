@@ -13,6 +13,7 @@ use super::declarations::{Kind, Layer};
 use super::{Sim, game};
 use crate::Setup;
 use crate::declare::Record;
+use crate::parts::{Media, paths_in};
 use crate::realm::Realm;
 use crate::vm::{Table, Value};
 
@@ -27,6 +28,8 @@ pub struct Declared {
     pub actions: BTreeSet<String>,
     /// The warning for each patch with no target, after that target's name.
     pub idle_patches: Vec<(String, Problem)>,
+    /// The full paths in the models of classes and archetypes, each with an error at its place.
+    pub media: Vec<(Media, String, Problem)>,
     /// The mods whose top-level code did not run to its end, and so may declare more.
     pub unfinished: BTreeSet<usize>,
 }
@@ -44,6 +47,26 @@ impl Sim {
                 meant.into_iter().for_each(|meant| table.set_field(meant, value.clone()));
             }
         }
+    }
+
+    fn media(&self, layers: &[Rc<Layer>]) -> Vec<(Media, String, Problem)> {
+        let mut found = Vec::new();
+        for layer in layers {
+            let Some(model) = layer.def.field("model").into_table() else { continue };
+            let home = self.owner_named(&layer.home).unwrap_or(layer.owner);
+            for (media, path) in paths_in(&self.rooted_table(&model, &|_| home)) {
+                let stem = path.rsplit(|c: char| !c.is_alphanumeric() && c != '_').nth(1).unwrap_or("model");
+                let problem = layer.error(self, stem, "");
+                found.push((media, path, problem));
+            }
+        }
+        for section in self.data.get().clone().sections() {
+            let Some(key) = section.keys.get("model") else { continue };
+            let start = self.archetype_start(section).ok().and_then(|(_, start)| start.field("fields").into_table());
+            let paths = start.and_then(|fields| fields.field("model").as_table().map(paths_in)).unwrap_or_default();
+            found.extend(paths.into_iter().map(|(media, path)| (media, path, key.place.blame(Problem::error("")))));
+        }
+        found
     }
 
     /// The mods that `failures` name, and those that need them.
@@ -107,6 +130,7 @@ pub fn load(setup: Setup) -> (Rc<Realm>, Declared) {
     let is_finished = |id: &String| sim.owner_named(id).is_none_or(|owner| !declared.unfinished.contains(&owner));
     let unresolved = sim.while_loading(|| sim.resolve_declarations()).err().into_iter().flatten();
     unresolved.filter(|problem| problem.mod_id.as_ref().is_none_or(is_finished)).for_each(report);
+    declared.media = sim.media(&layers);
     sim.find_levels().err().into_iter().flatten().for_each(report);
     (sim.realm.clone(), declared)
 }

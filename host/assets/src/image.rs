@@ -96,6 +96,14 @@ impl Asset for Image {
         let texel = |at: usize| if (at % 64 / 16 + at / 64 / 16).is_multiple_of(2) { 0xffff_00ff } else { 0xff18_1818 };
         Self::new(64, 64, (0..64 * 64).map(texel).collect())
     }
+
+    fn bytes(&self) -> usize {
+        self.levels.iter().map(|(.., texels)| 4 * texels.len()).sum()
+    }
+
+    fn outlasts_reload(&self, _: &Library) -> bool {
+        true
+    }
 }
 
 impl std::fmt::Debug for Image {

@@ -3,6 +3,8 @@
 //! All come through a [`Library`], which reads each file once, and gives a placeholder for one that it cannot read.
 
 mod animation;
+mod geometry;
+mod gltf;
 mod image;
 mod library;
 mod model_file;
@@ -11,6 +13,7 @@ mod translations;
 
 pub use self::image::Image;
 pub use animation::*;
+pub use geometry::{Detail, Geometry, Influence, Point};
 pub use library::{Asset, Library};
 pub use model_file::*;
 pub use sound::*;

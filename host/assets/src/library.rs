@@ -1,29 +1,59 @@
 //! The assets of one set of mods.
 
 use std::any::{Any, TypeId};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 
-use rustc_hash::FxHashMap;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use tidelock_sim::{Content, Model};
 use tidelock_vfs::{Problem, Vfs};
 
-use crate::Translations;
+use crate::{Image, ModelFile, Translations};
+
+/// Bytes of decoded assets, beyond which no more are read.
+const MOST_BYTES: usize = 2 << 30;
+/// Paths of one kind of asset. Scripts can make up any number.
+const MOST_PATHS: usize = 16_384;
+const LONGEST_PATH: usize = 1024;
+const MOST_PROBLEMS: usize = 1000;
 
 /// Something that is read from a file.
 pub trait Asset: Any + Send + Sync + Sized {
-    /// Decodes the file at `path`. The library names the file and the mod in a problem that names none.
+    /// Decodes the file at `path`. The library names the file and the mod in a problem that names none. Other threads
+    /// may be waiting for it, so it must not use rayon.
     fn decode(bytes: &[u8], path: &str, library: &Library) -> Result<Self, Problem>;
 
     /// What stands in for a file that is missing or broken.
     fn placeholder() -> Self;
+
+    /// Roughly the memory that it takes.
+    fn bytes(&self) -> usize {
+        0
+    }
+
+    /// Whether a later library, in which its own file is unchanged, can have it without decoding that again.
+    fn outlasts_reload(&self, _later: &Library) -> bool {
+        false
+    }
 }
 
-type Shelf = FxHashMap<Box<str>, Arc<dyn Any + Send + Sync>>;
+type Stored = Arc<dyn Any + Send + Sync>;
+type Shelves<T> = Mutex<FxHashMap<TypeId, FxHashMap<Box<str>, T>>>;
+
+/// What was last decoded at each path, with the hash of the file. Libraries that are alive together share it, which is
+/// how a reloaded game gets the assets of the one that it replaces.
+type Decoded = Shelves<(blake3::Hash, Stored)>;
 
 /// The assets of one set of mods, each read when it is first asked for.
 pub struct Library {
     vfs: Arc<Vfs>,
-    shelves: Mutex<FxHashMap<TypeId, Shelf>>,
-    problems: Mutex<Vec<Problem>>,
+    serial: u64,
+    shelves: Shelves<Arc<OnceLock<Stored>>>,
+    decoded: Arc<Decoded>,
+    bytes: AtomicUsize,
+    /// All so far, and those not yet taken.
+    problems: Mutex<(FxHashSet<Problem>, Vec<Problem>)>,
     translations: OnceLock<Arc<Translations>>,
     pub(crate) rigs: crate::animation::Rigs,
 }
@@ -35,13 +65,16 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl Library {
     /// A library that has read nothing yet.
     pub fn new(vfs: Arc<Vfs>) -> Self {
-        Self {
-            vfs,
-            shelves: Mutex::default(),
-            problems: Mutex::default(),
-            translations: OnceLock::new(),
-            rigs: Default::default(),
-        }
+        static SERIAL: AtomicU64 = AtomicU64::new(1);
+        static DECODED: Mutex<Weak<Decoded>> = Mutex::new(Weak::new());
+        let mut shared = lock(&DECODED);
+        let decoded = shared.upgrade().unwrap_or_default();
+        *shared = Arc::downgrade(&decoded);
+        // What no living game has used is not likely to be wanted by the next.
+        lock(&decoded).values_mut().for_each(|shelf| shelf.retain(|_, (_, asset)| Arc::strong_count(asset) > 1));
+        let (shelves, bytes, problems, translations, rigs) = Default::default();
+        let serial = SERIAL.fetch_add(1, Ordering::Relaxed);
+        Self { vfs, serial, shelves, decoded, bytes, problems, translations, rigs }
     }
 
     /// The files that it reads.
@@ -49,23 +82,87 @@ impl Library {
         &self.vfs
     }
 
+    /// A number that no other library has, for those who keep what they got from it.
+    pub fn serial(&self) -> u64 {
+        self.serial
+    }
+
     /// The asset at a full path. One that cannot be read is reported once, and its placeholder is given.
     pub fn get<T: Asset>(&self, path: &str) -> Arc<T> {
-        let known = lock(&self.shelves).get(&TypeId::of::<T>()).and_then(|shelf| shelf.get(path).cloned());
-        known.and_then(|asset| asset.downcast().ok()).unwrap_or_else(|| {
-            let read = self.vfs.read(path).and_then(|bytes| T::decode(&bytes, path, self));
-            let asset = Arc::new(read.unwrap_or_else(|problem| {
-                self.report(if problem.file.is_some() { problem } else { problem.at(path, None) });
-                T::placeholder()
-            }));
-            self.put(path, asset.clone());
-            asset
-        })
+        let (place, is_refused) = {
+            let mut shelves = lock(&self.shelves);
+            let shelf = shelves.entry(TypeId::of::<T>()).or_default();
+            match shelf.get(path) {
+                Some(place) => (place.clone(), false),
+                None => {
+                    // All that are refused share a place, under a name that no file has.
+                    let is_refused = shelf.len() >= MOST_PATHS || path.len() > LONGEST_PATH;
+                    (shelf.entry(if is_refused { "\0" } else { path }.into()).or_default().clone(), is_refused)
+                }
+            }
+        };
+        let read = || -> Stored {
+            let problem = match is_refused {
+                true => Problem::error("over 16,384 assets of one kind were asked for, or a path of over 1,024 bytes")
+                    .help("those are placeholders; look for a script that makes up paths"),
+                // It comes from no file, and is put here once it has been drawn.
+                false if path.starts_with("camera:") => return Arc::new(T::placeholder()),
+                false => match self.read::<T>(path) {
+                    Ok(asset) => return asset,
+                    Err(problem) => self.blame(problem, path),
+                },
+            };
+            self.report(problem);
+            Arc::new(T::placeholder())
+        };
+        place.get_or_init(read).clone().downcast().expect("each shelf holds one type")
+    }
+
+    fn read<T: Asset>(&self, path: &str) -> Result<Arc<T>, Problem> {
+        if self.bytes.load(Ordering::Relaxed) > MOST_BYTES {
+            return Err(Problem::error("this file is not loaded, as the game's assets already take 2 GiB")
+                .help("make the largest images smaller: one of 4,096 pixels each way takes 85 MiB"));
+        }
+        let (bytes, kind) = (self.vfs.read(path)?, TypeId::of::<T>());
+        let hash = blake3::hash(&bytes);
+        let earlier = lock(&self.decoded).get(&kind).and_then(|shelf| shelf.get(path).cloned());
+        let earlier = earlier.filter(|(known, _)| *known == hash).and_then(|(_, asset)| asset.downcast::<T>().ok());
+        let asset = match earlier.filter(|asset| asset.outlasts_reload(self)) {
+            Some(asset) => asset,
+            None => Arc::new(T::decode(&bytes, path, self)?),
+        };
+        lock(&self.decoded).entry(kind).or_default().insert(path.into(), (hash, asset.clone()));
+        self.bytes.fetch_add(asset.bytes(), Ordering::Relaxed);
+        Ok(asset)
+    }
+
+    /// Names a file and its mod in a problem that names none.
+    pub(crate) fn blame(&self, problem: Problem, path: &str) -> Problem {
+        let mut named = self.vfs.mods().iter().map(|found| found.id.as_str());
+        let owner = self.vfs.provider(path).or_else(|| named.find(|id| path.split('/').next() == Some(*id)));
+        let problem = Problem { mod_id: problem.mod_id.or(owner.map(Into::into)), ..problem };
+        if problem.file.is_some() { problem } else { problem.at(path, None) }
+    }
+
+    /// Reads the glTF files and images of some models side by side, so that the first sight of them does not stutter.
+    pub fn preload<'a>(&self, models: impl IntoIterator<Item = &'a Model>) {
+        let mut paths = std::collections::BTreeSet::new();
+        for part in models.into_iter().flat_map(|model| &model.parts) {
+            paths.extend(part.texture.iter().map(|path| (path, false)));
+            if let Content::File(path) = &part.content {
+                paths.insert((path, true));
+            }
+        }
+        paths.into_par_iter().for_each(|(path, is_model)| match is_model {
+            true => drop(self.get::<ModelFile>(path)),
+            false => drop(self.get::<Image>(path)),
+        });
     }
 
     /// Makes an asset that comes from no file, such as what a camera sees, the one at a path.
     pub fn put<T: Asset>(&self, path: &str, asset: Arc<T>) {
-        lock(&self.shelves).entry(TypeId::of::<T>()).or_default().insert(path.into(), asset);
+        let place = Arc::new(OnceLock::from(asset as Stored));
+        lock(&self.shelves).entry(TypeId::of::<T>()).or_default().insert(path.into(), place);
     }
 
     /// The mods' translations and fonts, which the first call reads.
@@ -74,13 +171,24 @@ impl Library {
             .get_or_init(|| Arc::new(Translations::of_mods(&self.vfs, &mut |problem| self.report(problem))))
     }
 
-    /// Keeps a problem for the host to tell.
+    /// Keeps a problem for the host to tell, unless it has had the same one before.
     pub fn report(&self, problem: Problem) {
-        lock(&self.problems).push(problem);
+        let (known, fresh) = &mut *lock(&self.problems);
+        if known.len() < MOST_PROBLEMS && known.insert(problem.clone()) {
+            fresh.push(problem);
+            if known.len() == MOST_PROBLEMS {
+                fresh.push(Problem::note("after 1,000 problems with assets, no more are told"));
+            }
+        }
+    }
+
+    /// Tells, once, that a cap has left something out.
+    pub fn warn(&self, message: &str, help: &str) {
+        self.report(Problem::warning(message).help(help));
     }
 
     /// The problems since the last call.
     pub fn take_problems(&self) -> Vec<Problem> {
-        std::mem::take(&mut lock(&self.problems))
+        std::mem::take(&mut lock(&self.problems).1)
     }
 }

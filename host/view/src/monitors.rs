@@ -53,6 +53,6 @@ fn draw(monitor: &Monitor, frame: &Frame, builder: &mut SceneBuilder, rasteriser
     let frame = Frame { replica, effects, presentation: &presentation, quality: Quality::Low, ..*frame };
     let mut picture = Picture::new(monitor.size.0, monitor.size.1);
     let (width, height) = picture.size();
-    rasteriser.draw(&builder.build(&frame, Some(&monitor.camera), height), 1.0, &mut picture);
+    rasteriser.draw(&builder.build(&frame, Some(&monitor.camera), (width, height)), 1.0, &mut picture);
     Arc::new(Image::new(width, height, picture.pixels().iter().map(|pixel| pixel | 0xff00_0000).collect()))
 }

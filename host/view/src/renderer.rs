@@ -57,7 +57,7 @@ impl Renderer {
     pub fn draw(&mut self, frame: &Frame, picture: &mut Picture) -> View {
         let frame = Frame { blend: if frame.blend.is_nan() { 1.0 } else { frame.blend.clamp(0.0, 1.0) }, ..*frame };
         self.monitors.draw(&frame);
-        let scene = self.builder.build(&frame, frame.presentation.camera.as_ref(), picture.size().1);
+        let scene = self.builder.build(&frame, frame.presentation.camera.as_ref(), picture.size());
         let scale = if self.render_scale.is_nan() { 1.0 } else { self.render_scale.clamp(0.25, 1.0) };
         self.rasteriser.draw(&scene, scale, picture);
         scene.view

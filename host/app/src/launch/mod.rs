@@ -115,6 +115,7 @@ impl Launch<'_> {
             }
             Begin::Reload(snapshot) => Simulation::restore(setup.clone(), snapshot, Restore::Reload),
         }?;
+        sim.preload();
         let client = Client::start(setup.clone(), PLAYER)?;
         let (plan, selection) = (plan.clone(), self.selection.clone());
         Ok(Game {

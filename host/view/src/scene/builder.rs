@@ -1,143 +1,243 @@
-//! From a replica and what scripts ask for to a scene.
+//! From a replica and what scripts ask for to a scene: cull, place, sort.
 
-use glam::{Quat, Vec3, Vec4};
+use std::sync::Arc;
+
+use glam::{Mat3, Quat, Vec3, Vec4};
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use tidelock_sim::{Color, Content, EntityId, Model, ModelPart, Scenery, Shape, orientation};
+use tidelock_assets::Library;
+use tidelock_sim::{Animation, Model, ReplicaEntity};
 
+use super::placing::{Placed, Placer, Seen};
+use super::plan::{Plan, Plans, lone_solid};
+use super::sight::Sight;
 use super::solids::{self, Solids};
-use super::terrain::{Terrains, Tiling};
-use super::{Instance, Scene, View, unit_color, within_reach};
-use crate::{Camera, Frame, effects};
+use super::terrain::Terrains;
+use super::{Instance, Scene, View, within_reach};
+use crate::{Camera, Frame, LooseModel, effects};
 
-/// The most parts of models in a scene; the rest are left out.
-const MAX_PARTS: usize = 250_000;
+/// The most slots and pieces of files in a scene. The models that are farthest are left out.
+const MOST_INSTANCES: usize = 250_000;
+/// The same for the vertices of files, at the detail that they are likely to be drawn in.
+const MOST_VERTICES: usize = 6_000_000;
+/// Fewer are not worth waking a thread for.
+const ENTITIES_FOR_A_THREAD: usize = 2048;
+/// Into how many runs the placing is split at most.
+const RUNS: usize = 16;
 
-/// Builds scenes, and keeps meshes from one to the next.
+/// Builds scenes, and keeps plans and meshes from one to the next. A scene does not depend on what is kept.
 #[derive(Default)]
 pub struct SceneBuilder {
     solids: Solids,
     terrains: Terrains,
+    plans: Plans,
+    /// The serial number of the library that the plans came from.
+    library: u64,
 }
 
-/// A part of a model, in the world.
-struct Placed<'a> {
-    part: &'a ModelPart,
-    shape: &'a Shape,
-    position: Vec3,
-    orientation: Quat,
-    size: Vec3,
+/// Finds the models that matter to a picture.
+struct Culler<'a, 'f> {
+    sight: &'a Sight,
+    library: &'a Library,
+    plans: &'a Plans,
+    fresh: Plans,
+    seen: Vec<Seen<'f>>,
 }
 
-/// A slot's light, emitter, fog or water, in the world.
-pub(crate) struct PlacedScenery<'a> {
-    pub scenery: &'a Scenery,
-    /// `None` for a model that belongs to no entity.
-    pub entity: Option<EntityId>,
-    /// The slot's place in its model.
-    pub index: usize,
-    pub color: Color,
-    pub position: Vec3,
-    pub orientation: Quat,
-    /// That of its entity.
-    pub velocity: Vec3,
+impl<'f> Culler<'_, 'f> {
+    /// `None` for a model that does not matter; else its plan, and whether its meshes do.
+    #[inline]
+    fn judge(&mut self, model: &Arc<Model>, is_animated: bool, at: Vec3) -> Option<(Option<Arc<Plan>>, bool)> {
+        if let Some((part, shape)) = lone_solid(model).filter(|_| !is_animated) {
+            let radius = (solids::size(shape) * part.scale).length() / 2.0 + part.offset.abs().element_sum();
+            return self.sight.matters(at, radius).then_some((None, true));
+        }
+        let plan = self.plans.find(&mut self.fresh, model, self.library);
+        // Only the pose tells where scripts, ragdolls and clips of data have put things.
+        let radius = if is_animated || model.clips.is_some() { plan.radius * 1.5 + 2.0 } else { plan.radius * 1.1 };
+        // Terrain is culled patch by patch, and shades the edges of its neighbours.
+        let is_drawn = plan.has_terrain || plan.instances > 0 && self.sight.matters(at, radius);
+        (is_drawn || plan.has_scenery).then(|| (Some(plan.clone()), is_drawn))
+    }
+
+    fn keep(&mut self, seen: Seen<'f>) {
+        let orientation = Quat::from_vec4(Vec4::from(seen.orientation).normalize_or(Vec4::NAN));
+        if within_reach(seen.position) && orientation.is_finite() {
+            self.seen.push(Seen { orientation, distance: seen.position.distance(self.sight.view.eye), ..seen });
+        }
+    }
+
+    #[inline]
+    fn entity(&mut self, entity: &'f ReplicaEntity, blend: f32, hidden: &FxHashSet<tidelock_sim::EntityId>) {
+        let (Some(model), position) = (&entity.model, entity.previous_position.lerp(entity.position, blend)) else {
+            return;
+        };
+        let animation: Option<&Animation> = entity.animation.as_deref();
+        let Some((plan, is_drawn)) = self.judge(model, animation.is_some(), position) else { return };
+        let is_drawn = is_drawn && !hidden.contains(&entity.id);
+        if is_drawn || plan.as_ref().is_some_and(|plan| plan.has_scenery) {
+            let is_turning = entity.previous_orientation != entity.orientation;
+            let orientation = if is_turning { entity.pose(blend).1 } else { entity.orientation };
+            let (velocity, entity) = (entity.velocity, Some(entity.id));
+            self.keep(Seen {
+                model,
+                plan,
+                animation,
+                entity,
+                position,
+                orientation,
+                velocity,
+                distance: 0.0,
+                is_drawn,
+                is_held: false,
+            });
+        }
+    }
+
+    fn loose(&mut self, loose: &'f LooseModel) {
+        let LooseModel { ref model, mut position, mut orientation, is_held, .. } = *loose;
+        if is_held {
+            let View { eye, right, up, forward, .. } = self.sight.view;
+            let turn = Quat::from_mat3(&Mat3::from_cols(right, up, -forward));
+            (position, orientation) = (eye + turn * position, turn * orientation);
+        }
+        if let Some((plan, is_drawn)) = self.judge(model, false, position) {
+            let (animation, entity, velocity) = (None, None, Vec3::ZERO);
+            self.keep(Seen {
+                model,
+                plan,
+                animation,
+                entity,
+                position,
+                orientation,
+                velocity,
+                distance: 0.0,
+                is_drawn,
+                is_held,
+            });
+        }
+    }
 }
 
 impl SceneBuilder {
-    /// Builds what a camera sees, for a picture of this height. With no camera, it frames the entities.
-    pub fn build(&mut self, frame: &Frame, camera: Option<&Camera>, height: usize) -> Scene {
-        let (parts, scenery) = place_all(frame);
-        let (view, extra_sight) = camera.and_then(View::of).map(|view| (view, 0.0)).unwrap_or_else(|| {
-            let (center, radius) = extent(&parts);
+    /// Builds what a camera sees, for a picture of this width and height. With no camera, it frames the entities.
+    pub fn build(&mut self, frame: &Frame, camera: Option<&Camera>, size: (usize, usize)) -> Scene {
+        if std::mem::replace(&mut self.library, frame.assets.serial()) != frame.assets.serial() {
+            self.plans = Plans::default();
+        }
+        self.plans.tidy();
+        let chosen = camera.and_then(|camera| Some((View::of(camera)?, camera.extra_sight)));
+        let (view, extra_sight) = chosen.unwrap_or_else(|| {
+            let (center, radius) = self.extent(frame);
             // Fog chosen for the ground would hide all that the overview is to show.
             (View::overview(center, radius), radius * 8.0)
         });
         let lights = effects::lights(frame, extra_sight);
+        let sight = Sight::new(view, size, &lights, frame.quality);
+        let mut seen = self.cull(frame, &sight);
+        let work = keep_affordable(&mut seen, &sight, frame.assets);
+
+        let placer = Placer { frame, sight: &sight, solids: &self.solids, wind: frame.replica.weather.wind(frame.time()) };
+        let length = seen.len().div_ceil((work / ENTITIES_FOR_A_THREAD).clamp(1, RUNS)).max(1);
+        let mut runs: Vec<Placed> = seen.par_chunks(length).map(|run| placer.place_all(run)).collect();
+        let fields = runs.iter_mut().flat_map(|run| std::mem::take(&mut run.fields)).collect();
+        runs.push(self.terrains.place(fields, &sight, frame.assets));
+
         let mut scene = Scene { time: frame.time(), quality: frame.quality, ..Scene::empty(view, lights) };
-        let mut instances = self.instantiate(&parts, &view, height as f32);
-        instances.sort_by_cached_key(|instance| instance.distance(view.eye).to_bits());
-        (scene.opaque, scene.translucent) = instances.into_iter().partition(|it| it.color.w >= 1.0);
+        scene.opaque = nearest_first(runs.iter_mut().map(|run| &mut run.opaque), view.eye);
+        scene.translucent = nearest_first(runs.iter_mut().map(|run| &mut run.translucent), view.eye);
         scene.translucent.reverse();
-        effects::dress(&mut scene, frame, &scenery, height as f32);
+        let scenery: Vec<_> = runs.into_iter().flat_map(|run| run.scenery).collect();
+        effects::dress(&mut scene, frame, &scenery, size.1 as f32);
         scene
     }
 
-    fn instantiate(&mut self, parts: &[Placed], view: &View, height: f32) -> Vec<Instance> {
-        let (mut instances, mut fields, mut tiling) = (Vec::with_capacity(parts.len()), Vec::new(), Tiling::default());
-        for placed @ &Placed { part, shape, position, orientation, size } in parts {
-            if let Shape::Heightfield(field) = shape {
-                fields.push((placed, field));
-                if orientation == Quat::IDENTITY {
-                    tiling.add(field, position);
+    fn cull<'f>(&mut self, frame: &Frame<'f>, sight: &Sight) -> Vec<Seen<'f>> {
+        let hidden: FxHashSet<_> = frame.presentation.hidden.iter().copied().collect();
+        let (library, plans, blend) = (frame.assets, &self.plans, frame.blend);
+        let culler = || Culler { sight, library, plans, fresh: Plans::default(), seen: Vec::new() };
+        let mut first = culler();
+        frame.presentation.drawing.models.iter().chain(frame.effects.models()).for_each(|loose| first.loose(loose));
+        let cull = |entities: &'f [ReplicaEntity]| {
+            let mut culler = culler();
+            entities.iter().for_each(|entity| culler.entity(entity, blend, &hidden));
+            (culler.fresh, culler.seen)
+        };
+        let runs: Vec<_> = frame.replica.entities.par_chunks(ENTITIES_FOR_A_THREAD).map(cull).collect();
+        let Culler { fresh, mut seen, .. } = first;
+        self.plans.adopt(fresh);
+        seen.reserve(runs.iter().map(|(_, seen)| seen.len()).sum());
+        for (fresh, mut more) in runs {
+            self.plans.adopt(fresh);
+            seen.append(&mut more);
+        }
+        seen
+    }
+
+    /// The centre and radius of what an overview shows.
+    fn extent(&mut self, frame: &Frame) -> (Vec3, f32) {
+        let hidden: FxHashSet<_> = frame.presentation.hidden.iter().collect();
+        let entities = frame.replica.entities.iter().filter(|entity| !hidden.contains(&entity.id));
+        let entities = entities.filter_map(|entity| Some((entity.model.as_ref()?, entity.pose(frame.blend))));
+        let loose = frame.presentation.drawing.models.iter().filter(|loose| !loose.is_held);
+        let (mut fresh, mut bounds) = (Plans::default(), None::<(Vec3, Vec3)>);
+        for (model, (position, turn)) in entities.chain(loose.map(|it| (&it.model, (it.position, it.orientation)))) {
+            let mut add = |(center, half): (Vec3, Vec3)| {
+                let (center, half) = (position + turn * center, (turn * half).abs());
+                if within_reach(center) && within_reach(half) {
+                    let (low, high) = bounds.unwrap_or((center, center));
+                    bounds = Some((low.min(center - half), high.max(center + half)));
                 }
-            } else {
-                let pixels_across = size.x * view.zoom * height / position.distance(view.eye);
-                let (mesh, color) = (self.solids.mesh(shape, size, pixels_across), unit_color(part.color));
-                instances.push(Instance {
-                    orientation,
-                    scale: size,
-                    color,
-                    glow: part.glow,
-                    ..Instance::new(mesh, position)
-                });
+            };
+            match lone_solid(model) {
+                Some((part, shape)) => add((part.offset, solids::size(shape) * part.scale / 2.0)),
+                None => self
+                    .plans
+                    .find(&mut fresh, model, frame.assets)
+                    .boxes(model, frame.assets)
+                    .into_iter()
+                    .for_each(add),
             }
         }
-        fields.sort_by_cached_key(|(placed, _)| placed.position.distance(view.eye).to_bits());
-        for (&Placed { part, position, orientation, .. }, field) in fields {
-            let (color, glow) = (unit_color(part.color), part.glow);
-            let color = if field.colors.is_empty() { color } else { Vec4::ONE.with_w(color.w) };
-            let around = if orientation == Quat::IDENTITY { tiling.around(field, position) } else { [None; 4] };
-            self.terrains.meshes(field, around, |mesh| {
-                instances.push(Instance { orientation, color, glow, ..Instance::new(mesh.clone(), position) });
-            });
-        }
-        self.terrains.forget_unused();
-        instances
+        self.plans.adopt(fresh);
+        let (low, high) = bounds.unwrap_or_default();
+        (low.midpoint(high), low.distance(high) / 2.0)
     }
 }
 
-fn place_all<'a>(frame: &Frame<'a>) -> (Vec<Placed<'a>>, Vec<PlacedScenery<'a>>) {
-    let hidden: FxHashSet<_> = frame.presentation.hidden.iter().collect();
-    let (mut parts, mut slots) = (Vec::new(), Vec::new());
-    let mut place = |model: &'a Model, (origin, turn): (Vec3, Quat), entity, velocity| {
-        let turn = Quat::from_vec4(Vec4::from(turn).normalize_or(Vec4::NAN));
-        for (index, part) in model.parts.iter().enumerate().take(MAX_PARTS - parts.len()) {
-            let position = origin + turn * part.offset;
-            let orientation = if part.rotation == Vec3::ZERO { turn } else { turn * orientation(part.rotation) };
-            match &part.content {
-                _ if !within_reach(position) || !orientation.is_finite() => {}
-                Content::Shape(shape) => {
-                    let size = solids::size(shape);
-                    if within_reach(size) && size.min_element() >= 0.0 && part.color.0[3] > 0 {
-                        // A flat shape is drawn very thin, which keeps its normals.
-                        parts.push(Placed { part, shape, position, orientation, size: size.max(Vec3::splat(1e-4)) });
-                    }
-                }
-                Content::Scenery(scenery) => {
-                    let color = part.color;
-                    slots.push(PlacedScenery { scenery, entity, index, color, position, orientation, velocity });
-                }
-                Content::File(_) | Content::Empty | Content::Sound(_) => {}
-            }
+/// Leaves out the farthest models of a scene that is too large. Returns the work of placing the rest, in solids.
+fn keep_affordable(seen: &mut Vec<Seen>, sight: &Sight, library: &Library) -> usize {
+    let cost = |seen: &Seen| match &seen.plan {
+        None => (1, 0),
+        Some(plan) if !seen.is_drawn => (plan.slots.len(), 0),
+        Some(plan) => {
+            let across = 2.0 * plan.radius * sight.pixels(seen.distance - plan.radius);
+            let likely = ((across * across) as usize).saturating_add(256 * plan.instances);
+            (plan.instances.max(plan.slots.len()), plan.vertices.min(likely))
         }
     };
-    for loose in frame.presentation.drawing.models.iter().chain(frame.effects.models()) {
-        place(&loose.model, (loose.position, loose.orientation), None, Vec3::ZERO);
+    let add = |total: (usize, usize), more: (usize, usize)| (total.0 + more.0, total.1 + more.1);
+    let fits = |total: (usize, usize)| total.0 <= MOST_INSTANCES && total.1 <= MOST_VERTICES;
+    let mut total = seen.iter().map(cost).fold((0, 0), add);
+    if !fits(total) {
+        let message = "the view holds over 250,000 slots or 6 million vertices, so the farthest models are not drawn";
+        library.warn(message, "give small slots a `far` distance, or bring the fog nearer");
+        let gap = |seen: &Seen| seen.distance - seen.plan.as_ref().map_or(0.0, |plan| plan.radius);
+        seen.sort_by(|a, b| gap(a).total_cmp(&gap(b)));
+        total = (0, 0);
+        seen.retain(|seen| Some(add(total, cost(seen))).filter(|sum| fits(*sum)).map(|sum| total = sum).is_some());
     }
-    for entity in frame.replica.entities.iter().filter(|entity| !hidden.contains(&entity.id)) {
-        if let Some(model) = &entity.model {
-            place(model, entity.pose(frame.blend), Some(entity.id), entity.velocity);
-        }
-    }
-    (parts, slots)
+    total.0 + total.1 / 4
 }
 
-/// The centre and radius of what an overview shows.
-fn extent(parts: &[Placed]) -> (Vec3, f32) {
-    let corners = parts.iter().flat_map(|placed| {
-        let half = (placed.orientation * placed.size).abs() / 2.0;
-        [placed.position - half, placed.position + half]
-    });
-    let bounds = corners.map(|at| (at, at)).reduce(|(low, high), (at, _)| (low.min(at), high.max(at)));
-    let (low, high) = bounds.unwrap_or_default();
-    (low.midpoint(high), low.distance(high) / 2.0)
+/// Empties some lists into one. Those that are equally far keep their order.
+fn nearest_first<'a>(lists: impl Iterator<Item = &'a mut Vec<Instance>>, eye: Vec3) -> Vec<Instance> {
+    let mut all: Vec<Option<Instance>> = Vec::new();
+    lists.for_each(|list| all.extend(list.drain(..).map(Some)));
+    let key = |(instance, at): (&Instance, u64)| u64::from(instance.distance(eye).to_bits()) << 32 | at;
+    let mut order: Vec<u64> = all.iter().flatten().zip(0..).map(key).collect();
+    order.sort_unstable();
+    let mut sorted = Vec::with_capacity(order.len());
+    sorted.extend(order.into_iter().filter_map(|key| all[key as u32 as usize].take()));
+    sorted
 }

@@ -2,6 +2,11 @@
 
 mod builder;
 mod dressing;
+mod meshes;
+mod patches;
+mod placing;
+mod plan;
+mod sight;
 mod solids;
 mod terrain;
 mod view;
@@ -13,9 +18,9 @@ use tidelock_assets::Image;
 
 use crate::raster::Facets;
 
-pub(crate) use builder::PlacedScenery;
 pub use builder::SceneBuilder;
 pub use dressing::*;
+pub(crate) use placing::PlacedScenery;
 pub use view::View;
 
 /// All that a frame shows.

@@ -1,10 +1,9 @@
 //! Meshes of the simple shapes, each filling a cube of side 1.
 
 use std::f32::consts::{FRAC_PI_2, TAU};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::{Vec2, Vec3, Vec4};
-use rustc_hash::FxHashMap;
 use tidelock_sim::Shape;
 
 use super::{Mesh, Vertex, grid_triangles};
@@ -12,7 +11,10 @@ use super::{Mesh, Vertex, grid_triangles};
 /// Capsules whose proportions differ by less than one such step of a doubling share a mesh.
 const CAPSULE_STEPS: f32 = 16.0;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+/// How many sides a round solid has, from so many pixels across.
+const SIDES: [(f32, usize); 5] = [(0.0, 8), (16.0, 12), (40.0, 16), (90.0, 24), (200.0, 40)];
+
+#[derive(Clone, Copy)]
 enum Solid {
     Box,
     /// A sphere is a capsule with no steps of slenderness.
@@ -22,10 +24,16 @@ enum Solid {
 }
 
 /// The meshes made so far, by solid and number of sides. There are few enough to keep them all.
-#[derive(Default)]
-pub(super) struct Solids(FxHashMap<(Solid, usize), Arc<Mesh>>);
+pub(super) struct Solids(Vec<[OnceLock<Arc<Mesh>>; SIDES.len()]>);
+
+impl Default for Solids {
+    fn default() -> Self {
+        Self(vec![Default::default(); 3 + 256])
+    }
+}
 
 /// A shape's extent along its own axes.
+#[inline]
 pub(super) fn size(shape: &Shape) -> Vec3 {
     match *shape {
         Shape::Box { size } => size,
@@ -40,23 +48,20 @@ pub(super) fn size(shape: &Shape) -> Vec3 {
 
 impl Solids {
     /// A mesh that looks round when it is this wide in the picture.
-    pub(super) fn mesh(&mut self, shape: &Shape, size: Vec3, pixels_across: f32) -> Arc<Mesh> {
-        let solid = match shape {
-            Shape::Box { .. } | Shape::Heightfield(_) => Solid::Box,
-            Shape::Sphere { .. } | Shape::Capsule { .. } => {
-                Solid::Capsule(((size.y / size.x).log2() * CAPSULE_STEPS).round() as u8)
+    #[inline]
+    pub(super) fn mesh(&self, shape: &Shape, pixels_across: f32) -> Arc<Mesh> {
+        let (solid, row) = match *shape {
+            Shape::Box { .. } | Shape::Heightfield(_) => (Solid::Box, 0),
+            Shape::Cylinder { .. } => (Solid::Cylinder, 1),
+            Shape::Cone { .. } => (Solid::Cone, 2),
+            Shape::Sphere { .. } => (Solid::Capsule(0), 3),
+            Shape::Capsule { radius, height } => {
+                let steps = ((height / radius / 2.0).log2() * CAPSULE_STEPS).round() as u8;
+                (Solid::Capsule(steps), 3 + usize::from(steps))
             }
-            Shape::Cylinder { .. } => Solid::Cylinder,
-            Shape::Cone { .. } => Solid::Cone,
         };
-        let sides = match pixels_across {
-            160.0.. => 40,
-            60.0.. => 24,
-            24.0.. => 16,
-            8.0.. => 12,
-            _ => 8,
-        };
-        self.0.entry((solid, sides)).or_insert_with(|| build(solid, sides)).clone()
+        let level = SIDES.iter().rposition(|(least, _)| row > 0 && pixels_across >= *least).unwrap_or(0);
+        self.0[row][level].get_or_init(|| build(solid, SIDES[level].1)).clone()
     }
 }
 
@@ -89,17 +94,23 @@ fn capsule_outline(slenderness: f32, rings: usize) -> Vec<(Vec2, Vec2)> {
     dome.clone().chain(dome.rev().map(|(point, normal)| (point * flip, normal * flip))).collect()
 }
 
-/// Turns outlines about the Y axis. Each runs from top to bottom, as points with their normals.
+/// Turns outlines about the Y axis. Each runs from top to bottom, as points with their normals. A texture goes once
+/// around, with its middle at the front, and lies flat on a level end.
 fn lathe(outlines: &[&[(Vec2, Vec2)]], sides: usize) -> Arc<Mesh> {
     let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
     for outline in outlines {
         let first = vertices.len() as u32;
         triangles.extend(grid_triangles(sides + 1, outline.len()).iter().map(|face| face.map(|index| first + index)));
-        for &(point, normal) in *outline {
+        let (is_level, mut down) = (outline[0].0.y == outline[outline.len() - 1].0.y, 0.0);
+        let length: f32 = outline.windows(2).map(|pair| pair[0].0.distance(pair[1].0)).sum();
+        for (at, &(point, normal)) in outline.iter().enumerate() {
+            down += point.distance(outline[at.saturating_sub(1)].0) / length;
             vertices.extend((0..=sides).map(|side| {
                 let (sin, cos) = (TAU * (side % sides) as f32 / sides as f32).sin_cos();
                 let turn = |flat: Vec2| Vec3::new(flat.x * sin, flat.y, flat.x * cos);
-                Vertex { position: turn(point), normal: turn(normal), color: Vec4::ONE, uv: Vec2::ZERO }
+                let flat = Vec2::new(sin, cos * normal.y) * point.x + 0.5;
+                let uv = if is_level { flat } else { Vec2::new(side as f32 / sides as f32, down) };
+                Vertex { position: turn(point), normal: turn(normal), color: Vec4::ONE, uv }
             }));
         }
     }
@@ -113,8 +124,9 @@ fn lathe(outlines: &[&[(Vec2, Vec2)]], sides: usize) -> Arc<Mesh> {
 fn cube() -> Arc<Mesh> {
     let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
     for normal in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
-        let across = Vec3::new(normal.y, normal.z, normal.x);
-        let up = normal.cross(across);
+        // A texture stands upright on the sides, and on the top its own top is toward the front.
+        let up = if normal.y == 0.0 { Vec3::Y } else { Vec3::NEG_Z * normal.y };
+        let across = up.cross(normal);
         let first = vertices.len() as u32;
         triangles.extend([[first, first + 1, first + 2], [first, first + 2, first + 3]]);
         let corners = [-across - up, across - up, across + up, up - across];
@@ -122,7 +134,7 @@ fn cube() -> Arc<Mesh> {
             position: (normal + corner) / 2.0,
             normal,
             color: Vec4::ONE,
-            uv: Vec2::ZERO,
+            uv: Vec2::new(corner.dot(across), -corner.dot(up)) / 2.0 + 0.5,
         }));
     }
     Mesh::new(vertices, triangles, true)
