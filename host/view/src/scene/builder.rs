@@ -137,7 +137,8 @@ impl SceneBuilder {
         let mut seen = self.cull(frame, &sight);
         let work = keep_affordable(&mut seen, &sight, frame.assets);
 
-        let placer = Placer { frame, sight: &sight, solids: &self.solids, wind: frame.replica.weather.wind(frame.time()) };
+        let placer =
+            Placer { frame, sight: &sight, solids: &self.solids, wind: frame.replica.weather.wind(frame.time()) };
         let length = seen.len().div_ceil((work / ENTITIES_FOR_A_THREAD).clamp(1, RUNS)).max(1);
         let mut runs: Vec<Placed> = seen.par_chunks(length).map(|run| placer.place_all(run)).collect();
         let fields = runs.iter_mut().flat_map(|run| std::mem::take(&mut run.fields)).collect();

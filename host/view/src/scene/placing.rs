@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Mat3A, Quat, Vec2, Vec3, Vec4};
 use tidelock_assets::{Asset, Image, ModelFile, Piece, Pose};
-use tidelock_sim::{Animation, Color, Content, EntityId, Model, ModelPart, Scenery, Shape, orientation};
+use tidelock_sim::{Animation, Content, EntityId, Model, ModelPart, Scenery, Shape, orientation};
 
 use super::plan::{Plan, SlotPlan, lone_solid};
 use super::sight::Sight;
@@ -41,7 +41,6 @@ pub(crate) struct PlacedScenery<'a> {
     pub entity: Option<EntityId>,
     /// The slot's place in its model.
     pub index: usize,
-    pub color: Color,
     pub position: Vec3,
     pub orientation: Quat,
     /// That of its entity.
@@ -219,17 +218,9 @@ impl Placer<'_, '_> {
             match (&part.content, &slot.file, pose) {
                 (Content::Scenery(scenery), ..) => {
                     let (Spot { position, orientation, .. }, Seen { entity, velocity, .. }) = (spot(), seen);
-                    let (entity, velocity, color) = (*entity, *velocity, part.color);
+                    let (entity, velocity) = (*entity, *velocity);
                     if within_reach(position) && orientation.is_finite() {
-                        placed.scenery.push(PlacedScenery {
-                            scenery,
-                            entity,
-                            index,
-                            color,
-                            position,
-                            orientation,
-                            velocity,
-                        });
+                        placed.scenery.push(PlacedScenery { scenery, entity, index, position, orientation, velocity });
                     }
                 }
                 (Content::Shape(Shape::Heightfield(field)), ..) => {
