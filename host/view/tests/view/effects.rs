@@ -52,7 +52,7 @@ impl Show {
         let (replica, presentation) = (&self.stage.replica, &self.stage.shown);
         let (effects, assets, quality) = (&self.effects, &self.assets, Quality::Medium);
         let frame = Frame { replica, blend: 1.0, presentation, effects, assets, quality };
-        SceneBuilder::default().build(&frame, presentation.camera.as_ref(), 720)
+        SceneBuilder::default().build(&frame, presentation.camera.as_ref(), (1280, 720))
     }
 }
 

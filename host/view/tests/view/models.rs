@@ -81,7 +81,7 @@ fn a_file_is_textured_by_its_alpha_mode() {
 
 #[test]
 fn mirrored_nodes_and_double_sides_are_seen() {
-    let is_flipped = |seen| matches!(seen, [[..5, 250..=255, ..5], [250..=255, ..5, ..5]]);
+    let is_flipped = |seen: [[u8; 3]; 2]| matches!(seen, [[..5, 250..=255, ..5], [250..=255, ..5, ..5]]);
     assert!(is_flipped(halves(r#""scale":[-1,1,1],"#, "", Vec3::Z * 4.0)));
     assert!(is_flipped(halves("", r#""doubleSided":true,"#, Vec3::Z * -4.0)));
     assert!(!is_flipped(halves("", "", Vec3::Z * -4.0)));
