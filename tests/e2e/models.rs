@@ -26,6 +26,7 @@ fn slots_are_read_changed_added_and_removed_by_name() {
         e:set_slot('base', base)
         e:set_slot('hat', { parent = 'base', file = 'hat.glb' })
         assert(e:get_slot('hat').file == 'm/hat.glb' and e:get_slot('hat').color == '#ffffff')
+        assert(e:remove_slot('hat'))
         e:show_slot('flag', false)
         assert(not e:get_slot('flag').visible and other:get_slot('flag').visible)
         assert(e:remove_slot('barrel') and not e:get_slot('muzzle') and not e:remove_slot('barrel'))
@@ -120,7 +121,7 @@ fn a_path_starts_at_the_mod_that_wrote_it() {
         "m/own.glb\tbase/alpha.png\t#ffffff\t2",
         "m/old.glb\tm/skin.png\t#ffffff\t6",
     ];
-    assert_eq!(sandbox.play("m", 1).lines(), expected);
+    assert_eq!(sandbox.run("m --headless --ticks 1").exits(0).says("no file `base/wolf.glb`").lines(), expected);
 }
 
 #[test]

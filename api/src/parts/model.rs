@@ -174,8 +174,8 @@ pub fn change_slot(old: Option<&ModelPart>, name: &str, table: &Table) -> Result
     }
     let named = overlay_model(None, table);
     named.set_field("name", table.vm().string(name));
-    slot(&named, &options, is_solid(&named), GREY)
-        .map(|part| (ModelPart { name: Some(name.into()), ..part }, SlotKeys::default()))
+    let options = Options::new(&SLOT, named.clone().into())?;
+    slot(&named, &options, is_solid(&named), GREY).map(|part| (part, SlotKeys::default()))
 }
 
 /// Says what is wrong between some slots of a model and the others.

@@ -24,6 +24,8 @@ pub(super) type Levels = (u8, [u8; 4]);
 pub(super) struct Patch {
     /// The least and the greatest corner of a box around it.
     pub bounds: [Vec3; 2],
+    /// The longer side of its cells at level 0.
+    pub cell: f32,
     /// For each level, how far its surface is from the true one, at most.
     pub errors: [f32; LEVELS],
 }
@@ -63,7 +65,8 @@ impl Patch {
             };
             (0..points.len()).map(miss).fold(0.0, f32::max)
         };
-        Self { bounds, errors: std::array::from_fn(|level| if level == 0 { 0.0 } else { error(level) }) }
+        let cell = (points[columns.len() + 1] - points[0]).with_y(0.0).abs().max_element();
+        Self { bounds, cell, errors: std::array::from_fn(|level| if level == 0 { 0.0 } else { error(level) }) }
     }
 }
 

@@ -82,10 +82,9 @@ fn address(field: &Arc<Heightfield>) -> usize {
 fn level_of(patch: &Patch, eye: Vec3, scale: Vec3, sight: &Sight) -> u8 {
     let [low, high] = patch.bounds.map(|corner| corner * scale);
     let pixels = sight.pixels(eye.distance(eye.max(low).min(high)));
-    let side = (high - low).with_y(0.0).max_element() * pixels;
-    let fits = |level: &usize| {
-        patch.errors[*level] * scale.y * pixels <= ERROR && side / (1 << (LEVELS - 1 - level)) as f32 <= WIDEST_CELL
-    };
+    let cell = patch.cell * scale.x.max(scale.z) * pixels;
+    let fits =
+        |level: &usize| patch.errors[*level] * scale.y * pixels <= ERROR && cell * (1 << *level) as f32 <= WIDEST_CELL;
     (1..LEVELS).take_while(fits).last().unwrap_or(0) as u8
 }
 
