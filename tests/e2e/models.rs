@@ -127,15 +127,18 @@ fn a_path_starts_at_the_mod_that_wrote_it() {
 #[test]
 fn check_reports_missing_and_broken_files() {
     let classes = "world.class('a', { model = { file = 'wlof.glb' } })\n\
-        world.class('b', { model = { parts = {\n{ texture = 'bad.png' },\n{ file = 'wolf.glb' } } } })";
+        world.class('b', { model = { parts = {\n{ texture = 'bad.png' },\n{ file = 'wolf.glb' },\n{ sound = { file = 'bad.wav' } } } } })";
     let sandbox = Sandbox::new(&[
         ("m/init.lua", classes),
         ("m/wolf.glb", "junk"),
         ("m/bad.png", "junk"),
+        ("m/bad.wav", "junk"),
         ("m/data/a.toml", "[c]\nclass = 'a'\nmodel = { texture = 'gone.png' }"),
     ]);
     let run = sandbox.run("check m").exits(1);
-    for part in ["did you mean `m/wolf.glb`?", "m/init.lua:1", "image cannot be read", "not glTF", "m/gone.png"] {
+    for part in
+        ["did you mean `m/wolf.glb`?", "m/init.lua:1", "image cannot be read", "not glTF", "sound cannot", "m/gone.png"]
+    {
         assert_has(&format!("{}{}", run.stdout, run.stderr), part);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use tidelock_assets::{Image, ModelFile};
+use tidelock_assets::{Image, ModelFile, Sound};
 use tidelock_vfs::Problem;
 
 use super::Subject;
@@ -26,7 +26,8 @@ pub fn check(subject: &Subject, found: &mut Vec<Problem>) {
             }
             Media::Model => drop(library.get::<ModelFile>(path)),
             Media::Image => drop(library.get::<Image>(path)),
-            Media::Sound | Media::Clips => {}
+            Media::Sound => drop(library.get::<Sound>(path)),
+            Media::Clips => {}
         }
     }
     found.extend(library.take_problems());

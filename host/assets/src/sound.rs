@@ -232,4 +232,8 @@ impl Asset for Sound {
     fn placeholder() -> Self {
         Self { rate: 1000, frames: 1000, file: None, decoded: OnceLock::new() }
     }
+
+    fn outlasts_reload(&self, _: &Library) -> bool {
+        self.file.is_some()
+    }
 }
