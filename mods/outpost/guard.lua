@@ -1,5 +1,6 @@
 -- A guard's mind: idle, alert, chase and dead.
 
+local particles = require("@std/particles")
 local terrain = require("./terrain")
 require("./guard_body")
 
@@ -108,6 +109,10 @@ local chase = {
 local dead = {
     on_enter = function(self)
         self.is_loose = true
+        self:play("slump", { hold = true })
+        self:show_slot("jet", false)
+        self:set_slot("smoke", { emitter = particles.smoke })
+        sound.play("sounds/explosion.ogg", { entity = self, volume = 0.4, pitch = 1.8 })
         self:set_body({ kind = "dynamic", size = vector.create(0.8, 1.7, 0.55), mass = 40 })
         self.angular_velocity = vector.cross(self.forward, vector.create(0, 3, 0))
         if math.random() < self.drop_chance then

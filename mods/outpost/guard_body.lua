@@ -3,6 +3,8 @@
 local shapes = require("./shapes")
 local box, sphere, cone, glowing, turned = shapes.box, shapes.sphere, shapes.cone, shapes.glowing, shapes.turned
 
+local on = shapes.on
+
 local DARK = "#2e333b"
 local EYE = vector.create(0, 0.65, 0)
 
@@ -15,17 +17,23 @@ world.component("guard_body", {
     model = {
         -- The parts with no colour of their own take this one.
         color = "#c8402c",
+        clips = "guard_clips.toml",
+        animation = "hover",
         parts = {
-            box(nil, 0.8, 0.62, 0.5, 0, 0.2, 0),
-            sphere(nil, 0.21, -0.5, 0.38, 0),
-            sphere(nil, 0.21, 0.5, 0.38, 0),
-            sphere("#dcd8d0", 0.27, 0, 0.75, 0),
-            glowing(box("#ffd23c", 0.4, 0.1, 0.2, 0, 0.77, -0.18)),
-            box(DARK, 0.5, 0.24, 0.06, 0, 0.22, -0.26),
-            box(DARK, 0.16, 0.5, 0.18, -0.53, 0.02, 0),
-            box(DARK, 0.17, 0.2, 0.95, 0.5, 0.1, -0.35),
-            turned(cone(DARK, 0.36, 0.7, 0, -0.42, 0), math.pi, 0, 0),
-            glowing(sphere("#7ce4ff", 0.13, 0, -0.74, 0)),
+            { name = "hull" },
+            on("hull", box(nil, 0.8, 0.62, 0.5, 0, 0.2, 0)),
+            on("hull", sphere(nil, 0.21, -0.5, 0.38, 0)),
+            on("hull", sphere(nil, 0.21, 0.5, 0.38, 0)),
+            on("hull", box(DARK, 0.5, 0.24, 0.06, 0, 0.22, -0.26)),
+            on("hull", box(DARK, 0.16, 0.5, 0.18, -0.53, 0.02, 0)),
+            on("hull", turned(cone(DARK, 0.36, 0.7, 0, -0.42, 0), math.pi, 0, 0)),
+            { name = "jet", parent = "hull", offset = vector.create(0, -0.74, 0) },
+            on("jet", glowing(sphere("#7ce4ff", 0.13, 0, 0, 0))),
+            { name = "head", parent = "hull", offset = vector.create(0, 0.75, 0) },
+            on("head", sphere("#dcd8d0", 0.27, 0, 0, 0)),
+            on("head", glowing(box("#ffd23c", 0.4, 0.1, 0.2, 0, 0.02, -0.18))),
+            { name = "gun", parent = "hull", offset = vector.create(0.5, 0.1, 0) },
+            on("gun", box(DARK, 0.17, 0.2, 0.95, 0, 0, -0.35)),
         },
     },
 
@@ -68,6 +76,8 @@ world.component("guard_body", {
     shoot = function(self, target)
         local muzzle = self.position + EYE * 0.6
         local aim = vector.normalize(target.position + EYE * 0.5 - muzzle)
+        self:play("recoil", { layer = "gun", additive = true, fade = 0 })
+        sound.play("sounds/pistol.wav", { entity = self, range = 90, pitch = 0.8, pitch_variation = 0.1 })
         world.spawn("bolt", {
             position = muzzle,
             velocity = (aim + vector.create(scatter(), scatter(), scatter()) * self.spread) * self.bolt_speed,

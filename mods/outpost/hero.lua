@@ -4,12 +4,12 @@ local combat = require("./combat")
 local movement = require("@std/movement")
 require("./rifle")
 
-input.action("move", { left = "a", right = "d", down = "s", up = "w" })
-input.action("look", { mouse = true })
-input.action("turn", { left = "left", right = "right", down = "down", up = "up" })
-input.action("sprint", { keys = "left_shift" })
-input.action("jump", { keys = "space" })
-input.action("fire", { keys = { "mouse_left", "f" } })
+input.action("move", { label = "outpost-move", left = "a", right = "d", down = "s", up = "w", stick = "left" })
+input.action("look", { label = "outpost-look", mouse = true, stick = "right" })
+input.action("turn", { label = "outpost-turn", left = "left", right = "right", down = "down", up = "up" })
+input.action("sprint", { label = "outpost-sprint", keys = { "left_shift", "pad_left_thumb" } })
+input.action("jump", { label = "outpost-jump", keys = { "space", "pad_a" } })
+input.action("fire", { label = "outpost-fire", keys = { "mouse_left", "f", "pad_right_trigger" } })
 
 local BODY = { kind = "character", manual = true, shape = "capsule", radius = 0.4, height = 1.8 }
 
@@ -18,7 +18,7 @@ local BODY = { kind = "character", manual = true, shape = "capsule", radius = 0.
 ---@return MoveInput
 local function read_input(player, dt)
     local controls = assert(data.get("outpost_controls"))
-    local mouse = player:action("look") * controls.radians_per_pixel * mod.settings.sensitivity
+    local mouse = player:action("look") * controls.radians_per_pixel
     local keys = player:action("turn") * vector.create(controls.turn_speed, controls.tilt_speed, 0) * dt
     return {
         move = player:action("move"),
@@ -41,7 +41,7 @@ world.class("hero", {
     lift = 0.95,
     components = { "rifle" },
     properties = data.get("outpost_hero"),
-    replicate = { "health", "max_health", "eye_height" },
+    replicate = { "health", "max_health", "eye_height", "has_footing" },
     body = BODY,
     model = { shape = "capsule", radius = 0.4, height = 1.8, color = "#3f7fc0" },
     initial_state = "active",

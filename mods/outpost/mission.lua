@@ -5,9 +5,13 @@ local populate = require("./populate")
 local approaches = assert(data.get("outpost_layout")).approaches
 local tuning = assert(data.get("outpost_mission"))
 
-input.action("again", { keys = { "enter", "r" } })
+-- The defaults make a vector of the file's three numbers.
+local fair = assert(data.get("outpost_weather", { wind = vector.zero }))
+local storm = assert(data.get("outpost_storm", { wind = vector.zero }))
 
----@param text string?
+input.action("again", { label = "outpost-again", keys = { "enter", "r", "pad_x" } })
+
+---@param text string? The id of a message in locale/.
 ---@param place Entity?
 local function set_objective(text, place)
     mod.shared.objective, mod.shared.place, mod.shared.progress = text, place, nil
@@ -30,7 +34,7 @@ local function reinforce(number, count)
         guards[index] =
             populate.place({ class = "guard", x = x, z = z, route = route, patrol_speed = tuning.march_speed })
     end
-    mod.shared.notice = { text = "Reinforcements!", time = game.time }
+    mod.shared.notice = { text = "outpost-reinforcements", time = game.time }
     events.emit("outpost:reinforcements", guards)
 end
 
@@ -41,32 +45,33 @@ local function finish(result)
     for _, hero in ipairs(world.all("hero")) do
         if hero.state == "active" then hero:goto_state("safe") end
     end
+    sound.play(result == "won" and "sounds/victory.ogg" or "sounds/defeat.ogg", { group = "music" })
     events.emit("outpost:mission_ended", result)
 end
 
 -- The whole story, as one task. A save in the middle of any wait resumes there.
 local function mission()
     local beacon, exit = assert(world.find("beacon")), assert(world.find("exit"))
-    set_objective("Reach the beacon inside the outpost", beacon)
+    set_objective("outpost-reach", beacon)
     wait_for_hero(beacon)
 
     events.emit("outpost:alarm", beacon)
+    sound.play("sounds/alarm.ogg", { entity = beacon, range = 200, subtitle = "outpost-heard-alarm" })
+    weather.set(storm, tuning.upload_time / 2)
     for number, wave in ipairs(tuning.waves) do
         beacon:after(wave.delay, reinforce, number, wave.guards)
     end
 
     local progress = 0
     while progress < 1 do
-        set_objective(
-            beacon:is_held() and "Hold the ring while the beacon transmits" or "Get back into the ring",
-            beacon
-        )
+        set_objective(beacon:is_held() and "outpost-hold" or "outpost-return", beacon)
         mod.shared.progress = progress
         task.wait(0.1)
         progress = progress + (beacon:is_held() and 0.1 / tuning.upload_time or 0)
     end
 
-    set_objective("Signal sent. Run for the landing pad", exit)
+    set_objective("outpost-run", exit)
+    sound.play("sounds/objective.ogg", { group = "interface" })
     wait_for_hero(exit)
     finish("won")
 end
@@ -89,10 +94,14 @@ events.on("outpost:hero_killed", function()
 end)
 
 game.mode("mission", {
+    title = "outpost-mission",
+    description = "outpost-mission-about",
     level = "levels/outpost.toml",
 
     on_start = function()
         mod.shared.kills, mod.shared.began = 0, game.time
+        weather.reset()
+        weather.set(fair)
         populate.valley()
         task.start("mission", mission)
     end,

@@ -26,6 +26,7 @@ world.component("rifle", {
 
         local hit = physics.raycast(origin, direction, rifle.range, { ignore = self })
         local is_hurt = hit and combat.strike(hit, direction * rifle.impulse, rifle.damage, self)
+        sound.play("sounds/rifle.wav", { entity = self, range = 150, volume = 0.6, pitch_variation = 0.05 })
         combat.show("shot", self, hit and hit.point or origin + direction * rifle.range, is_hurt)
         for _, guard in ipairs(world.near(origin, rifle.noise, "guard")) do
             guard:send("alarm", self)

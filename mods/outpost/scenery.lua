@@ -1,15 +1,16 @@
 -- Things that never move. A class's `lift` is the height of its centre above the ground.
 
+local particles = require("@std/particles")
 local shapes = require("./shapes")
 local box, sphere, cylinder, cone = shapes.box, shapes.sphere, shapes.cylinder, shapes.cone
-local glowing, turned = shapes.glowing, shapes.turned
+local glowing, turned, swaying, lamp = shapes.glowing, shapes.turned, shapes.swaying, shapes.lamp
 
 local BARK, ROCK, CONCRETE, STEEL, RUST = "#5c4330", "#8a8884", "#b9b4a8", "#474e58", "#b5482f"
 
 ---@param name string
 ---@param lift number
 ---@param size vector? Of its solid box; without one, it can be walked through.
----@param parts Model[]
+---@param parts Slot[]
 local function scenery(name, lift, size, parts)
     world.class(name, { lift = lift, body = size and { size = size }, model = { parts = parts } })
 end
@@ -20,9 +21,9 @@ end
 local function pine(name, scale, green)
     scenery(name, 2, vector.create(0.5, 5, 0.5), {
         cylinder(BARK, 0.25 * scale, 4, 0, -0.7, 0),
-        cone(green, 2.1 * scale, 3.2 * scale, 0, 3.2 * scale - 2, 0),
-        cone(green, 1.6 * scale, 2.8 * scale, 0, 4.7 * scale - 2, 0),
-        cone(green, 1.05 * scale, 2.4 * scale, 0, 6.1 * scale - 2, 0),
+        swaying(cone(green, 2.1 * scale, 3.2 * scale, 0, 3.2 * scale - 2, 0)),
+        swaying(cone(green, 1.6 * scale, 2.8 * scale, 0, 4.7 * scale - 2, 0)),
+        swaying(cone(green, 1.05 * scale, 2.4 * scale, 0, 6.1 * scale - 2, 0)),
     })
 end
 
@@ -31,9 +32,9 @@ pine("tall_pine", 1.45, "#2a5640")
 
 scenery("birch", 2, vector.create(0.4, 5, 0.4), {
     cylinder("#ddd6c6", 0.18, 5, 0, 0, 0),
-    sphere("#d6a036", 1.5, 0, 2.7, 0),
-    sphere("#c8862e", 1.1, 1, 1.7, 0.3),
-    sphere("#deb548", 1, -0.9, 1.9, -0.4),
+    swaying(sphere("#d6a036", 1.5, 0, 2.7, 0)),
+    swaying(sphere("#c8862e", 1.1, 1, 1.7, 0.3)),
+    swaying(sphere("#deb548", 1, -0.9, 1.9, -0.4)),
 })
 
 ---@param name string
@@ -61,6 +62,7 @@ scenery("gate", 0, nil, {
     box(STEEL, 0.7, 5, 1.1, 4.3, 2.5, 0),
     box(RUST, 10, 0.7, 1.2, 0, 5, 0),
     glowing(box("#ffe9a8", 5, 0.12, 0.5, 0, 4.6, 0)),
+    lamp("#ffe9a8", 11, 0, 4.2, 0),
 })
 
 scenery("tower", 3, vector.create(3, 6, 3), {
@@ -79,6 +81,7 @@ scenery("hut", 1.5, vector.create(7, 3, 5), {
     box(STEEL, 1.2, 2.2, 0.1, 0, -0.4, 2.5),
     glowing(box("#ffd98a", 1.2, 0.7, 0.1, -2.1, 0.3, 2.5)),
     glowing(box("#ffd98a", 1.2, 0.7, 0.1, 2.1, 0.3, 2.5)),
+    lamp("#ffd98a", 7, 0, 1, 3.2),
 })
 
 scenery("barrier", 0.6, vector.create(3.4, 1.2, 0.6), {
@@ -98,6 +101,7 @@ scenery("mast", 4, vector.create(1, 8, 1), {
     box(STEEL, 2.2, 0.15, 0.15, 0, 11.2, 0),
     turned(cone("#ecece8", 1.6, 0.8, 0.4, 8, 0.5), -2, 0.7, 0),
     glowing(sphere("#58e0ff", 0.5, 0, 12.3, 0)),
+    lamp("#58e0ff", 9, 0, -1.6, 0),
 })
 
 scenery("pad", 0.03, nil, {
@@ -105,4 +109,18 @@ scenery("pad", 0.03, nil, {
     box("#f0e8d0", 0.5, 0.14, 4, -1.2, 0, 0),
     box("#f0e8d0", 0.5, 0.14, 4, 1.2, 0, 0),
     box("#f0e8d0", 2, 0.14, 0.5, 0, 0, 0),
+})
+
+scenery("brazier", 0.5, vector.create(0.7, 1, 0.7), {
+    cylinder("#34302e", 0.38, 1, 0, 0, 0),
+    glowing(cylinder("#ff8a30", 0.32, 0.04, 0, 0.5, 0)),
+    { emitter = particles.fire, offset = vector.create(0, 0.55, 0) },
+    { emitter = particles.smoke, offset = vector.create(0, 1.6, 0) },
+    { light = { color = "#ff9c48", radius = 7, flicker = 0.3 }, offset = vector.create(0, 1.3, 0) },
+    { sound = { file = "sounds/fire.ogg", range = 20 } },
+})
+
+scenery("lake", 0, nil, {
+    { water = { size = vector.create(38, 0, 38), color = "#1c5a64" } },
+    { sound = { file = "sounds/sea.ogg", radius = 14, edge = 18, volume = 0.4 } },
 })

@@ -1,6 +1,5 @@
 -- The HUD. Lengths count 720 to the picture's height.
 
-local CONTROLS = "WASD move  ·  mouse or arrows look  ·  click or F fire  ·  Shift sprint  ·  Space jump"
 local PANEL, RED, GREEN, BLUE = "#10161ea0", "#ff5a40", "#62dc8c", "#58e0ff"
 
 -- Each is set to 1 by a message, and fades to 0.
@@ -8,10 +7,12 @@ local glow = { hit = 0, hurt = 0, healed = 0 }
 ---@type vector?
 local threat
 
-net.on(
-    "outpost:shot",
-    function(shooter, _, is_hurt) glow.hit = is_hurt and shooter == game.player.entity and 1 or glow.hit end
-)
+net.on("outpost:shot", function(shooter, _, is_hurt)
+    if is_hurt and shooter == game.player.entity then
+        glow.hit = 1
+        sound.play("sounds/hit.wav", { group = "interface", volume = 0.5 })
+    end
+end)
 
 net.on("outpost:hurt", function(hero, from)
     if hero == game.player.entity then
@@ -69,35 +70,39 @@ local function briefing()
             radius = 8,
             color = PANEL,
         })
-        hud.text(shared.objective, { anchor = "top", y = 27 })
+        hud.text(locale.text(shared.objective), { anchor = "top", y = 27 })
     end
     if shared.progress then
         hud.bar(shared.progress, { anchor = "top", y = 59, width = 400, height = 10, color = BLUE })
     end
     if shared.notice and game.time - shared.notice.time < 3 then
-        hud.text(shared.notice.text, { anchor = "top", y = 100, size = 30, color = RED })
+        hud.text(locale.text(shared.notice.text), { anchor = "top", y = 100, size = 30, color = RED })
     end
     if shared.began and game.time - shared.began < 15 then
-        hud.text(CONTROLS, { anchor = "bottom", y = -50, size = 15 })
-        hud.text(
-            "F5 save  ·  F9 load  ·  Esc pause  ·  red barrels explode",
-            { anchor = "bottom", y = -28, size = 15 }
-        )
+        local keys = {}
+        for _, action in ipairs({ "fire", "zoom", "sprint", "jump", "view" }) do
+            keys[action] = input.key_name(action) or "-"
+        end
+        hud.text(locale.text("outpost-controls", keys), { anchor = "bottom", y = -50, size = 15 })
+        hud.text(locale.text("outpost-hints"), { anchor = "bottom", y = -28, size = 15 })
     end
 end
 
 local function debriefing()
     local shared = mod.shared
     local has_won, seconds = shared.result == "won", math.floor(shared.seconds)
-    local score =
-        string.format("Time %d:%02d  ·  Guards down %d", math.floor(seconds / 60), seconds % 60, shared.kills)
+    local time = string.format("%d:%02d", math.floor(seconds / 60), seconds % 60)
+    local score = locale.text("outpost-score", { time = time, kills = shared.kills })
     tint(has_won and "#08141e" or "#280604", 0.6)
     hud.text(
-        has_won and "MISSION COMPLETE" or "MISSION FAILED",
+        locale.text(has_won and "outpost-won" or "outpost-lost"),
         { anchor = "center", y = -60, size = 60, color = has_won and GREEN or RED }
     )
     hud.text(score, { anchor = "center", y = 5, size = 24 })
-    hud.text("Enter to play again  ·  F9 to load", { anchor = "center", y = 60 })
+    hud.text(
+        locale.text("outpost-what-next", { again = input.key_name("again") or "-" }),
+        { anchor = "center", y = 60 }
+    )
 end
 
 local display = {}
@@ -117,8 +122,13 @@ function display.draw(hero, dt)
     crosshair(hero)
     briefing()
     local health = hero.health / hero.max_health
-    gauge(-1, "HEALTH  " .. math.ceil(hero.health), health, health > 0.3 and GREEN or RED)
-    gauge(1, hero.overheated and "OVERHEATED" or "HEAT", hero.heat, hero.overheated and RED or BLUE)
+    gauge(-1, locale.text("outpost-health", { health = math.ceil(hero.health) }), health, health > 0.3 and GREEN or RED)
+    gauge(
+        1,
+        locale.text(hero.overheated and "outpost-overheated" or "outpost-heat"),
+        hero.heat,
+        hero.overheated and RED or BLUE
+    )
 end
 
 return display
