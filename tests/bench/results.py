@@ -15,7 +15,7 @@ def figure(value: float) -> str:
 
 @dataclass(frozen=True)
 class Row:
-    """Every figure is a cost, so less is better."""
+    """A figure is a cost, so less is better, unless it has a `least`."""
 
     work: str
     ours: float
@@ -26,6 +26,7 @@ class Row:
     times_less: float | None = None
     times_as_much: float | None = None
     most: float | None = None
+    least: float | None = None
 
     @property
     def share(self) -> float | None:
@@ -39,6 +40,8 @@ class Row:
     def is_missed(self) -> bool:
         if self.share is not None and self.allowed_share is not None:
             return self.share > self.allowed_share
+        if self.least is not None:
+            return self.ours < self.least
         return self.most is not None and self.ours > self.most
 
     @property
@@ -53,6 +56,8 @@ class Row:
             return f"at least {self.times_less}"
         if self.times_as_much:
             return f"at most {self.times_as_much}"
+        if self.least is not None:
+            return f"at least {self.least}"
         return "" if self.most is None else f"at most {self.most} {self.unit}"
 
     def line(self) -> str:

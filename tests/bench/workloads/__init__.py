@@ -6,10 +6,15 @@ from bench import Bench
 from results import Row
 
 from .loading import reload, saves, start
+from .picture import cubes, frames
 from .scripts import floor, garbage, jobs, keys, steer, timers
 from .worlds import boxes, hour, offline
 
 WORKLOADS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     workload.__name__: workload
-    for workload in (steer, floor, keys, timers, start, boxes, offline, garbage, jobs, hour, saves, reload)
+    for group in (
+        (steer, floor, keys, timers, start, boxes, offline, garbage, jobs, hour),
+        (saves, reload, cubes, frames),
+    )
+    for workload in group
 }
