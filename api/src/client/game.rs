@@ -85,6 +85,11 @@ namespace!(
         viewer.time.get().paused
     }
 
+    /// Whether the game is only the backdrop of the main menu, where it has no input and no HUD.
+    fn get_at_title(viewer: &Viewer) -> bool {
+        viewer.time.get().at_title
+    }
+
     /// Real seconds since the last frame. The `dt` of the `frame` event is game time, which pauses and scales.
     fn get_real_dt(viewer: &Viewer) -> f64 {
         viewer.time.get().real_dt

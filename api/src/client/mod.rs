@@ -80,6 +80,8 @@ pub struct FrameTime {
     pub blend: f32,
     /// Whether the game is paused.
     pub paused: bool,
+    /// Whether the game is only the backdrop of the main menu.
+    pub at_title: bool,
 }
 
 type Look = Box<dyn FnOnce() -> Vec<ReplicaEntity>>;

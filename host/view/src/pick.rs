@@ -1,7 +1,7 @@
 //! Which entity is under the pointer.
 
 use glam::{Affine3A, Vec3};
-use tidelock_assets::Pose;
+use tidelock_assets::{ModelFile, Pose};
 use tidelock_sim::{Cast, Content, EntityId, Filter, Probe, ReplicaEntity, Shape, orientation};
 
 use crate::Frame;
@@ -41,11 +41,15 @@ fn for_each_shape(frame: &Frame, entity: &ReplicaEntity, mut visit: impl FnMut(&
     let Some(model) = &entity.model else { return };
     let ((position, turn), animation) = (entity.pose(frame.blend), entity.animation.as_deref());
     let pose = (!Pose::is_needless(model, animation)).then(|| Pose::of(frame.assets, model, animation, frame.time()));
-    for (index, part) in model.parts.iter().enumerate() {
+    for (index, part) in model.parts.iter().enumerate().filter(|(index, _)| model.is_shown(*index)) {
         let own = || Affine3A::from_scale_rotation_translation(part.scale, orientation(part.rotation), part.offset);
         let place = Affine3A::from_rotation_translation(turn, position)
             * pose.as_ref().map_or_else(own, |pose| pose.slot(index));
-        if let Content::Shape(shape) = &part.content {
+        if let Content::File(path) = &part.content {
+            let [low, high] = frame.assets.get::<ModelFile>(path).bounds;
+            let size = (high - low).max(Vec3::splat(0.01));
+            visit(&Shape::Box { size }, place * Affine3A::from_translation(low.midpoint(high)));
+        } else if let Content::Shape(shape) = &part.content {
             visit(shape, place);
         }
     }

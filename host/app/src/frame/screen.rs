@@ -127,7 +127,14 @@ impl Screen {
         }
         let (clock, paused) = (&host.clock, host.speed() == 0.0);
         let blend = clock.blend();
-        host.frame(FrameTime { dt: clock.game_dt, real_dt: clock.real_dt, fps: clock.fps(), count: 0, blend, paused });
+        host.frame(FrameTime {
+            dt: clock.game_dt,
+            real_dt: clock.real_dt,
+            fps: clock.fps(),
+            blend,
+            paused,
+            ..FrameTime::default()
+        });
 
         let (drawing_began, processor_before) = (Instant::now(), processor_time());
         let picture = self.draw(host, blend, is_masked);

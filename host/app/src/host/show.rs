@@ -41,7 +41,7 @@ impl Host {
     pub(crate) fn frame(&mut self, time: FrameTime) {
         self.frames += 1;
         self.game.client.use_bindings(&self.bindings);
-        let time = FrameTime { count: self.frames, ..time };
+        let time = FrameTime { count: self.frames, at_title: self.is_at_title, ..time };
         let sent = self.game.frame(time, &mut self.profile);
         let now = (self.current_tick() as f64 - 1.0 + f64::from(time.blend)).max(0.0) * TICK_SECONDS;
         let mut sounds = Vec::new();
@@ -66,7 +66,7 @@ impl Host {
     /// The frame that follows each tick when there is no window. It knows no real time, so that such runs repeat.
     pub(crate) fn frame_for_tick(&mut self) {
         let fps = f64::from(TICK_RATE);
-        self.frame(FrameTime { dt: TICK_SECONDS, real_dt: TICK_SECONDS, fps, count: 0, blend: 1.0, paused: false });
+        self.frame(FrameTime { dt: TICK_SECONDS, real_dt: TICK_SECONDS, fps, blend: 1.0, ..FrameTime::default() });
     }
 
     /// Draws the world of the client's last frame, and returns its point of view.
