@@ -21,6 +21,7 @@ mod jobs;
 mod key_order;
 mod levels;
 mod libraries;
+mod library;
 mod manual;
 mod menus;
 mod messages;

@@ -23,7 +23,9 @@ fn generated(path: &str) -> String {
 
 /// The README and the pages under `docs/`, with their text.
 fn pages() -> Vec<(PathBuf, String)> {
-    let docs = fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let folders =
+        ["docs", "docs/library"].into_iter().flat_map(|folder| fs::read_dir(root().join(folder)).into_iter().flatten());
+    let docs = folders.map(|entry| entry.unwrap().path());
     let paths = docs.filter(|path| path.extension().is_some_and(|ending| ending == "md"));
     paths.chain([root().join("README.md")]).map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
 }
