@@ -214,8 +214,8 @@ impl Shared {
             window.set_captured(manner.is_captured && stage.is_none());
             let mut devices = window.poll();
             if stage.is_some() {
-                // What is done at a loading screen is not meant for the game.
-                (devices.mouse_delta, devices.text) = Default::default();
+                // The view must not jump when the game shows. Keys and their text wait their turn.
+                devices.mouse_delta = glam::Vec2::ZERO;
             }
             let status = Status {
                 size: window.size(),
