@@ -15,7 +15,7 @@ const FADE: f64 = 0.15;
 
 /// The options of `play`.
 pub static PLAY: Record = Record {
-    name: "PlayOptions",
+    name: "ClipOptions",
     doc: "How a clip plays.",
     keys: &[
         ("fade", "number?", "Seconds of the cross-fade to it, and from it at its end; 0.15 by default."),
@@ -33,7 +33,7 @@ pub static PLAY: Record = Record {
     ],
 };
 
-options!(PlayOptions = PLAY);
+options!(ClipOptions = PLAY);
 
 pub(super) fn layer_name(layer: Option<Name>) -> Arc<str> {
     layer.map_or_else(|| BASE_LAYER.into(), |name| name.0)
@@ -82,7 +82,7 @@ namespace!(
 
     /// Fades to a clip of its model. A loop that already plays goes on, with the new speed, weight and blend, so this can
     /// be called at each tick. A ragdoll ignores it.
-    fn play(sim: &Sim, this: Entity, clip: Name, options: Option<PlayOptions>) -> Result {
+    fn play(sim: &Sim, this: Entity, clip: Name, options: Option<ClipOptions>) -> Result {
         let (given, rig, tick) = (Given(options.map(|it| it.0)), sim.rig_of(&this)?, sim.world.borrow().tick());
         let layer = layer_name(given.get("layer")?);
         let (new, ticks) = read_play(&rig, clip.0, &given, tick).map_err(|why| sim.blame(&this, why))?;

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{Affine3A, Quat, Vec3};
 use rustc_hash::FxHashMap;
-use tidelock_sim::{Content, Model, orientation};
+use tidelock_sim::{Content, Model, ModelPart, orientation};
 use tidelock_vfs::Problem;
 
 use super::clip::{Bound, Clip, Source};
@@ -64,6 +64,11 @@ pub struct Rig {
     placeholder: Clip,
 }
 
+/// Whether a ragdoll gives room to what a slot holds: it is neither hidden nor a far level of detail.
+fn is_bulky(part: &ModelPart) -> bool {
+    part.visible && part.near == 0.0
+}
+
 fn explain((message, help): (String, String)) -> String {
     format!("{message}\nhelp: {help}")
 }
@@ -82,7 +87,8 @@ impl Rig {
                 (Some(_), Content::Empty) => Kind::Joint,
                 _ => Kind::Fitting,
             };
-            let bulk = part.shape().map(|shape| [shape.extent() / -2.0, shape.extent() / 2.0]);
+            let bulk =
+                part.shape().filter(|_| is_bulky(part)).map(|shape| [shape.extent() / -2.0, shape.extent() / 2.0]);
             let name = part.name.clone().unwrap_or_else(|| format!("#{}", slot + 1).into());
             let local = Local { offset: part.offset, turn: orientation(part.rotation), scale: part.scale };
             rig.add(Bone { name, parent: None, morphs: 0..0, bulk, kind }, local, "");
@@ -95,8 +101,9 @@ impl Rig {
                 let pieces = file.nodes.iter().map(|node| 1 + node.morphs.len()).sum::<usize>();
                 sources += file.clips.len();
                 if rig.size() + pieces <= MOST_PIECES && sources <= MOST_SOURCES {
-                    rig.lacks_file |= file.nodes.is_empty();
-                    rig.add_file(slot, &file);
+                    rig.lacks_file |= file.is_placeholder;
+                    rig.bones[slot].bulk = Some(file.bounds).filter(|_| file.is_placeholder);
+                    rig.add_file(slot, &file, is_bulky(part));
                 } else {
                     rig.lacks_file = true;
                     report(
@@ -135,7 +142,7 @@ impl Rig {
         self.rest.locals.push(local);
     }
 
-    fn add_file(&mut self, slot: usize, file: &Arc<ModelFile>) {
+    fn add_file(&mut self, slot: usize, file: &Arc<ModelFile>, is_bulky: bool) {
         let (first, slot_name) = (self.bones.len(), self.bones[slot].name.clone());
         for node in &file.nodes {
             let start = self.rest.morphs.len();
@@ -144,8 +151,8 @@ impl Rig {
                 self.rest.morphs.push(*weight);
             }
             let (parent, morphs) = (node.parent.map_or(slot, |parent| first + parent), start..self.rest.morphs.len());
-            let bone =
-                Bone { name: node.name.as_str().into(), parent: Some(parent), morphs, bulk: None, kind: Kind::Joint };
+            let bulk = node.bulk.filter(|_| is_bulky);
+            let bone = Bone { name: node.name.as_str().into(), parent: Some(parent), morphs, bulk, kind: Kind::Joint };
             self.add(bone, Local { offset: node.translation, turn: node.rotation, scale: node.scale }, &slot_name);
         }
         for (index, clip) in file.clips.iter().enumerate() {
