@@ -114,6 +114,7 @@ pub fn check(vfs: &Arc<Vfs>, limits: Limits) -> Checked {
     names::check(&subject, &mut found);
     events::check(&subject, &mut found);
     data::check(&subject, &mut found);
+    tidelock_assets::Translations::of_mods(vfs, &mut |problem| found.push(problem));
     let allowed: BTreeSet<_> = subject
         .scripts
         .iter()

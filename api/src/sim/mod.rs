@@ -14,6 +14,7 @@ mod effects;
 mod entity;
 mod game;
 mod input;
+mod inspect;
 mod jobs;
 mod level;
 mod life;
@@ -49,6 +50,7 @@ use tidelock_sim::{ControlScheme, Cue, EntityId, Message, PlayerId, Slot, StateI
 use tidelock_vfs::Problem;
 
 pub use game::ModeListing;
+pub use inspect::Inspection;
 pub use simulation::{Restore, Simulation};
 pub use snapshot::Snapshot;
 

@@ -149,6 +149,16 @@ impl Simulation {
         self.sim.snapshot(BTreeMap::new())
     }
 
+    /// The entity that a word stands for, as its id or its name.
+    pub fn entity_called(&self, word: &str) -> Option<tidelock_sim::EntityId> {
+        self.sim.entity_called(word)
+    }
+
+    /// Describes an entity that has not been destroyed. It runs no script, and changes nothing.
+    pub fn inspect(&self, id: tidelock_sim::EntityId) -> Option<super::Inspection> {
+        self.sim.inspect(id)
+    }
+
     /// A hash of all that a save would hold of the simulation. It runs no script.
     pub fn state_hash(&self) -> String {
         self.inspect().hash()

@@ -9,9 +9,11 @@ mod hud;
 mod images;
 mod polygon;
 pub mod theme;
+mod windows;
 
 pub use gui::{Gui, texture};
 pub use hud::show_hud;
+pub use windows::{show_windows, title_bar};
 
 /// The first so many characters.
 pub fn head(text: &str, characters: usize) -> &str {

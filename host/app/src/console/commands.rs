@@ -38,6 +38,7 @@ pub(super) const COMMANDS: &[Command] = &[
     looks("echo [TEXT...]", "writes to the log", echo),
     looks("exec FILE", "runs the commands in a file", exec),
     looks("help [NAME]", "lists commands, variables and settings", help),
+    looks("inspect ENTITY", "shows an entity, by its id or name", |host, words| host.inspect(&words[0])),
     touches("load [SAVE]", "loads a slot or a .save file", |host, words| host.load(slot(words))),
     touches("lua CODE", "runs Lua in the simulation", lua),
     looks("mods", "lists the mods, with their time and memory", mods),

@@ -42,6 +42,7 @@ impl Host {
         self.frames += 1;
         self.game.client.use_bindings(&self.bindings);
         let time = FrameTime { count: self.frames, at_title: self.is_at_title, ..time };
+        self.describe_display();
         let sent = self.game.frame(time, &mut self.profile);
         let now = (self.current_tick() as f64 - 1.0 + f64::from(time.blend)).max(0.0) * TICK_SECONDS;
         let mut sounds = Vec::new();

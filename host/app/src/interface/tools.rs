@@ -3,55 +3,146 @@
 use std::path::PathBuf;
 
 use egui::{Id, LayerId, Order};
-use tidelock_ui::{Gui, show_hud};
+use glam::Vec2;
+use tidelock_ui::{Gui, show_hud, show_windows};
 use tidelock_view::scene::View;
-use tidelock_view::{DeviceFrame, Picture};
+use tidelock_view::{DeviceFrame, Key, Picture};
 
 use super::console::Console;
+use super::inspector::Inspector;
 use super::notices::{show_notices, show_status};
+use super::profiler::Profiler;
 use crate::Host;
 use crate::console::Variable;
 use crate::profile::Lap;
 
+/// A context, and what it hears in this frame.
+#[derive(Default)]
+struct Layer {
+    gui: Gui,
+    heard: DeviceFrame,
+}
+
 /// The game's display, and over it the host's tools.
 pub(crate) struct Tools {
-    game: Gui,
-    over: Gui,
-    /// What `over` hears in this frame.
-    heard: DeviceFrame,
+    game: Layer,
+    over: Layer,
     console: Console,
+    profiler: Option<Profiler>,
+    inspector: Inspector,
     is_console_open: bool,
     is_menu_open: bool,
+    /// From Escape in a script's text field until none has the focus, or a click. Meanwhile the keys are not the
+    /// script's, so that it cannot keep the player from the menu by taking the focus again and again.
+    has_escaped: bool,
+}
+
+fn is_of_mouse(key: &Key) -> bool {
+    key.name().starts_with("mouse_") || key.name().starts_with("wheel_")
+}
+
+fn is_pressed(frame: &DeviceFrame, name: &str) -> bool {
+    frame.pressed.iter().any(|key| key.name() == name)
+}
+
+/// Moves some keys from one frame to another.
+fn move_keys(from: &mut DeviceFrame, to: &mut DeviceFrame, is_taken: impl Fn(&Key) -> bool) {
+    to.held.extend(from.held.extract_if(.., |key| is_taken(key)));
+    to.pressed.extend(from.pressed.extract_if(.., |key| is_taken(key)));
+    to.repeated.extend(from.repeated.extract_if(.., |key| is_taken(key)));
+}
+
+fn move_mouse(from: &mut DeviceFrame, to: &mut DeviceFrame) {
+    move_keys(from, to, is_of_mouse);
+    (to.wheel, from.mouse_delta) = (std::mem::take(&mut from.wheel), Vec2::ZERO);
+}
+
+fn has_open_window(host: &Host) -> bool {
+    host.game.presentation.iter().flat_map(|shown| &shown.display.windows).any(|window| !window.is_passive)
 }
 
 impl Tools {
     /// The console's history is kept in `folder`.
     pub fn new(folder: Option<PathBuf>) -> Self {
-        let (game, over, heard) = Default::default();
-        Self { game, over, heard, console: Console::new(folder), is_console_open: false, is_menu_open: false }
+        let (game, over, inspector) = Default::default();
+        let (console, profiler) = (Console::new(folder), None);
+        Self {
+            game,
+            over,
+            console,
+            profiler,
+            inspector,
+            is_console_open: false,
+            is_menu_open: false,
+            has_escaped: false,
+        }
     }
 
     /// Takes what is meant for the tools and for scripts' windows out of the frame.
     pub fn listen(&mut self, host: &mut Host, frame: &mut DeviceFrame, is_menu_open: bool) {
-        self.is_menu_open = is_menu_open;
-        let was_open = self.is_console_open;
-        frame.pressed.retain(|key| {
-            match key.name() {
-                "backquote" => self.is_console_open = !self.is_console_open,
-                "escape" if self.is_console_open => self.is_console_open = false,
-                "f3" => host.variables.toggle(Variable::ShowProfiler),
-                "f4" => host.variables.toggle(Variable::ShowInspector),
-                _ => return true,
-            }
-            false
-        });
-        self.heard = DeviceFrame::default();
-        if was_open || self.is_console_open {
+        (self.game.heard, self.over.heard, self.is_menu_open) = (Default::default(), Default::default(), is_menu_open);
+        let was_console_open = self.is_console_open;
+        frame.pressed.retain(|key| !self.press(key.name(), host));
+        if was_console_open || self.is_console_open {
             let all = std::mem::take(frame);
-            if was_open && self.is_console_open {
-                self.heard = all;
+            if was_console_open && self.is_console_open {
+                self.over.heard = all;
             }
+        } else if self.is_inspecting(host) {
+            self.inspector.click =
+                frame.pointer.filter(|at| is_pressed(frame, "mouse_left") && !self.over.gui.covers(Some(*at)));
+            self.over.heard.pointer = frame.pointer;
+            move_mouse(frame, &mut self.over.heard);
+        } else if !is_menu_open && has_open_window(host) {
+            self.listen_for_windows(host, frame);
         }
+    }
+
+    /// Returns whether the key is one of the tools'.
+    fn press(&mut self, key: &str, host: &mut Host) -> bool {
+        match key {
+            "backquote" => self.is_console_open = !self.is_console_open,
+            "escape" if self.is_console_open => self.is_console_open = false,
+            "escape" if self.is_inspecting(host) => host.variables.switch(Variable::ShowInspector, false),
+            "f3" => host.variables.toggle(Variable::ShowProfiler),
+            "f4" => host.variables.toggle(Variable::ShowInspector),
+            _ => return false,
+        }
+        true
+    }
+
+    fn listen_for_windows(&mut self, host: &Host, frame: &mut DeviceFrame) {
+        let Layer { gui, heard } = &mut self.game;
+        self.has_escaped &= gui.wants_keyboard() && !is_pressed(frame, "mouse_left");
+        heard.pointer = frame.pointer;
+        // Where the game would have the mouse captured, a click beside a window is no shot.
+        if gui.covers(frame.pointer) || host.game.client.wants_pointer() {
+            move_mouse(frame, heard);
+        } else {
+            heard.pressed.extend(frame.pressed.iter().copied().filter(is_of_mouse));
+            heard.held.extend(frame.held.iter().copied().filter(is_of_mouse));
+        }
+        if gui.wants_keyboard() && !self.has_escaped {
+            self.has_escaped = is_pressed(frame, "escape");
+            let is_function_key = |name: &str| name.strip_prefix('f').is_some_and(|rest| rest.parse::<u8>().is_ok());
+            move_keys(frame, heard, |key| {
+                !is_of_mouse(key) && !is_function_key(key.name()) && key.name() != "pad_start"
+            });
+            heard.text = std::mem::take(&mut frame.text);
+        }
+        let has_focus = gui.context().egui_wants_keyboard_input();
+        move_keys(frame, heard, |key| match key.name() {
+            "pad_up" | "pad_down" | "pad_left" | "pad_right" => true,
+            "pad_a" | "pad_b" => has_focus,
+            _ => false,
+        });
+        if is_pressed(heard, "pad_b") {
+            heard.pressed.extend(Key::from_name("escape"));
+        }
+    }
+
+    fn is_inspecting(&self, host: &Host) -> bool {
+        host.variables.is_on(Variable::ShowInspector) && !self.is_menu_open
     }
 
     pub fn is_console_open(&self) -> bool {
@@ -60,31 +151,46 @@ impl Tools {
 
     /// Whether the pointer must not be captured.
     pub fn frees_pointer(&self, host: &Host) -> bool {
-        self.is_console_open || host.variables.is_on(Variable::ShowInspector)
+        self.is_console_open || self.is_inspecting(host) || has_open_window(host)
     }
 
     /// Draws the HUD and the scripts' windows.
     pub fn draw_game(&mut self, host: &mut Host, view: &View, picture: &mut Picture) {
-        let lap = Lap::begin("interface");
-        self.game.set_fonts(host.words().fonts());
-        let display = &host.game.presentation.get_or_insert_default().display;
-        self.game.run(&DeviceFrame::default(), picture, |ui| show_hud(ui, display, view, &host.game.setup.assets));
+        let (lap, mut answers) = (Lap::begin("interface"), Vec::new());
+        host.interface.size = Some(picture.size());
+        self.inspector.look(host, view, picture.size());
+        self.game.gui.set_fonts(host.words().fonts());
+        let (display, assets) = (&host.game.presentation.get_or_insert_default().display, &host.game.setup.assets);
+        self.game.gui.run(&std::mem::take(&mut self.game.heard), picture, |ui| {
+            show_hud(ui, display, view, assets);
+            show_windows(ui, &display.windows, assets, &mut answers);
+        });
+        host.game.client.answer(answers);
         host.profile.end(lap);
     }
 
     /// Draws the status line, notices, the profiler, the inspector and the console.
     pub fn draw_over(&mut self, host: &mut Host, picture: &mut Picture) {
-        let (lap, words) = (Lap::begin("tools"), host.words());
+        let (lap, words, is_inspecting) = (Lap::begin("tools"), host.words(), self.is_inspecting(host));
         let notices = host.voice.board().notices();
-        self.over.set_fonts(words.fonts());
-        self.over.run(&std::mem::take(&mut self.heard), picture, |ui| {
+        let is_profiling = host.variables.is_on(Variable::ShowProfiler);
+        self.profiler = is_profiling.then(|| self.profiler.take().unwrap_or_default());
+        self.over.gui.set_fonts(words.fonts());
+        self.over.gui.run(&std::mem::take(&mut self.over.heard), picture, |ui| {
             let screen = ui.ctx().content_rect();
             let painter = ui.ctx().layer_painter(LayerId::new(Order::Background, Id::unique("notices")));
+            let mut free = screen.shrink(12.0);
             show_status(&painter, screen, host, &words, self.is_menu_open);
+            if let Some(profiler) = &mut self.profiler {
+                profiler.show(&painter, free.min, host, &words);
+            }
+            if is_inspecting {
+                free.max.x = self.inspector.show(ui, host, &words).left() - 12.0;
+            }
             if self.is_console_open {
                 self.console.show(ui, host, &words);
             } else {
-                show_notices(&painter, screen.shrink(12.0), &notices, &words);
+                show_notices(&painter, free, &notices, &words);
             }
         });
         host.profile.end(lap);

@@ -3,7 +3,7 @@
 mod show;
 mod trace;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::time::{Duration, Instant};
 
 use tidelock_api::{Cost, Simulation, Subject};
@@ -16,6 +16,9 @@ use crate::{CallbackReport, PhaseReport, Realm};
 
 /// Beyond this many, the callbacks of games that have been replaced are not told apart.
 const MOST_PAST: usize = 20_000;
+
+/// How many frames the overlay's graph shows.
+pub(crate) const RECENT_FRAMES: usize = 180;
 
 type Costs = BTreeMap<(Realm, Subject), Cost>;
 
@@ -90,6 +93,7 @@ pub(crate) struct Profile {
     tick: Phases,
     frame: Phases,
     frame_began: Option<Instant>,
+    recent_frames: VecDeque<f32>,
     /// Of the games that have been replaced.
     past: Costs,
 }
@@ -120,9 +124,22 @@ impl Profile {
         let whole = self.frame_began.take().map_or(named, |began| began.elapsed());
         self.frame.add("other", whole.saturating_sub(named));
         self.frame.end_round();
+        if self.recent_frames.len() == RECENT_FRAMES {
+            self.recent_frames.pop_front();
+        }
+        self.recent_frames.push_back(milliseconds(whole) as f32);
         let line = is_wanted.then(|| self.speeds());
         self.frame.list.iter_mut().chain(&mut self.tick.list).for_each(|phase| phase.in_frame = Duration::ZERO);
         line
+    }
+
+    pub fn frames(&self) -> u64 {
+        self.frame.rounds
+    }
+
+    /// The milliseconds that the last frames worked, oldest first.
+    pub fn recent_frames(&self) -> &VecDeque<f32> {
+        &self.recent_frames
     }
 
     pub fn ticks(&self) -> u64 {
