@@ -22,7 +22,8 @@ struct Shot(Vec<[u8; 3]>);
 impl Shot {
     fn of(sandbox: &Sandbox, game: &mut Game) -> Self {
         game.command("window_width 320; window_height 180").ticks(1).host.screenshot(sandbox.path("shot.png")).unwrap();
-        let mut reader = png::Decoder::new(BufReader::new(File::open(sandbox.path("shot.png")).unwrap())).read_info().unwrap();
+        let mut reader =
+            png::Decoder::new(BufReader::new(File::open(sandbox.path("shot.png")).unwrap())).read_info().unwrap();
         let mut bytes = vec![0; 320 * 180 * 3];
         reader.next_frame(&mut bytes).unwrap();
         Self(bytes.as_chunks().0.to_vec())
@@ -34,7 +35,9 @@ impl Shot {
 
     /// The left, top, right and bottom of what is not black.
     fn covered(&self) -> Option<[usize; 4]> {
-        let lit = (0..self.0.len()).filter(|&at| self.0[at] != [0; 3]).map(|at| [at % 320, at / 320, at % 320 + 1, at / 320 + 1]);
+        let lit = (0..self.0.len())
+            .filter(|&at| self.0[at] != [0; 3])
+            .map(|at| [at % 320, at / 320, at % 320 + 1, at / 320 + 1]);
         lit.reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])])
     }
 }

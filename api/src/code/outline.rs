@@ -8,7 +8,7 @@ use crate::vm::Bytecode;
 use crate::vm::syntax::{self, Fact};
 
 /// Namespaces whose fields change, so that a script must read them each time.
-const LIVE: [&CStr; 3] = [c"game", c"physics", c"weather"];
+const LIVE: [&CStr; 7] = [c"camera", c"game", c"hud", c"input", c"locale", c"physics", c"weather"];
 
 /// Longer texts would take seconds to compile, with no interrupt.
 const MOST_BYTES: usize = 16 << 20;

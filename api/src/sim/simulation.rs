@@ -155,7 +155,7 @@ impl Simulation {
     }
 
     /// Describes an entity that has not been destroyed. It runs no script, and changes nothing.
-    pub fn inspect(&self, id: tidelock_sim::EntityId) -> Option<super::Inspection> {
+    pub fn inspect_entity(&self, id: tidelock_sim::EntityId) -> Option<super::Inspection> {
         self.sim.inspect(id)
     }
 

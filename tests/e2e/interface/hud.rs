@@ -23,7 +23,10 @@ fn an_item_aligns_to_its_anchor() {
 
 #[test]
 fn an_item_follows_a_point_of_the_world_unless_it_is_behind() {
-    let at = |point| shot(&format!("hud.rect({{ at = vector.create({point}), x = 40, y = -80, width = 80, height = 40 }})")).covered();
+    let at = |point| {
+        shot(&format!("hud.rect({{ at = vector.create({point}), x = 40, y = -80, width = 80, height = 40 }})"))
+            .covered()
+    };
     assert_eq!(at("0, 0, 0"), Some([160, 65, 180, 75]));
     assert!(at("2, 1, 0").is_some_and(|[left, top, ..]| left > 180 && top < 55));
     assert_eq!(at("0, 0, 20"), None);
@@ -49,10 +52,14 @@ fn a_bar_fills_from_the_left() {
 
 #[test]
 fn text_is_centred_wrapped_and_aligned() {
-    let [left, top, right, bottom] = shot("hud.text('Sharp words', { anchor = 'center', size = 80 })").covered().unwrap();
+    let [left, top, right, bottom] =
+        shot("hud.text('Sharp words', { anchor = 'center', size = 80 })").covered().unwrap();
     assert!(right - left > 70 && (left + right).abs_diff(320) <= 4, "{left}..{right}");
     let wrapped = shot("hud.text('Sharp words', { size = 80, width = 300, align = 'right' })").covered().unwrap();
-    assert!(wrapped[0] > 10 && wrapped[2].abs_diff(75) <= 3 && wrapped[3] - wrapped[1] > (bottom - top) * 3 / 2, "{wrapped:?}");
+    assert!(
+        wrapped[0] > 10 && wrapped[2].abs_diff(75) <= 3 && wrapped[3] - wrapped[1] > (bottom - top) * 3 / 2,
+        "{wrapped:?}"
+    );
 }
 
 #[test]
@@ -117,7 +124,7 @@ fn floods_of_text_and_cover_leave_the_last_item_in_sight() {
 }
 
 pub(super) fn no_assets() -> Library {
-    Library::new(Catalog::scan(&[], &[], &[]).select(&Selection::default()).unwrap().vfs)
+    Library::new(Catalog::scan(&[], &[("m/init.lua", b"")], &[]).select(&Selection::default()).unwrap().vfs)
 }
 
 const VIEW: View = View { eye: Vec3::Z, right: Vec3::X, up: Vec3::Y, forward: Vec3::NEG_Z, zoom: 1.0 };
@@ -130,7 +137,8 @@ fn draw(gui: &mut Gui, display: &Display, (width, height): (usize, usize)) -> Pi
 
 #[test]
 fn no_number_and_no_size_of_picture_spoils_the_hud() {
-    const ODD: [f32; 11] = [f32::NAN, f32::INFINITY, -f32::INFINITY, f32::MAX, f32::MIN, 1e-40, 0.0, -3.0, 1e7, 40.0, 700.0];
+    const ODD: [f32; 11] =
+        [f32::NAN, f32::INFINITY, -f32::INFINITY, f32::MAX, f32::MIN, 1e-40, 0.0, -3.0, 1e7, 40.0, 700.0];
     let (mut gui, color, mut seed) = (Gui::default(), Color([255, 0, 0, 200]), 1_u32);
     let mut odd = move || {
         seed = seed.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
@@ -140,7 +148,13 @@ fn no_number_and_no_size_of_picture_spoils_the_hud() {
         let mut display = Display::default();
         let points: Vec<_> = (0..4).map(|_| Vec2::new(odd(), odd())).collect();
         let part = (round % 2 == 0).then(|| [odd(), odd(), odd(), odd()]);
-        let image = ImagePart { path: "m/x.png".into(), part, size: [Some(odd()), None], tint: color, is_round: round % 3 == 0 };
+        let image = ImagePart {
+            path: "m/x.png".into(),
+            part,
+            size: [Some(odd()), None],
+            tint: color,
+            is_round: round % 3 == 0,
+        };
         for kind in [
             HudKind::Text { text: "Odd words".into(), size: odd(), color, align: None, width: Some(odd()) },
             HudKind::Rect { size: Vec2::new(odd(), odd()), color, rounding: odd() },

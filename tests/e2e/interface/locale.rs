@@ -46,7 +46,10 @@ fn a_broken_message_is_named_once_by_file_and_line_and_the_rest_are_kept() {
     let sandbox = with_files("print(locale.text('c'))", &[("m/locale/en.ftl", "a = A\nb = { $open\nc = C\n")]);
     let mut game = sandbox.host(&["m"]);
     let problems = game.ticks(2).problems();
-    assert_eq!(problems.iter().map(|it| (it.file.as_deref(), it.line)).collect::<Vec<_>>(), [(Some("m/locale/en.ftl"), Some(2))]);
+    assert_eq!(
+        problems.iter().map(|it| (it.file.as_deref(), it.line)).collect::<Vec<_>>(),
+        [(Some("m/locale/en.ftl"), Some(2))]
+    );
     assert_eq!(game.prints(), ["C", "C"]);
     let run = sandbox.run("check m").exits(1);
     assert_has(&(run.stdout + &run.stderr), "m/locale/en.ftl:2");
@@ -55,10 +58,19 @@ fn a_broken_message_is_named_once_by_file_and_line_and_the_rest_are_kept() {
 #[test]
 fn expansion_digits_and_nesting_are_bounded() {
     let laughs: String = (0..30).map(|at| format!("l{at} = {}\n", format!("{{ l{} }}", at + 1).repeat(9))).collect();
-    let text = format!("{laughs}l30 = {}\nloop = {{ loop }}\nn = {{ NUMBER($n, minimumFractionDigits: 99999999999) }}", "ha".repeat(9000));
+    let text = format!(
+        "{laughs}l30 = {}\nloop = {{ loop }}\nn = {{ NUMBER($n, minimumFractionDigits: 99999999999) }}",
+        "ha".repeat(9000)
+    );
     let (braces, calls) = (format!("a = {}", "{".repeat(500_000)), format!("a = {{ {}", "F(\")}\",\n".repeat(100_000)));
-    let files = [("m/locale/en/a.ftl", &*text), ("m/locale/en/b.ftl", &braces), ("m/locale/en/c.ftl", &calls), ("m/locale/english.ftl", "")];
-    let mut game = with_files("print(#locale.text('l0'), locale.text('loop'), locale.text('n', { n = 1.5 }))", &files).host(&["m"]);
+    let files = [
+        ("m/locale/en/a.ftl", &*text),
+        ("m/locale/en/b.ftl", &braces),
+        ("m/locale/en/c.ftl", &calls),
+        ("m/locale/english.ftl", ""),
+    ];
+    let mut game = with_files("print(#locale.text('l0'), locale.text('loop'), locale.text('n', { n = 1.5 }))", &files)
+        .host(&["m"]);
     let said = game.command("script_timeout_ms 60000").ticks(1).said();
     assert_eq!(said.matches("nested more than").count(), 2, "{said}");
     assert_has(&said, "`english` is not the code of a language");

@@ -27,7 +27,11 @@ fn a_window_is_in_a_headless_screenshot_and_widgets_return_what_they_were_given(
 
 #[test]
 fn an_error_midway_keeps_what_came_before_and_spoils_no_later_window() {
-    let window = |end| format!("pcall(ui.window, nil, {{ anchor = 'top_left' }}, function() ui.row(function() ui.label('Before') {end} end) end)");
+    let window = |end| {
+        format!(
+            "pcall(ui.window, nil, {{ anchor = 'top_left' }}, function() ui.row(function() ui.label('Before') {end} end) end)"
+        )
+    };
     let later = "ui.window(nil, { anchor = 'bottom_right' }, function() ui.button('After') end) assert(not pcall(ui.label, 'loose'))";
     let whole = shot(&format!("{} {later}", window("")));
     assert!(whole == shot(&format!("{} {later}", window("error('midway') ui.label('Never')"))));
@@ -70,7 +74,16 @@ struct Bench {
 
 impl Bench {
     fn new(kinds: Vec<WidgetKind>) -> Self {
-        let widget = |(kind, id)| Widget { id, kind, text: "Text".into(), tooltip: None, is_enabled: true, width: Some(200.0), color: None, size: None };
+        let widget = |(kind, id)| Widget {
+            id,
+            kind,
+            text: "Text".into(),
+            tooltip: None,
+            is_enabled: true,
+            width: Some(200.0),
+            color: None,
+            size: None,
+        };
         let window = ScriptWindow {
             id: 0,
             title: String::new(),

@@ -49,6 +49,7 @@ fn is_pressed(frame: &DeviceFrame, name: &str) -> bool {
 fn move_keys(from: &mut DeviceFrame, to: &mut DeviceFrame, is_taken: impl Fn(&Key) -> bool) {
     to.held.extend(from.held.extract_if(.., |key| is_taken(key)));
     to.pressed.extend(from.pressed.extract_if(.., |key| is_taken(key)));
+    from.analog.retain(|(key, _)| !is_taken(key));
     to.repeated.extend(from.repeated.extract_if(.., |key| is_taken(key)));
 }
 
@@ -84,7 +85,9 @@ impl Tools {
         let was_console_open = self.is_console_open;
         frame.pressed.retain(|key| !self.press(key.name(), host));
         if was_console_open || self.is_console_open {
-            let all = std::mem::take(frame);
+            let rest =
+                DeviceFrame { size: frame.size, notes: std::mem::take(&mut frame.notes), ..DeviceFrame::default() };
+            let all = std::mem::replace(frame, rest);
             if was_console_open && self.is_console_open {
                 self.over.heard = all;
             }
