@@ -134,7 +134,7 @@ impl Hud<'_> {
             HudKind::Polygon { .. } => return None,
             HudKind::Marker { ref text, size, color } => {
                 let at = if outward.is_some() { anchor } else { at };
-                self.marker(Some(at).filter(|at| at.is_finite())?, outward, text, length(size)?, color);
+                self.marker(Some(at).filter(|at| bounds.contains(*at))?, outward, text, length(size)?, color);
             }
         }
         Some(())
