@@ -77,6 +77,12 @@ impl<'a> Desktop<'a> {
         assert!(eventually(|| (self.pixel(x, y) == BLUE) == hud), "{x}, {y}: {:?}", self.pixel(x, y));
     }
 
+    /// Ends the game, and returns all that it has printed.
+    fn close(self) -> String {
+        self.game.signal("TERM");
+        self.game.finish().exits(0).stdout
+    }
+
     fn open_console(&self) {
         self.server.xdotool("key grave");
         self.shows(2, 2, false);
@@ -105,8 +111,7 @@ fn the_console_completes_edits_and_remembers_across_runs() {
     desktop.game.says("loaded");
     desktop.server.xdotool("key c h o space w x BackSpace Home e Return");
     desktop.game.says("> echo w\n");
-    assert!(!desktop.game.quit().stdout.contains("walks"));
-    drop(desktop.server);
+    assert!(!desktop.close().contains("walks"));
 
     let mut desktop = Desktop::open(&sandbox);
     desktop.open_console();
@@ -127,7 +132,7 @@ fn a_scripts_window_takes_clicks_and_typing_from_the_player() {
     desktop.game.prints("named wow");
     desktop.server.xdotool("sleep 0.5 key w");
     desktop.game.prints("walks");
-    assert_eq!(desktop.game.quit().stdout.matches("walks").count(), 1);
+    assert_eq!(desktop.close().matches("walks").count(), 1);
 }
 
 #[test]
@@ -141,7 +146,11 @@ fn a_click_inspects_and_notices_and_the_profiler_lie_over_the_hud() {
     desktop.click(315, 180, || desktop.pixel(600, 160) != BLUE);
     desktop.server.xdotool("key Escape");
     desktop.shows(600, 20, true);
-    desktop.game.send("fail");
+    desktop.open_console();
+    desktop.server.xdotool("key f a i l Return");
+    desktop.game.says("on purpose");
+    desktop.server.xdotool("key grave");
+    desktop.shows(2, 2, true);
     desktop.shows(600, 20, false);
     desktop.server.xdotool("key F3");
     desktop.shows(40, 100, false);
@@ -155,15 +164,8 @@ fn no_window_keeps_the_player_from_the_menu_or_the_console() {
     let mut desktop = Desktop::open(&sandbox);
     desktop.game.says("midway");
     desktop.server.xdotool("sleep 0.3 key Escape sleep 0.3 key Escape sleep 0.3");
-    assert!(eventually(|| {
-        let tick = |game: &mut Live| {
-            game.send("lua print('at ' .. game.tick)");
-            game.prints("at ")
-        };
-        let before = tick(&mut desktop.game);
-        desktop.server.xdotool("sleep 0.3");
-        before == tick(&mut desktop.game)
-    }));
+    // The HUD is not drawn behind the menu.
+    desktop.shows(2, 300, false);
     desktop.server.xdotool("key grave sleep 0.3 key q u i t Return");
     desktop.game.says("> quit");
 }
