@@ -55,6 +55,10 @@ fn camera_of(view: ViewTable) -> Result<Camera> {
 }
 
 impl Viewer {
+    fn hud_size(&self) -> Vec2 {
+        Vec2::new(super::hud::get_width(self) as f32, super::hud::get_height(self) as f32)
+    }
+
     fn view(&self) -> Option<View> {
         View::of(self.presentation.borrow().camera.as_ref()?)
     }
@@ -157,9 +161,3 @@ namespace!(
         Some(viewer.presentation.borrow().camera?.fov.into())
     }
 );
-
-impl Viewer {
-    fn hud_size(&self) -> Vec2 {
-        Vec2::new(1280.0, 720.0)
-    }
-}

@@ -216,12 +216,12 @@ namespace!(
     pub static HUD_FIELDS: Namespace<Viewer> = Fields("hud");
 
     /// The picture's width in the HUD's units: 1,280 in a window of 16 by 9.
-    fn get_width(viewer: &Viewer) -> f64 {
+    pub fn get_width(viewer: &Viewer) -> f64 {
         viewer.ui.aspect.get().map_or(1280.0, |aspect| aspect * 720.0)
     }
 
     /// The picture's height in the HUD's units, which is always 720.
-    fn get_height(_: &Viewer) -> f64 {
+    pub fn get_height(_: &Viewer) -> f64 {
         720.0
     }
 );
