@@ -1,6 +1,7 @@
 //! From instances to faces in the picture, sorted into tiles.
 
-use glam::{DVec4, Mat4, Vec3, Vec4, Vec4Swizzles};
+use glam::{DVec4, Vec2, Vec3, Vec3A, Vec4};
+use wide::f32x4;
 
 use super::clip;
 use super::facets::Facet;
@@ -16,8 +17,8 @@ const MAX_WORK: usize = 500_000;
 #[derive(Clone, Copy)]
 pub(super) struct Face {
     /// Its corners, anticlockwise. A triangle has one twice.
-    pub xs: Vec4,
-    pub ys: Vec4,
+    pub xs: f32x4,
+    pub ys: f32x4,
     /// The change across, the change down, and the value at the first corner.
     pub nearness: Vec3,
     pub nearest: f32,
@@ -35,7 +36,7 @@ pub(super) struct Face {
 pub(super) struct Batch {
     pub faces: Bins<Face>,
     /// For each point of the instance at hand, its column, row and nearness; and the planes that it is outside of.
-    points: Vec<(Vec4, u8)>,
+    points: Vec<(f32x4, u8)>,
     polygons: [Vec<DVec4>; 2],
     work: usize,
 }
@@ -48,6 +49,28 @@ struct Source<'a> {
     purpose: Purpose,
     /// Whether faces are drawn from the front, and from behind.
     sides: (bool, bool),
+}
+
+/// From a mesh to the picture. The simulation's determinism leaves glam without vector instructions, so this has its own.
+struct Matrix([f32x4; 4]);
+
+impl Matrix {
+    #[inline(always)]
+    fn of(projection: &Projection, placed: &Placed) -> Self {
+        let (outer, inner) = (Self(projection.matrix.to_cols_array_2d().map(f32x4::from)), &placed.transform);
+        let [x, y, z] = [inner.matrix3.x_axis, inner.matrix3.y_axis, inner.matrix3.z_axis];
+        Self([outer.step(x), outer.step(y), outer.step(z), outer.point(inner.translation)])
+    }
+
+    #[inline(always)]
+    fn step(&self, step: Vec3A) -> f32x4 {
+        self.0[0] * step.x + self.0[1] * step.y + self.0[2] * step.z
+    }
+
+    #[inline(always)]
+    fn point(&self, point: Vec3A) -> f32x4 {
+        self.step(point) + self.0[3]
+    }
 }
 
 impl Batch {
@@ -67,11 +90,11 @@ impl Batch {
         // lit ones.
         let by_backs = purpose == Purpose::Shadow && placed.is_terrain();
         let source = Source { placed, index, projection, purpose, sides: (!by_backs, by_backs || instance.two_sided) };
-        let matrix = projection.matrix * Mat4::from(placed.transform);
-        self.points.resize(self.points.len().max(facets.points.len()), (Vec4::ZERO, 0));
+        let matrix = Matrix::of(projection, placed);
+        self.points.resize(self.points.len().max(facets.points.len()), (f32x4::ZERO, 0));
         for (projected, point) in self.points.iter_mut().zip(&facets.points) {
-            let point = matrix * point.extend(1.0);
-            *projected = (point / point.w, clip::outside(point, projection.extent));
+            let point = matrix.point(*point);
+            *projected = (point / point.to_array()[3], clip::outside(point.to_array().into(), projection.extent));
         }
         for (facet, at) in facets.faces.iter().zip(0..) {
             let point = |corner: usize| &self.points[facet.points[corner] as usize];
@@ -85,10 +108,10 @@ impl Batch {
     }
 
     #[inline(always)]
-    fn add_cut(&mut self, source: &Source, matrix: &Mat4, facet: &Facet, at: u32) {
+    fn add_cut(&mut self, source: &Source, matrix: &Matrix, facet: &Facet, at: u32) {
         let mut corners = [Vec4::ZERO; 4];
         for (corner, index) in corners.iter_mut().zip(facet.points) {
-            *corner = *matrix * source.placed.facets.points[index as usize].extend(1.0);
+            *corner = matrix.point(source.placed.facets.points[index as usize]).to_array().into();
         }
         let count = if facet.points[2] == facet.points[3] { 3 } else { 4 };
         clip::cut(&corners[..count], source.projection.extent, &mut self.polygons);
@@ -96,7 +119,7 @@ impl Batch {
         for last in 2..polygon.len() {
             let corners = [0, last - 1, last, last].map(|at| polygon[at].as_vec4() / polygon[at].w as f32);
             if corners.iter().all(|corner| corner.is_finite()) {
-                source.face(corners, facet, at, &mut self.faces);
+                source.face(corners.map(|corner| f32x4::from(corner.to_array())), facet, at, &mut self.faces);
             }
         }
     }
@@ -104,28 +127,30 @@ impl Batch {
 
 impl Source<'_> {
     #[inline(always)]
-    fn face(&self, [a, b, c, d]: [Vec4; 4], facet: &Facet, index: u32, faces: &mut Bins<Face>) {
-        let (to_b, to_c) = (b - a, c - a);
-        let area = to_c.xy().perp_dot(to_b.xy());
+    fn face(&self, [a, b, c, d]: [f32x4; 4], facet: &Facet, index: u32, faces: &mut Bins<Face>) {
+        let (to_b, to_c) = (Vec4::from((b - a).to_array()), Vec4::from((c - a).to_array()));
+        let area = to_c.x * to_b.y - to_c.y * to_b.x;
         if !(area > 1e-6 && self.sides.0 || area < -1e-6 && self.sides.1) {
             return;
         }
-        let (low, high) = (a.min(b).min(c.min(d)), a.max(b).max(c.max(d)));
-        let Some(rect) = Rect::new(low.xy(), high.xy(), self.projection.extent) else { return };
+        let [left, top, ..] = a.fast_min(b).fast_min(c.fast_min(d)).to_array();
+        let [right, bottom, nearest, _] = a.fast_max(b).fast_max(c.fast_max(d)).to_array();
+        let Some(rect) = Rect::new(Vec2::new(left, top), Vec2::new(right, bottom), self.projection.extent) else {
+            return;
+        };
         let is_from_behind = area < 0.0;
-        let corners =
-            if is_from_behind { Mat4::from_cols(a, d, c, b) } else { Mat4::from_cols(a, b, c, d) }.transpose();
-        let slope = (to_c.yx() * to_b.z - to_b.yx() * to_c.z) / area;
+        let [xs, ys, ..] = f32x4::transpose(if is_from_behind { [a, d, c, b] } else { [a, b, c, d] });
+        let slope = Vec2::new(to_b.y * to_c.z - to_c.y * to_b.z, to_c.x * to_b.z - to_b.x * to_c.z) * area.recip();
         let paint = match self.purpose {
             Purpose::Shadow => (!self.placed.has_holes).then(Paint::default),
             Purpose::Opaque => plain_paint(self.placed, facet, is_from_behind),
             Purpose::Translucent => None,
         };
         let face = Face {
-            xs: corners.x_axis,
-            ys: corners.y_axis,
-            nearness: Vec3::new(-slope.x, slope.y, a.z),
-            nearest: high.z,
+            xs,
+            ys,
+            nearness: slope.extend(a.to_array()[2]),
+            nearest,
             rect,
             instance: self.index,
             facet: index,

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use glam::{UVec4, Vec3, Vec4, Vec4Swizzles};
+use glam::{UVec4, Vec3};
 
 use wide::{f32x4, u32x4};
 
@@ -26,9 +26,9 @@ const MAX_LAYERS: usize = 256;
 /// A face within a tile.
 pub(super) struct Shape {
     /// For each edge, the distance inside it, in steps along a row or a column, whichever crosses it more steeply.
-    across: Vec4,
-    down: Vec4,
-    base: Vec4,
+    across: f32x4,
+    down: f32x4,
+    base: f32x4,
     nearness: Vec3,
     pub columns: Range<usize>,
     pub rows: Range<usize>,
@@ -39,19 +39,20 @@ impl Shape {
     pub(super) fn new(face: &Face, tile: Place) -> Self {
         let (corner, (columns, rows)) = (tile.corner(), face.rect.blocks(tile));
         let (xs, ys) = (face.xs - corner.x, face.ys - corner.y);
-        let (next_xs, next_ys) = (xs.yzwx(), ys.yzwx());
-        let (across, down) = (next_ys - ys, xs - next_xs);
-        let longest = across.abs().max(down.abs());
-        let (is_edge, scale) = (longest.cmpgt(Vec4::splat(1e-12)), EDGE_STEPS / longest.max(Vec4::splat(1e-12)));
-        let base = Vec4::select(is_edge, (ys * next_xs - xs * next_ys) * scale, Vec4::splat(1e9));
+        let ([a, b, c, d], [e, f, g, h]) = (xs.to_array(), ys.to_array());
+        let (next_xs, next_ys) = (f32x4::from([b, c, d, a]), f32x4::from([f, g, h, e]));
+        let (across, down, least) = (next_ys - ys, xs - next_xs, f32x4::splat(1e-12));
+        let longest = across.abs().fast_max(down.abs());
+        let scale = f32x4::splat(EDGE_STEPS) / longest.fast_max(least);
+        let base = longest.simd_gt(least).select((ys * next_xs - xs * next_ys) * scale, f32x4::splat(1e9));
         let slope = face.nearness;
-        let nearness = slope.with_z(slope.z - slope.x * xs.x - slope.y * ys.x);
+        let nearness = slope.with_z(slope.z - slope.x * a - slope.y * e);
         Self { across: across * scale, down: down * scale, base, nearness, columns, rows }
     }
 
     #[inline(always)]
     fn edge<C: Cpu>(&self, index: usize, pixels: Pixels<C>) -> F<C> {
-        pixels.on(Vec3::new(self.across[index], self.down[index], self.base[index]))
+        pixels.on(Vec3::new(self.across.to_array()[index], self.down.to_array()[index], self.base.to_array()[index]))
     }
 
     /// Where it covers these pixels.
@@ -71,19 +72,17 @@ impl Shape {
     pub(super) fn ignore_near_edges(&mut self) {
         let slope = self.nearness.truncate();
         let rise = self.across * slope.x + self.down * slope.y;
-        let is_near = rise.cmplt(Vec4::splat(-0.85 * EDGE_STEPS * slope.length()));
+        let is_near = rise.simd_lt(f32x4::splat(-0.85 * EDGE_STEPS * slope.length()));
         // A power of two, which leaves the sign as it was at every pixel.
-        let scale = Vec4::select(is_near, Vec4::splat(1_048_576.0), Vec4::ONE);
+        let scale = is_near.select(f32x4::splat(1_048_576.0), f32x4::ONE);
         (self.across, self.down, self.base) = (self.across * scale, self.down * scale, self.base * scale);
     }
 
     /// The side of a pixel on which each edge lies.
     #[inline(always)]
     pub(super) fn sides(&self) -> UVec4 {
-        let (is_upright, zero) =
-            (f32x4::from(self.across.abs().to_array()).simd_gt(f32x4::from(self.down.abs().to_array())), f32x4::ZERO);
-        let is_after =
-            is_upright.select(f32x4::from(self.across.to_array()), f32x4::from(self.down.to_array())).simd_lt(zero);
+        let is_upright = self.across.abs().simd_gt(self.down.abs());
+        let is_after = is_upright.select(self.across, self.down).simd_lt(f32x4::ZERO);
         let first = is_upright.to_bits().select(u32x4::splat(resolve::LEFT), u32x4::splat(resolve::UP));
         // The opposite of each has the next number.
         (first | is_after.to_bits() >> 31_u32).to_array().into()
@@ -106,10 +105,12 @@ impl Shape {
         let middle = (row * 2 + 1) as i32 as f32;
         let most = self.down * middle + self.down.abs() + self.base;
         let crossing = most / self.across * -0.25;
-        let beyond = Vec4::splat(ACROSS as f32);
-        let first = Vec4::select(self.across.cmpgt(Vec4::ZERO), crossing, Vec4::ZERO).min(beyond).max_element();
-        let last = Vec4::select(self.across.cmplt(Vec4::ZERO), crossing, beyond).min(beyond).min_element();
-        self.columns.start.max(first as u8 as usize)..self.columns.end.min((last + 1.0) as u8 as usize)
+        let (zero, beyond) = (f32x4::ZERO, f32x4::splat(ACROSS as f32));
+        let crossing = crossing.fast_max(f32x4::splat(-1.0)).fast_min(beyond);
+        let first = self.across.simd_gt(zero).select(crossing, zero).fast_trunc_int().to_array();
+        let end = (self.across.simd_lt(zero).select(crossing, beyond) + 1.0).fast_trunc_int().to_array();
+        let (first, end) = (first.into_iter().fold(0, i32::max), end.into_iter().fold(i32::MAX, i32::min).max(0));
+        self.columns.start.max(first as usize)..self.columns.end.min(end as usize)
     }
 }
 

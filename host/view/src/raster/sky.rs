@@ -26,7 +26,7 @@ pub(super) struct Sky {
     /// How much a low sun sets the horizon aglow.
     dusk: f32,
     night: f32,
-    fog_density: f32,
+    pub fog_density: f32,
     /// Radians from one pixel to the next.
     pixel: f32,
     /// Turns of the stars' twinkling.

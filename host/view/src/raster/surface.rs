@@ -105,7 +105,11 @@ impl<'a> Surface<'a> {
         let to_c =
             in_tile(matrix, (placed.transform.matrix3 * Vec3A::from(c.position - a.position)).extend(0.0), corner);
         let normal = placed.normal(a.normal, face.is_from_behind);
-        let others = (placed.normal(b.normal, face.is_from_behind), placed.normal(c.normal, face.is_from_behind));
+        let is_curved = a.normal != b.normal || a.normal != c.normal;
+        let others = match is_curved {
+            true => (placed.normal(b.normal, face.is_from_behind), placed.normal(c.normal, face.is_from_behind)),
+            false => (normal, normal),
+        };
         let (tint, tiling) = (instance.color, instance.tiling);
         Self {
             planes: [to_c.cross(start).into(), start.cross(to_b).into(), to_b.cross(to_c).into()],
@@ -115,7 +119,7 @@ impl<'a> Surface<'a> {
             texture: instance.texture.as_deref(),
             filter,
             finish: finish_of(placed),
-            is_curved: a.normal != b.normal || a.normal != c.normal,
+            is_curved,
         }
     }
 

@@ -155,7 +155,7 @@ impl<C: Cpu> Canvas<C> {
     #[inline(always)]
     fn shade(&mut self, world: &World, spots: &mut [Spot<C>; CELL]) {
         let (lighting, (width, height)) = (&world.lighting, world.lens.projection.size);
-        let rays = self.rays;
+        let (rays, has_fog) = (self.rays, lighting.sky.fog_density > 0.0);
         let is_dressed = world.decals.touch(self.place) || world.lamps.touch(self.place);
         for cell in 0..BLOCKS / CELL {
             let (left, top) = (cell % CELLS_ACROSS * CELL_SIDE * 4, cell / CELLS_ACROSS * CELL_SIDE * 2);
@@ -184,7 +184,8 @@ impl<C: Cpu> Canvas<C> {
             }
             apart!(C, lighting.light(spots));
             for spot in spots {
-                let color = spot.color.lerp(self.air(spot.block), lighting.fog(spot));
+                let color =
+                    if has_fog { spot.color.lerp(self.air(spot.block), lighting.fog(spot)) } else { spot.color };
                 self.colors[spot.block] = color.or(self.colors[spot.block], spot.covered);
             }
         }
