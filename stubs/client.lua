@@ -39,6 +39,7 @@ function world.near(position, radius, class) end
 ---@field time number # Seconds of game time at that tick.
 ---@field current_mode? string # The full name of the mode.
 ---@field paused boolean # Whether the game is paused.
+---@field at_title boolean # Whether the game is only the backdrop of the main menu, where it has no input and no HUD.
 ---@field real_dt number # Real seconds since the last frame. The `dt` of the `frame` event is game time, which pauses and scales.
 ---@field fps number # Frames a second, smoothed.
 ---@field frame_count integer # Frames so far.
@@ -63,8 +64,11 @@ function net.send(name, ...) end
 ---@return Handle
 function net.on(name, callback) end
 
----The point of view. Until a script sets one, it frames all entities.
+---The point of view. Until a script sets one, it frames all entities. `@std/cameras` has ready-made ones. Its fields are `nil` until a script has placed it.
 ---@class cameralib
+---@field position? vector # Where it is.
+---@field forward? vector # The way that it looks.
+---@field fov? number # The angle from the picture's bottom to its top.
 camera = {}
 
 ---Places the camera, until it is placed again. `fov` is the angle from the picture's bottom to its top; 1.1 by default.
@@ -80,6 +84,10 @@ camera = {}
 ---@param fov? number
 function camera.look_at(eye, target, fov) end
 
+---Places the camera, until it is placed again.
+---@param view View
+function camera.set(view) end
+
 ---Leaves an entity out of this frame, as a first-person view does with the player's own.
 ---@param entity Entity
 function camera.hide(entity) end
@@ -88,15 +96,65 @@ function camera.hide(entity) end
 ---@param captured boolean
 function camera.capture_pointer(captured) end
 
+---Draws another point of view to an image in this frame, and returns that image's path, `camera:NAME`, which
+---serves wherever an image file does. A frame can have eight.
+---
+---```lua client
+---events.on("frame", function()
+---    local above = { position = vector.create(0, 200, 0), target = vector.zero, fov = 0.5, extra_sight = 1000 }
+---    camera.render("map", above, { width = 160, interval = 0.5 })
+---end)
+---```
+---@param name string
+---@param view View
+---@param options? RenderOptions
+---@return string
+function camera.render(name, view, options) end
+
+---Returns where a point of the world appears, in the HUD's units from the top left, as X and Y of a vector; `nil`
+---if it is behind the camera, or no script has placed that.
+---@param point vector
+---@return vector?
+function camera.project(point) end
+
+---Returns the direction from the camera through a point of the HUD, such as the pointer; `nil` until a script has
+---placed the camera.
+---@param point vector
+---@return vector?
+function camera.ray(point) end
+
+---Queries. They see the bodies of online entities where they are drawn in this frame. Each looks at every body, so make few.
+---@class physicslib
+physics = {}
+
+---Returns the first thing that a ray hits, or `nil`. It passes out of any body that it starts in.
+---@param origin vector
+---@param direction vector
+---@param distance number
+---@param filter? Filter
+---@return Hit?
+function physics.raycast(origin, direction, distance, filter) end
+
+---The same for a sphere that moves along the ray. The hit's `distance` is how far its centre gets.
+---@param origin vector
+---@param radius number
+---@param direction vector
+---@param distance number
+---@param filter? Filter
+---@return Hit?
+function physics.spherecast(origin, radius, direction, distance, filter) end
+
 ---Things in the world that only this client sees.
 ---@class drawlib
 draw = {}
 
----Draws a model in this frame.
+---Draws a model in this frame. With `{ held = true }`, it is a first-person view model: `position` and `rotation`
+---are from the camera, which looks along -Z, and it never sinks into a wall.
 ---@param model Model
 ---@param position vector
 ---@param rotation? vector
-function draw.model(model, position, rotation) end
+---@param options? DrawOptions
+function draw.model(model, position, rotation, options) end
 
 ---Draws a glowing line in this frame; white, and 2 cm wide, by default.
 ---@param from vector
@@ -105,12 +163,203 @@ function draw.model(model, position, rotation) end
 ---@param width? number
 function draw.line(from, to, color, width) end
 
----Sets the sun, the sky and the fog, until they are set again.
----@param sky Sky
+---Puts these keys in place of what the weather gives, until the next call. With none, the weather has them all back.
+---@param sky? Sky
 function draw.sky(sky) end
 
----The head-up display. Each call draws in this frame only, over those before it.
+---What players see for a moment. It changes nothing in the game, and is not saved. From the simulation all players see it, and from a client only its own.
+---@class effectslib
+effects = {}
+
+---Throws out particles, the `count` of each layer at once.
+---
+---```lua
+---local particles = require("@std/particles")
+---timer.every(2, function() effects.burst(particles.explosion, vector.create(0, 1, 0), { scale = 2 }) end)
+---```
+---@param particles Emitter|Emitter[]
+---@param position vector
+---@param options? BurstOptions
+function effects.burst(particles, position, options) end
+
+---Marks the surfaces at a point. `normal` is the way that they face.
+---@param position vector
+---@param normal vector
+---@param options? DecalOptions
+function effects.decal(position, normal, options) end
+
+---Shows a glowing line that fades.
+---@param from vector
+---@param to vector
+---@param options? BeamOptions
+function effects.beam(from, to, options) end
+
+---Sends a glowing streak from one point to another.
+---@param from vector
+---@param to vector
+---@param options? TracerOptions
+function effects.tracer(from, to, options) end
+
+---Lights the surroundings for a moment.
+---@param position vector
+---@param options? FlashOptions
+function effects.flash(position, options) end
+
+---Shows a model of up to 64 slots for a while. It may fly and tumble, and passes through everything.
+---@param model Model
+---@param position vector
+---@param options? DebrisOptions
+function effects.model(model, position, options) end
+
+---Draws a thin line.
+---@param from vector
+---@param to vector
+---@param options? DebugOptions
+function effects.debug_line(from, to, options) end
+
+---Draws an arrow.
+---@param from vector
+---@param to vector
+---@param options? DebugOptions
+function effects.debug_arrow(from, to, options) end
+
+---Draws the edges of a box, whose `size` is edge to edge.
+---@param center vector
+---@param size vector
+---@param options? DebugOptions
+function effects.debug_box(center, size, options) end
+
+---Draws three circles around a sphere.
+---@param center vector
+---@param radius number
+---@param options? DebugOptions
+function effects.debug_sphere(center, radius, options) end
+
+---Ends all effects, decals among them, as a change of mode does.
+function effects.clear() end
+
+---Time of day, weather and wind, as they are now.
+---@class weatherlib
+---@field time_of_day number # Hours since midnight, from 0 up to 24.
+---@field day integer # Which day it is, from 1.
+---@field day_length number # Seconds from one midnight to the next; 0 while the clock stands still.
+---@field daylight number # From 0 by night to 1 by day. It is 0.5 at sunrise and at sunset.
+---@field sun_direction vector # Toward the sun, which by night is below the horizon.
+---@field sun_heading number # The yaw by which the sun's path is turned.
+---@field clouds number # How much of the sky is cloud, from 0 to 1.
+---@field rain number # From 0 to 1, a downpour.
+---@field wetness number # How wet things are, from 0 to 1. They soak in 10 seconds and dry in 60.
+---@field fog_distance number # Metres at which fog hides everything; 0 for no fog.
+---@field wind vector # Metres a second, without gusts.
+---@field gusts number # The share of its speed by which the wind rises and falls.
+---@field current_wind vector # Metres a second at this moment, with gusts.
+---@field lightning number # Strikes a minute, on average.
+---@field flash number # How bright lightning is at this moment, from 0 to 1.
+---@field sea_level? number # The height of the sea, if there is one.
+weather = {}
+
+---Sounds that only this player hears. A load or a reload ends them.
+---@class soundlib
+sound = {}
+
+---Plays a WAV or Ogg Vorbis file. A loop goes on until it is stopped, or its entity is gone or offline.
+---
+---```lua client
+---net.on("paid", function() sound.play("sounds/buy.wav", { group = "interface" }) end)
+---```
+---@param file string
+---@param options? SoundOptions
+---@return Sound
+function sound.play(file, options) end
+
+---Returns the seconds that a file lasts at pitch 1.
+---@param file string
+---@return number
+function sound.length(file) end
+
+---This player's input, as of this frame. It knows the simulation's actions and contexts from the first frame on. The devices, as of this frame. They are at rest while a menu or the console is open, and with no window.
+---@class inputlib
+---@field pointer? vector # Where the pointer is, in the HUD's units from the top left; `nil` while it is captured or outside.
+---@field mouse_motion vector # The pixels that the captured mouse moved in this frame, times the player's sensitivity; X is right and Y is up.
+---@field wheel number # The notches that the wheel turned in this frame; positive away from the player.
+---@field uses_gamepad boolean # Whether the last thing that the player touched was a gamepad.
+input = {}
+
+---Declares an action that only this client has. It works while the game is paused, and in replays.
+---
+---```lua client
+---local is_open = false
+---input.action("map", { label = "Map", keys = { "m", "pad_back" } })
+---input.on("map", "started", function() is_open = not is_open end)
+---```
+---@param name string
+---@param def? Action
+function input.action(name, def) end
+
+---Declares a context that only this client has. Its actions can take keys from the simulation's.
+---@param name string
+---@param def? InputContext
+function input.context(name, def) end
+
+---Switches one of the client's own contexts on or off.
+---@param name string
+---@param on boolean
+function input.set_context(name, on) end
+
+---Returns whether a context, of the client or the simulation, is on.
+---@param name string
+---@return boolean
+function input.in_context(name) end
+
+---Calls `callback(value, seconds)` before the `frame` event of each frame in which an action is in that phase.
+---@param name string
+---@param phase "started"|"ongoing"|"triggered"|"completed"|"canceled"
+---@param callback function
+---@return Handle
+function input.on(name, phase, callback) end
+
+---Returns an action's value. The mouse and the wheel give what they did in this frame.
+---@param name string
+---@return any
+function input.value(name) end
+
+---Returns the motion of a `mouse` action that no tick has taken yet. A camera adds it to the simulation's aim.
+---@param name string
+---@return vector
+function input.unsent(name) end
+
+---Returns whether an action left its rest in this frame, as when a button goes down.
+---@param name string
+---@return boolean
+function input.pressed(name) end
+
+---Returns whether an action triggered in this frame.
+---@param name string
+---@return boolean
+function input.triggered(name) end
+
+---Returns whether an action is in a phase in this frame. It can be in several.
+---@param name string
+---@param phase "started"|"ongoing"|"triggered"|"completed"|"canceled"
+---@return boolean
+function input.in_phase(name, phase) end
+
+---Returns the real seconds since an action started; 0 while it is at rest.
+---@param name string
+---@return number
+function input.held_for(name) end
+
+---Returns what an action is bound to, such as `Left Shift`, on the device that the player last touched if it
+---can; or `nil`. An axis gives a key for each direction, unless `direction` names one, such as `"up"`.
+---@param name string
+---@param direction? string
+---@return string?
+function input.key_name(name, direction) end
+
+---The head-up display. Each call draws in this frame only, over those before it. The size of the picture.
 ---@class hudlib
+---@field width number # The picture's width in the HUD's units: 1,280 in a window of 16 by 9.
+---@field height number # The picture's height in the HUD's units, which is always 720.
 hud = {}
 
 ---Draws any value as text, up to 4,096 bytes of it.
@@ -136,6 +385,168 @@ function hud.bar(fraction, style) end
 ---Draws a filled circle.
 ---@param style? Style
 function hud.circle(style) end
+
+---Draws a PNG or JPEG file, or what a camera sees, as `camera:NAME`. With only a `width` or a `height` it keeps its
+---shape; with neither, each of its pixels is one unit.
+---@param path string
+---@param style? Style
+function hud.image(path, style) end
+
+---Draws a line through up to 4,096 points, `{ x1, y1, x2, y2, ... }`, which count from the anchor.
+---
+---```lua client
+---events.on("frame", function()
+---    hud.line({ -8, 0, 8, 0 }, { anchor = "center" })
+---    hud.line({ 0, -8, 0, 8 }, { anchor = "center" })
+---end)
+---```
+---@param points number[]
+---@param style? Style
+function hud.line(points, style) end
+
+---Fills a polygon of up to 128 corners, which are given as for `hud.line`.
+---@param points number[]
+---@param style? Style
+function hud.polygon(points, style) end
+
+---Marks a point of the world with a diamond and a caption. While the point is out of sight, an arrow at the
+---picture's edge shows the way.
+---
+---```lua client
+---events.on("frame", function()
+---    hud.marker(vector.create(40, 2, -10), "Radio mast", { color = "#ffd060" })
+---end)
+---```
+---@param position vector
+---@param caption? any
+---@param style? Style
+function hud.marker(position, caption, style) end
+
+---Windows. Describe each in every frame in which it is to be seen; a widget returns what the player did to it.
+---@class uilib
+ui = {}
+
+---Shows a window, and calls `body` to fill it. `options` can be left out. Returns `false` when the player closes
+---it, and else `true`. An open window frees the pointer.
+---
+---```lua client
+---local is_open = true
+---events.on("frame", function()
+---    is_open = is_open and ui.window("Trader", { closable = true }, function()
+---        ui.label("Rope is three coins today.")
+---        if ui.button("Buy") then
+---            print("bought")
+---        end
+---    end)
+---end)
+---```
+---@param title any
+---@param options WindowOptions|function
+---@param body? function
+---@return boolean
+function ui.window(title, options, body) end
+
+---Shows any value as text, which wraps.
+---@param text any
+---@param options? WidgetOptions
+function ui.label(text, options) end
+
+---Shows a button, and returns whether it was pressed.
+---@param text any
+---@param options? WidgetOptions
+---@return boolean
+function ui.button(text, options) end
+
+---Shows a box to tick. Returns its new state, and whether the player changed it.
+---
+---```lua client
+---local is_loud, range, name = false, 50, ""
+---events.on("frame", function()
+---    ui.window("Radio", function()
+---        is_loud = ui.checkbox("Loud", is_loud)
+---        range = ui.slider("Range", range, { min = 10, max = 100, step = 5 })
+---        name = ui.field("Call sign", name)
+---    end)
+---end)
+---```
+---@param text any
+---@param checked? boolean
+---@param options? WidgetOptions
+---@return boolean
+---@return boolean
+function ui.checkbox(text, checked, options) end
+
+---Shows a slider. Returns its new value, and whether the player changed it.
+---@param text any
+---@param value number
+---@param options? WidgetOptions
+---@return number
+---@return boolean
+function ui.slider(text, value, options) end
+
+---Shows lines to choose from, which scroll. Returns the index of the chosen one, and whether the player clicked it.
+---@param lines any[]
+---@param selected? integer
+---@param options? WidgetOptions
+---@return integer?
+---@return boolean
+function ui.list(lines, selected, options) end
+
+---Shows a line of text to edit, with a hint while it is empty. Returns its new text, and whether the player
+---pressed Enter in it.
+---@param hint any
+---@param text? string
+---@param options? WidgetOptions
+---@return string
+---@return boolean
+function ui.field(hint, text, options) end
+
+---Shows an image, as `hud.image` does.
+---@param path string
+---@param options? WidgetOptions
+function ui.image(path, options) end
+
+---Shows a bar that is full by a fraction from 0 to 1.
+---@param fraction number
+---@param options? WidgetOptions
+function ui.progress(fraction, options) end
+
+---Shows a dividing line.
+function ui.separator() end
+
+---Leaves a gap, of 8 units by default; in a grid, an empty cell.
+---@param length? number
+function ui.space(length) end
+
+---Puts the widgets that `body` shows side by side.
+---@param body function
+function ui.row(body) end
+
+---Puts the widgets that `body` shows one below another, within a row or a grid.
+---@param body function
+function ui.column(body) end
+
+---Puts the widgets that `body` shows in a table of 1 to 64 columns, row after row.
+---@param columns integer
+---@param body function
+function ui.grid(columns, body) end
+
+---Translations, from the Fluent files in each mod's `locale/`. The player's language.
+---@class localelib
+---@field language string # The console variable `language`, such as `"en"` or `"pt-BR"`.
+locale = {}
+
+---Returns the message for a key, or for `key.attribute`, in the player's language; else in English; else the key.
+---
+---```lua client
+---events.on("frame", function()
+---    hud.text(locale.text("arrows-left", { count = 3 }))
+---end)
+---```
+---@param key string
+---@param arguments? table<string, any>
+---@return string
+function locale.text(key, arguments) end
 
 ---Named events. All mods share one space of names.
 ---@class eventslib
@@ -443,7 +854,7 @@ function mod.caller() end
 ---@return any
 function mod.keep(key, value) end
 
----An entity, read-only. Beside these it has the fields that its class lists in `replicate`. Questions about an entity.
+---An entity, read-only. Beside these it has the fields that its class lists in `replicate`. Questions about an entity. Clips and bones.
 ---@class Entity
 ---@field id integer # Its number.
 ---@field class? string # The full name of its class, while it is alive.
@@ -468,6 +879,35 @@ function Entity:is_a(name) end
 ---@return boolean
 function Entity:is_in_state(state) end
 
+---Returns the position and the rotation in the world of a slot or a bone, as it is drawn in this frame; `nil` once the
+---entity or its model has gone.
+---@param name string
+---@return vector?
+---@return vector?
+function Entity:bone(name) end
+
+---Returns the clip that a layer plays or holds, by default the base, and how far through it is from 0 to 1; or `nil`.
+---@param layer? string
+---@return string?
+---@return number?
+function Entity:playing(layer) end
+
+---A sound that `sound.play` has started. Once it is over, its methods do nothing.
+---@class Sound
+local Sound = {}
+
+---Ends it, at once or over `fade` seconds. Its `on_end` is not called.
+---@param fade? number
+function Sound:stop(fade) end
+
+---Changes its volume, pitch or place.
+---@param change SoundChange
+function Sound:change(change) end
+
+---Returns whether it has neither ended nor been stopped.
+---@return boolean
+function Sound:is_playing() end
+
 ---Someone who plays; read-only.
 ---@class Player
 ---@field id integer # Their number.
@@ -476,7 +916,38 @@ function Entity:is_in_state(state) end
 ---@field shared table # The plain data in their `player.shared`; empty for any other player.
 ---@field [string] any
 
----Sun, sky and fog. A key that is left out has its daytime value.
+---A point of view.
+---@class View
+---@field position vector # Where the eye is.
+---@field rotation? vector # Pitch, yaw and roll; at zero it looks along -Z.
+---@field target? vector # A point to look at, in place of the pitch and yaw.
+---@field fov? number # The angle from the picture's bottom to its top; 1.1 by default.
+---@field extra_sight? number # Metres by which fog recedes, for a view from far above.
+
+---How a camera is drawn to an image.
+---@class RenderOptions
+---@field width? integer # In pixels, at most 1,024; 128 by default.
+---@field height? integer # As the width by default.
+---@field only? Entity[] # The only entities that it sees, as for a portrait.
+---@field interval? number # Seconds of game time between new images; by default each frame has one.
+
+---What a query leaves out or takes in.
+---@class Filter
+---@field ignore? Entity|Entity[] # Entities to pass through.
+---@field triggers? boolean # Whether triggers count.
+
+---Where a ray met a body.
+---@class Hit
+---@field entity Entity # Whose body.
+---@field point vector # Where.
+---@field normal vector # The way that the surface faces there.
+---@field distance number # Metres from the ray's origin.
+
+---How a model is drawn.
+---@class DrawOptions
+---@field held? boolean # Whether it is placed from the camera, as a weapon in the hands is.
+
+---Sun, sky and fog. A key that is left out follows the weather.
 ---@class Sky
 ---@field sun_direction? vector # Toward the sun.
 ---@field sun_color? string # The colour of sunlight.
@@ -484,32 +955,86 @@ function Entity:is_in_state(state) end
 ---@field horizon_color? string # The sky at the horizon, and the fog.
 ---@field fog_distance? number # How many metres away fog hides everything; 0 for no fog.
 
+---What drives an action. Keys have names such as `w`, `left_shift`, `mouse_left`, `pad_a` and `ctrl+s`.
+---@class Action
+---@field kind? "button"|"axis"|"axis2" # By default, whichever its other keys call for.
+---@field label? string # What the bindings page calls it: text, or the id of a translation.
+---@field labels? table<string, string> # The same for directions, such as `{ up = "Forward" }`.
+---@field context? string|string[] # It works while any of these contexts is on; with none, always.
+---@field keys? string|string[] # A button's keys; any of them holds it.
+---@field negative? string|string[] # Keys that push an axis toward -1.
+---@field positive? string|string[] # Keys that push an axis toward 1.
+---@field wheel? boolean # Whether each notch of the wheel adds 1 to an axis, or takes 1 away.
+---@field left? string|string[] # Keys that push a 2D axis toward -X.
+---@field right? string|string[] # Keys that push it toward +X.
+---@field down? string|string[] # Keys that push it toward -Y.
+---@field up? string|string[] # Keys that push it toward +Y.
+---@field stick? "left"|"right" # The gamepad's stick that pushes a 2D axis.
+---@field mouse? boolean # Whether the mouse's motion, in pixels, adds to a 2D axis.
+---@field key_speed? number # With `mouse`, the pixels a second that a key or a stick counts as; 900 by default.
+---@field dead_zone? number # The share of a stick's or a trigger's travel that is rest; 0.15 by default.
+---@field scale? number # A factor on an axis; 1 by default.
+---@field invert? boolean|"x"|"y" # Turns an axis round, or one dimension of a 2D axis.
+---@field hold? number # It triggers once, after being held for these seconds.
+---@field interval? number # It triggers at the press, or after `hold`, and then again at these seconds apart.
+---@field tap? number # It triggers at a release that comes within these seconds.
+
+---A set of actions that scripts switch on and off together.
+---@class InputContext
+---@field label? string # Its heading on the bindings page: text, or the id of a translation.
+---@field priority? integer # A key goes to the highest that has it; 1 by default. Actions without one are at 0.
+---@field active? boolean # Whether it is on until a script switches it.
+---@field exclusive? boolean # Whether, while it is on, all actions of lower priority are off.
+
 ---Where and how a HUD item is drawn. Lengths count 720 to the picture's height.
 ---@class Style
 ---@field anchor? "top_left"|"top"|"top_right"|"left"|"center"|"right"|"bottom_left"|"bottom"|"bottom_right" # The point of the item that lies on that point of the picture; `top_left` by default.
 ---@field at? vector # A point of the world to centre it on, in place of an anchor.
+---@field cling? boolean # Whether it stays at the picture's edge while `at` is out of sight; true for a marker.
 ---@field x? number # Moves it right.
 ---@field y? number # Moves it down.
----@field color? string # White by default.
----@field size? number # The height of text; 20 by default.
----@field width? number # Of a rectangle or a bar; 200 by default.
----@field height? number # Of a rectangle or a bar; 16 by default.
+---@field color? string # White by default. An image is tinted with it.
+---@field size? number # The height of text; 20 by default, and 16 for a marker.
+---@field align? "left"|"center"|"right" # The side that lines of text keep to; by default the anchor's.
+---@field width? number # Of a rectangle or a bar, 200 by default; of an image; or where text wraps.
+---@field height? number # Of a rectangle or a bar, 16 by default; or of an image.
 ---@field radius? number # Of a circle, 4 by default; or of a rectangle's corners.
 ---@field background? string # The colour of a bar's empty part.
+---@field thickness? number # Of a line; 2 by default.
+---@field rotation? number # Turns an image about its centre, or a line or polygon about its origin, clockwise.
+---@field part? number[] # The left, top, width and height of the part of an image to show, in its pixels.
+---@field round? boolean # Whether an image is cut to the circle or ellipse that fits it.
 
----What an entity looks like: one shape, a list of `parts`, or both.
----@class Model
----@field shape? "box"|"sphere"|"capsule"|"cylinder"|"cone"|"heightfield" # The solid, centred on the entity. A box by default.
----@field size? vector # A box, edge to edge; 1 m each way by default. For a heightfield, its extent in X and Z, and in Y a factor on its heights.
----@field radius? number # Of a sphere, capsule, cylinder or cone; 0.5 by default.
----@field height? number # Of a capsule, tip to tip, or of a cylinder or cone.
----@field heights? number[][] # A heightfield's rows, from -Z to +Z, each from -X to +X.
----@field color? string # `#rgb`, `#rrggbb` or, with opacity, `#rrggbbaa`.
----@field colors? string[][] # A colour for each point of a heightfield.
----@field offset? vector # From the entity's centre.
----@field rotation? vector # Pitch, yaw and roll, on top of the entity's.
----@field glow? boolean # Whether it shines by itself, unlit and casting no shadow.
----@field parts? Model[] # Further shapes, at most 1,024. One with no `color` has the model's.
+---Where and how a window is shown, in the units of the HUD.
+---@class WindowOptions
+---@field id? string # Tells it from the mod's other windows; by default its title.
+---@field anchor? "top_left"|"top"|"top_right"|"left"|"center"|"right"|"bottom_left"|"bottom"|"bottom_right" # Fixes it to that point of the picture. Without one, the player can drag it.
+---@field x? number # Moves it right.
+---@field y? number # Moves it down.
+---@field width? number # Of its contents; 320 by default.
+---@field height? number # Beyond this its contents scroll; by default, beyond the picture's.
+---@field closable? boolean # Whether it has a close button.
+---@field passive? boolean # Whether it is only to be looked at, and leaves the pointer to the game.
+
+---How a widget is shown.
+---@class WidgetOptions
+---@field id? string # Tells it from others while its text or its place in the window changes.
+---@field tooltip? string # Shown while the pointer rests on it.
+---@field enabled? boolean # With `false`, it is dim and cannot be used.
+---@field color? string # Of its text or of a progress bar; or the tint of an image.
+---@field size? number # The height of its text, from 8 to 72; 17 by default.
+---@field width? number # Where the usual one will not do.
+---@field height? number # Of an image, also on a button; or of a list, 200 by default.
+---@field selected? boolean # Whether a button stands out, as a tab that is open does.
+---@field image? string # An image to put on a button.
+---@field part? number[] # The left, top, width and height of the part of an image to show, in its pixels.
+---@field round? boolean # Whether an image is cut to the circle or ellipse that fits it.
+---@field min? number # A slider's least value; 0 by default.
+---@field max? number # A slider's greatest value; 1 by default.
+---@field step? number # A slider moves by multiples of this.
+---@field limit? integer # The most characters of a field, up to 4,096; 256 by default.
+---@field focus? boolean # Whether a field takes the keyboard as it appears.
+---@field text? string # Written on a progress bar.
 
 ---A timer, a task or an event handler.
 ---@class Handle
@@ -535,3 +1060,225 @@ function Handle:is_active() end
 ---@field mod string # The id of the mod that set it.
 ---@field file string # The file, as `MOD_ID/PATH`.
 ---@field line integer # The line.
+
+---What an entity is to physics.
+---@class Body
+---@field shape? "box"|"sphere"|"capsule"|"cylinder"|"cone"|"heightfield" # The solid, centred on the entity. A box by default.
+---@field size? vector # A box, edge to edge; 1 m each way by default. For a heightfield, its extent in X and Z, and in Y a factor on its heights.
+---@field radius? number # Of a sphere, capsule, cylinder or cone; 0.5 by default.
+---@field height? number # Of a capsule, tip to tip, or of a cylinder or cone.
+---@field heights? number[][] # A heightfield's rows, from -Z to +Z, each from -X to +X.
+---@field kind? "static"|"dynamic"|"kinematic"|"character"|"trigger" # How it moves; `static` by default. A character stays upright, moves by its velocity, falls and climbs steps.
+---@field mass? number # Kilograms; by default 100 for each cubic metre.
+---@field friction? number # 0.5 by default.
+---@field restitution? number # How much it bounces, from 0 (the default) to 1.
+---@field gravity_scale? number # How much of gravity acts on it; 1 by default.
+---@field manual? boolean # For a character that a script moves with `physics.slide`: physics leaves its position alone.
+
+---What an entity looks like: one slot, a list of `parts`, or both.
+---@class Model
+---@field shape? "box"|"sphere"|"capsule"|"cylinder"|"cone"|"heightfield" # The solid, centred on the entity. A box by default.
+---@field size? vector # A box, edge to edge; 1 m each way by default. For a heightfield, its extent in X and Z, and in Y a factor on its heights.
+---@field radius? number # Of a sphere, capsule, cylinder or cone; 0.5 by default.
+---@field height? number # Of a capsule, tip to tip, or of a cylinder or cone.
+---@field heights? number[][] # A heightfield's rows, from -Z to +Z, each from -X to +X.
+---@field file? string # A glTF model, `.glb` or `.gltf`, in place of a shape.
+---@field light? Light # A light, in place of a shape.
+---@field emitter? Emitter # A source of particles, in place of a shape.
+---@field fog? Fog # A body of fog, in place of a shape.
+---@field water? Water # A surface of water, in place of a shape.
+---@field sound? SoundSource # A sound that loops, in place of a shape.
+---@field name? string # What scripts, clips and other slots call it. With a name and no look, it is empty.
+---@field parent? string|false # The slot or the bone that it hangs from.
+---@field offset? vector # From the centre of its parent, or of the entity.
+---@field rotation? vector # Pitch, yaw and roll, on top of its parent's.
+---@field scale? number|vector # Its stretch, which what hangs from it shares.
+---@field visible? boolean # With `false`, it and the slots that hang from it are neither seen nor heard.
+---@field color? string # `#rgb`, `#rrggbb` or, with opacity, `#rrggbbaa`. It tints a texture or a file.
+---@field colors? string[][] # A colour for each point of a heightfield.
+---@field texture? string|false # A PNG or JPEG image for a shape, or in place of a file's own.
+---@field tiling? number|vector # How many times the texture repeats; a vector gives across and down.
+---@field glow? boolean # Whether it shines by itself, unlit and casting no shadow.
+---@field additive? boolean # Whether it adds its light to what is behind it, as a flame does.
+---@field sway? number # How readily it bends in the wind: about 0.2 for a tree, and 1 for grass.
+---@field near? number # It is drawn only when the entity is at least this far from the camera.
+---@field far? number # It is drawn only when the entity is nearer to the camera than this.
+---@field parts? Slot[] # Further slots, at most 1,024. A shape with no `color` has the model's.
+---@field animation? string # The clip that loops while no other plays.
+---@field clips? string # A file of clips that are written as data.
+
+---One part of a model: a shape, a file, a light, an emitter, fog, water, a sound, or nothing.
+---@class Slot
+---@field shape? "box"|"sphere"|"capsule"|"cylinder"|"cone"|"heightfield" # The solid, centred on the entity. A box by default.
+---@field size? vector # A box, edge to edge; 1 m each way by default. For a heightfield, its extent in X and Z, and in Y a factor on its heights.
+---@field radius? number # Of a sphere, capsule, cylinder or cone; 0.5 by default.
+---@field height? number # Of a capsule, tip to tip, or of a cylinder or cone.
+---@field heights? number[][] # A heightfield's rows, from -Z to +Z, each from -X to +X.
+---@field file? string # A glTF model, `.glb` or `.gltf`, in place of a shape.
+---@field light? Light # A light, in place of a shape.
+---@field emitter? Emitter # A source of particles, in place of a shape.
+---@field fog? Fog # A body of fog, in place of a shape.
+---@field water? Water # A surface of water, in place of a shape.
+---@field sound? SoundSource # A sound that loops, in place of a shape.
+---@field name? string # What scripts, clips and other slots call it. With a name and no look, it is empty.
+---@field parent? string|false # The slot or the bone that it hangs from.
+---@field offset? vector # From the centre of its parent, or of the entity.
+---@field rotation? vector # Pitch, yaw and roll, on top of its parent's.
+---@field scale? number|vector # Its stretch, which what hangs from it shares.
+---@field visible? boolean # With `false`, it and the slots that hang from it are neither seen nor heard.
+---@field color? string # `#rgb`, `#rrggbb` or, with opacity, `#rrggbbaa`. It tints a texture or a file.
+---@field colors? string[][] # A colour for each point of a heightfield.
+---@field texture? string|false # A PNG or JPEG image for a shape, or in place of a file's own.
+---@field tiling? number|vector # How many times the texture repeats; a vector gives across and down.
+---@field glow? boolean # Whether it shines by itself, unlit and casting no shadow.
+---@field additive? boolean # Whether it adds its light to what is behind it, as a flame does.
+---@field sway? number # How readily it bends in the wind: about 0.2 for a tree, and 1 for grass.
+---@field near? number # It is drawn only when the entity is at least this far from the camera.
+---@field far? number # It is drawn only when the entity is nearer to the camera than this.
+
+---A solid. A `Body` will do for one.
+---@class Shape
+---@field shape? "box"|"sphere"|"capsule"|"cylinder"|"cone"|"heightfield" # The solid, centred on the entity. A box by default.
+---@field size? vector # A box, edge to edge; 1 m each way by default. For a heightfield, its extent in X and Z, and in Y a factor on its heights.
+---@field radius? number # Of a sphere, capsule, cylinder or cone; 0.5 by default.
+---@field height? number # Of a capsule, tip to tip, or of a cylinder or cone.
+---@field heights? number[][] # A heightfield's rows, from -Z to +Z, each from -X to +X.
+
+---A point light, or a spot light. It casts no shadow.
+---@class Light
+---@field color? string # Warm white by default.
+---@field intensity? number # At 1, the default, it is as bright close by as the sun.
+---@field radius? number # Metres at which it has faded to nothing; 10 by default.
+---@field cone? number # Makes it a spot light along the slot's -Z: the angle from its axis to its rim.
+---@field flicker? number # The share of its light that comes and goes, from 0 (the default) to 1.
+---@field halo? number # Metres across a glow in the air around it; none by default.
+---@field night_only? boolean # Whether it comes on at dusk and goes out at dawn.
+
+---Particles. A list of up to 8 of these layers will do for one. `@std/particles` has some ready made.
+---@class Emitter
+---@field rate? number # Particles a second, from a slot; 10 by default.
+---@field count? integer # Particles in a burst; 10 by default.
+---@field life? number # Seconds that one lives; 1 by default.
+---@field size? number|number[] # Metres across, or up to 8 sizes that it passes through; 0.2 by default.
+---@field color? string|string[] # A colour with opacity, or up to 8 that it passes through; by default white, fading.
+---@field velocity? vector # At birth, on the slot's axes; 1 m a second upward by default.
+---@field spread? number # The angle by which that may stray; 0.3 by default, and pi for every way.
+---@field variety? number # The share by which life, speed and size may each fall short; 0.3 by default.
+---@field radius? number # They are born within a ball of this radius.
+---@field area? vector # They are born within a box of this size.
+---@field gravity? number # Metres a second, each second, downward; 0 by default. Below 0 they rise.
+---@field drag? number # How fast they slow down: at 1, to a third in about a second.
+---@field wind? number # The share of the wind's speed that they take on; 0 by default.
+---@field turbulence? number # Metres that they wander off course.
+---@field spin? number # The most radians a second that they turn. With any, each starts at its own angle.
+---@field streak? number # Draws each along so many seconds of its flight.
+---@field pattern? "soft"|"disc"|"puff"|"ring"|"leaf"|"splat" # Their picture; `soft` by default.
+---@field texture? string # The path of an image, in place of a pattern.
+---@field additive? boolean # Whether they add their light to what is behind them.
+---@field glow? boolean # Whether they shine by themselves, unlit; by default, if they are additive.
+---@field trail? boolean # Whether they stay behind as the entity moves; true by default.
+---@field scale? number # A factor on all its lengths and speeds.
+
+---An ellipsoid of fog, thickest in its middle.
+---@class Fog
+---@field size? vector # Edge to edge; 20 by 6 by 20 m by default.
+---@field color? string # Its colour by day; pale grey by default.
+---@field density? number # How much of the light a metre of its middle takes away; 0.2 by default.
+
+---A level surface of water, at the slot's height and along the world's axes. Physics knows nothing of it.
+---@class Water
+---@field size? vector # Edge to edge in X and Z; 20 m each way by default.
+---@field color? string # Its colour where it is deep.
+---@field clarity? number # Metres that can be seen through it; 3 by default.
+---@field waves? number # From 0 for a mirror to 1 for a storm; by default they follow the wind.
+
+---How particles burst.
+---@class BurstOptions
+---@field direction? vector # The way that their +Y is turned, such as a hit's normal.
+---@field scale? number # A factor on all their lengths and speeds.
+---@field entity? Entity # An entity that it moves with, and goes with.
+
+---A mark on a surface.
+---@class DecalOptions
+---@field size? number # Metres across; 0.3 by default.
+---@field color? string # With opacity. By default nearly black, or white for a `texture`.
+---@field pattern? "soft"|"disc"|"puff"|"ring"|"leaf"|"splat" # Its picture; `soft` by default.
+---@field texture? string # The path of an image, in place of a pattern.
+---@field angle? number # How far it is turned. By default a texture is upright, and a pattern lies any way.
+---@field depth? number # The thickness of the layer in which it marks surfaces; half its size by default.
+---@field duration? number # Seconds that it lasts; 30 by default.
+---@field fade? number # The last seconds of those, in which it fades; a quarter of them by default.
+---@field entity? Entity # An entity that it moves with, and goes with.
+
+---A glowing line that fades.
+---@class BeamOptions
+---@field color? string # Pale blue by default.
+---@field width? number # Metres; 0.05 by default.
+---@field duration? number # Seconds that it lasts; 0.2 by default.
+
+---A glowing streak that flies.
+---@class TracerOptions
+---@field color? string # Pale yellow by default.
+---@field width? number # Metres; 0.02 by default.
+---@field length? number # Metres; 4 by default.
+---@field speed? number # Metres a second; 200 by default.
+
+---A light that fades.
+---@class FlashOptions
+---@field color? string # Warm white by default.
+---@field intensity? number # At 1, it is as bright close by as the sun; 3 by default.
+---@field radius? number # Metres at which it has faded to nothing; 8 by default.
+---@field halo? number # Metres across a glow in the air around it; none by default.
+---@field duration? number # Seconds that it lasts; 0.15 by default.
+---@field entity? Entity # An entity that it moves with, and goes with.
+
+---How a model is shown for a while.
+---@class DebrisOptions
+---@field rotation? vector # Pitch, yaw and roll at first.
+---@field velocity? vector # Metres a second at first.
+---@field gravity? number # Metres a second, each second, downward; 0 by default.
+---@field spin? vector # Pitch, yaw and roll, each second.
+---@field duration? number # Seconds that it lasts; 1 by default.
+
+---How debugging lines are drawn.
+---@class DebugOptions
+---@field color? string # Yellow by default.
+---@field duration? number # Seconds that they last; one tick by default.
+---@field rotation? vector # The pitch, yaw and roll of a box.
+
+---A sound that loops in a slot. With a `size` or a `radius` it fills an area. A path alone will do for one.
+---@class SoundSource
+---@field file string # A WAV or Ogg Vorbis file.
+---@field volume? number # A factor on its amplitude, up to 10; 1 by default.
+---@field pitch? number # A factor on its speed, from 0.05 to 8; 1 by default.
+---@field range? number # The distance at which it has died away; 50 by default. It is at its loudest within a tenth of that.
+---@field group? "effects"|"music"|"ambience"|"voice"|"interface" # The volume control that it obeys: `effects` by default, and `ambience` for an area.
+---@field priority? number # When voices are short a higher one wins, however faint. By default 1 for music, voice and interface, and else 0.
+---@field subtitle? string # What is shown while it is heard: the key of a message, or the words themselves.
+---@field size? vector # The box that it fills, edge to edge.
+---@field radius? number # The sphere that it fills.
+---@field edge? number # How far outside its area it has died away; 5 by default.
+
+---How a sound plays. With no `position` or `entity`, it is heard everywhere alike.
+---@class SoundOptions
+---@field position? vector # Where it is.
+---@field entity? Entity # What it follows. A loop ends with its entity; another sound plays to its end.
+---@field volume? number # A factor on its amplitude, up to 10; 1 by default.
+---@field pitch? number # A factor on its speed, from 0.05 to 8; 1 by default.
+---@field range? number # The distance at which it has died away; 50 by default. It is at its loudest within a tenth of that.
+---@field group? "effects"|"music"|"ambience"|"voice"|"interface" # The volume control that it obeys: `effects` by default, and `ambience` for an area.
+---@field priority? number # When voices are short a higher one wins, however faint. By default 1 for music, voice and interface, and else 0.
+---@field subtitle? string # What is shown while it is heard: the key of a message, or the words themselves.
+---@field pitch_variation? number # How far its pitch may be off, by chance: 0.1 is up to a tenth either way.
+---@field loop? boolean # Whether it plays until it is stopped.
+---@field fade? number # Seconds in which it rises from silence.
+---@field start? number # Seconds of the file to leave out.
+---@field player? Player # In the simulation, the only player who hears it.
+---@field on_end? fun() # Called when it has played to its end, heard or not, unless it was stopped.
+
+---What is to change in a sound that is playing.
+---@class SoundChange
+---@field volume? number # Its new volume.
+---@field fade? number # Seconds in which it comes to that volume.
+---@field pitch? number # Its new pitch.
+---@field position? vector # Its new place. It then follows no entity.

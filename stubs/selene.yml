@@ -56,8 +56,15 @@ globals:
   buffer.writeu32: { args: [{ type: any }, { type: any }, { type: any }] }
   buffer.writeu8: { args: [{ type: any }, { type: any }, { type: any }] }
   camera.capture_pointer: { args: [{ type: any }] }
+  camera.forward: { any: true }
+  camera.fov: { any: true }
   camera.hide: { args: [{ type: any }] }
   camera.look_at: { args: [{ type: any }, { type: any }, { type: any, required: false }] }
+  camera.position: { any: true }
+  camera.project: { args: [{ type: any }] }
+  camera.ray: { args: [{ type: any }] }
+  camera.render: { args: [{ type: any }, { type: any }, { type: any, required: false }] }
+  camera.set: { args: [{ type: any }] }
   collectgarbage: { args: [{ type: any, required: false }] }
   console.command: { args: [{ type: any }, { type: any }, { type: any }] }
   console.get: { args: [{ type: any }] }
@@ -88,10 +95,22 @@ globals:
   debug.traceback: { args: [{ type: "...", required: false }] }
   dofile: { removed: true }
   draw.line: { args: [{ type: any }, { type: any }, { type: any, required: false }, { type: any, required: false }] }
-  draw.model: { args: [{ type: any }, { type: any }, { type: any, required: false }] }
-  draw.sky: { args: [{ type: any }] }
+  draw.model: { args: [{ type: any }, { type: any }, { type: any, required: false }, { type: any, required: false }] }
+  draw.sky: { args: [{ type: any, required: false }] }
+  effects.beam: { args: [{ type: any }, { type: any }, { type: any, required: false }] }
+  effects.burst: { args: [{ type: any }, { type: any }, { type: any, required: false }] }
+  effects.clear: { args: [] }
+  effects.debug_arrow: { args: [{ type: any }, { type: any }, { type: any, required: false }] }
+  effects.debug_box: { args: [{ type: any }, { type: any }, { type: any, required: false }] }
+  effects.debug_line: { args: [{ type: any }, { type: any }, { type: any, required: false }] }
+  effects.debug_sphere: { args: [{ type: any }, { type: any }, { type: any, required: false }] }
+  effects.decal: { args: [{ type: any }, { type: any }, { type: any, required: false }] }
+  effects.flash: { args: [{ type: any }, { type: any, required: false }] }
+  effects.model: { args: [{ type: any }, { type: any }, { type: any, required: false }] }
+  effects.tracer: { args: [{ type: any }, { type: any }, { type: any, required: false }] }
   events.emit: { args: [{ type: any }, { type: "...", required: false }] }
   events.on: { args: [{ type: any }, { type: any }] }
+  game.at_title: { any: true }
   game.current_mode: { any: true }
   game.fps: { any: true }
   game.frame_count: { any: true }
@@ -112,9 +131,30 @@ globals:
   getfenv: { removed: true }
   hud.bar: { args: [{ type: any }, { type: any, required: false }] }
   hud.circle: { args: [{ type: any, required: false }] }
+  hud.height: { any: true }
+  hud.image: { args: [{ type: any }, { type: any, required: false }] }
+  hud.line: { args: [{ type: any }, { type: any, required: false }] }
+  hud.marker: { args: [{ type: any }, { type: any, required: false }, { type: any, required: false }] }
+  hud.polygon: { args: [{ type: any }, { type: any, required: false }] }
   hud.rect: { args: [{ type: any, required: false }] }
   hud.text: { args: [{ type: any, required: false }, { type: any, required: false }] }
+  hud.width: { any: true }
   input.action: { args: [{ type: any }, { type: any, required: false }] }
+  input.context: { args: [{ type: any }, { type: any, required: false }] }
+  input.held_for: { args: [{ type: any }] }
+  input.in_context: { args: [{ type: any }] }
+  input.in_phase: { args: [{ type: any }, { type: any }] }
+  input.key_name: { args: [{ type: any }, { type: any, required: false }] }
+  input.mouse_motion: { any: true }
+  input.on: { args: [{ type: any }, { type: any }, { type: any }] }
+  input.pointer: { any: true }
+  input.pressed: { args: [{ type: any }] }
+  input.set_context: { args: [{ type: any }, { type: any }] }
+  input.triggered: { args: [{ type: any }] }
+  input.unsent: { args: [{ type: any }] }
+  input.uses_gamepad: { any: true }
+  input.value: { args: [{ type: any }] }
+  input.wheel: { any: true }
   io.close: { removed: true }
   io.flush: { removed: true }
   io.input: { removed: true }
@@ -131,6 +171,8 @@ globals:
   load: { args: [{ type: any, required: false }, { type: any, required: false }, { type: any, required: false }, { type: any, required: false }] }
   loadfile: { removed: true }
   loadstring: { args: [{ type: any }, { type: any, required: false }] }
+  locale.language: { any: true }
+  locale.text: { args: [{ type: any }, { type: any, required: false }] }
   log.error: { args: [{ type: "...", required: false }] }
   log.info: { args: [{ type: "...", required: false }] }
   log.warn: { args: [{ type: "...", required: false }] }
@@ -181,6 +223,7 @@ globals:
   physics.raycast: { args: [{ type: any }, { type: any }, { type: any }, { type: any, required: false }] }
   physics.raycast_many: { args: [{ type: any }, { type: any, required: false }] }
   physics.slide: { args: [{ type: any }, { type: any }, { type: any }, { type: any, required: false }] }
+  physics.spherecast: { args: [{ type: any }, { type: any }, { type: any }, { type: any }, { type: any, required: false }] }
   print: { args: [{ type: "...", required: false }] }
   rawlen: { args: [{ type: any }] }
   require: { args: [{ type: any }] }
@@ -191,6 +234,8 @@ globals:
   sectors.release: { args: [{ type: any }, { type: any }] }
   sectors.state: { args: [{ type: any }, { type: any }] }
   setfenv: { removed: true }
+  sound.length: { args: [{ type: any }] }
+  sound.play: { args: [{ type: any }, { type: any, required: false }] }
   string.dump: { removed: true }
   string.pack: { args: [{ type: any }, { type: "...", required: false }] }
   string.packsize: { args: [{ type: any }] }
@@ -216,6 +261,20 @@ globals:
   timer.every: { args: [{ type: any }, { type: any }, { type: "...", required: false }] }
   tostring: { args: [{ type: any, required: false }] }
   typeof: { args: [{ type: any, required: false }] }
+  ui.button: { args: [{ type: any, required: false }, { type: any, required: false }] }
+  ui.checkbox: { args: [{ type: any, required: false }, { type: any, required: false }, { type: any, required: false }] }
+  ui.column: { args: [{ type: any }] }
+  ui.field: { args: [{ type: any, required: false }, { type: any, required: false }, { type: any, required: false }] }
+  ui.grid: { args: [{ type: any }, { type: any }] }
+  ui.image: { args: [{ type: any }, { type: any, required: false }] }
+  ui.label: { args: [{ type: any, required: false }, { type: any, required: false }] }
+  ui.list: { args: [{ type: any }, { type: any, required: false }, { type: any, required: false }] }
+  ui.progress: { args: [{ type: any }, { type: any, required: false }] }
+  ui.row: { args: [{ type: any }] }
+  ui.separator: { args: [] }
+  ui.slider: { args: [{ type: any, required: false }, { type: any }, { type: any, required: false }] }
+  ui.space: { args: [{ type: any, required: false }] }
+  ui.window: { args: [{ type: any, required: false }, { type: any }, { type: any, required: false }] }
   utf8.char: { args: [{ type: "...", required: false }] }
   utf8.charpattern: { any: true }
   utf8.codepoint: { args: [{ type: any }, { type: any, required: false }, { type: any, required: false }] }
@@ -241,6 +300,24 @@ globals:
   vfs.exists: { args: [{ type: any }] }
   vfs.list: { args: [{ type: any }] }
   vfs.read: { args: [{ type: any }] }
+  weather.clouds: { any: true }
+  weather.current_wind: { any: true }
+  weather.day: { any: true }
+  weather.day_length: { any: true }
+  weather.daylight: { any: true }
+  weather.flash: { any: true }
+  weather.fog_distance: { any: true }
+  weather.gusts: { any: true }
+  weather.lightning: { any: true }
+  weather.rain: { any: true }
+  weather.reset: { args: [] }
+  weather.sea_level: { any: true }
+  weather.set: { args: [{ type: any }, { type: any, required: false }] }
+  weather.sun_direction: { any: true }
+  weather.sun_heading: { any: true }
+  weather.time_of_day: { any: true }
+  weather.wetness: { any: true }
+  weather.wind: { any: true }
   world.add_observer: { args: [{ type: any }] }
   world.all: { args: [{ type: any, required: false }] }
   world.class: { args: [{ type: any }, { type: any }] }

@@ -236,6 +236,8 @@ game = {}
 ---
 ---```lua
 ---game.mode("sprint", {
+---    title = "Sprint",
+---    description = "Get as far as you can in half a minute.",
 ---    run = function()
 ---        task.wait(30)
 ---        print("time is up")
@@ -337,19 +339,42 @@ function physics.overlap(shape, position, filter) end
 ---@return boolean
 function physics.slide(shape, position, motion, filter) end
 
----Players' input. Scripts read it with `player:action`.
+---Players' input. Scripts handle it with `input.on`, or read it with `player:action`.
 ---@class inputlib
 input = {}
 
 ---Declares an action. All mods share one space of names, and the last to declare one sets its keys.
 ---
 ---```lua
----input.action("jump", { keys = "space" })
----input.action("move", { left = "a", right = "d", down = "s", up = "w" })
+---input.action("jump", { label = "Jump", keys = { "space", "pad_a" } })
+---input.action("move", { left = "a", right = "d", down = "s", up = "w", stick = "left" })
 ---```
 ---@param name string
 ---@param def? Action
 function input.action(name, def) end
+
+---Declares a context, which `player:set_context` switches. Declare it before its actions.
+---
+---```lua
+---input.context("car", { label = "Driving", exclusive = true })
+---input.action("horn", { keys = "space", context = "car" })
+---```
+---@param name string
+---@param def? InputContext
+function input.context(name, def) end
+
+---Calls `callback(player, value, seconds)` early in each tick in which a player's action is in that phase.
+---`seconds` is how long it has been held.
+---
+---```lua
+---input.action("revive", { keys = "e", hold = 2 })
+---input.on("revive", "triggered", function(player) print(player.name, "is back") end)
+---```
+---@param name string
+---@param phase "started"|"ongoing"|"triggered"|"completed"|"canceled"
+---@param callback function
+---@return Handle
+function input.on(name, phase, callback) end
 
 ---Messages from clients.
 ---@class netlib
@@ -391,6 +416,133 @@ function console.get(name) end
 ---@param name string
 ---@param value any
 function console.set(name, value) end
+
+---What players see for a moment. It changes nothing in the game, and is not saved. From the simulation all players see it, and from a client only its own.
+---@class effectslib
+effects = {}
+
+---Throws out particles, the `count` of each layer at once.
+---
+---```lua
+---local particles = require("@std/particles")
+---timer.every(2, function() effects.burst(particles.explosion, vector.create(0, 1, 0), { scale = 2 }) end)
+---```
+---@param particles Emitter|Emitter[]
+---@param position vector
+---@param options? BurstOptions
+function effects.burst(particles, position, options) end
+
+---Marks the surfaces at a point. `normal` is the way that they face.
+---@param position vector
+---@param normal vector
+---@param options? DecalOptions
+function effects.decal(position, normal, options) end
+
+---Shows a glowing line that fades.
+---@param from vector
+---@param to vector
+---@param options? BeamOptions
+function effects.beam(from, to, options) end
+
+---Sends a glowing streak from one point to another.
+---@param from vector
+---@param to vector
+---@param options? TracerOptions
+function effects.tracer(from, to, options) end
+
+---Lights the surroundings for a moment.
+---@param position vector
+---@param options? FlashOptions
+function effects.flash(position, options) end
+
+---Shows a model of up to 64 slots for a while. It may fly and tumble, and passes through everything.
+---@param model Model
+---@param position vector
+---@param options? DebrisOptions
+function effects.model(model, position, options) end
+
+---Draws a thin line.
+---@param from vector
+---@param to vector
+---@param options? DebugOptions
+function effects.debug_line(from, to, options) end
+
+---Draws an arrow.
+---@param from vector
+---@param to vector
+---@param options? DebugOptions
+function effects.debug_arrow(from, to, options) end
+
+---Draws the edges of a box, whose `size` is edge to edge.
+---@param center vector
+---@param size vector
+---@param options? DebugOptions
+function effects.debug_box(center, size, options) end
+
+---Draws three circles around a sphere.
+---@param center vector
+---@param radius number
+---@param options? DebugOptions
+function effects.debug_sphere(center, radius, options) end
+
+---Ends all effects, decals among them, as a change of mode does.
+function effects.clear() end
+
+---Saves keep the weather, and so does a change of mode. Time of day, weather and wind, as they are now.
+---@class weatherlib
+---@field time_of_day number # Hours since midnight, from 0 up to 24.
+---@field day integer # Which day it is, from 1.
+---@field day_length number # Seconds from one midnight to the next; 0 while the clock stands still.
+---@field daylight number # From 0 by night to 1 by day. It is 0.5 at sunrise and at sunset.
+---@field sun_direction vector # Toward the sun, which by night is below the horizon.
+---@field sun_heading number # The yaw by which the sun's path is turned.
+---@field clouds number # How much of the sky is cloud, from 0 to 1.
+---@field rain number # From 0 to 1, a downpour.
+---@field wetness number # How wet things are, from 0 to 1. They soak in 10 seconds and dry in 60.
+---@field fog_distance number # Metres at which fog hides everything; 0 for no fog.
+---@field wind vector # Metres a second, without gusts.
+---@field gusts number # The share of its speed by which the wind rises and falls.
+---@field current_wind vector # Metres a second at this moment, with gusts.
+---@field lightning number # Strikes a minute, on average.
+---@field flash number # How bright lightning is at this moment, from 0 to 1.
+---@field sea_level? number # The height of the sea, if there is one.
+weather = {}
+
+---Changes the keys that are given: at once, or evenly over some seconds.
+---
+---```lua
+---events.on("start", function()
+---    weather.set({ time_of_day = 17, day_length = 1200 })
+---    weather.set({ rain = 1, wind = vector.create(8, 0, 3) }, 30)
+---end)
+---```
+---@param change WeatherChange
+---@param seconds? number
+function weather.set(change, seconds) end
+
+---Brings back, at once, the fine and still morning of a new game.
+function weather.reset() end
+
+---Sounds for the players to hear. They are saved with the game, and end at the same tick with or without a device.
+---@class soundlib
+sound = {}
+
+---Plays a WAV or Ogg Vorbis file. A loop goes on until it is stopped, its entity is destroyed or the mode changes.
+---
+---```lua
+---events.on("shot_fired", function(shooter)
+---    sound.play("sounds/rifle.wav", { entity = shooter, range = 200, pitch_variation = 0.05 })
+---end)
+---```
+---@param file string
+---@param options? SoundOptions
+---@return Sound
+function sound.play(file, options) end
+
+---Returns the seconds that a file lasts at pitch 1.
+---@param file string
+---@return number
+function sound.length(file) end
 
 ---The running mod. It also has the fields of a `ModInfo`. Carrying old saves over.
 ---@class modlib
@@ -726,7 +878,7 @@ function bit.ror(x, count) end
 ---@return number
 function bit.bswap(x) end
 
----A thing in the world. Beside these it has its own fields, and its class's methods. The methods of an entity that has been destroyed raise an error.
+---A thing in the world. Beside these it has its own fields, and its class's methods. The methods of an entity that has been destroyed raise an error. The slots of an entity's model. What these leave alone goes on following the class's model. Clips. Waiting for clips. Bones and morph targets. Ragdolls.
 ---@class Entity
 ---@field id integer # Its number, which no other entity of this game ever has.
 ---@field class string # The full name of its class.
@@ -806,9 +958,12 @@ function Entity:spawn_task(callback, ...) end
 ---@param position vector
 function Entity:teleport(position) end
 
----Makes it follow a parent, from where it is now; with `nil`, frees it. Destroying the parent frees it too.
+---Makes it follow a parent, from where it is now; with `nil`, frees it. Destroying the parent frees it too. With
+---a `bone` of the parent's model, it jumps there and follows that.
 ---@param parent? Entity
-function Entity:attach(parent) end
+---@param bone? string
+---@param options? AttachOptions
+function Entity:attach(parent, bone, options) end
 
 ---Returns what is attached to it, by id.
 ---@return Entity[]
@@ -849,7 +1004,117 @@ function Entity:set_model(model) end
 ---Runs `on_destroy`, ends its timers and tasks, and emits `entity_destroyed`.
 function Entity:destroy() end
 
----Someone who plays. A player is not an entity, but can hold fields of a script's own. What a player does and is told.
+---Changes the given keys of a slot, or adds the slot. A `light`, `emitter`, `fog`, `water` or `sound` is replaced
+---whole.
+---
+---```lua
+---world.class("signal", {
+---    model = { name = "bulb", shape = "sphere", color = "#c03020" },
+---    on_cleared = function(self) self:set_slot("bulb", { color = "#30c040", glow = true }) end,
+---})
+---```
+---@param name string
+---@param keys Slot
+function Entity:set_slot(name, keys) end
+
+---Shows a slot, or with `false` hides it and what hangs from it. It is cheap enough for every tick.
+---@param name string
+---@param visible? boolean
+function Entity:show_slot(name, visible) end
+
+---Removes a slot, and the slots that hang from it. Returns whether there was one.
+---@param name string
+---@return boolean
+function Entity:remove_slot(name) end
+
+---Returns a copy of a slot's keys, or `nil`. It lacks `heights`, `colors`, and the table of a light and its like.
+---@param name string
+---@return Slot?
+function Entity:get_slot(name) end
+
+---Fades to a clip of its model. A loop that already plays goes on, with the new speed, weight and blend, so this can
+---be called at each tick. A ragdoll ignores it.
+---@param clip string
+---@param options? ClipOptions
+function Entity:play(clip, options) end
+
+---Fades out the clip of a layer, by default of the base and over 0.15 seconds. There is no `on_clip_end` then.
+---@param layer? string
+---@param fade? number
+function Entity:stop(layer, fade) end
+
+---Returns the clip that a layer plays or holds, by default the base, and how far through it is from 0 to 1; or `nil`.
+---@param layer? string
+---@return string?
+---@return number?
+function Entity:playing(layer) end
+
+---Returns the names of its model's clips, in order.
+---@return string[]
+function Entity:clip_names() end
+
+---Returns the seconds that a clip of its model lasts at a speed of 1.
+---@param clip string
+---@return number
+function Entity:clip_length(clip) end
+
+---Suspends the task until the clip of a layer ends, by default that of the base, and returns `true`. If the clip is
+---stopped or replaced first, or none is running, it returns nothing, a tick later.
+---@param layer? string
+---@return any ...
+function Entity:wait_for_clip(layer) end
+
+---Like `wait_for_clip`, but for a notify of that clip. It also returns nothing if the clip ends first.
+---@param notify string
+---@param layer? string
+---@return any ...
+function Entity:wait_for_notify(notify, layer) end
+
+---Returns the position and the rotation in the world of a slot of its model, or of a node of a glTF file there.
+---@param name string
+---@return vector
+---@return vector
+function Entity:bone(name) end
+
+---Returns the names of its bones.
+---@return string[]
+function Entity:bone_names() end
+
+---Turns, shifts or scales a bone on top of the clips, in place of the last such change. With none of those it gives
+---the bone back to the clips.
+---@param name string
+---@param options? BoneOptions
+function Entity:set_bone(name, options) end
+
+---Sets the weight of its model's morph targets of a name, usually from 0 to 1. With `nil` the clips set it again.
+---@param name string
+---@param weight? number
+---@param options? FadeOptions
+function Entity:set_morph(name, weight, options) end
+
+---Returns the present weight of a morph target.
+---@param name string
+---@return number
+function Entity:morph(name) end
+
+---Has it go limp in its present pose: jointed boxes replace its body, its clips stop, and it leaves its parent. One
+---that is limp already is thawed and pushed.
+---@param options? RagdollOptions
+function Entity:ragdoll(options) end
+
+---Returns "falling", "resting" or "frozen"; `nil` if it is no ragdoll.
+---@return string?
+function Entity:ragdoll_state() end
+
+---Takes its ragdoll out of physics. It keeps its pose, touches nothing and costs no time.
+function Entity:freeze_ragdoll() end
+
+---Ends its ragdoll. It stands where it lay, with its body, and returns to its clips over `fade` seconds, 0.4 by
+---default.
+---@param fade? number
+function Entity:end_ragdoll(fade) end
+
+---Someone who plays. A player is not an entity, but can hold fields of a script's own. What a player does and is told. What a player does and is told.
 ---@class Player
 ---@field id integer # Their number; the local player's is 1.
 ---@field name string # Their name.
@@ -863,20 +1128,62 @@ local Player = {}
 ---@param entity? Entity
 function Player:possess(entity) end
 
+---Sends a copy of plain data to the `net.on` handlers of their client.
+---@param name string
+---@param ... any
+function Player:send(name, ...) end
+
 ---Returns an action's value: a boolean for a button, a number for an axis, and a vector with X and Y for a 2D axis.
 ---@param name string
 ---@return any
 function Player:action(name) end
 
----Returns whether a button went down in this tick.
+---Returns whether an action left its rest in this tick, as when a button goes down.
 ---@param name string
 ---@return boolean
 function Player:pressed(name) end
 
----Sends a copy of plain data to the `net.on` handlers of their client.
+---Returns whether an action triggered in this tick.
 ---@param name string
----@param ... any
-function Player:send(name, ...) end
+---@return boolean
+function Player:triggered(name) end
+
+---Returns whether an action is in a phase in this tick. It can be in several.
+---@param name string
+---@param phase "started"|"ongoing"|"triggered"|"completed"|"canceled"
+---@return boolean
+function Player:in_phase(name, phase) end
+
+---Returns the seconds since an action started; 0 while it is at rest.
+---@param name string
+---@return number
+function Player:held_for(name) end
+
+---Switches a context on or off for this player. It stays so until it is switched again, or the mode changes.
+---@param name string
+---@param on boolean
+function Player:set_context(name, on) end
+
+---Returns whether a context is on for this player.
+---@param name string
+---@return boolean
+function Player:in_context(name) end
+
+---A sound that `sound.play` has started. Once it is over, its methods do nothing.
+---@class Sound
+local Sound = {}
+
+---Ends it, at once or over `fade` seconds. Its `on_end` is not called.
+---@param fade? number
+function Sound:stop(fade) end
+
+---Changes its volume, pitch or place.
+---@param change SoundChange
+function Sound:change(change) end
+
+---Returns whether it has neither ended nor been stopped.
+---@return boolean
+function Sound:is_playing() end
 
 ---A class, a component or a patch. Its other keys are methods and constants of its entities.
 ---@class Class
@@ -903,6 +1210,7 @@ function Player:send(name, ...) end
 ---@field on_offline? fun(self: Entity) # Runs when it has gone offline.
 ---@field on_offline_update? fun(self: Entity, elapsed: number) # Runs in its turn while it is offline, with the seconds since its last turn, or since it went offline.
 ---@field on_collision? fun(self: Entity, other: Entity, contact: Contact) # Runs when it starts to touch a body.
+---@field on_clip_end? fun(self: Entity, clip: string, layer: string) # Runs when a clip that does not loop reaches its end. A notify calls `on_NAME` in the same way.
 ---@field on_trigger_enter? fun(self: Entity, other: Entity) # Runs for a trigger and for what enters it.
 ---@field on_trigger_leave? fun(self: Entity, other: Entity) # Runs for a trigger and for what leaves it.
 ---@field [string] any
@@ -918,6 +1226,8 @@ function Player:send(name, ...) end
 
 ---A game mode, or a patch to one.
 ---@class Mode
+---@field title? string # Its name in the menu, as text or the key of a translation. It is not inherited.
+---@field description? string # What the menu says of it, in the same way.
 ---@field extends? string # The parent mode.
 ---@field wrap? table<string, function> # Functions that go around whichever callback would run, and get it first.
 ---@field level? string|false # A level file to load as the mode starts, before `on_start`.
@@ -943,18 +1253,6 @@ function Player:send(name, ...) end
 ---@field can_switch_offline? boolean # In place of the class's.
 ---@field tags? string[] # Words for `has_tag` and `world.near`. It is one of its own fields.
 ---@field [string] any
-
----What drives an action. Keys have names such as `w`, `space`, `left_shift` and `mouse_left`.
----@class Action
----@field kind? "button"|"axis"|"axis2" # By default, whichever its other keys call for.
----@field keys? string|string[] # A button's keys; any of them holds it.
----@field negative? string|string[] # Keys that push an axis toward -1.
----@field positive? string|string[] # Keys that push an axis toward 1.
----@field left? string|string[] # Keys that push a 2D axis toward -X.
----@field right? string|string[] # Keys that push it toward +X.
----@field down? string|string[] # Keys that push it toward -Y.
----@field up? string|string[] # Keys that push it toward +Y.
----@field mouse? boolean # Whether the mouse's motion, in pixels a tick, adds to a 2D axis.
 
 ---What a query leaves out or takes in.
 ---@class Filter
@@ -996,41 +1294,92 @@ function Player:send(name, ...) end
 ---@field value any # Its present value.
 ---@field help string # What `help` says of it.
 
----What an entity is to physics.
----@class Body
----@field shape? "box"|"sphere"|"capsule"|"cylinder"|"cone"|"heightfield" # The solid, centred on the entity. A box by default.
----@field size? vector # A box, edge to edge; 1 m each way by default. For a heightfield, its extent in X and Z, and in Y a factor on its heights.
----@field radius? number # Of a sphere, capsule, cylinder or cone; 0.5 by default.
----@field height? number # Of a capsule, tip to tip, or of a cylinder or cone.
----@field heights? number[][] # A heightfield's rows, from -Z to +Z, each from -X to +X.
----@field kind? "static"|"dynamic"|"kinematic"|"character"|"trigger" # How it moves; `static` by default. A character stays upright, moves by its velocity, falls and climbs steps.
----@field mass? number # Kilograms; by default 100 for each cubic metre.
----@field friction? number # 0.5 by default.
----@field restitution? number # How much it bounces, from 0 (the default) to 1.
----@field gravity_scale? number # How much of gravity acts on it; 1 by default.
----@field manual? boolean # For a character that a script moves with `physics.slide`: physics leaves its position alone.
+---What drives an action. Keys have names such as `w`, `left_shift`, `mouse_left`, `pad_a` and `ctrl+s`.
+---@class Action
+---@field kind? "button"|"axis"|"axis2" # By default, whichever its other keys call for.
+---@field label? string # What the bindings page calls it: text, or the id of a translation.
+---@field labels? table<string, string> # The same for directions, such as `{ up = "Forward" }`.
+---@field context? string|string[] # It works while any of these contexts is on; with none, always.
+---@field keys? string|string[] # A button's keys; any of them holds it.
+---@field negative? string|string[] # Keys that push an axis toward -1.
+---@field positive? string|string[] # Keys that push an axis toward 1.
+---@field wheel? boolean # Whether each notch of the wheel adds 1 to an axis, or takes 1 away.
+---@field left? string|string[] # Keys that push a 2D axis toward -X.
+---@field right? string|string[] # Keys that push it toward +X.
+---@field down? string|string[] # Keys that push it toward -Y.
+---@field up? string|string[] # Keys that push it toward +Y.
+---@field stick? "left"|"right" # The gamepad's stick that pushes a 2D axis.
+---@field mouse? boolean # Whether the mouse's motion, in pixels, adds to a 2D axis.
+---@field key_speed? number # With `mouse`, the pixels a second that a key or a stick counts as; 900 by default.
+---@field dead_zone? number # The share of a stick's or a trigger's travel that is rest; 0.15 by default.
+---@field scale? number # A factor on an axis; 1 by default.
+---@field invert? boolean|"x"|"y" # Turns an axis round, or one dimension of a 2D axis.
+---@field hold? number # It triggers once, after being held for these seconds.
+---@field interval? number # It triggers at the press, or after `hold`, and then again at these seconds apart.
+---@field tap? number # It triggers at a release that comes within these seconds.
 
----What an entity looks like: one shape, a list of `parts`, or both.
----@class Model
----@field shape? "box"|"sphere"|"capsule"|"cylinder"|"cone"|"heightfield" # The solid, centred on the entity. A box by default.
----@field size? vector # A box, edge to edge; 1 m each way by default. For a heightfield, its extent in X and Z, and in Y a factor on its heights.
----@field radius? number # Of a sphere, capsule, cylinder or cone; 0.5 by default.
----@field height? number # Of a capsule, tip to tip, or of a cylinder or cone.
----@field heights? number[][] # A heightfield's rows, from -Z to +Z, each from -X to +X.
----@field color? string # `#rgb`, `#rrggbb` or, with opacity, `#rrggbbaa`.
----@field colors? string[][] # A colour for each point of a heightfield.
----@field offset? vector # From the entity's centre.
----@field rotation? vector # Pitch, yaw and roll, on top of the entity's.
----@field glow? boolean # Whether it shines by itself, unlit and casting no shadow.
----@field parts? Model[] # Further shapes, at most 1,024. One with no `color` has the model's.
+---A set of actions that scripts switch on and off together.
+---@class InputContext
+---@field label? string # Its heading on the bindings page: text, or the id of a translation.
+---@field priority? integer # A key goes to the highest that has it; 1 by default. Actions without one are at 0.
+---@field active? boolean # Whether it is on until a script switches it.
+---@field exclusive? boolean # Whether, while it is on, all actions of lower priority are off.
 
----A solid. A `Body` will do for one.
----@class Shape
----@field shape? "box"|"sphere"|"capsule"|"cylinder"|"cone"|"heightfield" # The solid, centred on the entity. A box by default.
----@field size? vector # A box, edge to edge; 1 m each way by default. For a heightfield, its extent in X and Z, and in Y a factor on its heights.
----@field radius? number # Of a sphere, capsule, cylinder or cone; 0.5 by default.
----@field height? number # Of a capsule, tip to tip, or of a cylinder or cone.
----@field heights? number[][] # A heightfield's rows, from -Z to +Z, each from -X to +X.
+---How a clip plays.
+---@class ClipOptions
+---@field fade? number # Seconds of the cross-fade to it, and from it at its end; 0.15 by default.
+---@field speed? number # From 0 to 100; 1 by default.
+---@field loop? boolean # Whether it repeats; by default, as its data says.
+---@field hold? boolean # Whether it keeps its last pose, and does not fade out; by default, as its data says.
+---@field reverse? boolean # Whether it runs from its end to its start.
+---@field from? number # How many seconds of it to skip.
+---@field layer? string # Any name; "base" by default. The others lie on that, in the order of their names.
+---@field weight? number # How far it replaces the layers under it, from 0 to 1 (the default).
+---@field mask? string|string[] # The only bones that it moves, with all that hangs from them.
+---@field additive? boolean # Whether it adds its motion to the layers under it.
+---@field toward? string # A second clip, which runs in step with it.
+---@field blend? number # How far the pose and the length go toward that clip, from 0 (the default) to 1.
+
+---A change to a bone, on top of the clips. Directions are the entity's.
+---@class BoneOptions
+---@field rotation? vector # Pitch, yaw and roll about the bone's origin.
+---@field offset? vector # A shift.
+---@field scale? number # A factor on its size; 0 hides it.
+---@field look_at? vector # A point of the world to face. From then on the point moves with the entity.
+---@field limit? number # The most radians that it turns to face that point; 1.4 by default.
+---@field fade? number # Seconds that the change takes; none by default.
+---@field ease? "smooth"|"linear"|"in"|"out" # How the change is spread over its fade; `out`, which ends slowly, by default.
+
+---How a change comes about.
+---@class FadeOptions
+---@field fade? number # Seconds that the change takes; none by default.
+---@field ease? "smooth"|"linear"|"in"|"out" # How the change is spread over its fade; `out`, which ends slowly, by default.
+
+---Where an entity sits on a bone.
+---@class AttachOptions
+---@field offset? vector # Metres from the bone, along its axes.
+---@field rotation? vector # On top of the bone's.
+
+---How an entity goes limp.
+---@class RagdollOptions
+---@field impulse? vector # A push, in newton seconds.
+---@field point? vector # Where in the world the push lands. The nearest limb takes the most of it.
+---@field mass? number # Kilograms in all; by default the `mass` of its body, or else 70.
+---@field bones? string[] # The bones that get bodies, at most 32; by default the large ones.
+
+---New values for some of the weather.
+---@class WeatherChange
+---@field time_of_day? number # Hours since midnight; 9.5 in a new game. A gradual change goes forward.
+---@field day_length? number # Seconds from one midnight to the next, from now on; 0, as in a new game, stops the clock.
+---@field sun_heading? number # The yaw of the sun's path. At 0 it rises in +X, and leans to +Z at noon.
+---@field clouds? number # How much of the sky is cloud, from 0 to 1.
+---@field rain? number # From 0 to 1, a downpour. It brings its own clouds and haze.
+---@field fog_distance? number # Metres at which fog hides everything; 300 in a new game, and 0 for no fog.
+---@field wind? vector # Metres a second, up to 200.
+---@field gusts? number # The share of its speed by which the wind rises and falls; 0.3 in a new game.
+---@field lightning? number # Strikes a minute, up to 60.
+---@field sea_level? number|false # The height of a sea that reaches the horizon; `false` for none.
+---@field sea_color? string # The sea's colour where it is deep, from now on.
 
 ---A timer, a task or an event handler.
 ---@class Handle
@@ -1056,3 +1405,225 @@ function Handle:is_active() end
 ---@field mod string # The id of the mod that set it.
 ---@field file string # The file, as `MOD_ID/PATH`.
 ---@field line integer # The line.
+
+---What an entity is to physics.
+---@class Body
+---@field shape? "box"|"sphere"|"capsule"|"cylinder"|"cone"|"heightfield" # The solid, centred on the entity. A box by default.
+---@field size? vector # A box, edge to edge; 1 m each way by default. For a heightfield, its extent in X and Z, and in Y a factor on its heights.
+---@field radius? number # Of a sphere, capsule, cylinder or cone; 0.5 by default.
+---@field height? number # Of a capsule, tip to tip, or of a cylinder or cone.
+---@field heights? number[][] # A heightfield's rows, from -Z to +Z, each from -X to +X.
+---@field kind? "static"|"dynamic"|"kinematic"|"character"|"trigger" # How it moves; `static` by default. A character stays upright, moves by its velocity, falls and climbs steps.
+---@field mass? number # Kilograms; by default 100 for each cubic metre.
+---@field friction? number # 0.5 by default.
+---@field restitution? number # How much it bounces, from 0 (the default) to 1.
+---@field gravity_scale? number # How much of gravity acts on it; 1 by default.
+---@field manual? boolean # For a character that a script moves with `physics.slide`: physics leaves its position alone.
+
+---What an entity looks like: one slot, a list of `parts`, or both.
+---@class Model
+---@field shape? "box"|"sphere"|"capsule"|"cylinder"|"cone"|"heightfield" # The solid, centred on the entity. A box by default.
+---@field size? vector # A box, edge to edge; 1 m each way by default. For a heightfield, its extent in X and Z, and in Y a factor on its heights.
+---@field radius? number # Of a sphere, capsule, cylinder or cone; 0.5 by default.
+---@field height? number # Of a capsule, tip to tip, or of a cylinder or cone.
+---@field heights? number[][] # A heightfield's rows, from -Z to +Z, each from -X to +X.
+---@field file? string # A glTF model, `.glb` or `.gltf`, in place of a shape.
+---@field light? Light # A light, in place of a shape.
+---@field emitter? Emitter # A source of particles, in place of a shape.
+---@field fog? Fog # A body of fog, in place of a shape.
+---@field water? Water # A surface of water, in place of a shape.
+---@field sound? SoundSource # A sound that loops, in place of a shape.
+---@field name? string # What scripts, clips and other slots call it. With a name and no look, it is empty.
+---@field parent? string|false # The slot or the bone that it hangs from.
+---@field offset? vector # From the centre of its parent, or of the entity.
+---@field rotation? vector # Pitch, yaw and roll, on top of its parent's.
+---@field scale? number|vector # Its stretch, which what hangs from it shares.
+---@field visible? boolean # With `false`, it and the slots that hang from it are neither seen nor heard.
+---@field color? string # `#rgb`, `#rrggbb` or, with opacity, `#rrggbbaa`. It tints a texture or a file.
+---@field colors? string[][] # A colour for each point of a heightfield.
+---@field texture? string|false # A PNG or JPEG image for a shape, or in place of a file's own.
+---@field tiling? number|vector # How many times the texture repeats; a vector gives across and down.
+---@field glow? boolean # Whether it shines by itself, unlit and casting no shadow.
+---@field additive? boolean # Whether it adds its light to what is behind it, as a flame does.
+---@field sway? number # How readily it bends in the wind: about 0.2 for a tree, and 1 for grass.
+---@field near? number # It is drawn only when the entity is at least this far from the camera.
+---@field far? number # It is drawn only when the entity is nearer to the camera than this.
+---@field parts? Slot[] # Further slots, at most 1,024. A shape with no `color` has the model's.
+---@field animation? string # The clip that loops while no other plays.
+---@field clips? string # A file of clips that are written as data.
+
+---One part of a model: a shape, a file, a light, an emitter, fog, water, a sound, or nothing.
+---@class Slot
+---@field shape? "box"|"sphere"|"capsule"|"cylinder"|"cone"|"heightfield" # The solid, centred on the entity. A box by default.
+---@field size? vector # A box, edge to edge; 1 m each way by default. For a heightfield, its extent in X and Z, and in Y a factor on its heights.
+---@field radius? number # Of a sphere, capsule, cylinder or cone; 0.5 by default.
+---@field height? number # Of a capsule, tip to tip, or of a cylinder or cone.
+---@field heights? number[][] # A heightfield's rows, from -Z to +Z, each from -X to +X.
+---@field file? string # A glTF model, `.glb` or `.gltf`, in place of a shape.
+---@field light? Light # A light, in place of a shape.
+---@field emitter? Emitter # A source of particles, in place of a shape.
+---@field fog? Fog # A body of fog, in place of a shape.
+---@field water? Water # A surface of water, in place of a shape.
+---@field sound? SoundSource # A sound that loops, in place of a shape.
+---@field name? string # What scripts, clips and other slots call it. With a name and no look, it is empty.
+---@field parent? string|false # The slot or the bone that it hangs from.
+---@field offset? vector # From the centre of its parent, or of the entity.
+---@field rotation? vector # Pitch, yaw and roll, on top of its parent's.
+---@field scale? number|vector # Its stretch, which what hangs from it shares.
+---@field visible? boolean # With `false`, it and the slots that hang from it are neither seen nor heard.
+---@field color? string # `#rgb`, `#rrggbb` or, with opacity, `#rrggbbaa`. It tints a texture or a file.
+---@field colors? string[][] # A colour for each point of a heightfield.
+---@field texture? string|false # A PNG or JPEG image for a shape, or in place of a file's own.
+---@field tiling? number|vector # How many times the texture repeats; a vector gives across and down.
+---@field glow? boolean # Whether it shines by itself, unlit and casting no shadow.
+---@field additive? boolean # Whether it adds its light to what is behind it, as a flame does.
+---@field sway? number # How readily it bends in the wind: about 0.2 for a tree, and 1 for grass.
+---@field near? number # It is drawn only when the entity is at least this far from the camera.
+---@field far? number # It is drawn only when the entity is nearer to the camera than this.
+
+---A solid. A `Body` will do for one.
+---@class Shape
+---@field shape? "box"|"sphere"|"capsule"|"cylinder"|"cone"|"heightfield" # The solid, centred on the entity. A box by default.
+---@field size? vector # A box, edge to edge; 1 m each way by default. For a heightfield, its extent in X and Z, and in Y a factor on its heights.
+---@field radius? number # Of a sphere, capsule, cylinder or cone; 0.5 by default.
+---@field height? number # Of a capsule, tip to tip, or of a cylinder or cone.
+---@field heights? number[][] # A heightfield's rows, from -Z to +Z, each from -X to +X.
+
+---A point light, or a spot light. It casts no shadow.
+---@class Light
+---@field color? string # Warm white by default.
+---@field intensity? number # At 1, the default, it is as bright close by as the sun.
+---@field radius? number # Metres at which it has faded to nothing; 10 by default.
+---@field cone? number # Makes it a spot light along the slot's -Z: the angle from its axis to its rim.
+---@field flicker? number # The share of its light that comes and goes, from 0 (the default) to 1.
+---@field halo? number # Metres across a glow in the air around it; none by default.
+---@field night_only? boolean # Whether it comes on at dusk and goes out at dawn.
+
+---Particles. A list of up to 8 of these layers will do for one. `@std/particles` has some ready made.
+---@class Emitter
+---@field rate? number # Particles a second, from a slot; 10 by default.
+---@field count? integer # Particles in a burst; 10 by default.
+---@field life? number # Seconds that one lives; 1 by default.
+---@field size? number|number[] # Metres across, or up to 8 sizes that it passes through; 0.2 by default.
+---@field color? string|string[] # A colour with opacity, or up to 8 that it passes through; by default white, fading.
+---@field velocity? vector # At birth, on the slot's axes; 1 m a second upward by default.
+---@field spread? number # The angle by which that may stray; 0.3 by default, and pi for every way.
+---@field variety? number # The share by which life, speed and size may each fall short; 0.3 by default.
+---@field radius? number # They are born within a ball of this radius.
+---@field area? vector # They are born within a box of this size.
+---@field gravity? number # Metres a second, each second, downward; 0 by default. Below 0 they rise.
+---@field drag? number # How fast they slow down: at 1, to a third in about a second.
+---@field wind? number # The share of the wind's speed that they take on; 0 by default.
+---@field turbulence? number # Metres that they wander off course.
+---@field spin? number # The most radians a second that they turn. With any, each starts at its own angle.
+---@field streak? number # Draws each along so many seconds of its flight.
+---@field pattern? "soft"|"disc"|"puff"|"ring"|"leaf"|"splat" # Their picture; `soft` by default.
+---@field texture? string # The path of an image, in place of a pattern.
+---@field additive? boolean # Whether they add their light to what is behind them.
+---@field glow? boolean # Whether they shine by themselves, unlit; by default, if they are additive.
+---@field trail? boolean # Whether they stay behind as the entity moves; true by default.
+---@field scale? number # A factor on all its lengths and speeds.
+
+---An ellipsoid of fog, thickest in its middle.
+---@class Fog
+---@field size? vector # Edge to edge; 20 by 6 by 20 m by default.
+---@field color? string # Its colour by day; pale grey by default.
+---@field density? number # How much of the light a metre of its middle takes away; 0.2 by default.
+
+---A level surface of water, at the slot's height and along the world's axes. Physics knows nothing of it.
+---@class Water
+---@field size? vector # Edge to edge in X and Z; 20 m each way by default.
+---@field color? string # Its colour where it is deep.
+---@field clarity? number # Metres that can be seen through it; 3 by default.
+---@field waves? number # From 0 for a mirror to 1 for a storm; by default they follow the wind.
+
+---How particles burst.
+---@class BurstOptions
+---@field direction? vector # The way that their +Y is turned, such as a hit's normal.
+---@field scale? number # A factor on all their lengths and speeds.
+---@field entity? Entity # An entity that it moves with, and goes with.
+
+---A mark on a surface.
+---@class DecalOptions
+---@field size? number # Metres across; 0.3 by default.
+---@field color? string # With opacity. By default nearly black, or white for a `texture`.
+---@field pattern? "soft"|"disc"|"puff"|"ring"|"leaf"|"splat" # Its picture; `soft` by default.
+---@field texture? string # The path of an image, in place of a pattern.
+---@field angle? number # How far it is turned. By default a texture is upright, and a pattern lies any way.
+---@field depth? number # The thickness of the layer in which it marks surfaces; half its size by default.
+---@field duration? number # Seconds that it lasts; 30 by default.
+---@field fade? number # The last seconds of those, in which it fades; a quarter of them by default.
+---@field entity? Entity # An entity that it moves with, and goes with.
+
+---A glowing line that fades.
+---@class BeamOptions
+---@field color? string # Pale blue by default.
+---@field width? number # Metres; 0.05 by default.
+---@field duration? number # Seconds that it lasts; 0.2 by default.
+
+---A glowing streak that flies.
+---@class TracerOptions
+---@field color? string # Pale yellow by default.
+---@field width? number # Metres; 0.02 by default.
+---@field length? number # Metres; 4 by default.
+---@field speed? number # Metres a second; 200 by default.
+
+---A light that fades.
+---@class FlashOptions
+---@field color? string # Warm white by default.
+---@field intensity? number # At 1, it is as bright close by as the sun; 3 by default.
+---@field radius? number # Metres at which it has faded to nothing; 8 by default.
+---@field halo? number # Metres across a glow in the air around it; none by default.
+---@field duration? number # Seconds that it lasts; 0.15 by default.
+---@field entity? Entity # An entity that it moves with, and goes with.
+
+---How a model is shown for a while.
+---@class DebrisOptions
+---@field rotation? vector # Pitch, yaw and roll at first.
+---@field velocity? vector # Metres a second at first.
+---@field gravity? number # Metres a second, each second, downward; 0 by default.
+---@field spin? vector # Pitch, yaw and roll, each second.
+---@field duration? number # Seconds that it lasts; 1 by default.
+
+---How debugging lines are drawn.
+---@class DebugOptions
+---@field color? string # Yellow by default.
+---@field duration? number # Seconds that they last; one tick by default.
+---@field rotation? vector # The pitch, yaw and roll of a box.
+
+---A sound that loops in a slot. With a `size` or a `radius` it fills an area. A path alone will do for one.
+---@class SoundSource
+---@field file string # A WAV or Ogg Vorbis file.
+---@field volume? number # A factor on its amplitude, up to 10; 1 by default.
+---@field pitch? number # A factor on its speed, from 0.05 to 8; 1 by default.
+---@field range? number # The distance at which it has died away; 50 by default. It is at its loudest within a tenth of that.
+---@field group? "effects"|"music"|"ambience"|"voice"|"interface" # The volume control that it obeys: `effects` by default, and `ambience` for an area.
+---@field priority? number # When voices are short a higher one wins, however faint. By default 1 for music, voice and interface, and else 0.
+---@field subtitle? string # What is shown while it is heard: the key of a message, or the words themselves.
+---@field size? vector # The box that it fills, edge to edge.
+---@field radius? number # The sphere that it fills.
+---@field edge? number # How far outside its area it has died away; 5 by default.
+
+---How a sound plays. With no `position` or `entity`, it is heard everywhere alike.
+---@class SoundOptions
+---@field position? vector # Where it is.
+---@field entity? Entity # What it follows. A loop ends with its entity; another sound plays to its end.
+---@field volume? number # A factor on its amplitude, up to 10; 1 by default.
+---@field pitch? number # A factor on its speed, from 0.05 to 8; 1 by default.
+---@field range? number # The distance at which it has died away; 50 by default. It is at its loudest within a tenth of that.
+---@field group? "effects"|"music"|"ambience"|"voice"|"interface" # The volume control that it obeys: `effects` by default, and `ambience` for an area.
+---@field priority? number # When voices are short a higher one wins, however faint. By default 1 for music, voice and interface, and else 0.
+---@field subtitle? string # What is shown while it is heard: the key of a message, or the words themselves.
+---@field pitch_variation? number # How far its pitch may be off, by chance: 0.1 is up to a tenth either way.
+---@field loop? boolean # Whether it plays until it is stopped.
+---@field fade? number # Seconds in which it rises from silence.
+---@field start? number # Seconds of the file to leave out.
+---@field player? Player # In the simulation, the only player who hears it.
+---@field on_end? fun() # Called when it has played to its end, heard or not, unless it was stopped.
+
+---What is to change in a sound that is playing.
+---@class SoundChange
+---@field volume? number # Its new volume.
+---@field fade? number # Seconds in which it comes to that volume.
+---@field pitch? number # Its new pitch.
+---@field position? vector # Its new place. It then follows no entity.
