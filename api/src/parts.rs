@@ -21,6 +21,7 @@ macro_rules! with_shape {
     };
 }
 
+mod gear;
 mod model;
 mod paths;
 
@@ -41,6 +42,8 @@ pub static BODY: Record = Record {
             "How it moves; `static` by default. A character stays upright, moves by its velocity, falls and climbs steps."
         ),
         ("mass", "number?", "Kilograms; by default 100 for each cubic metre."),
+        ("wheels", "(Wheel[]|false)?", "Up to 16 wheels that carry a dynamic body."),
+        ("buoyancy", "(Buoyancy|false)?", "Makes a dynamic body float; `{}` will do."),
         ("friction", "number?", "0.5 by default."),
         ("restitution", "number?", "How much it bounces, from 0 (the default) to 1."),
         ("gravity_scale", "number?", "How much of gravity acts on it; 1 by default."),
@@ -158,6 +161,7 @@ impl<C> FromLua<C> for BodyDef {
             kind: options.choice("kind", &kinds)?.unwrap_or(Static),
             shape: shape(&options, None)?,
             mass: options.get("mass")?,
+            gear: gear::gear(&options)?,
             friction: options.get_or("friction", 0.5)?,
             restitution: options.get_or("restitution", 0.0)?,
             gravity_scale: options.get_or("gravity_scale", 1.0)?,
@@ -168,4 +172,4 @@ impl<C> FromLua<C> for BodyDef {
 }
 
 /// The option tables of both realms.
-pub static RECORDS: &[&Record] = &[&BODY, &MODEL, &SLOT, &SHAPE];
+pub static RECORDS: &[&Record] = &[&BODY, &MODEL, &SLOT, &SHAPE, &gear::WHEEL, &gear::BUOYANCY];

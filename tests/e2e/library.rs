@@ -60,4 +60,5 @@ macro_rules! groups {
 
 groups! {
     common
+    wheels
 }

@@ -66,7 +66,8 @@ impl Sim {
         let [part, hints] = [vm.table(), overlay(None, &class.properties)];
         ["size", "offset", "rotation", "scale", "tiling"].iter().for_each(|key| part.set_field(key, vector.clone()));
         ["name", "parent", "animation"].iter().for_each(|key| part.set_field(key, text.clone()));
-        part.set_field("parts", vm.list([part.clone()]));
+        ["parts", "wheels"].iter().for_each(|key| part.set_field(key, vm.list([part.clone()])));
+        part.set_field("buoyancy", part.clone());
         ["position", "velocity", "rotation", "angular_velocity"]
             .iter()
             .for_each(|key| hints.set_field(key, vector.clone()));

@@ -37,6 +37,7 @@ pub mod survey;
 mod tick;
 mod timer;
 mod update;
+mod vehicles;
 mod weather;
 mod world;
 
@@ -72,6 +73,7 @@ pub fn namespaces() -> Vec<&'static Namespace<Sim>> {
         &game::GAME,
         &game::GAME_FIELDS,
         &physics::PHYSICS,
+        &vehicles::WATER,
         &physics::PHYSICS_FIELDS,
         &input::INPUT,
         &player::NET,
@@ -83,7 +85,16 @@ pub fn namespaces() -> Vec<&'static Namespace<Sim>> {
 /// The API of `mod`, entities and players.
 pub fn members() -> Vec<&'static Namespace<Sim>> {
     let own = [&migration::MOD, &entity::FIELDS, &entity::METHODS, &slots::METHODS, &player::FIELDS, &player::METHODS];
-    [&own, animation::MEMBERS, effects::MEMBERS, weather::MEMBERS, sound::MEMBERS, input::MEMBERS].concat()
+    [
+        &own,
+        animation::MEMBERS,
+        &[&vehicles::METHODS],
+        effects::MEMBERS,
+        weather::MEMBERS,
+        sound::MEMBERS,
+        input::MEMBERS,
+    ]
+    .concat()
 }
 
 /// The option tables and results of the API.
@@ -98,6 +109,7 @@ pub fn records() -> Vec<&'static Record> {
         &contacts::CONTACT,
         &physics::RAY,
         &world::NEAR,
+        &vehicles::WHEEL_STATE,
         &jobs::OPTIONS,
         &console::VARIABLE,
     ];

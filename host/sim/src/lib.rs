@@ -4,6 +4,7 @@
 
 mod animation;
 mod effects;
+mod gear;
 mod graph;
 mod input;
 mod limits;
@@ -22,6 +23,7 @@ mod world;
 
 pub use animation::*;
 pub use effects::*;
+pub use gear::{Buoyancy, Craft, Driving, Gear, Wheel, WheelPose, WheelState};
 pub use graph::{Graph, Task, cause_of};
 pub use input::*;
 pub use limits::{Refused, is_usable};

@@ -174,6 +174,7 @@ impl BodyDef {
             return Err(format!("a `dynamic` or `character` body can be at most {LARGEST_MOVER} m across"));
         }
         self.mass.map_or(Ok(()), |mass| between("mass", mass, 0.0001, 1e9))?;
+        self.gear.iter().try_for_each(|gear| gear.check(self.kind))?;
         between("friction", self.friction, 0.0, 1000.0)?;
         between("restitution", self.restitution, 0.0, 1.0)?;
         between("gravity_scale", self.gravity_scale, -1000.0, 1000.0)

@@ -87,6 +87,8 @@ pub struct BodyDef {
     pub shape: Shape,
     /// Kilograms; `None` derives it from the volume.
     pub mass: Option<f32>,
+    /// Its wheels and buoyancy.
+    pub gear: Option<Arc<crate::Gear>>,
     /// The coefficient of friction.
     pub friction: f32,
     /// How much it bounces, from 0 to 1.

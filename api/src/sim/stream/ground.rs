@@ -106,6 +106,7 @@ impl Sim {
             kind: BodyKind::Static,
             shape: Shape::Heightfield(ground.field.clone()),
             mass: None,
+            gear: None,
             friction: of_class.map_or(0.5, |body| body.friction),
             restitution: of_class.map_or(0.0, |body| body.restitution),
             gravity_scale: 1.0,

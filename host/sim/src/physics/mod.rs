@@ -5,6 +5,7 @@
 
 mod by_id;
 mod cache;
+mod carrying;
 mod census;
 mod character;
 mod contacts;

@@ -89,6 +89,7 @@ pub(super) fn build(
         .restitution_combine_rule(CoefficientCombineRule::Max)
         .sensor(kind == BodyKind::Trigger)
         .collision_groups(InteractionGroups::all().with_memberships(group).with_filter(meets))
+        .solver_groups(super::carrying::solver_groups(def, kind))
         .active_events(ActiveEvents::COLLISION_EVENTS)
         // By default rapier looks only at pairs with a dynamic body, and a trigger would miss a character.
         .active_collision_types(ActiveCollisionTypes::all())

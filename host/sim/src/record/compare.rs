@@ -40,6 +40,7 @@ impl WorldRecord {
             ("next id", ours.last_id != theirs.last_id),
             ("gravity", differ(ours.gravity, theirs.gravity)),
             ("weather", differ(&ours.weather, &theirs.weather)),
+            ("vehicles", differ(&ours.crafts, &theirs.crafts)),
             ("observers", differ(&ours.observers, &theirs.observers)),
             ("ground", ours.ground != theirs.ground),
         ];

@@ -22,6 +22,7 @@ pub(crate) struct Saved {
     pub last_id: u64,
     pub gravity: Vec3,
     pub weather: Weather,
+    pub crafts: std::collections::BTreeMap<EntityId, crate::Craft>,
     pub classes: Vec<Arc<str>>,
     pub states: Vec<Arc<str>>,
     pub bodies: Vec<Arc<BodyDef>>,

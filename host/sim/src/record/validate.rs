@@ -15,6 +15,7 @@ impl Saved {
         require(self.tick < LARGEST_COUNT && self.last_id < LARGEST_COUNT, "the world's counters are too large")?;
         within("gravity", self.gravity, GRAVITY_LIMIT).map_err(|why| why.to_string())?;
         self.weather.check().map_err(|why| format!("in the weather, {why}"))?;
+        self.crafts.values().try_for_each(|craft| craft.check()).map_err(|why| format!("in a vehicle, {why}"))?;
         self.bodies.iter().try_for_each(|body| body.check()).map_err(|why| format!("in a body, {why}"))?;
         self.models.iter().try_for_each(|model| model.check()).map_err(|why| format!("in a model, {why}"))?;
         require(self.entities.is_sorted_by(|a, b| a.id < b.id), "the entities are out of order")?;

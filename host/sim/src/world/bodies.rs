@@ -208,6 +208,7 @@ impl World {
             self.review_animation(slot);
         }
         self.review_socket(slot);
+        self.review_craft(slot);
         self.physics.contacts.doubt(id);
         self.activate(slot);
     }

@@ -43,6 +43,7 @@ impl World {
             last_id: self.last_id,
             gravity: self.gravity(),
             weather: self.weather.clone(),
+            crafts: self.crafts.by_id.clone(),
             classes: self.classes.names.clone(),
             states: self.states.names.clone(),
             bodies: bodies.values,
@@ -120,7 +121,7 @@ impl World {
                 Identity { id, class, state, updated },
                 Motion { position, velocity, settled, previous: position },
                 Turn { orientation, rotation, angular_velocity, previous: orientation },
-                Parts { name: entity.name.clone(), body, model, own_body, own_model, can_switch, reach: 0.0 },
+                Parts { name: entity.name.clone(), body, model, own_body, own_model, can_switch, ..Parts::default() },
             );
             world.flags[slot] |= flag::TURNING;
             world.set_flag(slot, flag::DORMANT, entity.dormant);
@@ -148,6 +149,7 @@ impl World {
         }
 
         world.weather = saved.weather.clone();
+        world.restore_crafts(&saved.crafts, &slots);
         world.physics.set_gravity(saved.gravity);
         world.physics.contacts = Contacts::load(&saved.touches, &saved.doubts);
         let bodies: Vec<_> =

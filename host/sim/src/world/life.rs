@@ -84,7 +84,7 @@ impl World {
             Identity { id, class, state: None, updated: self.tick },
             Motion { position, velocity, settled: position, previous: position },
             Turn { orientation, rotation, angular_velocity: Vec3::ZERO, previous: orientation },
-            Parts { name, body, model, own_body, own_model, can_switch, reach: 0.0 },
+            Parts { name, body, model, own_body, own_model, can_switch, ..Parts::default() },
         );
         self.set_flag(slot, flag::OFFLINE, self.starts_offline(slot));
         self.list(slot);
@@ -121,6 +121,7 @@ impl World {
         for slot in self.destroyed.drain(..) {
             self.slots.set(self.identity[slot].id, None);
             self.links.remove(&slot);
+            self.pools.remove(&self.identity[slot].id);
             self.parts[slot] = self.everyone.usual_parts.clone();
             self.switchboard.scenery.remove(&slot);
             self.free.push(slot);

@@ -8,6 +8,7 @@ mod animations;
 mod bodies;
 mod capture;
 mod columns;
+mod crafts;
 mod family;
 mod grid;
 mod ground;
@@ -21,6 +22,7 @@ mod roster;
 mod sockets;
 mod step;
 mod switching;
+mod water;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -73,6 +75,8 @@ pub struct World {
     links: FxHashMap<Slot, BTreeMap<String, EntityId>>,
     families: Families,
     animations: animations::Animations,
+    crafts: crafts::Crafts,
+    pools: water::Pools,
 
     slots: Directory,
     everyone: Members,
@@ -300,6 +304,7 @@ impl World {
             animation: self.animation(slot).cloned(),
             fields: Vec::new(),
         }));
+        self.publish_wheels(entities);
     }
 
     /// Whether an entity has any of these flags.

@@ -23,6 +23,8 @@ pub(super) struct Parts {
     pub can_switch: [Option<bool>; 2],
     /// How much nearer than its centre it counts as, to an observer. It follows from the rest.
     pub reach: f32,
+    /// Whether its model shows water. That follows from the rest too.
+    pub has_water: bool,
 }
 
 /// The radius of a sphere that holds a shape.
@@ -71,7 +73,8 @@ impl World {
         if usual.identity() == parts.identity() {
             return usual.clone();
         }
-        let parts = Arc::new(Parts { reach: parts.measure(), ..parts });
+        let has_water = parts.model.as_deref().is_some_and(|model| super::water::pools_of(model).next().is_some());
+        let parts = Arc::new(Parts { reach: parts.measure(), has_water, ..parts });
         // An entity's own parts must not outlive it.
         if parts.name.is_none() && !parts.own_body && !parts.own_model {
             *usual = parts.clone();
@@ -115,5 +118,6 @@ impl World {
             self.switchboard.scenery.remove(&slot);
         }
         self.set_flag(slot, flag::WIDE, reach > 0.0);
+        self.note_pools(slot);
     }
 }

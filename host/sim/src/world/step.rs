@@ -113,7 +113,9 @@ impl World {
         }
         self.walk_characters(&mut scratch);
 
+        self.carry_crafts();
         self.run_physics_stage(&mut scratch, beside);
+        self.set_down_crafts();
         self.run_post_physics_stage(&mut scratch);
 
         self.read_bodies(&mut scratch);

@@ -23,7 +23,7 @@ pub fn terrain(side: u32, height: impl Fn(f32, f32) -> f32) -> Shape {
 }
 
 pub fn def(kind: BodyKind, shape: Shape) -> BodyDef {
-    BodyDef { kind, shape, mass: None, friction: 0.5, restitution: 0.0, gravity_scale: 1.0, manual: false }
+    BodyDef { kind, shape, mass: None, gear: None, friction: 0.5, restitution: 0.0, gravity_scale: 1.0, manual: false }
 }
 
 pub fn spawn(world: &mut World, position: Vec3, body: Option<BodyDef>) -> Slot {

@@ -1,0 +1,20 @@
+local check = require("@check")
+
+world.class("thing", {})
+
+check.play(function()
+    local thing = world.spawn("thing")
+    local function refused(text, body)
+        body.kind = body.kind or "dynamic"
+        check.fails(text, function() thing:set_body(body) end)
+    end
+    refused("only a `dynamic` body", { kind = "static", buoyancy = {} })
+    refused("wheel 1: `offset`", { wheels = { {} } })
+    refused("wheel 1: `travel` must be from", { wheels = { { offset = vector.zero, travel = 0 } } })
+    refused("16 wheels", { wheels = table.create(17, { offset = vector.zero }) })
+    refused("did you mean `draft`", { buoyancy = { drafts = 1 } })
+    refused("`draft` must be from", { buoyancy = { draft = 0 } })
+    check.fails("it has no wheels", function() thing:drive_wheels(1, 0) end)
+    thing:set_body({ kind = "dynamic", wheels = { { offset = vector.zero } } })
+    check.fails("`steer` must be from", function() thing:drive_wheels(1, 9) end)
+end)
