@@ -1070,6 +1070,8 @@ function Handle:is_active() end
 ---@field heights? number[][] # A heightfield's rows, from -Z to +Z, each from -X to +X.
 ---@field kind? "static"|"dynamic"|"kinematic"|"character"|"trigger" # How it moves; `static` by default. A character stays upright, moves by its velocity, falls and climbs steps.
 ---@field mass? number # Kilograms; by default 100 for each cubic metre.
+---@field wheels? (Wheel[]|false) # Up to 16 wheels that carry a dynamic body.
+---@field buoyancy? (Buoyancy|false) # Makes a dynamic body float; `{}` will do.
 ---@field friction? number # 0.5 by default.
 ---@field restitution? number # How much it bounces, from 0 (the default) to 1.
 ---@field gravity_scale? number # How much of gravity acts on it; 1 by default.
@@ -1143,6 +1145,29 @@ function Handle:is_active() end
 ---@field radius? number # Of a sphere, capsule, cylinder or cone; 0.5 by default.
 ---@field height? number # Of a capsule, tip to tip, or of a cylinder or cone.
 ---@field heights? number[][] # A heightfield's rows, from -Z to +Z, each from -X to +X.
+
+---A wheel on a spring. It is a ray, and has no solid.
+---@class Wheel
+---@field offset vector # Where its hub is, from the entity, while it bears an even share of the weight.
+---@field radius? number # 0.4 by default.
+---@field travel? number # Metres that the hub can go up, and down; 0.25 by default. Less is stiffer.
+---@field damping? number # At 1, a bounce dies without swinging back; 0.6 by default.
+---@field grip? number # The tyre's friction; 1.2 by default.
+---@field lean? number # How much the tyre tips the body, from 0 to 1 as in nature; 0.3 by default.
+---@field steer? number # Its share of the steering angle, from -1 to 1; 0 by default.
+---@field drive? boolean # Whether the engine turns it; true by default.
+---@field handbrake? boolean # Whether the handbrake locks it; by default, if it does not steer.
+---@field slot? string # The slot or the bone that turns, steers and bounces with it in the picture.
+
+---How a body floats.
+---@class Buoyancy
+---@field draft? number # The share of its hull that is under water at rest; 0.5 by default. Above 1 it sinks.
+---@field size? vector # The box that is its hull; by default the box around the body.
+---@field offset? vector # The centre of a hull that has a `size`.
+---@field drag? number # How fast water slows it: at 1, to a third in about a second; 2 by default.
+---@field forward_drag? number # The same along its Z, where that differs.
+---@field spin_drag? number # The same for turning; 2 by default.
+---@field righting? number # Radians a second, each second, that turn it upright from its side; 0 by default.
 
 ---A point light, or a spot light. It casts no shadow.
 ---@class Light

@@ -224,6 +224,7 @@ globals:
   physics.raycast_many: { args: [{ type: any }, { type: any, required: false }] }
   physics.slide: { args: [{ type: any }, { type: any }, { type: any }, { type: any, required: false }] }
   physics.spherecast: { args: [{ type: any }, { type: any }, { type: any }, { type: any }, { type: any, required: false }] }
+  physics.water_level: { args: [{ type: any }] }
   print: { args: [{ type: "...", required: false }] }
   rawlen: { args: [{ type: any }] }
   require: { args: [{ type: any }] }

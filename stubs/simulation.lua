@@ -284,7 +284,7 @@ function game.load(slot) end
 ---Ends the program, after this tick.
 function game.quit() end
 
----Queries. They see bodies as of the last physics step, spawn or teleport. The laws of the world.
+---Queries. They see bodies as of the last physics step, spawn or teleport. Water. The laws of the world.
 ---@class physicslib
 ---@field gravity vector # Metres a second, each second; 9.81 down in a new game. Top-level code always reads that.
 physics = {}
@@ -338,6 +338,19 @@ function physics.overlap(shape, position, filter) end
 ---@return vector
 ---@return boolean
 function physics.slide(shape, position, motion, filter) end
+
+---Returns the height of the water's surface above or below a position, with its waves: the sea's or that of a
+---`water` slot, whichever is higher. It is `nil` where there is neither, and takes no notice of the ground.
+---
+---```lua
+---events.on("start", function()
+---    weather.sea_level = -2
+---    assert(physics.water_level(vector.zero) == -2)
+---end)
+---```
+---@param position vector
+---@return number?
+function physics.water_level(position) end
 
 ---Players' input. Scripts handle it with `input.on`, or read it with `player:action`.
 ---@class inputlib
@@ -878,7 +891,7 @@ function bit.ror(x, count) end
 ---@return number
 function bit.bswap(x) end
 
----A thing in the world. Beside these it has its own fields, and its class's methods. The methods of an entity that has been destroyed raise an error. The slots of an entity's model. What these leave alone goes on following the class's model. Clips. Waiting for clips. Bones and morph targets. Ragdolls.
+---A thing in the world. Beside these it has its own fields, and its class's methods. The methods of an entity that has been destroyed raise an error. The slots of an entity's model. What these leave alone goes on following the class's model. Clips. Waiting for clips. Bones and morph targets. Ragdolls. Bodies with `wheels` or `buoyancy`.
 ---@class Entity
 ---@field id integer # Its number, which no other entity of this game ever has.
 ---@field class string # The full name of its class.
@@ -1114,6 +1127,28 @@ function Entity:freeze_ragdoll() end
 ---@param fade? number
 function Entity:end_ragdoll(fade) end
 
+---Sets what its wheels do until the next call. `push` and `brake` are in metres a second, each second, as far as the
+---tyres grip; a `push` below 0 reverses. `steer` is in radians, to the left.
+---@param push number
+---@param steer number
+---@param brake? number
+---@param handbrake? boolean
+function Entity:drive_wheels(push, steer, brake, handbrake) end
+
+---Returns the state of one of its wheels, counted from 1; `nil` if it has no such wheel.
+---@param index integer
+---@return WheelState?
+function Entity:get_wheel(index) end
+
+---Returns how many of its wheels are on the ground, and the greatest `skid` among them. It makes no table.
+---@return integer
+---@return number
+function Entity:traction() end
+
+---Returns the share of its hull that is under water, from 0 to 1; 0 for a body with no `buoyancy`.
+---@return number
+function Entity:submersion() end
+
 ---Someone who plays. A player is not an entity, but can hold fields of a script's own. What a player does and is told. What a player does and is told.
 ---@class Player
 ---@field id integer # Their number; the local player's is 1.
@@ -1285,6 +1320,16 @@ function Sound:is_playing() end
 ---@field online? boolean # Only those that are online; with `false`, offline.
 ---@field limit? integer # Only so many, the nearest.
 
+---A wheel, as of the last physics step.
+---@class WheelState
+---@field ground? Entity # What it stands on; `nil` in the air.
+---@field point? vector # Where it touches that.
+---@field normal? vector # The way that the surface faces there.
+---@field lift number # Metres that its hub is above its `offset`.
+---@field steer number # Radians that it is turned to the left.
+---@field speed number # Metres a second at its rim; below 0 in reverse.
+---@field skid number # Metres a second at which its tyre slides.
+
 ---When a job's result arrives.
 ---@class JobOptions
 ---@field delay? number # Seconds of game time until then; by default 0.05, which is three ticks.
@@ -1415,6 +1460,8 @@ function Handle:is_active() end
 ---@field heights? number[][] # A heightfield's rows, from -Z to +Z, each from -X to +X.
 ---@field kind? "static"|"dynamic"|"kinematic"|"character"|"trigger" # How it moves; `static` by default. A character stays upright, moves by its velocity, falls and climbs steps.
 ---@field mass? number # Kilograms; by default 100 for each cubic metre.
+---@field wheels? (Wheel[]|false) # Up to 16 wheels that carry a dynamic body.
+---@field buoyancy? (Buoyancy|false) # Makes a dynamic body float; `{}` will do.
 ---@field friction? number # 0.5 by default.
 ---@field restitution? number # How much it bounces, from 0 (the default) to 1.
 ---@field gravity_scale? number # How much of gravity acts on it; 1 by default.
@@ -1488,6 +1535,29 @@ function Handle:is_active() end
 ---@field radius? number # Of a sphere, capsule, cylinder or cone; 0.5 by default.
 ---@field height? number # Of a capsule, tip to tip, or of a cylinder or cone.
 ---@field heights? number[][] # A heightfield's rows, from -Z to +Z, each from -X to +X.
+
+---A wheel on a spring. It is a ray, and has no solid.
+---@class Wheel
+---@field offset vector # Where its hub is, from the entity, while it bears an even share of the weight.
+---@field radius? number # 0.4 by default.
+---@field travel? number # Metres that the hub can go up, and down; 0.25 by default. Less is stiffer.
+---@field damping? number # At 1, a bounce dies without swinging back; 0.6 by default.
+---@field grip? number # The tyre's friction; 1.2 by default.
+---@field lean? number # How much the tyre tips the body, from 0 to 1 as in nature; 0.3 by default.
+---@field steer? number # Its share of the steering angle, from -1 to 1; 0 by default.
+---@field drive? boolean # Whether the engine turns it; true by default.
+---@field handbrake? boolean # Whether the handbrake locks it; by default, if it does not steer.
+---@field slot? string # The slot or the bone that turns, steers and bounces with it in the picture.
+
+---How a body floats.
+---@class Buoyancy
+---@field draft? number # The share of its hull that is under water at rest; 0.5 by default. Above 1 it sinks.
+---@field size? vector # The box that is its hull; by default the box around the body.
+---@field offset? vector # The centre of a hull that has a `size`.
+---@field drag? number # How fast water slows it: at 1, to a third in about a second; 2 by default.
+---@field forward_drag? number # The same along its Z, where that differs.
+---@field spin_drag? number # The same for turning; 2 by default.
+---@field righting? number # Radians a second, each second, that turn it upright from its side; 0 by default.
 
 ---A point light, or a spot light. It casts no shadow.
 ---@class Light
