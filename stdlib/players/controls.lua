@@ -1,0 +1,184 @@
+-- One tick of a player: from their actions to their entity's `intent` and `aim`, and to what their client is shown.
+
+local interaction = require("@std/interaction")
+local movement = require("@std/movement")
+local orders = require("./orders")
+
+local controls = {}
+
+local ZERO = vector.create(0, 0, 0)
+-- Radians a second of looking by keys: at first, for aiming, and after `TURN_RAMP` seconds.
+local SLOW_TURN, FAST_TURN, TURN_RAMP = 0.35, 2.6, 0.5
+-- Seconds without looking, after which a driver's view goes back to the road.
+local RECENTRE = 1.2
+local PROMPT_TICKS = 6
+
+---Returns what the library keeps for a player. It starts afresh with each mode.
+---@param player Player
+---@return table
+function controls.of(player)
+    if not (player.controls and player:in_context("playing")) then
+        player:set_context("playing", true)
+        local chosen = player.controls and player.controls.chosen
+        player.controls = { locks = {}, owned = {}, turning = 0, idle = 0, chosen = chosen }
+        player.shared.view, player.shared.prompt, player.respawn_position = { zoom = 1 }, nil, nil
+    end
+    return player.controls
+end
+
+---Lets go of an order from the top view.
+---@param state table
+function controls.drop_order(state)
+    if state.order then state.order.search:cancel() end
+    state.order, state.next_order = nil, nil
+end
+
+---Notices that the player's entity has changed, also by a plain `player:possess`.
+---@param player Player
+---@param state table
+function controls.adopt(player, state)
+    local old, new = state.entity, player.entity
+    if old == new then return end
+    state.entity, state.heading, player.shared.prompt = new, nil, nil
+    controls.drop_order(state)
+    if old and old.alive and old.player == player then
+        old.player = nil
+        if old.halt then old:halt() end
+    end
+    if new then new.player = player end
+    events.emit("possessed", player, new, old)
+end
+
+---@param player Player
+---@param state table
+---@param dt number
+---@return vector
+local function look_of(player, state, dt)
+    local keys = player:action("turn")
+    state.turning = keys ~= ZERO and math.min(1, state.turning + dt / TURN_RAMP) or 0
+    local speed = SLOW_TURN + (FAST_TURN - SLOW_TURN) * state.turning
+    return player:action("look") + keys * vector.create(1, 0.6, 0) * speed * dt
+end
+
+---A rider's view turns with the vehicle, and a driver's drifts back to the road.
+---@param entity Entity
+---@param state table
+---@param look vector
+---@param dt number
+---@return vector
+local function ride(entity, state, look, dt)
+    local vehicle = entity.vehicle
+    local heading = movement.rotation_of(vehicle.forward).y
+    local swing = heading - (state.heading or heading)
+    state.heading, state.idle = heading, look == ZERO and state.idle + dt or 0
+    if vehicle.driver == entity and state.idle > RECENTRE and vector.magnitude(vehicle.velocity) > 2 then
+        local gap = (heading - entity.aim.y - swing + math.pi) % (2 * math.pi) - math.pi
+        return vector.create(-swing - gap * 3 * dt, -entity.aim.x * 3 * dt, 0)
+    end
+    return look - vector.create(swing, 0, 0)
+end
+
+---From above, the keys move along the map and the character faces the way that it goes.
+---@param entity Entity
+---@param state table
+---@param move vector
+local function steer_from_above(entity, state, move)
+    local waiting = state.next_order
+    if waiting and (waiting.points or not state.order) then
+        controls.drop_order(state)
+        state.order = waiting
+    end
+    entity.intent.move = ZERO
+    if move ~= ZERO then
+        controls.drop_order(state)
+        local way = vector.create(move.x, 0, -move.y)
+        entity.aim = movement.rotation_of(way)
+        entity:move_toward(way, vector.magnitude(move))
+    elseif state.order and not orders.follow(entity, state.order) then
+        state.order = nil
+    end
+end
+
+---@param player Player
+---@param state table
+---@param entity Entity
+---@param dt number
+local function steer(player, state, entity, dt)
+    local intent, view, move = entity.intent, player.shared.view, player:action("move")
+    intent.sprint, intent.crouch = player:action("sprint"), player:action("crouch")
+    intent.jump = player:action("jump") or player:action("handbrake")
+    intent.fire, intent.alt_fire = player:action("fire"), player:action("alt_fire")
+    intent.reload, intent.use = player:action("reload"), player:action("use")
+    if view.mode == "top" and not entity.vehicle then return steer_from_above(entity, state, move) end
+
+    local look, throttle = look_of(player, state, dt) / view.zoom, player:action("throttle")
+    if entity.vehicle and entity.vehicle.alive and not entity.vehicle.is_mount then
+        look = ride(entity, state, look, dt)
+    else
+        state.heading = nil
+    end
+    if look ~= ZERO then entity.aim = movement.turn(entity.aim, look) end
+    intent.move = throttle ~= 0 and vector.create(move.x, throttle, 0) or move
+    if entity.motor then entity.motor.toward = false end
+end
+
+---@param entity Entity
+---@return number
+local function zoom_of(entity)
+    if entity.zoom then return entity.zoom end
+    local weapon = entity.intent and entity.intent.alt_fire and entity.weapon_def and entity:weapon_def()
+    return weapon and weapon.zoom or 1
+end
+
+---@param player Player
+---@param name string
+---@param is_on boolean
+local function switch(player, name, is_on)
+    if player:in_context(name) ~= is_on then player:set_context(name, is_on) end
+end
+
+---@param player Player
+---@param views string[] Those that the action `view` goes through.
+---@param dt number
+function controls.update(player, views, dt)
+    local state, entity = controls.of(player), player.entity
+    controls.adopt(player, state)
+    if player:pressed("view") and state.chosen ~= "spectator" then
+        state.chosen = views[(table.find(views, state.chosen or views[1]) or 0) % #views + 1]
+    end
+
+    local view, chosen = player.shared.view, state.chosen or views[1]
+    local vehicle = entity and entity.vehicle
+    local is_riding = vehicle and vehicle.alive and not vehicle.is_mount or false
+    if not entity or chosen == "spectator" then
+        view.mode = "spectator"
+    elseif entity.dead then
+        view.mode = "death"
+    else
+        view.mode = is_riding and chosen ~= "top" and "chase" or chosen
+    end
+    view.distance = is_riding and vehicle.camera_distance or nil
+    view.killer = view.mode == "death" and view.killer or nil
+    view.zoom = entity and (view.mode == "first_person" or view.mode == "shoulder") and math.max(1, zoom_of(entity)) or 1
+    view.is_waiting = entity and entity.placing and true or nil
+    switch(player, "driving", is_riding and vehicle.driver == entity)
+    switch(player, "on_foot", not is_riding)
+    switch(player, "top_view", view.mode == "top")
+    if view.mode ~= "top" or view.locked or entity and entity.locked then controls.drop_order(state) end
+
+    if not (entity and entity.intent and entity.aim) then return end
+    if view.locked or view.mode == "spectator" or view.mode == "death" then
+        player.shared.prompt = nil
+        -- Once only, so that a cutscene can then steer it.
+        if not state.is_halted and entity.halt then entity:halt() end
+        state.is_halted = true
+        return
+    end
+    state.is_halted = false
+    steer(player, state, entity, dt)
+    if game.tick % PROMPT_TICKS == 0 and entity.alive and entity.eye then
+        player.shared.prompt = interaction.prompt(entity, player.shared.prompt)
+    end
+end
+
+return controls
