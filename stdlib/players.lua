@@ -3,7 +3,7 @@
 
 local common = require("@std/common")
 local controls = require("./players/controls")
-local humanoid = require("@std/humanoid")
+local humanoid = select(2, pcall(require, "@std/humanoid")) -- TEMPORARY
 local orders = require("./players/orders")
 local placing = require("./players/placing")
 require("@std/character")
@@ -31,7 +31,10 @@ local VIEWS = { first_person = true, shoulder = true, top = true, spectator = tr
 local shared = common.table("players")
 shared.views = shared.views or { "first_person", "shoulder" }
 
-world.class("default_player", { components = { "character", "life" }, model = humanoid.model({}) })
+world.class(
+    "default_player",
+    { components = { "character", "life" }, model = humanoid.model and humanoid.model({}) or { shape = "capsule" } }
+)
 world.class("player_start", { tags = { "player_start" }, properties = { radius = 0 } })
 
 ---@param name any
@@ -62,7 +65,10 @@ function players.spawn(player, class, options)
     local state, given = controls.of(player), options or {}
     local where = given.position or given.area and placing.area(given.area)
     if given.area and not where then
-        error(('no entity has the tag `%s`\nhelp: give one in the level tags = ["%s"]'):format(given.area, given.area), 2)
+        error(
+            ('no entity has the tag `%s`\nhelp: give one in the level tags = ["%s"]'):format(given.area, given.area),
+            2
+        )
     end
     where = where or player.respawn_position or placing.area("player_start") or vector.create(0, 0, 0)
 

@@ -86,7 +86,8 @@ local function follow(rig, view, entity, rotation, dt)
         rig.rotation = vector.create(math.max(-1.4, math.min(0.2, rotation.x - 0.2)), yaw, 0)
     elseif view.mode == "death" then
         local yaw, killer = rig.rotation and rig.rotation.y or rotation.y, view.killer
-        local wanted = killer and killer.alive and movement.rotation_of(killer.position - entity.position).y or yaw + 0.1
+        local wanted = killer and killer.alive and movement.rotation_of(killer.position - entity.position).y
+            or yaw + 0.1
         rig.rotation = vector.create(killer and -0.4 or -0.7, swing(yaw, wanted, 1 - math.exp(-2 * dt)), 0)
     elseif view.mode == "top" then
         pointing.update(rig, entity, view)

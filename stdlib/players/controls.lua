@@ -159,7 +159,8 @@ function controls.update(player, views, dt)
     end
     view.distance = is_riding and vehicle.camera_distance or nil
     view.killer = view.mode == "death" and view.killer or nil
-    view.zoom = entity and (view.mode == "first_person" or view.mode == "shoulder") and math.max(1, zoom_of(entity)) or 1
+    view.zoom = entity and (view.mode == "first_person" or view.mode == "shoulder") and math.max(1, zoom_of(entity))
+        or 1
     view.is_waiting = entity and entity.placing and true or nil
     switch(player, "driving", is_riding and vehicle.driver == entity)
     switch(player, "on_foot", not is_riding)
