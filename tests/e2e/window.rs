@@ -110,3 +110,11 @@ fn window_shows_an_edited_script_and_keeps_the_game() {
     assert_eq!(desktop.probe(), place);
     desktop.close();
 }
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_window_opens_and_plays_on_one_thread() {
+    let sandbox = Sandbox::script("timer.every(0.1, function() print('playing') end)");
+    let server = XServer::start(&sandbox, [480, 270]);
+    assert_eq!(server.play(&sandbox, "m --threads 1 --ticks 6").finish().exits(0).lines(), ["playing"]);
+}

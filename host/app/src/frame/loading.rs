@@ -17,11 +17,14 @@ pub(super) struct LoadingScreen {
     began: Instant,
     /// The length of the bar, which glides after the stage's share.
     share: f32,
+    /// A thread of its own to draw on, since the game may have all the others.
+    pool: Option<rayon::ThreadPool>,
 }
 
 impl Default for LoadingScreen {
     fn default() -> Self {
-        Self { gui: Gui::default(), picture: Picture::new(1, 1), began: Instant::now(), share: 0.0 }
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().ok();
+        Self { gui: Gui::default(), picture: Picture::new(1, 1), began: Instant::now(), share: 0.0, pool }
     }
 }
 
@@ -34,7 +37,7 @@ impl LoadingScreen {
         let (share, seconds) = (self.share, self.began.elapsed().as_secs_f32());
         let caption = words.with(stage.caption, &[("name", stage.subject.clone().into())]);
         self.gui.set_fonts(words.fonts());
-        self.gui.run(&DeviceFrame::default(), &mut self.picture, |ui: &mut egui::Ui| {
+        let show = |ui: &mut egui::Ui| {
             let middle = ui.max_rect().center();
             ui.painter().rect_filled(ui.max_rect().expand(4.0), 0.0, NIGHT);
             emblem(ui, middle - vec2(0.0, 84.0), 46.0, seconds * 2.5);
@@ -44,7 +47,10 @@ impl LoadingScreen {
             ui.painter().rect_filled(bar.with_max_x(bar.left() + bar.width() * share), 2.0, ACCENT);
             let below = Rect::from_center_size(middle + vec2(0.0, 98.0), vec2(560.0, 24.0));
             line(ui, below, Align2::CENTER_CENTER, &caption, 16.0, FAINT);
-        });
+        };
+        if let Some(pool) = &self.pool {
+            pool.install(|| self.gui.run(&DeviceFrame::default(), &mut self.picture, show));
+        }
         &self.picture
     }
 }
