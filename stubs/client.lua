@@ -935,6 +935,9 @@ function Sound:is_playing() end
 ---@class Filter
 ---@field ignore? Entity|Entity[] # Entities to pass through.
 ---@field triggers? boolean # Whether triggers count.
+---@field layers? string|string[] # The only layers that count.
+---@field ignore_layers? string|string[] # Layers to pass through.
+---@field static? boolean # With `true`, only static bodies count.
 
 ---Where a ray met a body.
 ---@class Hit
@@ -942,6 +945,7 @@ function Sound:is_playing() end
 ---@field point vector # Where.
 ---@field normal vector # The way that the surface faces there.
 ---@field distance number # Metres from the ray's origin.
+---@field part? string # The name of the part, if the body has `parts`.
 
 ---How a model is drawn.
 ---@class DrawOptions
@@ -1063,12 +1067,21 @@ function Handle:is_active() end
 
 ---What an entity is to physics.
 ---@class Body
----@field shape? "box"|"sphere"|"capsule"|"cylinder"|"cone"|"heightfield" # The solid, centred on the entity. A box by default.
+---@field shape? "box"|"sphere"|"capsule"|"cylinder"|"cone"|"heightfield"|"convex"|"mesh" # The solid, centred on the entity. A box by default.
 ---@field size? vector # A box, edge to edge; 1 m each way by default. For a heightfield, its extent in X and Z, and in Y a factor on its heights.
 ---@field radius? number # Of a sphere, capsule, cylinder or cone; 0.5 by default.
 ---@field height? number # Of a capsule, tip to tip, or of a cylinder or cone.
 ---@field heights? number[][] # A heightfield's rows, from -Z to +Z, each from -X to +X.
+---@field points? vector[] # 4 to 256 points, from its origin, that a convex shape is wrapped around.
+---@field vertices? vector[] # The corners of a mesh, from its origin.
+---@field triangles? integer[][] # A mesh's triangles, each three places in `vertices`, anticlockwise from outside.
 ---@field kind? "static"|"dynamic"|"kinematic"|"character"|"trigger" # How it moves; `static` by default. A character stays upright, moves by its velocity, falls and climbs steps.
+---@field parts? BodyPart[] # Up to 256 solids that move as one. A `shape` beside them is one more.
+---@field file? string # A glTF model that gives it a `mesh`, or if it must have an inside a `convex` shape.
+---@field scale? number|vector # The stretch of that file.
+---@field layer? string # A name of your choice for its sort of body; `default` by default.
+---@field collides_with? string|string[] # The only layers that it meets.
+---@field passes_through? string|string[] # Layers that it does not meet.
 ---@field mass? number # Kilograms; by default 100 for each cubic metre.
 ---@field wheels? (Wheel[]|false) # Up to 16 wheels that carry a dynamic body.
 ---@field buoyancy? (Buoyancy|false) # Makes a dynamic body float; `{}` will do.
@@ -1077,13 +1090,34 @@ function Handle:is_active() end
 ---@field gravity_scale? number # How much of gravity acts on it; 1 by default.
 ---@field manual? boolean # For a character that a script moves with `physics.slide`: physics leaves its position alone.
 
----What an entity looks like: one slot, a list of `parts`, or both.
----@class Model
----@field shape? "box"|"sphere"|"capsule"|"cylinder"|"cone"|"heightfield" # The solid, centred on the entity. A box by default.
+---One solid of a compound body. It cannot be a heightfield or a mesh.
+---@class BodyPart
+---@field shape? "box"|"sphere"|"capsule"|"cylinder"|"cone"|"heightfield"|"convex"|"mesh" # The solid, centred on the entity. A box by default.
 ---@field size? vector # A box, edge to edge; 1 m each way by default. For a heightfield, its extent in X and Z, and in Y a factor on its heights.
 ---@field radius? number # Of a sphere, capsule, cylinder or cone; 0.5 by default.
 ---@field height? number # Of a capsule, tip to tip, or of a cylinder or cone.
 ---@field heights? number[][] # A heightfield's rows, from -Z to +Z, each from -X to +X.
+---@field points? vector[] # 4 to 256 points, from its origin, that a convex shape is wrapped around.
+---@field vertices? vector[] # The corners of a mesh, from its origin.
+---@field triangles? integer[][] # A mesh's triangles, each three places in `vertices`, anticlockwise from outside.
+---@field file? string # A glTF model, whose convex hull it is.
+---@field scale? number|vector # The stretch of that file.
+---@field name? string # What hits and contacts call it. The model's slot of this name breaks off with it.
+---@field offset? vector # From the entity's position.
+---@field rotation? vector # Pitch, yaw and roll.
+---@field strength? number # The newton seconds of a contact or a blast that break it off. It needs a `name`.
+---@field color? string # Ignored, so that one list can be the `parts` of both a body and a model.
+
+---What an entity looks like: one slot, a list of `parts`, or both.
+---@class Model
+---@field shape? "box"|"sphere"|"capsule"|"cylinder"|"cone"|"heightfield"|"convex"|"mesh" # The solid, centred on the entity. A box by default.
+---@field size? vector # A box, edge to edge; 1 m each way by default. For a heightfield, its extent in X and Z, and in Y a factor on its heights.
+---@field radius? number # Of a sphere, capsule, cylinder or cone; 0.5 by default.
+---@field height? number # Of a capsule, tip to tip, or of a cylinder or cone.
+---@field heights? number[][] # A heightfield's rows, from -Z to +Z, each from -X to +X.
+---@field points? vector[] # 4 to 256 points, from its origin, that a convex shape is wrapped around.
+---@field vertices? vector[] # The corners of a mesh, from its origin.
+---@field triangles? integer[][] # A mesh's triangles, each three places in `vertices`, anticlockwise from outside.
 ---@field file? string # A glTF model, `.glb` or `.gltf`, in place of a shape.
 ---@field light? Light # A light, in place of a shape.
 ---@field emitter? Emitter # A source of particles, in place of a shape.
@@ -1111,11 +1145,14 @@ function Handle:is_active() end
 
 ---One part of a model: a shape, a file, a light, an emitter, fog, water, a sound, or nothing.
 ---@class Slot
----@field shape? "box"|"sphere"|"capsule"|"cylinder"|"cone"|"heightfield" # The solid, centred on the entity. A box by default.
+---@field shape? "box"|"sphere"|"capsule"|"cylinder"|"cone"|"heightfield"|"convex"|"mesh" # The solid, centred on the entity. A box by default.
 ---@field size? vector # A box, edge to edge; 1 m each way by default. For a heightfield, its extent in X and Z, and in Y a factor on its heights.
 ---@field radius? number # Of a sphere, capsule, cylinder or cone; 0.5 by default.
 ---@field height? number # Of a capsule, tip to tip, or of a cylinder or cone.
 ---@field heights? number[][] # A heightfield's rows, from -Z to +Z, each from -X to +X.
+---@field points? vector[] # 4 to 256 points, from its origin, that a convex shape is wrapped around.
+---@field vertices? vector[] # The corners of a mesh, from its origin.
+---@field triangles? integer[][] # A mesh's triangles, each three places in `vertices`, anticlockwise from outside.
 ---@field file? string # A glTF model, `.glb` or `.gltf`, in place of a shape.
 ---@field light? Light # A light, in place of a shape.
 ---@field emitter? Emitter # A source of particles, in place of a shape.
@@ -1137,14 +1174,18 @@ function Handle:is_active() end
 ---@field sway? number # How readily it bends in the wind: about 0.2 for a tree, and 1 for grass.
 ---@field near? number # It is drawn only when the entity is at least this far from the camera.
 ---@field far? number # It is drawn only when the entity is nearer to the camera than this.
+---@field strength? number # Ignored, so that one list can be the `parts` of both a body and a model.
 
 ---A solid. A `Body` will do for one.
 ---@class Shape
----@field shape? "box"|"sphere"|"capsule"|"cylinder"|"cone"|"heightfield" # The solid, centred on the entity. A box by default.
+---@field shape? "box"|"sphere"|"capsule"|"cylinder"|"cone"|"heightfield"|"convex"|"mesh" # The solid, centred on the entity. A box by default.
 ---@field size? vector # A box, edge to edge; 1 m each way by default. For a heightfield, its extent in X and Z, and in Y a factor on its heights.
 ---@field radius? number # Of a sphere, capsule, cylinder or cone; 0.5 by default.
 ---@field height? number # Of a capsule, tip to tip, or of a cylinder or cone.
 ---@field heights? number[][] # A heightfield's rows, from -Z to +Z, each from -X to +X.
+---@field points? vector[] # 4 to 256 points, from its origin, that a convex shape is wrapped around.
+---@field vertices? vector[] # The corners of a mesh, from its origin.
+---@field triangles? integer[][] # A mesh's triangles, each three places in `vertices`, anticlockwise from outside.
 
 ---A wheel on a spring. It is a ray, and has no solid.
 ---@class Wheel

@@ -218,10 +218,13 @@ globals:
   os.setlocale: { removed: true }
   os.time: { args: [{ type: any, required: false }] }
   os.tmpname: { removed: true }
+  physics.explode: { args: [{ type: any }, { type: any }, { type: any, required: false }] }
   physics.gravity: { any: true }
+  physics.joint: { args: [{ type: any }, { type: any }, { type: any, required: false }, { type: any, required: false }] }
   physics.overlap: { args: [{ type: any }, { type: any }, { type: any, required: false }] }
   physics.raycast: { args: [{ type: any }, { type: any }, { type: any }, { type: any, required: false }] }
   physics.raycast_many: { args: [{ type: any }, { type: any, required: false }] }
+  physics.shapecast: { args: [{ type: any }, { type: any }, { type: any }, { type: any }, { type: any, required: false }, { type: any, required: false }] }
   physics.slide: { args: [{ type: any }, { type: any }, { type: any }, { type: any, required: false }] }
   physics.spherecast: { args: [{ type: any }, { type: any }, { type: any }, { type: any }, { type: any, required: false }] }
   physics.water_level: { args: [{ type: any }] }

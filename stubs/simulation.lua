@@ -284,7 +284,7 @@ function game.load(slot) end
 ---Ends the program, after this tick.
 function game.quit() end
 
----Queries. They see bodies as of the last physics step, spawn or teleport. Water. The laws of the world.
+---Queries. They see bodies as of the last physics step, spawn or teleport. Water. Explosions. Joints. The laws of the world.
 ---@class physicslib
 ---@field gravity vector # Metres a second, each second; 9.81 down in a new game. Top-level code always reads that.
 physics = {}
@@ -322,6 +322,26 @@ function physics.raycast(origin, direction, distance, filter) end
 ---@return (Hit|false)[]
 function physics.raycast_many(rays, filter) end
 
+---Returns the first thing that a shape meets as it moves up to 1,000 m, or `nil`. The hit's `distance` is how far
+---it gets. `rotation` turns the shape.
+---@param shape Shape
+---@param origin vector
+---@param direction vector
+---@param distance number
+---@param filter? Filter
+---@param rotation? vector
+---@return Hit?
+function physics.shapecast(shape, origin, direction, distance, filter, rotation) end
+
+---The same for a sphere.
+---@param origin vector
+---@param radius number
+---@param direction vector
+---@param distance number
+---@param filter? Filter
+---@return Hit?
+function physics.spherecast(origin, radius, direction, distance, filter) end
+
 ---Returns, by id, the entities whose bodies touch an upright shape.
 ---@param shape Shape
 ---@param position vector
@@ -351,6 +371,23 @@ function physics.slide(shape, position, motion, filter) end
 ---@param position vector
 ---@return number?
 function physics.water_level(position) end
+
+---Pushes the bodies and ragdolls within a radius, by how exposed and how near each is, and breaks off the parts
+---that are too weak. Returns them nearest first, without terrain and what is wholly covered. It deals no damage.
+---@param center vector
+---@param radius number
+---@param options? ExplosionOptions
+---@return Exposure[]
+function physics.explode(center, radius, options) end
+
+---Joins an entity's body to another's, or with `nil` to the world. Only dynamic bodies are moved by it. It lasts
+---until it breaks, or it or either entity is destroyed.
+---@param kind "fixed"|"ball"|"hinge"|"slider"|"rope"|"spring"
+---@param entity Entity
+---@param other? Entity
+---@param options? JointOptions
+---@return Joint
+function physics.joint(kind, entity, other, options) end
 
 ---Players' input. Scripts handle it with `input.on`, or read it with `player:action`.
 ---@class inputlib
@@ -891,7 +928,7 @@ function bit.ror(x, count) end
 ---@return number
 function bit.bswap(x) end
 
----A thing in the world. Beside these it has its own fields, and its class's methods. The methods of an entity that has been destroyed raise an error. The slots of an entity's model. What these leave alone goes on following the class's model. Clips. Waiting for clips. Bones and morph targets. Ragdolls. Bodies with `wheels` or `buoyancy`.
+---A thing in the world. Beside these it has its own fields, and its class's methods. The methods of an entity that has been destroyed raise an error. The slots of an entity's model. What these leave alone goes on following the class's model. Characters. The parts of a compound body. Joints. Clips. Waiting for clips. Bones and morph targets. Ragdolls. Bodies with `wheels` or `buoyancy`.
 ---@class Entity
 ---@field id integer # Its number, which no other entity of this game ever has.
 ---@field class string # The full name of its class.
@@ -1044,6 +1081,32 @@ function Entity:remove_slot(name) end
 ---@param name string
 ---@return Slot?
 function Entity:get_slot(name) end
+
+---Makes a character's body taller or shorter, and moves its position so that its feet stay where they are. Returns
+---`false`, and changes nothing, if there is no room above it.
+---@param height number
+---@return boolean
+function Entity:set_height(height) end
+
+---Returns the names of the parts that its body still has.
+---@return string[]
+function Entity:part_names() end
+
+---Makes a part of its body a dynamic entity, with the model's slot of that name and what hangs from it. Calls
+---`on_part_break`, and returns the piece.
+---@param name string
+---@param options? BreakOptions
+---@return Entity
+function Entity:break_part(name, options) end
+
+---Makes each part of its body a dynamic entity, destroys it, and returns the pieces.
+---@param options? ShatterOptions
+---@return Entity[]
+function Entity:shatter(options) end
+
+---Returns the joints at either end of which it is, oldest first.
+---@return Joint[]
+function Entity:joints() end
 
 ---Fades to a clip of its model. A loop that already plays goes on, with the new speed, weight and blend, so this can
 ---be called at each tick. A ragdoll ignores it.
@@ -1204,6 +1267,31 @@ function Player:set_context(name, on) end
 ---@return boolean
 function Player:in_context(name) end
 
+---A joint that `physics.joint` has made. Once it is gone, its methods do nothing. Compare handles with `==`.
+---@class Joint
+local Joint = {}
+
+---Changes its limits, length, motor or strength.
+---@param change JointChange
+function Joint:change(change) end
+
+---Returns a hinge's angle, a ball's swing or a slider's travel since it was made; for others, the metres between
+---the anchors. `nil` once it is gone.
+---@return number?
+function Joint:position() end
+
+---Returns what it holds, and what it holds that to.
+---@return Entity?
+---@return Entity?
+function Joint:entities() end
+
+---Returns whether it has neither broken nor been destroyed.
+---@return boolean
+function Joint:is_alive() end
+
+---Ends it. `on_joint_break` is not called.
+function Joint:destroy() end
+
 ---A sound that `sound.play` has started. Once it is over, its methods do nothing.
 ---@class Sound
 local Sound = {}
@@ -1246,6 +1334,8 @@ function Sound:is_playing() end
 ---@field on_offline_update? fun(self: Entity, elapsed: number) # Runs in its turn while it is offline, with the seconds since its last turn, or since it went offline.
 ---@field on_collision? fun(self: Entity, other: Entity, contact: Contact) # Runs when it starts to touch a body.
 ---@field on_clip_end? fun(self: Entity, clip: string, layer: string) # Runs when a clip that does not loop reaches its end. A notify calls `on_NAME` in the same way.
+---@field on_part_break? fun(self: Entity, name: string, piece: Entity) # Runs when a part of its body has broken off.
+---@field on_joint_break? fun(self: Entity, other: Entity?, joint: Joint) # Runs at each end of a joint that its `break_force` has broken.
 ---@field on_trigger_enter? fun(self: Entity, other: Entity) # Runs for a trigger and for what enters it.
 ---@field on_trigger_leave? fun(self: Entity, other: Entity) # Runs for a trigger and for what leaves it.
 ---@field [string] any
@@ -1293,6 +1383,9 @@ function Sound:is_playing() end
 ---@class Filter
 ---@field ignore? Entity|Entity[] # Entities to pass through.
 ---@field triggers? boolean # Whether triggers count.
+---@field layers? string|string[] # The only layers that count.
+---@field ignore_layers? string|string[] # Layers to pass through.
+---@field static? boolean # With `true`, only static bodies count.
 
 ---Where a ray met a body.
 ---@class Hit
@@ -1300,12 +1393,15 @@ function Sound:is_playing() end
 ---@field point vector # Where.
 ---@field normal vector # The way that the surface faces there.
 ---@field distance number # Metres from the ray's origin.
+---@field part? string # The name of the part, if the body has `parts`.
 
 ---Where two bodies met.
 ---@class Contact
 ---@field point vector # Where.
 ---@field normal vector # From the other body toward this one.
 ---@field impulse number # How hard, in newton seconds.
+---@field part? string # The name of the part of this body.
+---@field other_part? string # The name of the part of the other.
 
 ---A ray for `physics.raycast_many`.
 ---@class Ray
@@ -1338,6 +1434,62 @@ function Sound:is_playing() end
 ---@class Variable
 ---@field value any # Its present value.
 ---@field help string # What `help` says of it.
+
+---How a part breaks off.
+---@class BreakOptions
+---@field class? string # The class of what breaks off; by default `std:debris`. Its body and model are replaced.
+
+---How a body falls apart.
+---@class ShatterOptions
+---@field class? string # The class of what breaks off; by default `std:debris`. Its body and model are replaced.
+---@field speed? number # Metres a second at which the pieces fly apart; none by default.
+---@field origin? vector # The point of the world that they fly from; by default the entity's position.
+
+---Where a joint is, and how it behaves. Points and the axis are in the world, as the bodies lie now.
+---@class JointOptions
+---@field anchor? vector # Where it holds the entity; by default at its position.
+---@field other_anchor? vector # Where it holds the other; by default the same point, but for a rope or a spring the other's position.
+---@field axis? vector # What a hinge turns about, a slider moves along, or a ball swings from; up by default.
+---@field min? number|false # The least radians of a hinge, or metres of a slider, from where it was made.
+---@field max? number|false # The greatest. For a ball, the radians that its axis may swing.
+---@field length? number # Of a rope, or of a spring at rest; by default the distance between the anchors.
+---@field stiffness? number|false # Of a spring, in newtons a metre; 1,000 by default. Of a motor with a target, for each kilogram; 100.
+---@field damping? number|false # Of a spring, in newton seconds a metre; 20 by default. For others, how quickly motion dies, each second.
+---@field motor_speed? number|false # Drives a hinge or a slider at so many radians or metres a second.
+---@field motor_target? number|false # Drives it to a position instead.
+---@field motor_force? number|false # The most newton metres or newtons of its motor; no limit by default.
+---@field break_force? number|false # It breaks when its ends are pulled or pushed apart by more newtons.
+---@field collide? boolean # Whether its two bodies collide; by default only those of a rope or a spring.
+
+---What to change about a joint. `false` takes a key away.
+---@class JointChange
+---@field min? number|false # The least radians of a hinge, or metres of a slider, from where it was made.
+---@field max? number|false # The greatest. For a ball, the radians that its axis may swing.
+---@field length? number # Of a rope, or of a spring at rest; by default the distance between the anchors.
+---@field stiffness? number|false # Of a spring, in newtons a metre; 1,000 by default. Of a motor with a target, for each kilogram; 100.
+---@field damping? number|false # Of a spring, in newton seconds a metre; 20 by default. For others, how quickly motion dies, each second.
+---@field motor_speed? number|false # Drives a hinge or a slider at so many radians or metres a second.
+---@field motor_target? number|false # Drives it to a position instead.
+---@field motor_force? number|false # The most newton metres or newtons of its motor; no limit by default.
+---@field break_force? number|false # It breaks when its ends are pulled or pushed apart by more newtons.
+---@field collide? boolean # Whether its two bodies collide; by default only those of a rope or a spring.
+
+---How hard an explosion is, and what it reaches.
+---@class ExplosionOptions
+---@field impulse? number # Newton seconds at its centre, falling evenly to none at its radius; 0 by default.
+---@field max_speed? number # The most metres a second that it adds to anything; 30 by default.
+---@field cover? boolean # With `false`, it goes through walls.
+---@field ignore? Entity|Entity[] # Entities that it neither reaches nor is stopped by.
+---@field layers? string|string[] # The only layers that it reaches. Others still give cover.
+---@field ignore_layers? string|string[] # Layers that it neither reaches nor is stopped by.
+
+---A body that an explosion reached.
+---@class Exposure
+---@field entity Entity # Whose body.
+---@field exposure number # The share of it that nothing covered: above 0, and up to 1.
+---@field distance number # Metres from the centre to its nearest point.
+---@field point vector # That point.
+---@field direction vector # The way that the blast pushes it, of length 1.
 
 ---What drives an action. Keys have names such as `w`, `left_shift`, `mouse_left`, `pad_a` and `ctrl+s`.
 ---@class Action
@@ -1453,12 +1605,21 @@ function Handle:is_active() end
 
 ---What an entity is to physics.
 ---@class Body
----@field shape? "box"|"sphere"|"capsule"|"cylinder"|"cone"|"heightfield" # The solid, centred on the entity. A box by default.
+---@field shape? "box"|"sphere"|"capsule"|"cylinder"|"cone"|"heightfield"|"convex"|"mesh" # The solid, centred on the entity. A box by default.
 ---@field size? vector # A box, edge to edge; 1 m each way by default. For a heightfield, its extent in X and Z, and in Y a factor on its heights.
 ---@field radius? number # Of a sphere, capsule, cylinder or cone; 0.5 by default.
 ---@field height? number # Of a capsule, tip to tip, or of a cylinder or cone.
 ---@field heights? number[][] # A heightfield's rows, from -Z to +Z, each from -X to +X.
+---@field points? vector[] # 4 to 256 points, from its origin, that a convex shape is wrapped around.
+---@field vertices? vector[] # The corners of a mesh, from its origin.
+---@field triangles? integer[][] # A mesh's triangles, each three places in `vertices`, anticlockwise from outside.
 ---@field kind? "static"|"dynamic"|"kinematic"|"character"|"trigger" # How it moves; `static` by default. A character stays upright, moves by its velocity, falls and climbs steps.
+---@field parts? BodyPart[] # Up to 256 solids that move as one. A `shape` beside them is one more.
+---@field file? string # A glTF model that gives it a `mesh`, or if it must have an inside a `convex` shape.
+---@field scale? number|vector # The stretch of that file.
+---@field layer? string # A name of your choice for its sort of body; `default` by default.
+---@field collides_with? string|string[] # The only layers that it meets.
+---@field passes_through? string|string[] # Layers that it does not meet.
 ---@field mass? number # Kilograms; by default 100 for each cubic metre.
 ---@field wheels? (Wheel[]|false) # Up to 16 wheels that carry a dynamic body.
 ---@field buoyancy? (Buoyancy|false) # Makes a dynamic body float; `{}` will do.
@@ -1467,13 +1628,34 @@ function Handle:is_active() end
 ---@field gravity_scale? number # How much of gravity acts on it; 1 by default.
 ---@field manual? boolean # For a character that a script moves with `physics.slide`: physics leaves its position alone.
 
----What an entity looks like: one slot, a list of `parts`, or both.
----@class Model
----@field shape? "box"|"sphere"|"capsule"|"cylinder"|"cone"|"heightfield" # The solid, centred on the entity. A box by default.
+---One solid of a compound body. It cannot be a heightfield or a mesh.
+---@class BodyPart
+---@field shape? "box"|"sphere"|"capsule"|"cylinder"|"cone"|"heightfield"|"convex"|"mesh" # The solid, centred on the entity. A box by default.
 ---@field size? vector # A box, edge to edge; 1 m each way by default. For a heightfield, its extent in X and Z, and in Y a factor on its heights.
 ---@field radius? number # Of a sphere, capsule, cylinder or cone; 0.5 by default.
 ---@field height? number # Of a capsule, tip to tip, or of a cylinder or cone.
 ---@field heights? number[][] # A heightfield's rows, from -Z to +Z, each from -X to +X.
+---@field points? vector[] # 4 to 256 points, from its origin, that a convex shape is wrapped around.
+---@field vertices? vector[] # The corners of a mesh, from its origin.
+---@field triangles? integer[][] # A mesh's triangles, each three places in `vertices`, anticlockwise from outside.
+---@field file? string # A glTF model, whose convex hull it is.
+---@field scale? number|vector # The stretch of that file.
+---@field name? string # What hits and contacts call it. The model's slot of this name breaks off with it.
+---@field offset? vector # From the entity's position.
+---@field rotation? vector # Pitch, yaw and roll.
+---@field strength? number # The newton seconds of a contact or a blast that break it off. It needs a `name`.
+---@field color? string # Ignored, so that one list can be the `parts` of both a body and a model.
+
+---What an entity looks like: one slot, a list of `parts`, or both.
+---@class Model
+---@field shape? "box"|"sphere"|"capsule"|"cylinder"|"cone"|"heightfield"|"convex"|"mesh" # The solid, centred on the entity. A box by default.
+---@field size? vector # A box, edge to edge; 1 m each way by default. For a heightfield, its extent in X and Z, and in Y a factor on its heights.
+---@field radius? number # Of a sphere, capsule, cylinder or cone; 0.5 by default.
+---@field height? number # Of a capsule, tip to tip, or of a cylinder or cone.
+---@field heights? number[][] # A heightfield's rows, from -Z to +Z, each from -X to +X.
+---@field points? vector[] # 4 to 256 points, from its origin, that a convex shape is wrapped around.
+---@field vertices? vector[] # The corners of a mesh, from its origin.
+---@field triangles? integer[][] # A mesh's triangles, each three places in `vertices`, anticlockwise from outside.
 ---@field file? string # A glTF model, `.glb` or `.gltf`, in place of a shape.
 ---@field light? Light # A light, in place of a shape.
 ---@field emitter? Emitter # A source of particles, in place of a shape.
@@ -1501,11 +1683,14 @@ function Handle:is_active() end
 
 ---One part of a model: a shape, a file, a light, an emitter, fog, water, a sound, or nothing.
 ---@class Slot
----@field shape? "box"|"sphere"|"capsule"|"cylinder"|"cone"|"heightfield" # The solid, centred on the entity. A box by default.
+---@field shape? "box"|"sphere"|"capsule"|"cylinder"|"cone"|"heightfield"|"convex"|"mesh" # The solid, centred on the entity. A box by default.
 ---@field size? vector # A box, edge to edge; 1 m each way by default. For a heightfield, its extent in X and Z, and in Y a factor on its heights.
 ---@field radius? number # Of a sphere, capsule, cylinder or cone; 0.5 by default.
 ---@field height? number # Of a capsule, tip to tip, or of a cylinder or cone.
 ---@field heights? number[][] # A heightfield's rows, from -Z to +Z, each from -X to +X.
+---@field points? vector[] # 4 to 256 points, from its origin, that a convex shape is wrapped around.
+---@field vertices? vector[] # The corners of a mesh, from its origin.
+---@field triangles? integer[][] # A mesh's triangles, each three places in `vertices`, anticlockwise from outside.
 ---@field file? string # A glTF model, `.glb` or `.gltf`, in place of a shape.
 ---@field light? Light # A light, in place of a shape.
 ---@field emitter? Emitter # A source of particles, in place of a shape.
@@ -1527,14 +1712,18 @@ function Handle:is_active() end
 ---@field sway? number # How readily it bends in the wind: about 0.2 for a tree, and 1 for grass.
 ---@field near? number # It is drawn only when the entity is at least this far from the camera.
 ---@field far? number # It is drawn only when the entity is nearer to the camera than this.
+---@field strength? number # Ignored, so that one list can be the `parts` of both a body and a model.
 
 ---A solid. A `Body` will do for one.
 ---@class Shape
----@field shape? "box"|"sphere"|"capsule"|"cylinder"|"cone"|"heightfield" # The solid, centred on the entity. A box by default.
+---@field shape? "box"|"sphere"|"capsule"|"cylinder"|"cone"|"heightfield"|"convex"|"mesh" # The solid, centred on the entity. A box by default.
 ---@field size? vector # A box, edge to edge; 1 m each way by default. For a heightfield, its extent in X and Z, and in Y a factor on its heights.
 ---@field radius? number # Of a sphere, capsule, cylinder or cone; 0.5 by default.
 ---@field height? number # Of a capsule, tip to tip, or of a cylinder or cone.
 ---@field heights? number[][] # A heightfield's rows, from -Z to +Z, each from -X to +X.
+---@field points? vector[] # 4 to 256 points, from its origin, that a convex shape is wrapped around.
+---@field vertices? vector[] # The corners of a mesh, from its origin.
+---@field triangles? integer[][] # A mesh's triangles, each three places in `vertices`, anticlockwise from outside.
 
 ---A wheel on a spring. It is a ray, and has no solid.
 ---@class Wheel

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use tidelock_sim::{BodyDef, BodyKind, Heightfield, Model, Shape};
+use tidelock_sim::{BodyDef, Heightfield, Model, Shape};
 
 use crate::declare::{FromLua, Options, Record, Result, Typed};
 use crate::vm::Value;
@@ -11,22 +11,29 @@ use crate::vm::Value;
 macro_rules! with_shape {
     ($($key:expr),* $(,)?) => {
         &[
-            ("shape", "\"box\"|\"sphere\"|\"capsule\"|\"cylinder\"|\"cone\"|\"heightfield\"?", "The solid, centred on the entity. A box by default."),
+            ("shape", "\"box\"|\"sphere\"|\"capsule\"|\"cylinder\"|\"cone\"|\"heightfield\"|\"convex\"|\"mesh\"?", "The solid, centred on the entity. A box by default."),
             ("size", "vector?", "A box, edge to edge; 1 m each way by default. For a heightfield, its extent in X and Z, and in Y a factor on its heights."),
             ("radius", "number?", "Of a sphere, capsule, cylinder or cone; 0.5 by default."),
             ("height", "number?", "Of a capsule, tip to tip, or of a cylinder or cone."),
             ("heights", "number[][]?", "A heightfield's rows, from -Z to +Z, each from -X to +X."),
+            ("points", "vector[]?", "4 to 256 points, from its origin, that a convex shape is wrapped around."),
+            ("vertices", "vector[]?", "The corners of a mesh, from its origin."),
+            ("triangles", "integer[][]?", "A mesh's triangles, each three places in `vertices`, anticlockwise from outside."),
             $($key),*
         ]
     };
 }
 
+mod body;
 mod gear;
 mod model;
 mod paths;
+mod polyhedra;
 
+pub use body::{layer_set, read_body};
 pub use model::{MODEL, SLOT, change_slot, check_slots, has_content, is_solid, overlay_model};
 pub use paths::{Media, paths_in};
+pub use polyhedra::{point, polyhedron_of};
 
 /// The keys of a solid.
 pub static SHAPE: Record = Record { name: "Shape", doc: "A solid. A `Body` will do for one.", keys: with_shape!() };
@@ -41,6 +48,12 @@ pub static BODY: Record = Record {
             "\"static\"|\"dynamic\"|\"kinematic\"|\"character\"|\"trigger\"?",
             "How it moves; `static` by default. A character stays upright, moves by its velocity, falls and climbs steps."
         ),
+        ("parts", "BodyPart[]?", "Up to 256 solids that move as one. A `shape` beside them is one more."),
+        ("file", "string?", "A glTF model that gives it a `mesh`, or if it must have an inside a `convex` shape."),
+        ("scale", "number|vector?", "The stretch of that file."),
+        ("layer", "string?", "A name of your choice for its sort of body; `default` by default."),
+        ("collides_with", "string|string[]?", "The only layers that it meets."),
+        ("passes_through", "string|string[]?", "Layers that it does not meet."),
         ("mass", "number?", "Kilograms; by default 100 for each cubic metre."),
         ("wheels", "(Wheel[]|false)?", "Up to 16 wheels that carry a dynamic body."),
         ("buoyancy", "(Buoyancy|false)?", "Makes a dynamic body float; `{}` will do."),
@@ -72,8 +85,11 @@ fn grid<T: FromLua<()>>(options: &Options, key: &str) -> Result<(Vec<T>, usize)>
 
 /// Reads a solid. What is left out is as in `old`, if that is of the same kind.
 fn shape(options: &Options, old: Option<&Shape>) -> Result<Shape> {
-    let kinds = ["box", "sphere", "capsule", "cylinder", "cone", "heightfield"].map(|kind| (kind, kind));
-    let kind = options.choice("shape", &kinds)?.or(old.map(kind_of)).unwrap_or("box");
+    let kinds =
+        ["box", "sphere", "capsule", "cylinder", "cone", "heightfield", "convex", "mesh"].map(|kind| (kind, kind));
+    let has = |key| options.get::<Value>(key).is_ok_and(|value| !value.is_nil());
+    let implied = || if has("points") { Some("convex") } else { has("vertices").then_some("mesh") };
+    let kind = options.choice("shape", &kinds)?.or_else(implied).or(old.map(kind_of)).unwrap_or("box");
     let old = old.filter(|old| kind_of(old) == kind);
     let round = || -> Result<(f32, f32)> {
         let (radius, height) = old.map_or((None, None), roundness);
@@ -87,6 +103,9 @@ fn shape(options: &Options, old: Option<&Shape>) -> Result<Shape> {
         ("capsule", _) => round().map(|(radius, height)| Shape::Capsule { radius, height })?,
         ("cylinder", _) => round().map(|(radius, height)| Shape::Cylinder { radius, height })?,
         ("cone", _) => round().map(|(radius, height)| Shape::Cone { radius, height })?,
+        ("convex" | "mesh", Some(old)) if implied().is_none() && !has("triangles") => old.clone(),
+        ("convex", _) => polyhedra::convex(options)?,
+        ("mesh", _) => polyhedra::mesh(options)?,
         (_, Some(Shape::Heightfield(old))) if options.get::<Value>("heights")?.is_nil() => {
             let (size, (colors, _)) = (options.get_or("size", old.size)?, grid(options, "colors")?);
             let colors = if colors.is_empty() { old.colors.clone() } else { colors };
@@ -114,6 +133,9 @@ pub fn kind_of(shape: &Shape) -> &'static str {
         Shape::Cylinder { .. } => "cylinder",
         Shape::Cone { .. } => "cone",
         Shape::Heightfield(_) => "heightfield",
+        Shape::Polyhedron(polyhedron) if polyhedron.is_convex() => "convex",
+        Shape::Polyhedron(_) => "mesh",
+        Shape::Compound(_) => "parts",
     }
 }
 
@@ -124,7 +146,7 @@ pub fn roundness(shape: &Shape) -> (Option<f32>, Option<f32>) {
         Shape::Capsule { radius, height } | Shape::Cylinder { radius, height } | Shape::Cone { radius, height } => {
             (Some(radius), Some(height))
         }
-        Shape::Box { .. } | Shape::Heightfield(_) => (None, None),
+        _ => (None, None),
     }
 }
 
@@ -142,34 +164,12 @@ typed!(Shape = SHAPE, BodyDef = BODY, Model = MODEL);
 
 impl<C> FromLua<C> for Shape {
     fn from_lua(_: &C, value: Value) -> Result<Self> {
+        if value.as_table().is_some_and(|table| ["parts", "file"].iter().any(|key| !table.field(key).is_nil())) {
+            return Err("a query's shape cannot have `parts` or a `file`".into());
+        }
         shape(&Options::new(&BODY, value)?, None)
     }
 }
 
-impl<C> FromLua<C> for BodyDef {
-    fn from_lua(_: &C, value: Value) -> Result<Self> {
-        use BodyKind::{Character, Dynamic, Kinematic, Static, Trigger};
-        let options = Options::new(&BODY, value)?;
-        let kinds = [
-            ("static", Static),
-            ("dynamic", Dynamic),
-            ("kinematic", Kinematic),
-            ("character", Character),
-            ("trigger", Trigger),
-        ];
-        let body = BodyDef {
-            kind: options.choice("kind", &kinds)?.unwrap_or(Static),
-            shape: shape(&options, None)?,
-            mass: options.get("mass")?,
-            gear: gear::gear(&options)?,
-            friction: options.get_or("friction", 0.5)?,
-            restitution: options.get_or("restitution", 0.0)?,
-            gravity_scale: options.get_or("gravity_scale", 1.0)?,
-            manual: options.get_or("manual", false)?,
-        };
-        body.check().map(|()| body)
-    }
-}
-
 /// The option tables of both realms.
-pub static RECORDS: &[&Record] = &[&BODY, &MODEL, &SLOT, &SHAPE, &gear::WHEEL, &gear::BUOYANCY];
+pub static RECORDS: &[&Record] = &[&BODY, &body::BODY_PART, &MODEL, &SLOT, &SHAPE, &gear::WHEEL, &gear::BUOYANCY];

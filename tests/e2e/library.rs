@@ -59,6 +59,7 @@ macro_rules! groups {
 }
 
 groups! {
+    bodies
     common
     wheels
 }

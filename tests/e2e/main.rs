@@ -2,6 +2,7 @@
 
 mod animation;
 mod api_fuzz;
+mod body_files;
 mod cameras;
 mod check;
 mod command_line;

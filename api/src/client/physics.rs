@@ -6,6 +6,7 @@ use tidelock_sim::{Cast, Filter};
 use super::Viewer;
 use crate::declare::{Result, namespace};
 use crate::sim::physics::{Hit, hit_table};
+use crate::vm::Value;
 
 /// No cast goes further, so that none loses its precision.
 const FARTHEST: f64 = 1e6;
@@ -16,7 +17,9 @@ impl Viewer {
         let cast = Cast { origin, direction: direction.try_normalize()?, distance, radius };
         let blend = self.time.get().blend;
         let hit = self.probe.borrow_mut().bodies(&self.replica(), blend, cast, &filter.unwrap_or_default())?;
-        Some(Hit(hit_table(&self.vm, hit, self.entity(hit.entity).0.into())))
+        let name = hit.part.and_then(|part| self.replica().entity(hit.entity)?.body.as_ref()?.part(part)?.name.clone());
+        let part = name.map_or(Value::Nil, |name| self.vm.string(&*name));
+        Some(Hit(hit_table(&self.vm, hit, self.entity(hit.entity).0.into(), part)))
     }
 }
 

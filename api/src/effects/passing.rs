@@ -12,6 +12,8 @@ use crate::vm::{Table, Value};
 
 /// The most slots of a model that is shown for a while, and the most bytes of its names and paths.
 const MOST_SLOTS: usize = 64;
+/// In the hulls and meshes of its model.
+const MOST_TRIANGLES: usize = 512;
 const MOST_TEXT: usize = 8192;
 
 const ENTITY: (&str, &str, &str) = ("entity", "Entity?", "An entity that it moves with, and goes with.");
@@ -241,13 +243,17 @@ impl<S: Stage> Request<'_, S> {
         let paths: usize = model.files_mut().map(|path| path.len()).sum();
         let names = model.parts.iter().flat_map(|part| [&part.name, &part.parent]).chain([&model.animation]).flatten();
         let has_terrain = model.parts.iter().any(|part| matches!(part.shape(), Some(Shape::Heightfield(_))));
+        let triangles = |shape: &Shape| if let Shape::Polyhedron(solid) = shape { solid.triangle_count() } else { 0 };
         if model.parts.len() > MOST_SLOTS
             || has_terrain
+            || model.parts.iter().filter_map(|part| part.shape()).map(triangles).sum::<usize>() > MOST_TRIANGLES
             || paths + names.map(|name| name.len()).sum::<usize>() > MOST_TEXT
         {
-            return Err("the model may have 64 slots, 8,192 bytes of names and paths, and no heightfield\n\
+            return Err(
+                "the model may have 64 slots, 512 triangles, 8,192 bytes of names and paths, and no heightfield\n\
                         help: spawn an entity for a larger one"
-                .into());
+                    .into(),
+            );
         }
         let (velocity, spin) = (self.vector("velocity")?, self.vector("spin")?);
         let kind =

@@ -20,7 +20,7 @@ const WHITE: Color = Color([255; 4]);
 
 /// The keys that say what a slot holds.
 const CONTENTS: [&str; 7] = ["shape", "file", "light", "emitter", "fog", "water", "sound"];
-const MEASURES: [&str; 5] = ["size", "radius", "height", "heights", "colors"];
+const MEASURES: [&str; 8] = ["size", "radius", "height", "heights", "colors", "points", "vertices", "triangles"];
 
 macro_rules! with_slot {
     ($($key:expr),* $(,)?) => {
@@ -55,7 +55,11 @@ macro_rules! with_slot {
 pub static SLOT: Record = Record {
     name: "Slot",
     doc: "One part of a model: a shape, a file, a light, an emitter, fog, water, a sound, or nothing.",
-    keys: with_slot!(),
+    keys: with_slot!((
+        "strength",
+        "number?",
+        "Ignored, so that one list can be the `parts` of both a body and a model."
+    )),
 };
 
 /// The keys of a model.
@@ -106,7 +110,7 @@ fn text(table: &Table, options: &Options, key: &str, old: &mut Option<Arc<str>>)
     Ok(())
 }
 
-fn number_or_vector(table: &Table, key: &str, old: Vec3) -> Result<Vec3> {
+pub(super) fn number_or_vector(table: &Table, key: &str, old: Vec3) -> Result<Vec3> {
     match table.field(key) {
         Value::Nil => Ok(old),
         Value::Number(number) => Ok(Vec3::splat(number as f32)),
@@ -184,7 +188,10 @@ pub fn check_slots(model: &Model, slots: impl Iterator<Item = usize>) -> Result 
         return Err("a model has at most 1,024 slots".into());
     }
     if model.parts.iter().filter_map(ModelPart::shape).map(Shape::points).sum::<usize>() > MOST_POINTS {
-        return Err("the heightfields of one model have at most 4,097 by 4,097 points in all".into());
+        return Err(
+            "the heightfields of one model have at most 4,097 by 4,097 points in all, and its meshes 400,000 triangles"
+                .into(),
+        );
     }
     let has_bones = model.parts.iter().any(|part| matches!(part.content, Content::File(_)));
     for at in slots {

@@ -93,6 +93,12 @@ impl Sim {
                 }
                 given.set_field("model", model);
             }
+            if let Some((body, key)) = given.field("body").into_table().zip(keys.get("body")) {
+                given.set_field(
+                    "body",
+                    self.rooted_table(&body, &|name| self.writer_of(key, name).unwrap_or(class.owner)),
+                );
+            }
             properties::merge(&fields, &given, 0);
         }
         fields.set_field("class", Value::Nil);
@@ -206,8 +212,12 @@ impl Sim {
 
     /// Changes a body or a model. For a position or a rotation, returns the move that is due.
     fn follow_built_in(&self, class: &Class, slot: Slot, key: &str, values: [Value; 2]) -> Option<Move> {
-        fn parts<T: FromLua<()> + PartialEq>(values: [Value; 2], of_class: &Option<Arc<T>>) -> [Option<Arc<T>>; 2] {
-            values.map(|value| T::from_lua(&(), value).ok().map(Arc::new).or_else(|| of_class.clone()))
+        fn parts<T: FromLua<Sim> + PartialEq>(
+            sim: &Sim,
+            values: [Value; 2],
+            of_class: &Option<Arc<T>>,
+        ) -> [Option<Arc<T>>; 2] {
+            values.map(|value| T::from_lua(sim, value).ok().map(Arc::new).or_else(|| of_class.clone()))
         }
         let mut world = self.world_mut();
         match key {
@@ -225,11 +235,11 @@ impl Sim {
                 }
             }
             "body" => {
-                let [was, is] = parts::<BodyDef>(values, &class.body);
+                let [was, is] = parts::<BodyDef>(self, values, &class.body);
                 _ = (world.body(slot) == was.as_ref()).then(|| world.set_body(slot, is));
             }
             "model" => {
-                let [was, is] = parts::<Model>(values, &class.model);
+                let [was, is] = parts::<Model>(self, values, &class.model);
                 _ = (world.model(slot) == was.as_ref()).then(|| world.set_model(slot, is));
             }
             _ => {}

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::mem::take;
 use std::time::Duration;
 
-use tidelock_sim::{BodyKind, Content, EntityId, ModelPart, Relief, Slot, World};
+use tidelock_sim::{BodyDef, BodyKind, Content, EntityId, ModelPart, Relief, Slot, World};
 use tidelock_vfs::Problem;
 
 use super::Sim;
@@ -15,6 +15,8 @@ use crate::vm::{Charge, Guard};
 const ENTITY: usize = 400;
 /// Bytes for a body in rapier.
 const BODY: usize = 1200;
+/// Bytes for a joint.
+const JOINT: usize = 800;
 /// Bytes for a name or a link, beside its text.
 const LABEL: usize = 160;
 /// A low time limit for scripts does not stop an ordinary game's physics.
@@ -27,6 +29,7 @@ pub enum Part {
     Model,
     Name,
     Animation,
+    Joints,
     Link(String),
 }
 
@@ -69,17 +72,29 @@ fn bytes_of_slot(part: &ModelPart) -> usize {
     size_of::<ModelPart>() + content + texts.map(|text| text.len()).sum::<usize>()
 }
 
+fn bytes_of_names(body: &BodyDef) -> usize {
+    let layers =
+        body.layers.iter().flat_map(|it| it.meets.only.iter().flatten().chain(&it.meets.except).chain([&it.own]));
+    layers.chain(body.shape.parts().iter().flat_map(|part| &part.name)).map(|name| 32 + name.len()).sum()
+}
+
 fn bytes_of(world: &World, slot: Slot, part: &Part) -> Option<usize> {
     match part {
         // Physics has its own copy of a heightfield, even of a class's.
-        Part::Body if world.is_online(slot) => world.body(slot).map(|body| BODY + 9 * body.shape.points()),
-        Part::Body => world.own_body(slot).map(|body| LABEL + 4 * body.shape.points()),
+        Part::Body if world.is_online(slot) => {
+            world.body(slot).map(|body| BODY + 9 * body.shape.points() + bytes_of_names(body))
+        }
+        Part::Body => world.own_body(slot).map(|body| LABEL + 4 * body.shape.points() + bytes_of_names(body)),
         Part::Model => {
             let model = world.own_model(slot)?;
             let texts = model.clips.iter().chain(&model.animation).map(|text| text.len());
             Some(LABEL + model.parts.iter().map(bytes_of_slot).chain(texts).sum::<usize>())
         }
         Part::Animation => world.animation(slot).map(|animation| animation.bytes()),
+        Part::Joints => {
+            let own = world.ties(slot).filter(|&id| world.tie(id).is_some_and(|tie| tie.entity == world.id(slot)));
+            Some(JOINT * own.count()).filter(|bytes| *bytes > 0)
+        }
         Part::Name => world.name(slot).map(|name| LABEL + name.len()),
         Part::Link(name) => world.linked(slot, name).map(|_| 4 * LABEL + 2 * name.len()),
     }
@@ -87,12 +102,12 @@ fn bytes_of(world: &World, slot: Slot, part: &Part) -> Option<usize> {
 
 impl Sim {
     /// The mod that spawned an entity; if that one is missing, its class's.
-    fn spawner(&self, world: &World, slot: Slot) -> usize {
+    pub(super) fn spawner(&self, world: &World, slot: Slot) -> usize {
         let named = self.table_at(slot).get(&hidden::SPAWNER).to_text().and_then(|id| self.owner_named(&id));
         named.or_else(|| Some(self.classes().get(world.class(slot))?.owner)).unwrap_or(self.mods.len() - 1)
     }
 
-    fn charge_part(&self, world: &World, slot: Slot, part: Part, owner: usize) {
+    pub(super) fn charge_part(&self, world: &World, slot: Slot, part: Part, owner: usize) {
         let parts = &mut self.charges.borrow_mut().parts;
         match bytes_of(world, slot, &part) {
             Some(bytes) => parts.insert((world.id(slot), part), self.vm.guard().ledger.charge(owner, bytes)),
@@ -108,7 +123,7 @@ impl Sim {
     /// Charges a mod for the whole of an entity.
     pub(super) fn charge_entity(&self, world: &World, slot: Slot, owner: usize) {
         let links = world.links(slot).map(|(name, _)| Part::Link(name.into()));
-        let parts = [Part::Body, Part::Model, Part::Name, Part::Animation].into_iter().chain(links);
+        let parts = [Part::Body, Part::Model, Part::Name, Part::Animation, Part::Joints].into_iter().chain(links);
         parts
             .filter(|part| bytes_of(world, slot, part).is_some())
             .for_each(|part| self.charge_part(world, slot, part, owner));

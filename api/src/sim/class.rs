@@ -56,6 +56,16 @@ pub static CLASS: Record = Record {
             "fun(self: Entity, clip: string, layer: string)?",
             "Runs when a clip that does not loop reaches its end. A notify calls `on_NAME` in the same way.",
         ),
+        (
+            "on_part_break",
+            "fun(self: Entity, name: string, piece: Entity)?",
+            "Runs when a part of its body has broken off.",
+        ),
+        (
+            "on_joint_break",
+            "fun(self: Entity, other: Entity?, joint: Joint)?",
+            "Runs at each end of a joint that its `break_force` has broken.",
+        ),
         ("on_trigger_enter", "fun(self: Entity, other: Entity)?", "Runs for a trigger and for what enters it."),
         ("on_trigger_leave", "fun(self: Entity, other: Entity)?", "Runs for a trigger and for what leaves it."),
     ],
@@ -170,7 +180,7 @@ impl Classes {
 type Layers = [(Rc<Layer>, Rc<Layer>)];
 
 /// The strongest layer's value for a key.
-fn last<T: FromLua<()>>(sim: &Sim, layers: &Layers, key: &str) -> Result<Option<T>, Problem> {
+fn last<T: FromLua<Sim>>(sim: &Sim, layers: &Layers, key: &str) -> Result<Option<T>, Problem> {
     layers.iter().try_fold(None, |found, (layer, _)| Ok(layer.read(sim, &layer.def, key)?.or(found)))
 }
 
@@ -182,7 +192,7 @@ pub fn overlay(base: Option<&Table>, over: &Table) -> Table {
 }
 
 /// A body or a model, merged by key. `false` removes what weaker layers gave.
-fn part<T: FromLua<()>>(sim: &Sim, layers: &Layers, key: &str) -> Result<(Option<Table>, Option<Arc<T>>), Problem> {
+fn part<T: FromLua<Sim>>(sim: &Sim, layers: &Layers, key: &str) -> Result<(Option<Table>, Option<Arc<T>>), Problem> {
     let mut merged: Option<(Table, &Layer)> = None;
     for (layer, _) in layers {
         if layer.def.field(key) == Value::Bool(false) {

@@ -15,25 +15,31 @@ pub static CONTACT: Record = Record {
         ("point", "vector", "Where."),
         ("normal", "vector", "From the other body toward this one."),
         ("impulse", "number", "How hard, in newton seconds."),
+        ("part", "string?", "The name of the part of this body."),
+        ("other_part", "string?", "The name of the part of the other."),
     ],
 };
 
 impl Sim {
     pub(super) fn deliver(&self, event: &PhysicsEvent) {
         match *event {
-            PhysicsEvent::Collision { a, b, point, normal, impulse } if self.is_alive(a) && self.is_alive(b) => self
-                .tell_both("on_collision", [a, b].map(|id| (id, self.table_of(id))), |is_first| {
-                    let normal = if is_first { normal } else { -normal };
-                    Some(
-                        self.vm
-                            .record([
-                                ("point", point.into()),
-                                ("normal", normal.into()),
-                                ("impulse", f64::from(impulse).into()),
-                            ])
-                            .into(),
-                    )
-                }),
+            PhysicsEvent::Collision { a, b, point, normal, impulse, parts } if self.is_alive(a) && self.is_alive(b) => {
+                // The first to be told may break its part off.
+                let names = [self.part_name(a, parts[0]), self.part_name(b, parts[1])];
+                self.tell_both("on_collision", [a, b].map(|id| (id, self.table_of(id))), |is_first| {
+                    let contact = self.vm.record([
+                        ("point", point.into()),
+                        ("normal", if is_first { normal } else { -normal }.into()),
+                        ("impulse", f64::from(impulse).into()),
+                    ]);
+                    let keys = if is_first { ["part", "other_part"] } else { ["other_part", "part"] };
+                    let named = keys.into_iter().zip(&names).filter(|(_, name)| !name.is_nil());
+                    named.for_each(|(key, name)| contact.set_field(key, name.clone()));
+                    Some(contact.into())
+                });
+            }
+            PhysicsEvent::Overstrain { entity, part } => self.give_way(entity, part, |_| {}),
+            PhysicsEvent::JointBreak { joint, entity, other } => self.tell_of_broken_joint(joint, entity, other),
             PhysicsEvent::TriggerEnter { trigger, other } => self.cross_trigger(trigger, other, true),
             PhysicsEvent::TriggerLeave { trigger, other } => self.cross_trigger(trigger, other, false),
             _ => {}

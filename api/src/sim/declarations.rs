@@ -59,9 +59,14 @@ impl Layer {
     }
 
     /// Reads a key of this table, or of one within it.
-    pub fn read<T: FromLua<()>>(&self, sim: &Sim, table: &Table, key: &str) -> std::result::Result<Option<T>, Problem> {
+    pub fn read<T: FromLua<Sim>>(
+        &self,
+        sim: &Sim,
+        table: &Table,
+        key: &str,
+    ) -> std::result::Result<Option<T>, Problem> {
         let explain = |why| self.error(sim, key, &format!("`{key}` of {} `{}`: {why}", self.kind.word(), self.name));
-        Option::<T>::from_lua(&(), table.field(key)).map_err(explain)
+        Option::<T>::from_lua(sim, table.field(key)).map_err(explain)
     }
 }
 
@@ -172,6 +177,16 @@ impl Sim {
         Err(format!(
             "{what} can only be declared while mods load\nhelp: move it to the top level of init.lua, or of a file required there"
         ))
+    }
+
+    /// Notes a class of the host's own, which has nothing until mods patch it.
+    pub(super) fn declare_bare_class(&self, name: &str) {
+        let (def, owner) = (self.vm.table(), self.mods.len() - 1);
+        let layer =
+            Rc::new(Layer { kind: Kind::Class, name: name.into(), def, owner, home: "std".into(), place: None });
+        let mut declarations = self.declarations.borrow_mut();
+        declarations.by_name.insert((false, name.into()), layer.clone());
+        declarations.definitions.push(layer);
     }
 
     /// Notes a definition or a patch, and returns its table.

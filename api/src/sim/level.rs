@@ -61,6 +61,16 @@ fn scaled(part: &Table, scale: Vec3, may_have_parts: bool) -> Table {
     copy.set_field("offset", vector("offset", None));
     copy.set_field("radius", radius * f64::from(scale.x.max(scale.z)));
     copy.set_field("height", height * f64::from(scale.y));
+    for key in ["points", "vertices"] {
+        if let Some(points) = part.field(key).as_table() {
+            let moved = |item: Value| crate::parts::point(item.clone()).map_or(item, |point| (point * scale).into());
+            copy.set_field(key, part.vm().list(points.sequence().map(moved)));
+        }
+    }
+    if !part.field("file").is_nil() {
+        let even = part.field("scale").as_number().unwrap_or(1.0) as f32;
+        copy.set_field("scale", vector("scale", Some(Vec3::splat(even))));
+    }
     if let Some(parts) = part.field("parts").as_table().filter(|_| may_have_parts) {
         let parts =
             parts.sequence().map(|part| part.as_table().map_or(part.clone(), |it| scaled(it, scale, false).into()));

@@ -52,7 +52,9 @@ pub fn part_named(key: &Value, value: &Value) -> Option<&'static str> {
 impl Sim {
     /// A copy of the table of a `body` or a `model`, with the keys that the mod `owner` wrote in `over`.
     pub(super) fn vary(&self, part: &str, base: Option<&Table>, over: &Table, owner: usize) -> Table {
-        if part == "model" { overlay_model(base, &self.rooted_table(over, &|_| owner)) } else { overlay(base, over) }
+        let has_paths = part == "model" || ["file", "parts"].iter().any(|key| !over.field(key).is_nil());
+        let over = if has_paths { self.rooted_table(over, &|_| owner) } else { over.clone() };
+        if part == "model" { overlay_model(base, &over) } else { overlay(base, &over) }
     }
 
     /// The table of an entity that has a slot.

@@ -3,6 +3,7 @@
 mod animation;
 mod archetype;
 mod behaviour;
+mod body_files;
 mod burden;
 mod class;
 mod console;
@@ -12,16 +13,19 @@ mod data_faults;
 mod declarations;
 mod effects;
 mod entity;
+mod explosions;
 mod game;
 mod input;
 mod inspect;
 mod jobs;
+mod joints;
 mod level;
 mod life;
 mod load;
 mod migration;
 mod offline;
 pub mod physics;
+mod pieces;
 mod player;
 mod properties;
 mod publish;
@@ -74,6 +78,8 @@ pub fn namespaces() -> Vec<&'static Namespace<Sim>> {
         &game::GAME_FIELDS,
         &physics::PHYSICS,
         &vehicles::WATER,
+        &explosions::FUNCTIONS,
+        &joints::FUNCTIONS,
         &physics::PHYSICS_FIELDS,
         &input::INPUT,
         &player::NET,
@@ -87,6 +93,7 @@ pub fn members() -> Vec<&'static Namespace<Sim>> {
     let own = [&migration::MOD, &entity::FIELDS, &entity::METHODS, &slots::METHODS, &player::FIELDS, &player::METHODS];
     [
         &own,
+        physics::MEMBERS,
         animation::MEMBERS,
         &[&vehicles::METHODS],
         effects::MEMBERS,
@@ -113,7 +120,8 @@ pub fn records() -> Vec<&'static Record> {
         &jobs::OPTIONS,
         &console::VARIABLE,
     ];
-    [&own, input::RECORDS, animation::RECORDS, effects::RECORDS, weather::RECORDS, sound::RECORDS].concat()
+    [&own, physics::RECORDS, input::RECORDS, animation::RECORDS, effects::RECORDS, weather::RECORDS, sound::RECORDS]
+        .concat()
 }
 
 /// How many effects and sounds may wait for the end of a tick. Further ones are dropped, since none could be made out.
@@ -138,6 +146,7 @@ pub struct Sim {
     /// Each entity's table, by slot.
     tables: Seats,
     charges: RefCell<burden::Charges>,
+    file_shapes: RefCell<body_files::Shapes>,
     /// The entity whose position and velocity are plain fields just now.
     lent: Cell<Option<Slot>>,
     lent_fields: [Field; 2],
@@ -216,6 +225,7 @@ impl Sim {
             scheme: RefCell::default(),
             migrations: RefCell::default(),
             dormant: RefCell::default(),
+            file_shapes: RefCell::default(),
             jobs: jobs::Jobs::default(),
             stream: stream::Stream::default(),
             playlist: sound::Playlist::default(),
@@ -233,6 +243,8 @@ impl Sim {
         entity::install(self);
         player::install(self);
         sound::install(self);
+        joints::install(self);
+        self.declare_bare_class(pieces::DEBRIS);
         let warned = RefCell::new(FxHashSet::default());
         let dormant = bind(self, "dormant", move |sim, call| {
             let id = call.upvalue().to_text().unwrap_or_default();

@@ -3,11 +3,26 @@
 use glam::Vec3;
 use tidelock_sim::{Filter, Shape};
 
-use super::Sim;
+use super::burden::Part;
 use super::entity::Entity;
-use crate::declare::{FromLua, Options, Record, Result, Typed, alias, describe, namespace};
+use super::{Sim, explosions, joints, pieces};
+use crate::declare::{FromLua, Namespace, Options, Record, Result, Typed, alias, describe, namespace};
+use crate::parts::layer_set;
 use crate::realm::plain::entity_id;
 use crate::vm::{Table, Value, Vm};
+
+/// The methods of entities and joints that are about bodies.
+pub(super) static MEMBERS: &[&Namespace<Sim>] = &[&METHODS, &pieces::METHODS, &joints::OF_ENTITIES, &joints::METHODS];
+
+/// Their option tables and results.
+pub(super) static RECORDS: &[&Record] = &[
+    &pieces::BREAK,
+    &pieces::SHATTER,
+    &joints::OPTIONS,
+    &joints::CHANGE,
+    &explosions::EXPLOSION,
+    &explosions::EXPOSURE,
+];
 
 /// The keys of a query's options.
 pub static FILTER: Record = Record {
@@ -16,6 +31,9 @@ pub static FILTER: Record = Record {
     keys: &[
         ("ignore", "Entity|Entity[]?", "Entities to pass through."),
         ("triggers", "boolean?", "Whether triggers count."),
+        ("layers", "string|string[]?", "The only layers that count."),
+        ("ignore_layers", "string|string[]?", "Layers to pass through."),
+        ("static", "boolean?", "With `true`, only static bodies count."),
     ],
 };
 
@@ -28,6 +46,7 @@ pub static HIT: Record = Record {
         ("point", "vector", "Where."),
         ("normal", "vector", "The way that the surface faces there."),
         ("distance", "number", "Metres from the ray's origin."),
+        ("part", "string?", "The name of the part, if the body has `parts`."),
     ],
 };
 
@@ -50,18 +69,37 @@ alias!(Rays(Table) = "Ray[]");
 alias!(Hits(Table) = "(Hit|false)[]");
 
 /// A hit as Lua sees it.
-pub fn hit_table(vm: &Vm, hit: tidelock_sim::Hit, entity: Value) -> Table {
-    vm.record([
+pub fn hit_table(vm: &Vm, hit: tidelock_sim::Hit, entity: Value, part: Value) -> Table {
+    let table = vm.record([
         ("entity", entity),
         ("point", hit.point.into()),
         ("normal", hit.normal.into()),
         ("distance", f64::from(hit.distance).into()),
-    ])
+    ]);
+    if !part.is_nil() {
+        table.set_field("part", part);
+    }
+    table
 }
 
 impl Sim {
     fn hit_table(&self, hit: tidelock_sim::Hit) -> Table {
-        hit_table(&self.vm, hit, self.table_of(hit.entity).into())
+        hit_table(&self.vm, hit, self.table_of(hit.entity).into(), self.part_name(hit.entity, hit.part))
+    }
+
+    fn cast_shape(
+        &self,
+        shape: &Shape,
+        place: (Vec3, Vec3),
+        direction: Vec3,
+        distance: f32,
+        filter: Option<Filter>,
+    ) -> Result<Option<Hit>> {
+        if !shape.is_convex() {
+            return Err("a heightfield or a mesh cannot be cast\nhelp: use a `convex` shape".into());
+        }
+        let hit = self.world.borrow().shapecast(shape, place, direction, distance, &filter.unwrap_or_default());
+        Ok(hit.map_err(|why| why.to_string())?.map(|hit| Hit(self.hit_table(hit))))
     }
 }
 
@@ -73,17 +111,26 @@ impl Typed for Filter {
 
 impl<C> FromLua<C> for Filter {
     fn from_lua(_: &C, value: Value) -> Result<Self> {
-        let options = Options::new(&FILTER, value)?;
-        let id = |value: &Value| {
-            let id = value.as_table().and_then(entity_id);
-            id.ok_or_else(|| format!("`ignore`: expected an entity, got {}", describe(value)))
-        };
-        let ignore = match id(&options.get("ignore")?) {
-            Ok(one) => vec![one],
-            Err(_) => options.get_or::<Vec<Value>>("ignore", Vec::new())?.iter().map(id).collect::<Result<_>>()?,
-        };
-        Ok(Filter { ignore, triggers: options.get_or("triggers", false)? })
+        read_filter(&Options::new(&FILTER, value)?)
     }
+}
+
+/// Reads those keys of a filter that an option table has.
+pub fn read_filter(options: &Options) -> Result<Filter> {
+    let id = |value: &Value| {
+        let id = value.as_table().and_then(entity_id);
+        id.ok_or_else(|| format!("`ignore`: expected an entity, got {}", describe(value)))
+    };
+    let ignore = match options.get::<Value>("ignore")?.as_table().and_then(entity_id) {
+        Some(one) => vec![one],
+        None => options.get_or::<Vec<Value>>("ignore", Vec::new())?.iter().map(id).collect::<Result<_>>()?,
+    };
+    Ok(Filter {
+        ignore,
+        triggers: options.get_or("triggers", false)?,
+        layers: layer_set(options, "layers", "ignore_layers")?,
+        only_static: options.get_or("static", false)?,
+    })
 }
 
 namespace!(
@@ -136,6 +183,36 @@ namespace!(
         ))
     }
 
+    /// Returns the first thing that a shape meets as it moves up to 1,000 m, or `nil`. The hit's `distance` is how far
+    /// it gets. `rotation` turns the shape.
+    fn shapecast(
+        sim: &Sim,
+        shape: Shape,
+        origin: Vec3,
+        direction: Vec3,
+        distance: f32,
+        filter: Option<Filter>,
+        rotation: Option<Vec3>,
+    ) -> Result<Option<Hit>> {
+        sim.in_play("`physics.shapecast`")?;
+        sim.cast_shape(&shape, (origin, rotation.unwrap_or_default()), direction, distance, filter)
+    }
+
+    /// The same for a sphere.
+    fn spherecast(
+        sim: &Sim,
+        origin: Vec3,
+        radius: f32,
+        direction: Vec3,
+        distance: f32,
+        filter: Option<Filter>,
+    ) -> Result<Option<Hit>> {
+        sim.in_play("`physics.spherecast`")?;
+        let shape = Shape::Sphere { radius };
+        shape.check()?;
+        sim.cast_shape(&shape, (origin, Vec3::ZERO), direction, distance, filter)
+    }
+
     /// Returns, by id, the entities whose bodies touch an upright shape.
     fn overlap(sim: &Sim, shape: Shape, position: Vec3, filter: Option<Filter>) -> Result<Vec<Entity>> {
         sim.in_play("`physics.overlap`")?;
@@ -151,6 +228,19 @@ namespace!(
         sim.world.borrow().check_query(&shape, position, motion).map_err(|why| why.to_string())?;
         let slide = sim.world.borrow().slide(&shape, position, motion, &filter.unwrap_or_default());
         Ok((slide.position, slide.grounded))
+    }
+);
+
+namespace!(
+    /// Characters.
+    pub static METHODS: Namespace<Sim> = Methods("Entity");
+
+    /// Makes a character's body taller or shorter, and moves its position so that its feet stay where they are. Returns
+    /// `false`, and changes nothing, if there is no room above it.
+    fn set_height(sim: &Sim, this: Entity, height: f32) -> Result<bool> {
+        let result = sim.world_mut().set_height(this.slot, height);
+        sim.charge_change(this.slot, Part::Body);
+        result.map_err(|why| format!("{}: {why}", sim.describe_entity(&this.table)))
     }
 );
 

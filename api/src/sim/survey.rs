@@ -51,8 +51,8 @@ impl Sim {
 
     fn media(&self, layers: &[Rc<Layer>]) -> Vec<(Media, String, Problem)> {
         let mut found = Vec::new();
-        for layer in layers {
-            let Some(model) = layer.def.field("model").into_table() else { continue };
+        for (layer, key) in layers.iter().flat_map(|layer| [(layer, "model"), (layer, "body")]) {
+            let Some(model) = layer.def.field(key).into_table() else { continue };
             let home = self.owner_named(&layer.home).unwrap_or(layer.owner);
             for (media, path) in paths_in(&self.rooted_table(&model, &|_| home)) {
                 let stem = path.rsplit(|c: char| !c.is_alphanumeric() && c != '_').nth(1).unwrap_or("model");

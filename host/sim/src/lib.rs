@@ -17,6 +17,7 @@ mod replica;
 mod shape;
 mod sound;
 mod tick;
+mod tie;
 mod timers;
 mod weather;
 mod world;
@@ -28,17 +29,20 @@ pub use graph::{Graph, Task, cause_of};
 pub use input::*;
 pub use limits::{Refused, is_usable};
 pub use model::{Content, Edit, Model, ModelPart, SlotKeys};
-pub use physics::{Cast, Filter, Hit, PhysicsEvent, Probe, Slide};
+pub use physics::{Cast, Exposure, Filter, Hit, PhysicsEvent, Probe, Slide};
 pub use plain::Plain;
 pub use random::Random;
 pub use record::{Listed, WorldRecord};
 pub use replica::{Cue, EntityId, Message, Replica, ReplicaEntity, ReplicaPlayer};
-pub use shape::{BodyDef, BodyKind, Color, Heightfield, Shape, orientation};
+pub use shape::*;
 pub use sound::*;
 pub use tick::{Scripts, tick};
+pub use tie::{Motor, Tie, TieId, TieKind, Tuning};
 pub use timers::{Schedule, delay_ticks};
 pub use weather::*;
-pub use world::{Borders, ClassId, Life, Relief, Slot, Spawn, StateId, Switching, World};
+pub use world::{
+    Aftermath, Anchors, Borders, ClassId, Explosion, Life, Piece, Relief, Slot, Spawn, StateId, Switching, World,
+};
 
 /// Ticks in a second of game time.
 pub const TICK_RATE: u32 = 60;

@@ -17,8 +17,14 @@ pub(crate) const MOST_QUERY_CELLS: u64 = 250_000;
 /// Each moving entity is measured against each observer at each tick.
 pub(crate) const MOST_OBSERVERS: usize = 256;
 
-const SMALLEST: f32 = 0.001;
-const LARGEST: f32 = 100_000.0;
+pub(crate) const SMALLEST: f32 = 0.001;
+pub(crate) const LARGEST: f32 = 100_000.0;
+/// Kilograms.
+pub(crate) const LIGHTEST: f32 = 0.0001;
+/// Bytes in the name of a part or a layer.
+const LONGEST_NAME: usize = 256;
+/// A triangle, with all that physics and the picture make of it, weighs as much as so many points of terrain.
+const TRIANGLE_POINTS: usize = 40;
 /// The longest side of a dynamic body or a character.
 const LARGEST_MOVER: f32 = 1000.0;
 /// Points along one side of a heightfield.
@@ -48,7 +54,9 @@ pub enum Refused {
     #[error("only living entities can be attached")]
     NotAlive,
     /// A query would take too long.
-    #[error("the shape covers more than {MOST_QUERY_CELLS} cells of terrain; use a smaller one, or a shorter move")]
+    #[error(
+        "the shape covers more than {MOST_QUERY_CELLS} cells of terrain or triangles; use a smaller one, or a shorter move"
+    )]
     TooWide,
     /// There are too many observers.
     #[error("there can be {MOST_OBSERVERS} observers beside the players; remove one first")]
@@ -90,7 +98,11 @@ pub(crate) fn check_parts(body: Option<&BodyDef>, model: Option<&Model>) -> Resu
     body.map_or(Ok(()), BodyDef::check).and(model.map_or(Ok(()), Model::check)).map_err(Refused::Part)
 }
 
-fn between(field: &str, value: f32, least: f32, most: f32) -> Result<(), String> {
+pub(crate) fn check_name(name: &str) -> Result<(), String> {
+    if name.len() <= LONGEST_NAME { Ok(()) } else { Err(format!("a name has at most {LONGEST_NAME} bytes")) }
+}
+
+pub(crate) fn between(field: &str, value: f32, least: f32, most: f32) -> Result<(), String> {
     if (least..=most).contains(&value) {
         return Ok(());
     }
@@ -114,15 +126,21 @@ impl Shape {
                 lengths("radius", &[radius]).and(lengths("height", &[height]))
             }
             Self::Heightfield(ref field) => field.check(),
+            Self::Polyhedron(ref polyhedron) => polyhedron.surface().map(drop).map_err(Clone::clone),
+            Self::Compound(ref compound) => compound.extent().map(drop).map_err(Clone::clone),
         }
     }
 
-    /// How many points it has, if it is a heightfield.
+    /// How many points it has, if it is a heightfield; or else how many would take as much memory.
     pub fn points(&self) -> usize {
-        if let Self::Heightfield(field) = self { field.heights.len() } else { 0 }
+        match self {
+            Self::Heightfield(field) => field.heights.len(),
+            Self::Polyhedron(polyhedron) => TRIANGLE_POINTS * polyhedron.triangle_count(),
+            _ => self.parts().iter().map(|part| 2 * TRIANGLE_POINTS + part.shape.points()).sum(),
+        }
     }
 
-    /// The sides of the box around it; for a heightfield, its `size`.
+    /// The sides of the box around it that is centred on its origin; for a heightfield, its `size`.
     pub fn extent(&self) -> Vec3 {
         match *self {
             Self::Box { size } => size,
@@ -131,6 +149,8 @@ impl Shape {
                 Vec3::new(2.0 * radius, height, 2.0 * radius)
             }
             Self::Heightfield(ref field) => field.size,
+            Self::Polyhedron(ref polyhedron) => polyhedron.surface().map_or(Vec3::ZERO, |surface| surface.extent),
+            Self::Compound(ref compound) => compound.extent().copied().unwrap_or_default(),
         }
     }
 }
@@ -169,11 +189,21 @@ impl BodyDef {
         if matches!(self.shape, Shape::Heightfield(_)) && !matches!(self.kind, BodyKind::Static | BodyKind::Kinematic) {
             return Err("a heightfield has no inside, so its body must be `static` or `kinematic`".into());
         }
+        let is_mesh = matches!(&self.shape, Shape::Polyhedron(polyhedron) if !polyhedron.is_convex());
+        if is_mesh && !matches!(self.kind, BodyKind::Static | BodyKind::Kinematic) {
+            return Err("a mesh has no inside, so its body must be `static` or `kinematic`\n\
+                        help: use `convex`, or several `parts`"
+                .into());
+        }
+        if self.kind == BodyKind::Character && !self.shape.is_convex() {
+            return Err("a `character` cannot have `parts`".into());
+        }
+        self.layers.as_ref().map_or(Ok(()), |layers| layers.check())?;
         let is_mover = matches!(self.kind, BodyKind::Dynamic | BodyKind::Character);
         if is_mover && self.shape.extent().max_element() > LARGEST_MOVER {
             return Err(format!("a `dynamic` or `character` body can be at most {LARGEST_MOVER} m across"));
         }
-        self.mass.map_or(Ok(()), |mass| between("mass", mass, 0.0001, 1e9))?;
+        self.mass.map_or(Ok(()), |mass| between("mass", mass, LIGHTEST, 1e9))?;
         self.gear.iter().try_for_each(|gear| gear.check(self.kind))?;
         between("friction", self.friction, 0.0, 1000.0)?;
         between("restitution", self.restitution, 0.0, 1.0)?;

@@ -1,9 +1,18 @@
 //! What an entity is to physics and to the picture. Saves store these: append variants, never reorder them.
 
-use std::sync::Arc;
+mod compound;
+mod hull;
+mod layers;
+mod polyhedron;
+
+use std::sync::{Arc, OnceLock};
 
 use glam::{EulerRot, Quat, Vec3};
 use serde::{Deserialize, Serialize};
+
+pub use compound::{BodyPart, Compound};
+pub use layers::{LayerSet, Layers};
+pub use polyhedron::{Polyhedron, Surface};
 
 /// Turns pitch, yaw and roll into a rotation. At zero an entity faces -Z; positive pitch looks up, positive yaw left.
 pub fn orientation(rotation: Vec3) -> Quat {
@@ -46,6 +55,54 @@ pub enum Shape {
     },
     /// Terrain.
     Heightfield(Arc<Heightfield>),
+    /// A convex hull or a mesh.
+    Polyhedron(Arc<Polyhedron>),
+    /// Several parts; only for a body.
+    Compound(Arc<Compound>),
+}
+
+impl Shape {
+    /// Whether it is one solid with an inside, and no hollows.
+    pub fn is_convex(&self) -> bool {
+        match self {
+            Self::Heightfield(_) | Self::Compound(_) => false,
+            Self::Polyhedron(polyhedron) => polyhedron.is_convex(),
+            _ => true,
+        }
+    }
+
+    /// Its parts, if it is a compound.
+    pub fn parts(&self) -> &[BodyPart] {
+        if let Self::Compound(compound) = self { compound.parts() } else { &[] }
+    }
+}
+
+/// Something that follows from its holder, and is worked out when it is first needed.
+pub struct Memo<T>(OnceLock<T>);
+
+impl<T> Memo<T> {
+    /// The value, which `make` gives the first time.
+    pub fn get(&self, make: impl FnOnce() -> T) -> &T {
+        self.0.get_or_init(make)
+    }
+}
+
+impl<T> Default for Memo<T> {
+    fn default() -> Self {
+        Self(OnceLock::new())
+    }
+}
+
+impl<T> PartialEq for Memo<T> {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl<T> std::fmt::Debug for Memo<T> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("..")
+    }
 }
 
 /// A grid of heights, at least 2 by 2, centred on its origin in X and Z.
@@ -97,6 +154,30 @@ pub struct BodyDef {
     pub gravity_scale: f32,
     /// A character that a script moves with `physics.slide`: the step leaves its position and velocity alone.
     pub manual: bool,
+    /// `None` for a body of the default layer that meets all.
+    pub layers: Option<Arc<Layers>>,
+}
+
+impl BodyDef {
+    /// A body with the defaults for all else.
+    pub fn new(kind: BodyKind, shape: Shape) -> Self {
+        Self {
+            kind,
+            shape,
+            mass: None,
+            gear: None,
+            friction: 0.5,
+            restitution: 0.0,
+            gravity_scale: 1.0,
+            manual: false,
+            layers: None,
+        }
+    }
+
+    /// Its part of that number, unless that has broken off.
+    pub fn part(&self, number: u16) -> Option<&BodyPart> {
+        self.shape.parts().iter().find(|part| part.number == number)
+    }
 }
 
 /// Red, green, blue and opacity, in sRGB.

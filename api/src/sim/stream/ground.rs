@@ -111,6 +111,7 @@ impl Sim {
             restitution: of_class.map_or(0.0, |body| body.restitution),
             gravity_scale: 1.0,
             manual: false,
+            layers: of_class.and_then(|body| body.layers.clone()),
         };
         // The reader of terrain has the same bounds as the world.
         _ = which[0].then(|| world.set_body(slot, ground.map(body).map(Arc::new)));

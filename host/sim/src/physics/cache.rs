@@ -16,7 +16,7 @@ pub(crate) struct Cache(Box<PhysicsWorld>);
 
 /// The last number counts changes to how we build bodies.
 fn tag() -> String {
-    format!("rapier3d {} 2\n", rapier3d::VERSION)
+    format!("rapier3d {} 3\n", rapier3d::VERSION)
 }
 
 fn seal(world: &[u8], state: &[u8]) -> [u8; 32] {
@@ -91,6 +91,7 @@ impl Physics {
         self.placed = modified.filter(|collider| !is_limb(collider)).map(owner).collect();
         self.cells = rapier.colliders.iter().map(|(_, collider)| load::cells_of(collider)).sum();
         (self.rapier, self.handles, self.limbs) = (*rapier, handles, limbs);
+        self.ties = self.find_ties().collect();
         true
     }
 }

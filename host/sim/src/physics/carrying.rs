@@ -4,7 +4,7 @@ use glam::{Mat3, Vec3};
 use rapier3d::prelude::{Collider, Group, InteractionGroups, Ray};
 
 use super::limbs::is_limb;
-use super::{Physics, owner};
+use super::{Physics, meet, owner};
 use crate::gear::{Footing, Rigid};
 use crate::limits::FORCE_LIMIT;
 use crate::{BodyDef, BodyKind, DT, EntityId};
@@ -68,6 +68,7 @@ impl Physics {
         let admits = |_, collider: &Collider| {
             let other = owner(collider);
             !(other == id || collider.is_sensor() || is_limb(collider) || is_kin(other))
+                && meet(&self.details, id, other)
                 && groups.test(collider.collision_groups())
                 && self.handles.get(&other).is_some_and(|handles| handles.kind != BodyKind::Character)
                 && body_of(collider).is_some_and(|it| !it.is_dynamic() || it.mass() >= own.mass() * LEAST_FOOTING)

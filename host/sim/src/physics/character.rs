@@ -3,23 +3,24 @@
 use glam::Vec3;
 use rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
 use rapier3d::parry::bounding_volume::BoundingVolume;
-use rapier3d::parry::query::QueryDispatcher;
+use rapier3d::parry::query::{QueryDispatcher, ShapeCastOptions};
 use rapier3d::prelude::{Collider, ColliderHandle, QueryPipeline, Ray, Shape as Solid};
 
 use super::cropped::Cropped;
 use super::limbs::is_limb;
-use super::{Filter, Physics, Pose, owner, shapes};
+use super::stride::{Stride, Surroundings};
+use super::{Filter, Physics, Pose, meet, owner, shapes};
 use crate::limits::confine;
 use crate::{BodyKind, DT, EntityId, Shape};
 
 /// The gap that a character keeps. It is within rapier's contact distance, so that collisions are reported.
-const GAP: f32 = 0.01;
+pub(super) const GAP: f32 = 0.01;
 /// Anything this close is touched.
-const REACH: f32 = 0.05;
+pub(super) const REACH: f32 = 0.05;
 /// Radians: 50 degrees.
 const STEEPEST: f32 = 0.8727;
 /// The cosine of [`STEEPEST`].
-const FLATNESS: f32 = 0.6428;
+pub(super) const FLATNESS: f32 = 0.6428;
 /// The highest step, as a share of a character's height.
 const STEP: f32 = 0.25;
 /// Bounds the work of one move.
@@ -48,9 +49,32 @@ struct Touched<'a> {
 }
 
 impl<'a> Touched<'a> {
-    fn between(solid: &dyn Solid, pose: &Pose, collider: &'a Collider) -> Option<Self> {
-        let frame = collider.position();
-        let contact = Cropped.contact(&frame.inv_mul(pose), collider.shape(), solid, REACH).ok()??;
+    /// Each part or triangle counts by itself, so that a wall does not hide the floor of the same body.
+    fn all(solid: &dyn Solid, pose: &Pose, collider: &'a Collider) -> impl Iterator<Item = Self> + use<'a> {
+        let (frame, mut parts) = (collider.position(), Vec::new());
+        let Some(composite) = collider.shape().as_composite_shape() else {
+            return Self::between(solid, pose, collider, (collider.shape(), frame)).into_iter().chain(parts);
+        };
+        for index in composite.bvh().intersect_aabb(&solid.compute_aabb(&frame.inv_mul(pose)).loosened(REACH)) {
+            composite.map_part_at(index, &mut |place, part, _| {
+                parts.extend(Self::between(
+                    solid,
+                    pose,
+                    collider,
+                    (part, &place.map_or(*frame, |place| frame * place)),
+                ));
+            });
+        }
+        None.into_iter().chain(parts)
+    }
+
+    fn between(
+        solid: &dyn Solid,
+        pose: &Pose,
+        collider: &'a Collider,
+        (part, frame): (&dyn Solid, &Pose),
+    ) -> Option<Self> {
+        let contact = Cropped.contact(&frame.inv_mul(pose), part, solid, REACH).ok()??;
         let (point, normal, gap) = (frame * contact.point1, frame.rotation * contact.normal1, contact.dist);
         (point.is_finite() && normal.is_normalized() && gap.is_finite()).then_some(Self {
             collider,
@@ -82,7 +106,7 @@ impl<'a> Walker<'a> {
     fn touched(&'a self, position: Vec3) -> impl Iterator<Item = Touched<'a>> {
         let pose = Pose::from_translation(position);
         let nearby = self.queries.intersect_aabb_conservative(self.solid.compute_aabb(&pose).loosened(REACH));
-        nearby.filter_map(move |(_, collider)| Touched::between(self.solid, &pose, collider))
+        nearby.flat_map(move |(_, collider)| Touched::all(self.solid, &pose, collider))
     }
 
     fn is_grounded(&self, position: Vec3) -> bool {
@@ -154,20 +178,74 @@ impl Physics {
     /// Whether `id` is a character with `other` in its reach.
     pub(super) fn reaches(&self, id: EntityId, other: EntityId) -> bool {
         let [own, other] = [id, other].map(|id| &self.rapier.colliders[self.handles[&id].collider]);
-        self.handles[&id].kind == BodyKind::Character && Touched::between(own.shape(), own.position(), other).is_some()
+        self.handles[&id].kind == BodyKind::Character
+            && Touched::all(own.shape(), own.position(), other).next().is_some()
     }
 
     pub fn slide(&self, shape: &Shape, position: Vec3, motion: Vec3, filter: &Filter) -> Slide {
-        self.with_walker(&*shapes::walking_solid(shape), filter.ignores(), |walker| {
+        let (solid, ignores) = (shapes::walking_solid(shape), filter.ignores());
+        let passes = |id| {
+            let is_static = || self.handles[&id].kind == BodyKind::Static;
+            ignores(id)
+                || !filter.layers.admits(super::layers_of(&self.details, id))
+                || filter.only_static && !is_static()
+        };
+        let stride = solid.as_capsule().map(|capsule| Stride { capsule, from: position, motion, pushes: false });
+        if let Some((end, _)) = stride.and_then(|stride| stride.take(self, &mut Surroundings::default(), passes)) {
+            return Slide { position: confine(end), grounded: true };
+        }
+        self.with_walker(&*solid, passes, |walker| {
             let (position, _) = walker.slide(position, motion);
             Slide { position, grounded: motion.y <= 0.0 && walker.is_grounded(position) }
         })
     }
 
+    /// Whether a character goes through another entity.
+    #[inline]
+    fn passes(&self, id: EntityId, other: EntityId, is_kin: &impl Fn(EntityId) -> bool) -> bool {
+        other == id || is_kin(other) || !meet(&self.details, id, other)
+    }
+
+    /// Moves a character by the short cut, if that serves, and returns where it then stands on the ground.
+    pub fn stride(
+        &mut self,
+        id: EntityId,
+        (from, motion): (Vec3, Vec3),
+        pushes: bool,
+        is_kin: &impl Fn(EntityId) -> bool,
+    ) -> Option<Vec3> {
+        let collider = self.handles[&id].collider;
+        let capsule = &self.rapier.colliders[collider].shape().as_capsule().copied()?;
+        let mut around = std::mem::take(&mut self.surroundings);
+        let taken =
+            Stride { capsule, from, motion, pushes }.take(self, &mut around, |other| self.passes(id, other, is_kin));
+        self.surroundings = around;
+        let (end, ground) = taken?;
+        if self.contacts.are_touching(id, ground) {
+            self.footing.insert(id, ground);
+        }
+        Some(confine(end))
+    }
+
+    /// Whether a character could rise by so many metres from a position.
+    pub fn has_headroom(&self, id: EntityId, position: Vec3, rise: f32, is_kin: &impl Fn(EntityId) -> bool) -> bool {
+        let solid = self.rapier.colliders[self.handles[&id].collider].shape();
+        let options =
+            ShapeCastOptions { stop_at_penetration: false, ..ShapeCastOptions::with_max_time_of_impact(rise) };
+        self.with_walker(
+            solid,
+            |other| self.passes(id, other, is_kin),
+            |walker| {
+                let queries = QueryPipeline { dispatcher: &Cropped, ..walker.queries };
+                queries.cast_shape(&Pose::from_translation(position), Vec3::Y, solid, options).is_none()
+            },
+        )
+    }
+
     /// Where a character's velocity and its platform take it in this step. A ceiling or a crevice ends its rise or fall.
     pub fn walk(&self, id: EntityId, from: Vec3, velocity: &mut Vec3, is_kin: &impl Fn(EntityId) -> bool) -> Vec3 {
         let solid = self.rapier.colliders[self.handles[&id].collider].shape();
-        let passes = |other| other == id || is_kin(other);
+        let passes = |other| self.passes(id, other, is_kin);
         let motion = *velocity * DT;
         let (end, ground) = self.with_walker(solid, passes, |walker| {
             let (end, ground) = walker.slide(from, motion);
@@ -191,7 +269,7 @@ impl Physics {
         let (mut grounded, mut pushes) = (false, Vec::new());
         self.with_walker(
             own.shape(),
-            |other| other == id || is_kin(other),
+            |other| self.passes(id, other, is_kin),
             |walker| {
                 for touched in walker.touched(own.translation()) {
                     grounded = grounded || touched.is_ground();
@@ -200,7 +278,10 @@ impl Physics {
                     if body.is_dynamic() && touched.normal.y.abs() < FLATNESS {
                         let away = -touched.normal.with_y(0.0).normalize();
                         let closing = (velocity - body.linvel()).dot(away);
-                        if velocity.dot(away) > 0.0 && closing > 0.0 {
+                        if velocity.dot(away) > 0.0
+                            && closing > 0.0
+                            && pushes.iter().all(|&(pushed, _)| pushed != handle)
+                        {
                             pushes.push((handle, away * (closing * body.mass()).min(own.mass() * STRENGTH * DT)));
                         }
                     }

@@ -13,8 +13,8 @@ use rapier3d::prelude::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Physics, owner};
-use crate::{BodyKind, EntityId};
+use super::{Physics, is_footing, owner};
+use crate::{BodyKind, EntityId, TieId};
 
 /// What a step has to tell the scripts.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,6 +31,8 @@ pub enum PhysicsEvent {
         normal: Vec3,
         /// How hard, in newton seconds; 0 if neither can be pushed.
         impulse: f32,
+        /// The numbers of the parts of `a` and `b` that met, if they have parts.
+        parts: [Option<u16>; 2],
     },
     /// A dynamic, kinematic or character body entered a trigger.
     TriggerEnter {
@@ -45,6 +47,22 @@ pub enum PhysicsEvent {
         trigger: EntityId,
         /// What left. It may have been destroyed and swept.
         other: EntityId,
+    },
+    /// A part took more than its strength, and is to break off.
+    Overstrain {
+        /// Whose part.
+        entity: EntityId,
+        /// Its number.
+        part: u16,
+    },
+    /// A joint was pulled too hard, and is gone.
+    JointBreak {
+        /// Which.
+        joint: TieId,
+        /// What it held.
+        entity: EntityId,
+        /// What it held that to.
+        other: Option<EntityId>,
     },
 }
 
@@ -87,6 +105,8 @@ pub(crate) struct Contacts {
     told: BTreeMap<(EntityId, EntityId), Touch>,
     /// Pairs to look at after the next step, and whether rapier saw each begin.
     doubts: Mutex<Vec<(Pair, bool)>>,
+    /// The pairs of this step that pressed hard enough to break a part, with their newton seconds.
+    blows: Mutex<Vec<([ColliderHandle; 2], f32)>>,
 }
 
 fn pair(a: EntityId, b: EntityId) -> Pair {
@@ -111,6 +131,7 @@ impl Contacts {
         Self {
             told: touches.iter().flat_map(|&((a, b), touch)| [((a, b), touch), ((b, a), touch)]).collect(),
             doubts: Mutex::new(doubts.iter().map(|&pair| (pair, false)).collect()),
+            blows: Mutex::default(),
         }
     }
 
@@ -126,6 +147,14 @@ impl Contacts {
         for (&(a, b), _) in self.told.range((id, EntityId(0))..=(id, EntityId(u64::MAX))) {
             self.lock().push((pair(a, b), false));
         }
+    }
+
+    pub(super) fn are_touching(&self, a: EntityId, b: EntityId) -> bool {
+        self.told.contains_key(&(a, b))
+    }
+
+    pub(super) fn take_blows(&mut self) -> Vec<([ColliderHandle; 2], f32)> {
+        std::mem::take(self.blows.get_mut().unwrap_or_else(PoisonError::into_inner))
     }
 
     fn lock(&self) -> std::sync::MutexGuard<'_, Vec<(Pair, bool)>> {
@@ -155,7 +184,9 @@ impl EventHandler for Contacts {
         }
     }
 
-    fn handle_contact_force_event(&self, _: f32, _: &RigidBodySet, _: &ColliderSet, _: &ContactPair, _: f32) {}
+    fn handle_contact_force_event(&self, dt: f32, _: &RigidBodySet, _: &ColliderSet, pair: &ContactPair, force: f32) {
+        self.blows.lock().unwrap_or_else(PoisonError::into_inner).push(([pair.collider1, pair.collider2], force * dt));
+    }
 
     fn handle_soft_body_tear_event(&self, _: &SoftBodySet, _: &SoftBodyTearEvent) {}
 }
@@ -172,9 +203,13 @@ impl Physics {
         // Keeps the buffer, and the pairs that are to be looked at again.
         doubts.append(&mut self.contacts.lock());
         *self.contacts.lock() = doubts;
+        self.footing.clear();
     }
 
     fn review(&mut self, pair: Pair, began: bool, party: &impl Fn(EntityId) -> Party) {
+        if is_footing(&self.footing, pair.0, pair.1) {
+            return self.contacts.lock().push((pair, false));
+        }
         let before = self.contacts.told.get(&pair).copied();
         let seen = self.touch(pair);
         // A character's gap wavers as it walks, which must not count as leaving the ground and landing again.
@@ -196,7 +231,13 @@ impl Physics {
         }
         let Some((touch, touching)) = seen.filter(|&(touch, _)| before != Some(touch)) else { return };
         match touch.roles(pair) {
-            None if touching => self.events.extend(self.collision(pair, party)),
+            None if touching => {
+                let collision = self.collision(pair, party);
+                if let Some(PhysicsEvent::Collision { impulse, parts: [Some(_), _] | [_, Some(_)], .. }) = collision {
+                    self.strike([pair.0, pair.1].map(|id| self.handles[&id].collider), impulse);
+                }
+                self.events.extend(collision);
+            }
             Some((trigger, other)) if touching || began => {
                 self.events.push(PhysicsEvent::TriggerEnter { trigger, other });
                 // A fast body can pass right through within the step.
@@ -223,7 +264,7 @@ impl Physics {
         })
     }
 
-    fn contact_pair(&self, a: ColliderHandle, b: ColliderHandle) -> Option<&ContactPair> {
+    pub(super) fn contact_pair(&self, a: ColliderHandle, b: ColliderHandle) -> Option<&ContactPair> {
         let [of_a, of_b] = [a, b].map(|side| self.rapier.narrow_phase.contact_pairs_with(side));
         shared(of_a, of_b, [a, b], |pair| [pair.collider1, pair.collider2])
     }
@@ -233,7 +274,8 @@ impl Physics {
         let pair = self.contact_pair(self.handles[&a].collider, self.handles[&b].collider)?;
         let (manifold, contact) = pair.find_deepest_contact()?;
         let first = &colliders[pair.collider1];
-        let outward = first.position().rotation * manifold.local_n1;
+        let frame = manifold.subshape_pos1().map_or(*first.position(), |place| first.position() * place);
+        let outward = frame.rotation * manifold.local_n1;
         let normal = if owner(first) == b { outward } else { -outward };
 
         // The solver has no impulse for a character, nor for a contact that it saw coming a step early.
@@ -249,7 +291,8 @@ impl Physics {
         let ((velocity_a, lightness_a), (velocity_b, lightness_b)) = (side(a), side(b));
         let to_stop = (velocity_b - velocity_a).dot(normal) / (lightness_a + lightness_b);
         let impulse = [to_stop, pair.total_impulse_magnitude()].into_iter().filter(|part| part.is_finite());
-        let point = first.position() * contact.local_p1;
-        Some(PhysicsEvent::Collision { a, b, point, normal, impulse: impulse.fold(0.0, f32::max) })
+        let point = frame * contact.local_p1;
+        let parts = [a, b].map(|id| self.part_in(id, pair, manifold).map(|part| part.number));
+        Some(PhysicsEvent::Collision { a, b, point, normal, impulse: impulse.fold(0.0, f32::max), parts })
     }
 }

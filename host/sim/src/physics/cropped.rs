@@ -4,6 +4,7 @@
 
 use glam::Vec3;
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
+use rapier3d::parry::query::details::{cast_shapes_composite_shape_shape, contact_composite_shape_shape};
 use rapier3d::parry::query::{
     ClosestPoints, Contact, DefaultQueryDispatcher, NonlinearRigidMotion, QueryDispatcher, ShapeCastHit,
     ShapeCastOptions, ShapeDistance, ShapeIntersection, Unsupported,
@@ -56,6 +57,9 @@ fn cast_on_terrain(
 
 impl QueryDispatcher for Cropped {
     fn contact(&self, pose: &Pose, a: &dyn Shape, b: &dyn Shape, reach: f32) -> Result<Option<Contact>, Unsupported> {
+        if let Some(compound) = a.as_compound() {
+            return Ok(contact_composite_shape_shape(self, pose, compound, b, reach));
+        }
         if let Some((part, centre)) = crop(a, || b.compute_aabb(pose)) {
             let contact =
                 DefaultQueryDispatcher.contact(&(Pose::from_translation(-centre) * *pose), &part, b, reach)?;
@@ -77,6 +81,9 @@ impl QueryDispatcher for Cropped {
     ) -> Result<Option<ShapeCastHit>, Unsupported> {
         if let Some(terrain) = a.as_heightfield() {
             return Ok(cast_on_terrain(pose, velocity, terrain, b, options));
+        }
+        if let Some(compound) = a.as_compound() {
+            return Ok(cast_shapes_composite_shape_shape(self, pose, velocity, compound, b, options));
         }
         let end = Pose::from_translation(velocity * options.max_time_of_impact) * *pose;
         let Some((part, centre)) = crop(a, || b.compute_swept_aabb(pose, &end)) else {

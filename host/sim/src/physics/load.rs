@@ -7,18 +7,19 @@ use std::sync::PoisonError;
 use glam::Vec3;
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::parry::partitioning::TraversalAction;
+use rapier3d::parry::shape::{Shape as Solid, TypedShape};
 use rapier3d::prelude::{Collider, ColliderHandle};
 
 use super::census::Census;
 use super::character::LONGEST_MOVE;
-use super::{Handles, Physics, Pose, owner, shapes};
+use super::{Handles, Physics, Pose, meet, owner, shapes};
 use crate::{BodyKind, DT, EntityId, Shape};
 
 /// Each side of a pair that rapier tests.
 const PAIR: u64 = 1000;
 /// Each side of a pair that it drops at once, such as two static bodies.
 const IDLE_PAIR: u64 = 40;
-/// A cell of terrain under a body.
+/// A cell of terrain under a body, a triangle of a mesh, or a part of a compound.
 const CELL: u64 = 1000;
 /// A body with more neighbours of its own size than this must be deep inside them, which costs the solver more.
 const CROWD: u64 = 32;
@@ -30,6 +31,8 @@ const JOSTLING: u64 = 32_000;
 const WALK: u64 = 4;
 /// A limb, with its joint.
 const LIMB: u64 = 10_000;
+/// A hull with more corners than this costs a cell for each so many.
+const CORNERS: u64 = 32;
 /// The speed to which rapier holds dynamic bodies.
 const FASTEST: f32 = 400.0;
 
@@ -105,14 +108,45 @@ fn swept(bounds: Aabb, motion: Vec3) -> Aabb {
     Aabb::new(bounds.mins + motion.min(Vec3::ZERO), bounds.maxs + motion.max(Vec3::ZERO))
 }
 
-/// How many cells a collider has, if it is terrain.
+/// How many cells a collider has, if it is terrain; or how many others would cost as much.
 pub(super) fn cells_of(collider: &Collider) -> u64 {
-    collider.shape().as_heightfield().map_or(0, |field| (field.nrows() * field.ncols()) as u64)
+    match collider.shape().as_typed_shape() {
+        TypedShape::HeightField(field) => (field.nrows() * field.ncols()) as u64,
+        TypedShape::TriMesh(mesh) => mesh.num_triangles() as u64,
+        TypedShape::Compound(compound) => compound.shapes().iter().map(|(_, part)| 1 + corner_cells(&**part)).sum(),
+        _ => corner_cells(collider.shape()),
+    }
+}
+
+fn corner_cells(solid: &dyn Solid) -> u64 {
+    solid.as_convex_polyhedron().map_or(0, |hull| hull.points().len() as u64 / CORNERS)
+}
+
+/// The same as [`cells_under`] for what is not terrain.
+fn pieces_under(collider: &Collider, bounds: impl FnOnce() -> Aabb, motion: Vec3) -> u64 {
+    let solid = collider.shape();
+    let Some(composite) = solid.as_composite_shape() else { return corner_cells(solid) };
+    let region = swept(bounds(), motion).transform_by(&collider.position().inverse());
+    let parts = solid.as_compound().map_or(&[][..], |compound| compound.shapes());
+    let cells = |index: u32| 1 + parts.get(index as usize).map_or(0, |(_, part)| corner_cells(&**part));
+    composite.bvh().intersect_aabb(&region).map(cells).sum()
+}
+
+/// How many cells two colliders compare. Each part of a compound looks at the other by itself.
+fn cells_between(own: &Collider, bounds: Aabb, other: &Collider, motion: Vec3) -> u64 {
+    let plain = cells_under(other, || bounds, motion) + cells_under(own, || other.compute_aabb(), Vec3::ZERO);
+    let Some(compound) = own.shape().as_compound().filter(|_| cells_of(other) > 0) else { return plain };
+    let near = other.compute_aabb().loosened(motion.length());
+    let parts = compound.aabbs().iter().map(|part| part.transform_by(own.position()));
+    parts
+        .filter(|part| part.intersects(&near))
+        .map(|part| cells_under(other, || part, motion))
+        .fold(plain, u64::saturating_add)
 }
 
 /// How many cells of `terrain` lie under `bounds` as it moves.
 fn cells_under(terrain: &Collider, bounds: impl FnOnce() -> Aabb, motion: Vec3) -> u64 {
-    let Some(field) = terrain.shape().as_heightfield() else { return 0 };
+    let Some(field) = terrain.shape().as_heightfield() else { return pieces_under(terrain, bounds, motion) };
     let frame = terrain.position().inverse();
     let (bounds, motion) = (bounds().transform_by(&frame), frame.rotation * motion);
     let cells = |sides: Vec3| {
@@ -243,12 +277,11 @@ impl Physics {
             let (motion, (passes, crowding)) = (motion_of(kind, velocity), rates(kind));
             let (bounds, mut cost, mut peers) = (own.compute_aabb(), own_cost(kind), 0);
             for (_, other) in queries.intersect_aabb_conservative(swept(bounds, motion)).filter(|hit| hit.0 != handle) {
-                if !own.collision_groups().test(other.collision_groups()) {
+                if !own.collision_groups().test(other.collision_groups()) || !meet(&self.details, id, owner(other)) {
                     cost += IDLE_PAIR;
                     continue;
                 }
-                let cells =
-                    cells_under(other, || bounds, motion) + cells_under(own, || other.compute_aabb(), Vec3::ZERO);
+                let cells = cells_between(own, bounds, other, motion);
                 cost = cost.saturating_add(cells.saturating_mul(passes * CELL)).saturating_add(passes * PAIR);
                 peers += 1;
                 // The crowd is to blame, rather than whatever falls into it.

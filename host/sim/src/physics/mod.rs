@@ -3,6 +3,7 @@
 //! rapier's results depend on the order of calls, and even on a body having been borrowed mutably. So a function here
 //! that is told nothing new must touch nothing.
 
+mod blast;
 mod by_id;
 mod cache;
 mod carrying;
@@ -16,10 +17,14 @@ mod load;
 mod probe;
 mod query;
 mod shapes;
+mod strain;
+mod stride;
+mod ties;
 
 use std::collections::BTreeMap;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
+pub use blast::Exposure;
 pub(crate) use cache::Cache;
 pub use character::Slide;
 pub use contacts::PhysicsEvent;
@@ -28,13 +33,17 @@ use glam::{Quat, Vec3};
 pub use probe::{Cast, Probe};
 pub use query::{Filter, Hit};
 pub(crate) use rapier3d::math::Pose;
+pub(crate) use rapier3d::prelude::SharedShape as Solid;
 use rapier3d::prelude::{
-    Collider, ColliderHandle, PairFilterContext, PhysicsHooks, PhysicsWorld, RigidBody, RigidBodyHandle, RigidBodySet,
-    SolverFlags,
+    Collider, ColliderHandle, ImpulseJointHandle, PairFilterContext, PhysicsHooks, PhysicsWorld, RigidBody,
+    RigidBodyHandle, RigidBodySet, SolverFlags,
 };
 use rustc_hash::FxHashSet;
+pub(crate) use shapes::balance;
+pub(crate) use strain::Strain;
+pub(crate) use ties::End;
 
-use crate::{BodyDef, BodyKind, EntityId};
+use crate::{BodyDef, BodyKind, EntityId, Layers, TieId};
 
 /// A kinematic body that goes further than this in a step jumps there, and flings nothing aside.
 const LONGEST_GLIDE: f32 = 5.0;
@@ -58,9 +67,15 @@ pub(crate) struct Physics {
     rapier: PhysicsWorld,
     handles: by_id::ById<Handles>,
     limbs: BTreeMap<EntityId, limbs::LimbHandles>,
+    ties: BTreeMap<TieId, ImpulseJointHandle>,
+    details: Details,
+    /// For this step, each striding character's ground, if scripts know that they touch. rapier skips those pairs.
+    footing: by_id::ById<EntityId>,
+    surroundings: stride::Surroundings,
+    strains: Vec<Strain>,
     /// The bodies that were added or placed since the last step.
     placed: FxHashSet<EntityId>,
-    /// The cells of all terrain.
+    /// The cells of all terrain, and the like of other shapes.
     cells: u64,
     tally: Mutex<load::Tally>,
     /// Always empty: see `Walker::travel`.
@@ -69,17 +84,43 @@ pub(crate) struct Physics {
     pub events: Vec<PhysicsEvent>,
 }
 
+/// The definitions of those bodies that have layers or parts. A ragdoll keeps its body's.
+type Details = by_id::ById<Arc<BodyDef>>;
+
+fn layers_of(details: &Details, id: EntityId) -> Option<&Layers> {
+    details.get(&id)?.layers.as_deref()
+}
+
+/// Whether two entities' layers let them meet.
+#[inline]
+fn meet(details: &Details, a: EntityId, b: EntityId) -> bool {
+    details.is_empty() || Layers::meet(layers_of(details, a), layers_of(details, b))
+}
+
 fn owner(collider: &Collider) -> EntityId {
     EntityId(collider.user_data as u64)
 }
 
-/// Keeps the bodies of one family from colliding.
-struct Kinship<'a>(&'a (dyn Fn(EntityId, EntityId) -> bool + Sync));
+/// Keeps apart the bodies of one family, and those whose layers do not meet.
+struct Pairing<'a> {
+    related: &'a (dyn Fn(EntityId, EntityId) -> bool + Sync),
+    details: &'a Details,
+    footing: &'a by_id::ById<EntityId>,
+}
 
-impl PhysicsHooks for Kinship<'_> {
+fn is_footing(footing: &by_id::ById<EntityId>, a: EntityId, b: EntityId) -> bool {
+    footing.get(&a) == Some(&b) || footing.get(&b) == Some(&a)
+}
+
+impl PhysicsHooks for Pairing<'_> {
     fn filter_contact_pair(&self, pair: &PairFilterContext) -> Option<SolverFlags> {
-        let related = self.0(owner(&pair.colliders[pair.collider1]), owner(&pair.colliders[pair.collider2]));
-        (!related).then(SolverFlags::default)
+        let [a, b] = [pair.collider1, pair.collider2].map(|side| owner(&pair.colliders[side]));
+        (!is_footing(self.footing, a, b) && !(self.related)(a, b) && meet(self.details, a, b))
+            .then(SolverFlags::default)
+    }
+
+    fn filter_intersection_pair(&self, pair: &PairFilterContext) -> bool {
+        meet(self.details, owner(&pair.colliders[pair.collider1]), owner(&pair.colliders[pair.collider2]))
     }
 }
 
@@ -102,6 +143,14 @@ impl Physics {
         if std::mem::replace(&mut self.rapier.gravity, gravity) != gravity {
             self.rapier.wake_up_all(true);
         }
+    }
+
+    /// Notes the layers and parts of an entity that is in physics, or with `None` forgets them.
+    pub fn describe(&mut self, id: EntityId, def: Option<&Arc<BodyDef>>) {
+        match def.filter(|def| def.layers.is_some() || !def.shape.parts().is_empty()) {
+            Some(def) => self.details.insert(id, def.clone()),
+            None => self.details.remove(&id),
+        };
     }
 
     /// Adds a body that behaves as `kind`, whatever its definition says. Queries see it at once.
@@ -140,6 +189,7 @@ impl Physics {
             self.rapier.bodies[handles.body].set_position(pose, true);
             self.rapier.colliders[handles.collider].set_position(pose);
             self.announce(handles.collider);
+            self.wake_tied(handles.body);
         }
     }
 
@@ -151,6 +201,7 @@ impl Physics {
             self.place(id, pose);
         } else if from != pose {
             self.rapier.bodies[body].set_next_kinematic_position(pose);
+            self.wake_tied(body);
         }
     }
 
@@ -193,7 +244,8 @@ impl Physics {
         // A set costs as much to go over as the most that it ever held.
         self.placed.shrink_to(1024);
         if !self.is_empty() {
-            self.rapier.step_with_events(&Kinship(related), &self.contacts);
+            let pairing = Pairing { related, details: &self.details, footing: &self.footing };
+            self.rapier.step_with_events(&pairing, &self.contacts);
         }
     }
 

@@ -6,6 +6,7 @@ use glam::{Quat, Vec3};
 use rapier3d::parry::query::{Ray, ShapeCastOptions, cast_shapes};
 use rapier3d::parry::shape::{Ball, SharedShape};
 
+use super::query::enter;
 use super::{Filter, Hit, Pose, shapes};
 use crate::{BodyKind, EntityId, Heightfield, Replica, Shape};
 
@@ -38,7 +39,10 @@ impl Probe {
         for entity in &replica.entities {
             let Some(body) = entity.body.as_deref() else { continue };
             let position = entity.previous_position.lerp(entity.position, blend);
-            let is_seen = (filter.triggers || body.kind != BodyKind::Trigger) && !ignores(entity.id);
+            let is_seen = (filter.triggers || body.kind != BodyKind::Trigger)
+                && (!filter.only_static || body.kind == BodyKind::Static)
+                && filter.layers.admits(body.layers.as_deref())
+                && !ignores(entity.id);
             if !is_seen || !cast.comes_near(&body.shape, position) {
                 continue;
             }
@@ -66,18 +70,19 @@ impl Probe {
         if solid.is_convex() && solid.contains_point(&pose, origin) {
             return None;
         }
-        let (distance, normal) = if radius > 0.0 {
+        let (distance, normal, index) = if radius > 0.0 {
             let options =
                 ShapeCastOptions { stop_at_penetration: false, ..ShapeCastOptions::with_max_time_of_impact(distance) };
             let (start, ball) = (Pose::from_translation(origin), Ball::new(radius));
             let hit = cast_shapes(&pose, Vec3::ZERO, &*solid, &start, direction, &ball, options).ok()??;
-            (hit.time_of_impact, turn * hit.normal1)
+            (hit.time_of_impact, turn * hit.normal1, hit.subshape1)
         } else {
-            let hit = solid.cast_ray_and_get_normal(&pose, &Ray::new(origin, direction), distance, true)?;
-            (hit.time_of_impact, hit.normal)
+            let hit = enter(&*solid, &pose, &Ray::new(origin, direction), distance)?;
+            (hit.time_of_impact, hit.normal, hit.subshape)
         };
         let normal = normal.normalize_or(-direction);
-        Some(Hit { entity, point: origin + direction * distance - normal * radius, normal, distance })
+        let part = shape.parts().get(index as usize).map(|part| part.number);
+        Some(Hit { entity, point: origin + direction * distance - normal * radius, normal, distance, part })
     }
 
     fn solid(&mut self, shape: &Shape) -> Option<SharedShape> {

@@ -1,14 +1,15 @@
 //! Our definitions as rapier's shapes, bodies and colliders. All have passed their checks.
 
-use rapier3d::parry::shape::HeightFieldFlags;
+use glam::Vec3;
+use rapier3d::parry::shape::{HeightFieldFlags, TriMeshFlags};
 use rapier3d::parry::utils::Array2;
 use rapier3d::prelude::{
-    ActiveCollisionTypes, ActiveEvents, ActiveHooks, CoefficientCombineRule, ColliderBuilder, Group, InteractionGroups,
-    RigidBody, RigidBodyBuilder, SharedShape,
+    ActiveCollisionTypes, ActiveEvents, ActiveHooks, CoefficientCombineRule, Collider, ColliderBuilder, Group,
+    InteractionGroups, MassProperties, RigidBody, RigidBodyBuilder, SharedShape,
 };
 
 use super::BodyState;
-use crate::{BodyDef, BodyKind, Heightfield, Limb, Shape};
+use crate::{BodyDef, BodyKind, DT, Heightfield, Limb, Polyhedron, Shape};
 
 /// Kilograms a cubic metre, for a body with no mass given. It makes a person-sized capsule weigh about 80 kg.
 const DENSITY: f32 = 100.0;
@@ -22,6 +23,8 @@ const MOVERS: Group = Group::GROUP_2;
 const TRIGGERS: Group = Group::GROUP_3;
 const WALKERS: Group = Group::GROUP_4;
 const LIMBS: Group = Group::GROUP_5;
+/// Only a mark: it is in no filter that lacks `SCENERY`.
+const STATIC: Group = Group::GROUP_6;
 
 pub(super) fn solid(shape: &Shape) -> SharedShape {
     match *shape {
@@ -31,7 +34,36 @@ pub(super) fn solid(shape: &Shape) -> SharedShape {
         Shape::Cylinder { radius, height } => SharedShape::cylinder(height / 2.0, radius),
         Shape::Cone { radius, height } => SharedShape::cone(height / 2.0, radius),
         Shape::Heightfield(ref field) => terrain(field),
+        Shape::Polyhedron(ref polyhedron) => polyhedron.solid.get(|| faceted(polyhedron)).clone(),
+        Shape::Compound(ref compound) => {
+            let parts = || compound.parts().iter().map(|part| (part.place().into(), solid(&part.shape))).collect();
+            compound.solid.get(|| SharedShape::compound(parts())).clone()
+        }
     }
+}
+
+fn faceted(polyhedron: &Polyhedron) -> SharedShape {
+    let Ok(surface) = polyhedron.surface() else { return SharedShape::ball(0.5) };
+    let (points, half) = (surface.points.clone(), surface.extent / 2.0);
+    let made = if polyhedron.is_convex() {
+        SharedShape::convex_mesh(points, &surface.triangles)
+    } else {
+        SharedShape::trimesh_with_flags(points, surface.triangles.clone(), TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED)
+            .ok()
+    };
+    // parry merges faces that are nearly in one plane, and may be left with too few.
+    let made = made.filter(|made| made.as_convex_polyhedron().is_none_or(|hull| !hull.faces().is_empty()));
+    made.unwrap_or_else(|| SharedShape::cuboid(half.x, half.y, half.z))
+}
+
+/// The volume and the centre of mass of a convex or compound shape.
+pub(crate) fn balance(shape: &Shape) -> (f32, Vec3) {
+    let properties = solid(shape).mass_properties(1.0);
+    (properties.mass().max(f32::MIN_POSITIVE), properties.local_com)
+}
+
+pub(super) fn is_static(collider: &Collider) -> bool {
+    collider.collision_groups().memberships.contains(STATIC)
 }
 
 /// A character's solid. Flat round bases stick to large boxes, so cylinders and cones walk as capsules.
@@ -72,18 +104,25 @@ pub(super) fn build(
             .gravity_scale(def.gravity_scale)
             .ccd_enabled(def.shape.extent().max_element() <= BULLET_SIZE),
     };
+    let is_mesh = matches!(&def.shape, Shape::Polyhedron(polyhedron) if !polyhedron.is_convex());
     // A trigger does not report the ground that it stands on, or another trigger.
     let (group, meets) = match kind {
-        BodyKind::Static => (SCENERY, MOVERS | WALKERS | LIMBS),
+        BodyKind::Static => (SCENERY | STATIC, MOVERS | WALKERS | LIMBS),
+        // Two meshes could take the product of their triangles to compare.
+        _ if is_mesh => (SCENERY, MOVERS | WALKERS | LIMBS),
         BodyKind::Trigger => (TRIGGERS, MOVERS | WALKERS),
         BodyKind::Character => (WALKERS, Group::ALL),
         _ => (MOVERS, Group::ALL),
     };
     // The filter keeps kin apart. It also stops rapier from reusing a pair's last result over a short move, which
     // would hide a slow character's arrival at a wall.
-    let is_filtered = attached || kind == BodyKind::Character;
+    let hooks = match def.layers {
+        Some(_) => ActiveHooks::FILTER_CONTACT_PAIRS | ActiveHooks::FILTER_INTERSECTION_PAIR,
+        None if attached || kind == BodyKind::Character => ActiveHooks::FILTER_CONTACT_PAIRS,
+        None => ActiveHooks::empty(),
+    };
     let shape = if kind == BodyKind::Character { walking_solid(&def.shape) } else { solid(&def.shape) };
-    let collider = ColliderBuilder::new(shape)
+    let mut collider = ColliderBuilder::new(shape)
         .friction(def.friction)
         .restitution(def.restitution)
         .restitution_combine_rule(CoefficientCombineRule::Max)
@@ -93,8 +132,18 @@ pub(super) fn build(
         .active_events(ActiveEvents::COLLISION_EVENTS)
         // By default rapier looks only at pairs with a dynamic body, and a trigger would miss a character.
         .active_collision_types(ActiveCollisionTypes::all())
-        .active_hooks(if is_filtered { ActiveHooks::FILTER_CONTACT_PAIRS } else { ActiveHooks::empty() });
-    (body, if let Some(mass) = def.mass { collider.mass(mass) } else { collider.density(DENSITY) })
+        .active_hooks(hooks);
+    if let Some(weakest) = def.shape.parts().iter().filter_map(|part| part.strength).reduce(f32::min) {
+        collider = collider.active_events(ActiveEvents::COLLISION_EVENTS | ActiveEvents::CONTACT_FORCE_EVENTS);
+        collider = collider.contact_force_event_threshold(weakest / DT);
+    }
+    let collider = match def.mass {
+        // An open mesh has no volume to speak of, and nothing moves it.
+        _ if is_mesh => collider.mass_properties(MassProperties::new(Vec3::ZERO, 1.0, Vec3::ONE)),
+        Some(mass) => collider.mass(mass),
+        None => collider.density(DENSITY),
+    };
+    (body, collider)
 }
 
 /// A limb meets neither triggers nor characters, and the filter keeps it from its own family.

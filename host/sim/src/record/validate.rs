@@ -5,7 +5,7 @@ use glam::Quat;
 use super::{EntityRecord, Saved};
 use crate::limits::{FORCE_LIMIT, GRAVITY_LIMIT, MOST_OBSERVERS, usable, within};
 use crate::world::{Observers, Regime};
-use crate::{EntityId, Refused};
+use crate::{EntityId, Refused, Tie};
 
 /// Ticks and ids must stay exact as Lua numbers.
 const LARGEST_COUNT: u64 = 1 << 52;
@@ -25,6 +25,7 @@ impl Saved {
         let mut pairs = self.touches.iter().map(|(pair, _)| pair).chain(&self.doubts);
         require(pairs.all(|&(a, b)| a < b && self.was_issued(a) && self.was_issued(b)), "a contact names no entity")?;
         self.validate_observers()?;
+        self.validate_ties()?;
         require(self.ground.sector_size.is_none_or(|size| size.is_finite() && size > 0.0), "its sectors have no size")?;
         self.validate_families()
     }
@@ -36,6 +37,18 @@ impl Saved {
         let is_any_offline = self.entities.iter().any(|entity| entity.offline);
         require(*regime != Regime::Unobserved || !is_any_offline, "an entity is offline before the first observer")?;
         players.values().try_for_each(|&(_, place)| usable("observer", place).map(drop)).map_err(|why| why.to_string())
+    }
+
+    fn validate_ties(&self) -> Result<(), String> {
+        require(self.last_tie < LARGEST_COUNT && self.ties.len() <= Tie::MOST, "there are too many joints")?;
+        require(self.ties.is_sorted_by(|a, b| a.0 < b.0), "the joints are out of order")?;
+        self.ties.iter().try_for_each(|(id, tie)| {
+            let exists = |end| self.entities.binary_search_by_key(&end, |entity| entity.id).is_ok();
+            require((1..=self.last_tie).contains(&id.0), "its id was never given out")
+                .and(require(tie.ends().all(exists), "an end is missing"))
+                .and(tie.check())
+                .map_err(|why| format!("joint {}: {why}", id.0))
+        })
     }
 
     fn was_issued(&self, id: EntityId) -> bool {

@@ -6,7 +6,7 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 use super::columns::flag;
-use crate::limits::{FORCE_LIMIT, GRAVITY_LIMIT, MOST_QUERY_CELLS, check_parts, confine, usable, within};
+use crate::limits::{FORCE_LIMIT, GRAVITY_LIMIT, MOST_QUERY_CELLS, between, check_parts, confine, usable, within};
 use crate::physics::Pose;
 use crate::{
     BodyDef, BodyKind, ClassId, EntityId, Filter, Hit, Model, PhysicsEvent, Refused, Shape, Slide, Slot, World,
@@ -15,6 +15,8 @@ use crate::{
 
 /// Fewer are not worth waking a thread for.
 const RAYS_FOR_A_THREAD: usize = 64;
+/// Metres that a shape can be cast.
+const LONGEST_CAST: f32 = 1000.0;
 
 impl World {
     /// An entity's body.
@@ -137,6 +139,49 @@ impl World {
         rays.par_iter().with_min_len(RAYS_FOR_A_THREAD).map(cast).collect()
     }
 
+    /// The first body that a convex shape meets as it moves. A shape that is not, or fails its check, meets none.
+    pub fn shapecast(
+        &self,
+        shape: &Shape,
+        (origin, rotation): (Vec3, Vec3),
+        direction: Vec3,
+        distance: f32,
+        filter: &Filter,
+    ) -> Result<Option<Hit>, Refused> {
+        between("distance", distance, 0.0, LONGEST_CAST).map_err(Refused::Part)?;
+        let pose = Pose::from_parts(usable("origin", origin)?, orientation(usable("rotation", rotation)?));
+        let Some(direction) = direction.try_normalize().filter(|_| is_probe(shape)) else { return Ok(None) };
+        self.check_query(shape, origin, direction * distance)?;
+        Ok(self.physics.shapecast(shape, pose, direction, distance, filter))
+    }
+
+    /// Makes a character taller or shorter, with its feet where they are. Returns false if there is no room for that.
+    pub fn set_height(&mut self, slot: Slot, height: f32) -> Result<bool, Refused> {
+        let refusal =
+            || Refused::Part("only a `character` that is a capsule, a cylinder or a box has a height to set".into());
+        let old = self.body(slot).filter(|body| body.kind == BodyKind::Character).ok_or_else(refusal)?;
+        let shape = match old.shape {
+            Shape::Capsule { radius, .. } => Shape::Capsule { radius, height },
+            Shape::Cylinder { radius, .. } => Shape::Cylinder { radius, height },
+            Shape::Box { size } => Shape::Box { size: size.with_y(height) },
+            _ => return Err(refusal()),
+        };
+        let (id, rise, body) = (self.id(slot), height - old.shape.extent().y, BodyDef { shape, ..BodyDef::clone(old) });
+        check_parts(Some(&body), None)?;
+        let is_kin = |other| self.families.related(&self.slots, id, other);
+        let is_walking = self.acting_kind(slot) == Some(BodyKind::Character);
+        if rise > 0.0 && is_walking && !self.physics.has_headroom(id, self.position(slot), rise, &is_kin) {
+            return Ok(false);
+        }
+        if rise != 0.0 {
+            self.set_position(slot, self.position(slot) + Vec3::Y * rise / 2.0)?;
+            self.motion[slot].previous.y += rise / 2.0;
+            self.change_parts(slot, |parts| (parts.body, parts.own_body) = (Some(Arc::new(body)), true));
+            self.rebuild_body(slot);
+        }
+        Ok(true)
+    }
+
     /// Refuses an [`overlap`](Self::overlap) or a [`slide`](Self::slide) that would take too long.
     pub fn check_query(&self, shape: &Shape, position: Vec3, motion: Vec3) -> Result<(), Refused> {
         let is_made = is_probe(shape) && is_usable(position) && is_usable(motion);
@@ -193,9 +238,14 @@ impl World {
         }
     }
 
+    pub(super) fn describe_body(&mut self, slot: Slot) {
+        let body = self.parts[slot].body.as_ref().filter(|_| !self.has(slot, flag::ABSENT | flag::OFFLINE));
+        self.physics.describe(self.id(slot), body);
+    }
+
     /// Makes physics agree with an entity's body, life and attachment.
     pub(super) fn rebuild_body(&mut self, slot: Slot) {
-        let id = self.id(slot);
+        let (id, ties) = (self.id(slot), self.loosen_ties(slot));
         if self.has(slot, flag::BODY) {
             self.physics.remove(id);
             self.flags[slot] &= !flag::BODY;
@@ -207,6 +257,8 @@ impl World {
         if self.has(slot, flag::ANIMATED | flag::LIMP) {
             self.review_animation(slot);
         }
+        self.describe_body(slot);
+        self.refasten_ties(slot, ties);
         self.review_socket(slot);
         self.review_craft(slot);
         self.physics.contacts.doubt(id);
@@ -215,5 +267,5 @@ impl World {
 }
 
 fn is_probe(shape: &Shape) -> bool {
-    !matches!(shape, Shape::Heightfield(_)) && shape.check().is_ok()
+    shape.is_convex() && shape.check().is_ok()
 }

@@ -53,6 +53,8 @@ impl World {
             doubts,
             observers: self.observers.clone(),
             ground: self.ground.clone(),
+            last_tie: self.ties.last_id,
+            ties: self.ties.by_id.iter().map(|(&id, &tie)| (id, tie)).collect(),
         };
         WorldRecord { saved, cache: self.physics.cache() }
     }
@@ -148,6 +150,9 @@ impl World {
             }
         }
 
+        world.ties.last_id = saved.last_tie;
+        saved.ties.iter().for_each(|&(id, tie)| world.ties.insert(id, tie));
+        slots.iter().for_each(|&slot| world.describe_body(slot));
         world.weather = saved.weather.clone();
         world.restore_crafts(&saved.crafts, &slots);
         world.physics.set_gravity(saved.gravity);

@@ -9,6 +9,7 @@ mod bodies;
 mod capture;
 mod columns;
 mod crafts;
+mod explosions;
 mod family;
 mod grid;
 mod ground;
@@ -17,11 +18,13 @@ mod motion;
 mod names;
 mod observers;
 mod parts;
+mod pieces;
 mod ragdolls;
 mod roster;
 mod sockets;
 mod step;
 mod switching;
+mod ties;
 mod water;
 
 use std::collections::BTreeMap;
@@ -29,6 +32,7 @@ use std::sync::Arc;
 
 pub use columns::Slot;
 use columns::{Column, Identity, Motion, Turn, flag};
+pub use explosions::{Aftermath, Explosion};
 use family::Families;
 use glam::Vec3;
 use grid::{Grid, Tier};
@@ -38,12 +42,14 @@ use names::Interner;
 pub use names::{ClassId, StateId};
 pub(crate) use observers::{Observers, Regime};
 use parts::Parts;
+pub use pieces::Piece;
 use roster::{Directory, Roster};
 use rustc_hash::FxHashMap;
 pub(crate) use sockets::Socket;
 pub use step::Relief;
 use switching::Switchboard;
 pub use switching::{Borders, Switching};
+pub use ties::Anchors;
 
 use crate::physics::Physics;
 use crate::{EntityId, ReplicaEntity, Weather, is_usable};
@@ -74,6 +80,7 @@ pub struct World {
     parts: Column<Arc<Parts>>,
     links: FxHashMap<Slot, BTreeMap<String, EntityId>>,
     families: Families,
+    ties: ties::Ties,
     animations: animations::Animations,
     crafts: crafts::Crafts,
     pools: water::Pools,

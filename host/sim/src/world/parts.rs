@@ -40,6 +40,7 @@ fn radius(shape: &Shape) -> f32 {
             let highest = field.heights.iter().fold(0.0, |highest: f32, height| highest.max(height.abs()));
             (field.size * Vec3::new(0.5, highest, 0.5)).length()
         }
+        Shape::Polyhedron(_) | Shape::Compound(_) => shape.extent().length() / 2.0,
     }
 }
 

@@ -92,7 +92,7 @@ impl World {
         let (tick, lying) = (self.tick, self.place(slot));
         let stature = self.body(slot).map_or(ragdoll.stature, |body| body.shape.extent().y / 2.0);
         let ignore = self.children(slot).map(|(id, _)| id).chain(self.physics.limbed()).collect();
-        let filter = Filter { ignore, triggers: false };
+        let filter = Filter { ignore, ..Filter::default() };
         let ground = self.raycast(lying.position, Vec3::NEG_Y, stature.abs() + GROUND_REACH, &filter);
         if let Some(ground) = ground.filter(|_| !self.has(slot, flag::CHILD)) {
             self.motion[slot].position = confine(ground.point + Vec3::Y * stature);

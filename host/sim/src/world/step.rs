@@ -118,7 +118,10 @@ impl World {
         self.set_down_crafts();
         self.run_post_physics_stage(&mut scratch);
 
+        let refunds = self.note_strains();
         self.read_bodies(&mut scratch);
+        self.refund(refunds);
+        self.snap_ties();
         self.move_children(&mut scratch);
         self.retire(&mut scratch);
         if !self.is_physics_masked {
@@ -317,10 +320,14 @@ impl World {
         if !manual {
             let push = self.forces.get(&id).map_or(Vec3::ZERO, |&force| physics.response(id, force, Vec3::ZERO).0);
             velocity = confine(velocity + (physics.gravity() * gravity_scale + push) * DT);
-            end = physics.walk(id, position, &mut velocity, &is_kin);
+        }
+        let (motion, pushes) = (if manual { Vec3::ZERO } else { velocity * DT }, velocity.with_y(0.0) != Vec3::ZERO);
+        let stride = physics.stride(id, (position, motion), pushes, &is_kin);
+        if !manual {
+            end = stride.unwrap_or_else(|| physics.walk(id, position, &mut velocity, &is_kin));
             physics.place(id, Pose::from_translation(end));
         }
-        let grounded = physics.touch_down(id, velocity, &is_kin) && (manual || velocity.y <= 0.0);
+        let grounded = stride.is_some() || physics.touch_down(id, velocity, &is_kin) && (manual || velocity.y <= 0.0);
         if grounded && !manual {
             velocity.y = 0.0;
         }

@@ -139,7 +139,7 @@ fn manual_character_is_moved_only_by_slide_which_changes_nothing_itself() {
     run(&mut world, 5);
     assert_eq!(world.motion(slot), (Vec3::Y * 2.0, Vec3::X));
 
-    let (before, filter) = (world.capture().encode(), Filter { ignore: vec![world.id(slot)], triggers: false });
+    let (before, filter) = (world.capture().encode(), Filter { ignore: vec![world.id(slot)], ..Filter::default() });
     let start = Slide { position: world.position(slot), grounded: false };
     let end = (0..90).fold(start, |at, _| world.slide(&PERSON, at.position, vec3(0.05, -0.1, 0.0), &filter));
     assert!(end.grounded && end.position.x > 4.0 && (end.position.y - 1.21).abs() < 0.01, "{end:?}");

@@ -52,7 +52,14 @@ fn extreme_shape(meddler: &mut Meddler) -> Shape {
     let [radius, height, depth] = [(); 3].map(|()| meddler.pick(&[0.001, 0.002, 1.0, 1.0, 500.0, 1e5]));
     let size = Vec3::new(radius, height, depth);
     let heights = (0..9).map(|_| meddler.pick(&[0.0, 1.0, -1e5])).collect();
+    let corners: Vec<_> =
+        (0..6).map(|_| size * Vec3::from([(); 3].map(|()| meddler.pick(&[-0.5, 0.0, 0.5])))).collect();
+    let parts =
+        [CRATE, Shape::Box { size }].into_iter().zip(0..).map(|(shape, number)| part(number, shape, size / 2.0));
     meddler.pick(&[
+        Shape::Polyhedron(Polyhedron::hull(corners.clone()).into()),
+        Shape::Polyhedron(Polyhedron::mesh(corners, vec![[0, 1, 2], [2, 1, 3], [3, 4, 5], [0, 1, 2]]).into()),
+        Shape::Compound(Compound::new(parts.collect()).into()),
         Shape::Box { size },
         Shape::Sphere { radius },
         Shape::Capsule { radius, height },

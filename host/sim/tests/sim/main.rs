@@ -11,4 +11,5 @@ mod offline;
 mod physics;
 mod ragdolls;
 mod records;
+mod shapes;
 mod support;

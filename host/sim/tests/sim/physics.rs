@@ -29,7 +29,7 @@ fn landing_is_one_collision_with_its_point_normal_and_impulse() {
     let mut world = floored();
     spawn(&mut world, vec3(3.0, 2.5, 0.0), Some(BodyDef { mass: Some(10.0), ..def(Dynamic, BALL) }));
     let events = run(&mut world, 200);
-    let [Collision { a: EntityId(1), b: EntityId(2), point, normal, impulse }] = events[..] else {
+    let [Collision { a: EntityId(1), b: EntityId(2), point, normal, impulse, .. }] = events[..] else {
         panic!("{events:?}")
     };
     assert_near(point, Vec3::X * 3.0, 0.15);
@@ -77,9 +77,13 @@ fn queries_honour_their_filter_and_a_ray_leaves_the_body_it_starts_in() {
         solid(&mut world, kind, BALL, Vec3::X * x);
     }
     let filters = [(vec![], false), (vec![], true), (vec![EntityId(3)], false)];
-    let [plain, triggers, ignoring] = filters.map(|(ignore, triggers)| Filter { ignore, triggers });
+    let [plain, triggers, ignoring] =
+        filters.map(|(ignore, triggers)| Filter { ignore, triggers, ..Filter::default() });
     let ray = |filter| world.raycast(Vec3::ZERO, Vec3::X * 9.0, 50.0, filter).unwrap();
-    assert_eq!(ray(&plain), Hit { entity: EntityId(3), point: Vec3::X * 3.5, normal: Vec3::NEG_X, distance: 3.5 });
+    assert_eq!(
+        ray(&plain),
+        Hit { entity: EntityId(3), point: Vec3::X * 3.5, normal: Vec3::NEG_X, distance: 3.5, part: None }
+    );
     assert_eq!((ray(&triggers).entity.0, ray(&ignoring).entity.0), (2, 4));
     assert_eq!(world.raycast(Vec3::ZERO, Vec3::X, 3.0, &plain), None);
     let overlap = |filter| world.overlap(&block(9.0, 1.0, 1.0), Vec3::ZERO, Vec3::ZERO, filter);

@@ -22,8 +22,14 @@ pub fn terrain(side: u32, height: impl Fn(f32, f32) -> f32) -> Shape {
     Shape::Heightfield(Arc::new(Heightfield { columns: points, rows: points, size, heights, colors: Vec::new() }))
 }
 
+/// A part that a light blow breaks off.
+pub fn part(number: u16, shape: Shape, offset: Vec3) -> BodyPart {
+    let name = Some(format!("part {number}").into());
+    BodyPart { number, name, shape, offset, rotation: Vec3::ZERO, strength: Some(50.0) }
+}
+
 pub fn def(kind: BodyKind, shape: Shape) -> BodyDef {
-    BodyDef { kind, shape, mass: None, gear: None, friction: 0.5, restitution: 0.0, gravity_scale: 1.0, manual: false }
+    BodyDef::new(kind, shape)
 }
 
 pub fn spawn(world: &mut World, position: Vec3, body: Option<BodyDef>) -> Slot {
@@ -102,7 +108,11 @@ impl Meddler {
         let kind = self.pick(&[Dynamic, Dynamic, Dynamic, Dynamic, Character, Character, Static, Kinematic, Trigger]);
         let (radius, height) = (0.4, 1.0);
         let small = Shape::Sphere { radius: 0.1 };
+        let wedge = [Vec3::NEG_ONE * 0.4, Vec3::X, Vec3::Y, Vec3::Z];
+        let dumbbell = vec![part(1, BALL, Vec3::NEG_X * 0.5), part(2, CRATE, Vec3::X * 0.5)];
         let shape = self.pick(&[
+            Shape::Polyhedron(Polyhedron::hull(wedge.into()).into()),
+            if kind == Character { PERSON } else { Shape::Compound(Compound::new(dumbbell).into()) },
             CRATE,
             BALL,
             PERSON,
@@ -111,7 +121,9 @@ impl Meddler {
             Shape::Cone { radius, height },
         ]);
         let manual = self.pick(&[true, false, false]);
-        self.pick(&[true, true, true, false]).then(|| Arc::new(BodyDef { manual, ..def(kind, shape) }))
+        let ghost = Layers { own: "ghost".into(), meets: LayerSet { only: None, except: vec!["ghost".into()] } };
+        let layers = self.pick(&[None, None, Some(Arc::new(ghost))]);
+        self.pick(&[true, true, true, false]).then(|| Arc::new(BodyDef { manual, layers, ..def(kind, shape) }))
     }
 
     pub fn spawn(&mut self, world: &mut World) {
@@ -125,7 +137,7 @@ impl Meddler {
         let everyone: Vec<_> = world.all().skip(1).chain(world.dormant()).collect();
         let ((_, slot), (other_id, other)) = (self.pick(&everyone), self.pick(&everyone));
         let (place, vector) = (self.place(), self.vector(4.0));
-        let outcome = match self.0.range(0, 15) {
+        let outcome = match self.0.range(0, 18) {
             0 => world.set_position(slot, place),
             1 => world.teleport(slot, place),
             2 => world.set_velocity(slot, vector * self.pick(&[0.0, 1.0, 1.0, 10.0])),
@@ -135,6 +147,20 @@ impl Meddler {
             6 => world.apply_force(slot, vector * 500.0),
             7 => world.attach(slot, self.pick(&[Some(other), None])),
             8 => world.set_body(slot, self.body()),
+            16 => {
+                use TieKind::*;
+                let (kind, ends) =
+                    (self.pick(&[Fixed, Ball, Hinge, Slider, Rope, Spring]), (slot, self.pick(&[Some(other), None])));
+                let tuning = Tuning { break_force: self.pick(&[None, Some(2000.0)]), ..Tuning::default() };
+                world.add_tie(kind, ends, Anchors { axis: Some(vector), ..Anchors::default() }, tuning).map(drop)
+            }
+            17 => world.remove_part(slot, self.pick(&[1, 2])),
+            18 => {
+                let filter = Filter::default();
+                let explosion =
+                    Explosion { center: place, radius: 4.0, impulse: 200.0, max_speed: 5.0, cover: true, filter };
+                return format!("{:?}", world.explode(&explosion));
+            }
             choice => {
                 match choice {
                     9 => world.set_dormant(slot, world.life(slot) == Life::Alive && world.dormant().count() < 4),

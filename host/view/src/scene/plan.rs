@@ -49,7 +49,8 @@ pub(super) fn lone_solid(model: &Model) -> Option<(&ModelPart, &Shape)> {
     else {
         return None;
     };
-    let is_plain = model.animation.is_none() && part.sway == 0.0 && !matches!(shape, Shape::Heightfield(_));
+    let is_plain =
+        model.animation.is_none() && part.sway == 0.0 && !matches!(shape, Shape::Heightfield(_) | Shape::Polyhedron(_));
     is_plain.then_some((part, shape))
 }
 
@@ -94,6 +95,9 @@ impl Plan {
                     plan.has_terrain |= matches!(part.shape(), Some(Shape::Heightfield(_)));
                     let pieces = file.iter().flat_map(|file| &file.pieces);
                     plan.instances += pieces.clone().count().max(1);
+                    if let Some(Shape::Polyhedron(polyhedron)) = part.shape() {
+                        plan.vertices += 3 * polyhedron.triangle_count();
+                    }
                     plan.vertices += pieces.map(|piece| piece.geometry.points.len()).sum::<usize>();
                 }
                 Content::Empty | Content::Sound(_) => {}

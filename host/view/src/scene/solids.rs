@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 use std::sync::{Arc, OnceLock};
 
 use glam::{Vec2, Vec3, Vec4};
-use tidelock_sim::Shape;
+use tidelock_sim::{Shape, Surface};
 
 use super::{Mesh, Vertex, grid_triangles};
 
@@ -43,6 +43,7 @@ pub(super) fn size(shape: &Shape) -> Vec3 {
             Vec3::new(radius * 2.0, height, radius * 2.0)
         }
         Shape::Heightfield(ref field) => field.size.abs(),
+        Shape::Polyhedron(_) | Shape::Compound(_) => shape.extent(),
     }
 }
 
@@ -51,7 +52,11 @@ impl Solids {
     #[inline]
     pub(super) fn mesh(&self, shape: &Shape, pixels_across: f32) -> Arc<Mesh> {
         let (solid, row) = match *shape {
-            Shape::Box { .. } | Shape::Heightfield(_) => (Solid::Box, 0),
+            Shape::Box { .. } | Shape::Heightfield(_) | Shape::Compound(_) => (Solid::Box, 0),
+            Shape::Polyhedron(ref polyhedron) => {
+                let make = || polyhedron.surface().map_or_else(|_| cube(), faceted);
+                return polyhedron.prepared.get(|| Box::new(make())).downcast_ref().map_or_else(make, Arc::clone);
+            }
             Shape::Cylinder { .. } => (Solid::Cylinder, 1),
             Shape::Cone { .. } => (Solid::Cone, 2),
             Shape::Sphere { .. } => (Solid::Capsule(0), 3),
@@ -119,6 +124,21 @@ fn lathe(outlines: &[&[(Vec2, Vec2)]], sides: usize) -> Arc<Mesh> {
         a != b && b != c && c != a
     });
     Mesh::new(vertices, triangles, true)
+}
+
+/// Flat faces, shrunk into the cube. A texture lies on each as on the side of a box that faces most nearly its way.
+fn faceted(Surface { points, triangles, extent }: &Surface) -> Arc<Mesh> {
+    let vertices = triangles.iter().flat_map(|corners| {
+        let [a, b, c] = corners.map(|corner| points[corner as usize] / *extent);
+        let normal = (b - a).as_dvec3().cross((c - a).as_dvec3()).normalize_or_zero().as_vec3();
+        let axis = (normal / *extent).abs().max_position();
+        let side = Vec3::AXES[axis] * normal[axis].signum();
+        let up = if axis == 1 { Vec3::NEG_Z * side.y } else { Vec3::Y };
+        let uv = |position: Vec3| Vec2::new(position.dot(up.cross(side)), -position.dot(up)) + 0.5;
+        [a, b, c].map(|position| Vertex { position, normal, color: Vec4::ONE, uv: uv(position) })
+    });
+    let corners = (0..triangles.len() as u32).map(|face| [0, 1, 2].map(|corner| 3 * face + corner));
+    Mesh::new(vertices.collect(), corners.collect(), true)
 }
 
 fn cube() -> Arc<Mesh> {
