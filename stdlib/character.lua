@@ -201,6 +201,7 @@ local function review_fight(self)
     if is_fighting == self.fighting then return end
     self.fighting, state.bent, state.dozing = is_fighting, false, 0
     self:send("fight_mode", is_fighting)
+    events.emit("fight_mode", self, is_fighting)
 end
 
 ---It is in fight mode while it has any reason to be.

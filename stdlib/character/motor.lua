@@ -101,13 +101,23 @@ local function water_level(position)
     return weather.sea_level or nil
 end
 
+---A locked character stays as it is, such as behind its cover between turns.
+---@param self Entity
+---@param state table
+---@param intent Intent
+---@return boolean
+local function wants_crouch(self, state, intent)
+    if self.locked then return state.is_crouched end
+    return intent.crouch and true or false
+end
+
 ---@param self Entity
 ---@param state table
 ---@param intent Intent
 ---@param dt number
 local function walk(self, state, intent, dt)
     local was, aim = state.stance, self.aim
-    local wants_low = intent.crouch == true and was ~= "swim" and was ~= "fly"
+    local wants_low = wants_crouch(self, state, intent) and was ~= "swim" and was ~= "fly"
     if wants_low ~= state.is_crouched then motor.crouch(self, wants_low) end
     -- What `move_toward` asked for keeps its way in the world while the aim turns.
     if intent.move == state.toward and aim.y ~= state.toward_yaw then self:move_toward(state.way, state.share) end
@@ -143,7 +153,7 @@ function motor.update(self, dt)
     if state.dozing > 0 then
         state.dozing = state.dozing - 1
         local is_idle = intent.move == ZERO and not (intent.jump or intent.use)
-        if is_idle and self.aim == state.rotation and (intent.crouch or false) == state.is_crouched then
+        if is_idle and self.aim == state.rotation and wants_crouch(self, state, intent) == state.is_crouched then
             if self.velocity == ZERO then return end
         end
         state.dozing = 0
@@ -153,7 +163,7 @@ function motor.update(self, dt)
         return
     end
 
-    local is_using = intent.use == true
+    local is_using = intent.use and true or false
     if is_using ~= state.is_using then
         state.is_using = is_using
         if is_using then interaction.use(self) end

@@ -61,7 +61,7 @@ world.class("safe_house", {
     properties = {
         use_label = "Rest",
         title = "Safe house",
-        marker = "safe_house",
+        marker = "house",
         radius = 5,
         healing = 10,
         save_slot = "safe_house",
