@@ -33,12 +33,25 @@ end
 ---@param fight table
 local function draw_points(fight)
     local count = math.min(math.ceil(fight.max_points), MOST_PIPS)
-    hud.rect({ anchor = "bottom", y = -28, width = math.max(count * (PIP + 5) + 24, 280), height = 62, radius = 6, color = PANEL })
+    hud.rect({
+        anchor = "bottom",
+        y = -28,
+        width = math.max(count * (PIP + 5) + 24, 280),
+        height = 62,
+        radius = 6,
+        color = PANEL,
+    })
     for pip = 1, count do
         local x, share = (pip - (count + 1) / 2) * (PIP + 5), math.max(0, math.min(1, fight.points - pip + 1))
-        hud.bar(share, { anchor = "bottom", x = x, y = -66, width = PIP, height = 12, color = GOLD, background = FAINT })
+        hud.bar(
+            share,
+            { anchor = "bottom", x = x, y = -66, width = PIP, height = 12, color = GOLD, background = FAINT }
+        )
     end
-    hud.text(("Your turn. %s ends it."):format(input.key_name("end_turn") or "?"), { anchor = "bottom", y = -36, size = 18 })
+    hud.text(
+        ("Your turn. %s ends it."):format(input.key_name("end_turn") or "?"),
+        { anchor = "bottom", y = -36, size = 18 }
+    )
 end
 
 events.on("frame", function()
