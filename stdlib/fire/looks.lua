@@ -1,0 +1,147 @@
+-- What fire looks and sounds like.
+
+local settings = require("./settings")
+
+local looks = {}
+
+local v = vector.create
+
+---Tongues of flame over a box. `size` is about the width of one, and `count` how many there are at a time.
+---@param area vector
+---@param size number
+---@param count number
+---@return Emitter[]
+local function flames(area, size, count)
+    local life = 0.75 + size * 0.15
+    return {
+        {
+            rate = count / life,
+            life = life,
+            variety = 0.45,
+            area = area,
+            velocity = v(0, size * 0.9, 0),
+            spread = 0.25,
+            gravity = -size * 2.4,
+            wind = 0.22,
+            turbulence = size * 0.15,
+            spin = 2,
+            size = { size * 0.8, size * 1.25, size * 0.85, size * 0.25 },
+            color = { "#ffb83000", "#ffa426f0", "#f86c14e0", "#d8400ca0", "#70180800" },
+            pattern = "puff",
+            glow = true,
+        },
+        {
+            rate = count * 0.7,
+            life = 0.6,
+            variety = 0.4,
+            area = area * 0.85,
+            velocity = v(0, size * 1.6, 0),
+            spread = 0.15,
+            gravity = -size * 2,
+            wind = 0.15,
+            streak = 0.3,
+            size = { size * 0.55, size * 0.65, size * 0.2 },
+            color = { "#ffe8a000", "#ffd868e0", "#ffa030a0", "#ff601000" },
+            additive = true,
+        },
+        {
+            rate = count * 0.12,
+            life = 2.4,
+            variety = 0.6,
+            area = area,
+            velocity = v(0, 2 + size, 0),
+            spread = 0.5,
+            drag = 0.4,
+            wind = 0.7,
+            turbulence = 0.9,
+            size = 0.08,
+            color = { "#fff0b0", "#ffa030", "#ff501000" },
+            glow = true,
+        },
+    }
+end
+
+---@param size number
+---@param area vector
+---@return Emitter
+local function smoke(size, area)
+    return {
+        rate = 1.6,
+        life = 7,
+        area = area,
+        velocity = v(0, 2 + size * 0.6, 0),
+        spread = 0.15,
+        drag = 0.12,
+        wind = 0.55,
+        turbulence = 0.7,
+        spin = 0.4,
+        size = { size * 1.3, size * 2.6, size * 3.6, size * 4.6 },
+        color = { "#2a242000", "#302c28b0", "#46423e88", "#605c5848", "#7c787400" },
+        pattern = "puff",
+    }
+end
+
+---Adds a light and a sound to some slots.
+---@param parts Slot[]
+---@param radius number
+---@param height number
+local function add_glare(parts, radius, height)
+    local light = { color = "#ff8c38", radius = radius, intensity = 1.5, flicker = 0.35 }
+    table.insert(parts, { name = "light", light = light, offset = v(0, height, 0) })
+    if settings.sound ~= "" then table.insert(parts, { sound = { file = settings.sound, range = radius * 3 } }) end
+end
+
+---The model of a burning cell of ground. A bright one lights its neighbours, and smokes for them.
+---@param is_bright boolean
+---@return Model
+function looks.ground(is_bright)
+    local area = v(settings.cell, 0, settings.cell) * 1.1
+    local embers = flames(area, 0.4, 4)
+    embers[2] = {
+        rate = 5,
+        life = 1.6,
+        area = area,
+        velocity = v(0, 0.05, 0),
+        size = 0.22,
+        color = { "#ff601000", "#ff8c28", "#e0400c", "#80180000" },
+        glow = true,
+    }
+    ---@type Slot[]
+    local parts = {
+        { name = "flames", emitter = flames(area, 1.05, 13), offset = v(0, 0.25, 0) },
+        { name = "embers", emitter = embers, offset = v(0, 0.12, 0), visible = false, far = 90 },
+    }
+    if is_bright then
+        table.insert(parts, { emitter = smoke(1.5, area * 2), offset = v(0, 1.5, 0) })
+        add_glare(parts, 13, 2)
+    end
+    return { parts = parts }
+end
+
+---The model of the fire on a box of some size.
+---@param size vector
+---@param is_bright boolean
+---@return Model
+function looks.blaze(size, is_bright)
+    local bulk = (size.x * size.y * size.z) ^ (1 / 3)
+    local tongue = math.clamp(0.35 + bulk * 0.45, 0.5, 2.6)
+    -- They are born a little outside it too, or a solid thing would hide them.
+    local area = size * v(1.15, 0.9, 1.15)
+    ---@type Slot[]
+    local parts = {
+        { emitter = flames(area, tongue, math.clamp(bulk * 16, 14, 64)), offset = v(0, size.y * 0.1, 0) },
+        { emitter = smoke(tongue * 0.9, size * v(0.5, 0, 0.5)), offset = v(0, size.y * 0.5 + tongue * 0.5, 0) },
+    }
+    if is_bright then add_glare(parts, math.min(6 + bulk * 3, 18), size.y * 0.5 + 1) end
+    return { parts = parts }
+end
+
+---The model of what a thing leaves when it has burnt away.
+---@param size vector
+---@return Model
+function looks.ash(size)
+    local radius = math.max(size.x, size.z, 0.2) / 2
+    return { shape = "cone", radius = radius, height = radius * 0.3, offset = v(0, radius * 0.1, 0), color = "#24211f" }
+end
+
+return looks
