@@ -13,7 +13,7 @@ local UP = v(0, 1, 0)
 local HARM = { bullet = 0.2, fire = 0, storm = 0 }
 ---Metres a second of wind above which leaves fall.
 local GALE = 7
-local LIE_TIME, GROW_TIME, GROW_STEPS = 20, 8, 40
+local GROW_TIME, GROW_STEPS = 8, 40
 
 ---Returns the body of a trunk whose foot is at the entity. Half of it is under the ground.
 ---@param height number
@@ -73,7 +73,7 @@ end
 local function regrow(plant)
     local home, scale = plant.home, growth(plant)
     if plant.log then
-        task.wait(LIE_TIME)
+        task.wait(plant.lie_time)
         plant:attach(nil)
         if plant.log.alive then plant.log:destroy() end
         plant.rotation = home.rotation
@@ -143,6 +143,7 @@ world.component("plant", {
     trunk_radius = 0.25,
     crown_radius = 2,
     toughness = 120,
+    lie_time = 20,
     regrow_time = 120,
     leaf_color = "#5c8a34",
     bark_color = "#5a4030",
