@@ -20,13 +20,23 @@ local CLIMATE = {
     tide = 0,
     tide_period = 600,
 }
-local WEATHER = { clouds = 0, rain = 0, visibility = 1, wind = 3, gusts = 0.3, lightning = 0, shortest = 90, longest = 240 }
+local WEATHER =
+    { clouds = 0, rain = 0, visibility = 1, wind = 3, gusts = 0.3, lightning = 0, shortest = 90, longest = 240 }
 local READY = {
     clear = { clouds = 0.15 },
     cloudy = { clouds = 0.6, wind = 6 },
     fog = { clouds = 0.5, visibility = 0.25, wind = 1, shortest = 45, longest = 90 },
     rain = { clouds = 0.85, rain = 0.6, visibility = 0.7, wind = 7, shortest = 45, longest = 120 },
-    storm = { clouds = 1, rain = 1, visibility = 0.45, wind = 18, gusts = 0.6, lightning = 14, shortest = 40, longest = 80 },
+    storm = {
+        clouds = 1,
+        rain = 1,
+        visibility = 0.45,
+        wind = 18,
+        gusts = 0.6,
+        lightning = 14,
+        shortest = 40,
+        longest = 80,
+    },
 }
 
 local shared = common.table("climate")
@@ -53,7 +63,9 @@ end
 
 ---@param self Entity
 ---@return table
-local function settings_of(self) return data.get(self.section or "climate", CLIMATE) --[[@as table]] end
+local function settings_of(self)
+    return data.get(self.section or "climate", CLIMATE) --[[@as table]]
+end
 
 ---@param self Entity
 ---@return string
@@ -104,7 +116,10 @@ function climate.start(section)
     if section and not data.get(section) then error(("there is no section `%s`"):format(section), 2) end
     local settings = data.get(section or "climate", CLIMATE) --[[@as table]]
     if not settings.weathers[1] or not (settings.tide_period >= 1) then
-        error(("the section `%s` needs some `weathers`, and a `tide_period` of 1 or more"):format(section or "climate"), 2)
+        error(
+            ("the section `%s` needs some `weathers`, and a `tide_period` of 1 or more"):format(section or "climate"),
+            2
+        )
     end
     for _, name in ipairs(settings.weathers) do
         weather_named(name)
@@ -126,7 +141,9 @@ end
 ---@param height number
 ---@param seconds? number
 function climate.flood(height, seconds)
-    if type(height) ~= "number" or not (math.abs(height) < 1e6) then error("expected metres, as in climate.flood(2, 30)", 2) end
+    if type(height) ~= "number" or not (math.abs(height) < 1e6) then
+        error("expected metres, as in climate.flood(2, 30)", 2)
+    end
     if not weather.sea_level then error("there is no sea to flood: set `weather.sea_level` first", 2) end
     local self = keeper()
     self.flood_goal, self.flood_step = height, math.abs(height - self.flood) * STEP / math.max(seconds or 0, STEP)

@@ -115,7 +115,9 @@ end
 
 ---@param value vector|number[] A key of data arrives as a list.
 ---@return vector
-local function as_vector(value) return type(value) == "table" and v(value[1], value[2], value[3]) or value --[[@as vector]] end
+local function as_vector(value)
+    return type(value) == "table" and v(value[1], value[2], value[3]) or value --[[@as vector]]
+end
 
 world.class("ash", { on_spawn = function(self) self:after(settings.regrow_time, self.destroy, self) end })
 

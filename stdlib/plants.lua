@@ -50,7 +50,9 @@ end
 ---@param share number
 local function show_growth(plant, share)
     local home = plant.home
-    if not home.scale then return plant:teleport(home.position - UP * ((1 - share) * plant.height * growth(plant) * 1.2)) end
+    if not home.scale then
+        return plant:teleport(home.position - UP * ((1 - share) * plant.height * growth(plant) * 1.2))
+    end
     plant:set_slot("root", { scale = home.scale * math.max(share, 0.01), visible = share > 0 })
 end
 

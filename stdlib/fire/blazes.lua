@@ -256,7 +256,9 @@ local function radiate(blaze)
             end
         end
     end
-    if not blaze.alive or blaze.reach <= 0 or math.random() > 0.6 * settings.spread * (1 - weather.wetness) then return end
+    if not blaze.alive or blaze.reach <= 0 or math.random() > 0.6 * settings.spread * (1 - weather.wetness) then
+        return
+    end
     local angle = math.random() * 2 * math.pi
     local throw = v(math.cos(angle), 0, math.sin(angle)) * (math.max(size.x, size.z) / 2 + 1) + wind * math.random() ^ 2
     local landing = physics.raycast(center + throw, DOWN, size.y + 10)

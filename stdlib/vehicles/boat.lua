@@ -8,6 +8,8 @@ local UP = v(0, 1, 0)
 local SIZE = v(2.1, 0.9, 5.2)
 ---Its speed and its acceleration when it is pushed off the shore.
 local SHOVE_SPEED, SHOVE = 2.5, 9
+---How fast the ground slows it: at 1, to a third in about a second.
+local DIGGING = 4
 local WAKE = {
     emitter = {
         {
@@ -69,7 +71,13 @@ world.class("boat", {
         parts = {
             { name = "hull", size = v(2, 0.75, 3.7), offset = v(0, -0.05, 0.7), color = PAINT },
             { name = "prow", offset = v(0, -0.05, -1.15), scale = v(1, 1, 1.5) },
-            { name = "bow", parent = "prow", size = v(1.414, 0.74, 1.414), rotation = v(0, math.pi / 4, 0), color = PAINT },
+            {
+                name = "bow",
+                parent = "prow",
+                size = v(1.414, 0.74, 1.414),
+                rotation = v(0, math.pi / 4, 0),
+                color = PAINT,
+            },
             { size = v(2.06, 0.12, 3.74), offset = v(0, 0.2, 0.7), color = "#2c5c88" },
             { size = v(1.6, 0.04, 3.2), offset = v(0, 0.33, 0.7), color = "#8a6c48" },
             { size = v(1.4, 0.45, 0.04), offset = v(0, 0.55, -1.1), rotation = v(0.5, 0, 0), color = "#a8d0e070" },
@@ -103,8 +111,11 @@ world.class("boat", {
         local pace = math.clamp(speed / self.top_speed, 0, 1)
         self.steer = self.steer + math.clamp(-move.x - self.steer, -3 * dt, 3 * dt)
 
-        -- Aground, it can only be pushed back toward the water.
-        if move.y < 0 and depth > -1.5 and speed > -SHOVE_SPEED and speed < 0.5 then
+        -- Aground, its keel digs in, and it can only be pushed back toward the water.
+        local bottom = self:submersion() < 0.15
+            and physics.raycast(self.position, -UP, self.hull_size.y * 0.7, { ignore = self })
+        if bottom and speed > 0.5 then self.velocity = self.velocity * (1 - DIGGING * dt) end
+        if move.y < 0 and depth > -2.5 and speed > -SHOVE_SPEED and speed < 0.5 then
             self.velocity = self.velocity + forward * (move.y * SHOVE * dt)
         end
         if is_afloat and (move ~= vector.zero or math.abs(speed) > 0.5) then

@@ -60,7 +60,10 @@ local function model()
     for _, wheel in ipairs(car.wheels()) do
         local name, turn = wheel.slot, v(0, 0, math.pi / 2)
         table.insert(parts, { name = name, offset = wheel.offset })
-        table.insert(parts, { parent = name, shape = "cylinder", radius = 0.42, height = 0.32, rotation = turn, color = dark })
+        table.insert(
+            parts,
+            { parent = name, shape = "cylinder", radius = 0.42, height = 0.32, rotation = turn, color = dark }
+        )
         table.insert(parts, { parent = name, size = v(0.35, 0.36, 0.36), color = "#a0a498" })
     end
     return { parts = parts }

@@ -52,7 +52,9 @@ end
 local function run_over(self, victim)
     local velocity = self.velocity
     local speed, apart = vector.magnitude(velocity), (victim.position - self.position) * v(1, 0, 1)
-    if speed < RUN_OVER or vector.dot(velocity, apart) <= 0 or (victim.run_over_at or -1) > game.time - 0.7 then return end
+    if speed < RUN_OVER or vector.dot(velocity, apart) <= 0 or (victim.run_over_at or -1) > game.time - 0.7 then
+        return
+    end
     local way = velocity / speed
     local aside = vector.normalize(apart - way * vector.dot(apart, way) + v(way.z, 0, -way.x) * 0.01)
     victim.run_over_at, victim.velocity = game.time, velocity * 0.8 + aside * 5 + v(0, 4, 0)
@@ -100,7 +102,10 @@ local function explode(self, attacker)
     attacker = attacker and attacker.alive and attacker or nil
     events.emit("vehicle_exploded", self, attacker)
     if self.blast_radius <= 0 then return end
-    blast(self.position, { radius = self.blast_radius, damage = self.blast_damage, attacker = attacker, ignites = true })
+    blast(
+        self.position,
+        { radius = self.blast_radius, damage = self.blast_damage, attacker = attacker, ignites = true }
+    )
 end
 
 ---@param self Entity

@@ -24,7 +24,8 @@ end
 ---@param seat vector
 ---@return vector?
 local function way_out(vehicle, rider, seat)
-    local center, half, filter = vehicle.position, vehicle.hull_size / 2 + vector.one * 0.7, { ignore = vehicle:children() }
+    local center, half, filter =
+        vehicle.position, vehicle.hull_size / 2 + vector.one * 0.7, { ignore = vehicle:children() }
     table.insert(filter.ignore, vehicle)
     local side, yaw = seat.x > 0 and half.x or -half.x, v(0, vehicle.rotation.y, 0)
     local wet = nil

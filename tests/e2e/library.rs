@@ -62,4 +62,8 @@ groups! {
     bodies
     common
     wheels
+    vehicles
+    fire
+    plants
+    climate
 }
