@@ -20,7 +20,9 @@ local NOISE_BY_RADIUS = 25
 ---@param radius number
 ---@param options BlastOptions
 local function show(center, radius, options)
-    if options.sound then sound.play(options.sound, { position = center, range = radius * 50, pitch_variation = 0.1 }) end
+    if options.sound then
+        sound.play(options.sound, { position = center, range = radius * 50, pitch_variation = 0.1 })
+    end
     if options.particles == false then return end
     effects.burst(options.particles or particles.explosion, center, { scale = radius / 5 })
     effects.flash(center + UP, { color = "#ffa040", radius = radius * 3, intensity = 4, duration = 0.4 })

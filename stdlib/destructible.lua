@@ -39,7 +39,7 @@ local function come_apart(self, attacker)
     if self.loot then events.emit("loot_dropped", center, self.loot) end
     self:broadcast("destroyed")
     if not self.alive then return end
-    if #self:parts() > 1 then
+    if #self:part_names() > 1 then
         for _, piece in ipairs(self:shatter({ speed = 2 })) do
             pieces:add(piece)
         end
@@ -64,7 +64,9 @@ world.component("destructible", {
     on_die = function(self, hit) self:after(self.fuse, come_apart, self, hit and hit.attacker) end,
 })
 
-local function hoop(y) return { shape = "cylinder", radius = 0.335, height = 0.04, offset = v(0, y, 0), color = "#6c2018" } end
+local function hoop(y)
+    return { shape = "cylinder", radius = 0.335, height = 0.04, offset = v(0, y, 0), color = "#6c2018" }
+end
 
 world.class("barrel", {
     components = { "life", "destructible" },

@@ -194,7 +194,7 @@ end
 local function use_item(self, item, point)
     local def = items.need(item)
     if def.kind ~= "gadget" or self.dead or count_of(self, item) == 0 then return false end
-    if not gadgets[def.use] then error(("the gadget `%s` has the unknown `use` \"%s\""):format(item, def.use), 2) end
+    if not gadgets[def.use] then error(('the gadget `%s` has the unknown `use` "%s"'):format(item, def.use), 2) end
     if not gadgets[def.use](self, def, point) then return false end
     if not self.alive then return true end
     show.sound(def, "use", self.position)

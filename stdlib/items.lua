@@ -159,7 +159,7 @@ function items.get(name) return type(name) == "string" and (catalogue[name] or c
 ---@param name any
 ---@return Item
 function items.need(name)
-    local help = "help: an item is a data section with a `kind` such as \"weapon\", or with `like = \"std_rifle\"`"
+    local help = 'help: an item is a data section with a `kind` such as "weapon", or with `like = "std_rifle"`'
     return items.get(name) or error(("there is no item `%s`\n%s"):format(tostring(name), help), 3)
 end
 

@@ -18,7 +18,8 @@ local CAREFUL_PACE = 0.6
 local GUARD_COSINE = 0.35
 local CHEST = vector.create(0, 0.2, 0)
 
-local weapons = { scatter = aim.scatter, strike = require("./weapons/strike"), launch = require("./weapons/projectile") }
+local weapons =
+    { scatter = aim.scatter, strike = require("./weapons/strike"), launch = require("./weapons/projectile") }
 
 ---Declares a way of firing, or replaces one, from top-level code.
 ---@param name string

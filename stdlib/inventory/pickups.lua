@@ -54,7 +54,14 @@ world.class("pickup", {
         far = 70,
         parts = {
             { name = "pivot" },
-            { shape = "cylinder", radius = 0.3, height = 0.01, offset = v(0, -0.35, 0), color = "#70582080", additive = true },
+            {
+                shape = "cylinder",
+                radius = 0.3,
+                height = 0.01,
+                offset = v(0, -0.35, 0),
+                color = "#70582080",
+                additive = true,
+            },
         },
     },
     on_spawn = function(self)

@@ -12,7 +12,14 @@ end
 ---A cylinder or a cone that points along -Z.
 local function tube(color, radius, length, offset, shape)
     local turn = v(-math.pi / 2, 0, 0)
-    return { shape = shape or "cylinder", radius = radius, height = length, offset = offset, color = color, rotation = turn }
+    return {
+        shape = shape or "cylinder",
+        radius = radius,
+        height = length,
+        offset = offset,
+        color = color,
+        rotation = turn,
+    }
 end
 
 local function ball(color, radius, offset) return { shape = "sphere", radius = radius, offset = offset, color = color } end

@@ -27,7 +27,16 @@ local handling = {}
 ---@return Weapon
 function handling.new(def)
     -- `bloom` and `heat` are as they were at `fired_at`, so that nothing need run while they fade.
-    return { name = def.name, status = "ready", loaded = def.magazine, wear = 0, bloom = 0, heat = 0, fired_at = 0, ready_at = 0 }
+    return {
+        name = def.name,
+        status = "ready",
+        loaded = def.magazine,
+        wear = 0,
+        bloom = 0,
+        heat = 0,
+        fired_at = 0,
+        ready_at = 0,
+    }
 end
 
 ---Returns the rounds that it carries for a weapon, or `nil` if there is no end of them.

@@ -31,7 +31,9 @@ local function list_items(e)
     for _, weapon in ipairs(inventory.weapons or { e.weapon }) do
         local is_held = weapon == e.weapon
         local def = add(weapon.name, 1, { is_chosen = is_held, wear = rounded(weapon.wear, 0.01) })
-        if def then weapons[#weapons + 1] = { name = def.name, title = def.title, slot = def.slot, is_held = is_held } end
+        if def then
+            weapons[#weapons + 1] = { name = def.name, title = def.title, slot = def.slot, is_held = is_held }
+        end
     end
     for name, count in pairs(inventory.counts or NONE) do
         local def = add(name, count, { is_chosen = inventory.gadget == name or inventory.worn[name] ~= nil })
