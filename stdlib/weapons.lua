@@ -71,7 +71,7 @@ local function hold(self, weapon)
     self.weapon = weapon
     local def = self:weapon_def()
     figure.put(self, def and not self.mount and def.model or nil)
-    if weapon and def then
+    if weapon and def and not self.dead then
         handling.wait(self, weapon, "drawing", def.draw_time)
         handling.cool(self, weapon, def, game.time)
         local name = def.machine ~= "" and def.machine or strategies[def.strategy].machine
@@ -125,6 +125,7 @@ local function update(self)
     if not is_busy and weapon.status ~= "reloading" then return end
     local def = catalogue[weapon.name]
     if not def or self.dead then return end
+    -- One more update follows the last in which a button was held, to see it let go.
     weapon.is_active = fire or alt or reload
     if self.scouting or self.vehicle and self.vehicle.driver == self and not self.mount then
         fire, alt = nil, nil
@@ -239,6 +240,7 @@ world.component("armed", {
         if def and def.hurt_aborts_reload then handling.abort_reload(self, "hurt") end
     end,
     on_die = function(self)
+        if self.mount and self.mount.alive then self.mount:send("gunner_died") end
         put_away(self)
         refresh(self)
         figure.pose(self, nil)

@@ -1,0 +1,17 @@
+-- Several mods may require one client module. Only the copy loaded last should draw.
+
+---Returns a function that tells, once frames have begun, whether this copy of a module is that one.
+---@param name string
+---@return fun(): boolean
+return function(name)
+    local event, own, answer = "std:claim:" .. name, {}, nil
+    events.on(event, function(claim) claim.leader = own end)
+    return function()
+        if answer == nil then
+            local claim = {}
+            events.emit(event, claim)
+            answer = claim.leader == own
+        end
+        return answer
+    end
+end
