@@ -171,7 +171,8 @@ local function review(player)
         local wares, old = list_wares(self, buyer), player.shared.shop or {}
         local selected = math.max(1, math.min(old.selected or 1, #wares))
         visit.revision, visit.money = revision, buyer.money
-        player.shared.shop = { title = self.title, money = buyer.money, wares = wares, selected = selected, note = old.note }
+        player.shared.shop =
+            { title = self.title, money = buyer.money, wares = wares, selected = selected, note = old.note }
     end
     return visit
 end

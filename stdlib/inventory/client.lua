@@ -34,7 +34,9 @@ end
 ---@param item table
 ---@return string?, string?
 local function main_deed(item)
-    if item.kind == "gadget" then return item.is_chosen and "Use" or "Choose", item.is_chosen and "use_item" or "equip" end
+    if item.kind == "gadget" then
+        return item.is_chosen and "Use" or "Choose", item.is_chosen and "use_item" or "equip"
+    end
     if item.kind ~= "weapon" and item.kind ~= "equipment" then return nil, nil end
     if item.is_chosen then return item.kind == "weapon" and "Put away" or "Take off", "unequip" end
     return item.kind == "weapon" and "Hold" or "Wear", "equip"
@@ -67,7 +69,8 @@ input.on("inventory", "started", function()
 end)
 
 local function show_row(item, index)
-    local options = { id = item.name, width = 200, selected = index == selected, color = item.is_chosen and GOLD or nil }
+    local options =
+        { id = item.name, width = 200, selected = index == selected, color = item.is_chosen and GOLD or nil }
     if ui.button(locale.text(item.title), options) then selected = index end
     if item.wear then
         local text = ("%.0f%%"):format((1 - item.wear) * 100)

@@ -19,7 +19,12 @@ local view_model = {
     arm = {
         parts = {
             { size = v(0.058, 0.07, 0.085), offset = v(0.004, -0.02, 0.015), color = "#3a342c" },
-            { size = v(0.07, 0.07, 0.4), offset = v(0.05, -0.11, 0.22), rotation = v(0.42, 0.22, 0), color = "#56603f" },
+            {
+                size = v(0.07, 0.07, 0.4),
+                offset = v(0.05, -0.11, 0.22),
+                rotation = v(0.42, 0.22, 0),
+                color = "#56603f",
+            },
         },
     },
     motions = motions.all,

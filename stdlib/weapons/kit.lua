@@ -47,7 +47,14 @@ end
 local function describe_held(def)
     if not def then return nil end
     local is_blade = def.strategy == "melee"
-    return { model = def.model, offset = def.view_offset, muzzle = def.muzzle, recoil = def.recoil, is_blade = is_blade, is_gun = not is_blade and def.machine == "" }
+    return {
+        model = def.model,
+        offset = def.view_offset,
+        muzzle = def.muzzle,
+        recoil = def.recoil,
+        is_blade = is_blade,
+        is_gun = not is_blade and def.machine == "",
+    }
 end
 
 ---@param player Player

@@ -94,11 +94,15 @@ world.class("mounted_gun", {
         return math.abs(reached.x - wanted.x) + math.abs(wrap(reached.y - wanted.y)) < 0.001
     end,
     line = function(self, gunner) return gunner:eye(), movement.facing(limited(self, gunner.aim)) end,
-    muzzle = function(self) return self.position + PIVOT - movement.facing(self.pointing) * items.need(self.gun).muzzle.z end,
+    muzzle = function(self)
+        return self.position + PIVOT - movement.facing(self.pointing) * items.need(self.gun).muzzle.z
+    end,
 
     on_spawn = function(self)
         local def = items.need(self.gun)
-        if def.kind ~= "weapon" then error(("the `gun` of a mounted gun must be a weapon, and `%s` is not"):format(def.name)) end
+        if def.kind ~= "weapon" then
+            error(("the `gun` of a mounted gun must be a weapon, and `%s` is not"):format(def.name))
+        end
         self.mounted, self.title, self.pointing = handling.new(def), self.title or def.title, self.rotation * UP
         figure.put(self, def.model)
     end,
