@@ -1,0 +1,274 @@
+-- The senses: sight, for a share of the bots in each tick, and hearing and dangers as they happen.
+local common = require("@std/common")
+local memory = require("./memory")
+local space = require("./space")
+local teams = require("@std/teams")
+local traits = require("./traits")
+
+local scanners = { TICKS = 15 }
+
+local SECONDS = scanners.TICKS / 60
+local NEIGHBOUR_RANGE = 4
+local BODY_RANGE = 25
+local CROUCHED_RANGE = 0.7
+local WARY_GAIN = 2
+-- One source is heard this often, however fast it fires.
+local TICKS_BETWEEN_NOISES = 24
+-- How much the loudest noise of a kind adds to suspicion. Other kinds are alarming at any loudness.
+local QUIET = { step = 0.6, engine = 0.5, splash = 0.6, land = 0.6, bow = 0.5, melee = 0.8 }
+
+local characters = common.table("characters")
+
+-- Who is online, as of the last census, in lists that run side by side.
+local people, places, sides, are_dead = {}, {}, {}, {}
+---@type Bot[]
+local bots = {}
+---@type table<string|false, table<string|false, string>>
+local relations = {}
+---@type table<string, boolean>
+local recent_noises = {}
+local views = {}
+
+local function take_census()
+    people, places, sides, are_dead, bots, relations = {}, {}, {}, {}, {}, {}
+    local count = 0
+    for entity in pairs(characters) do
+        if entity.alive then
+            count = count + 1
+            local side = entity.team or false
+            people[count], places[count], sides[count] = entity, entity.position, side
+            are_dead[count] = entity.dead == true
+            relations[side] = relations[side] or {}
+            if entity.mind and not entity.dead then bots[#bots + 1] = entity end
+        end
+    end
+    for side, row in pairs(relations) do
+        for other in pairs(relations) do
+            row[other] = side and other and teams.relation(side, other) or "neutral"
+        end
+    end
+end
+
+---@param list Entity[]
+---@param entity Entity?
+local function add_once(list, entity)
+    if entity and not table.find(list, entity) then list[#list + 1] = entity end
+end
+
+---How far a bot sees in this light and fog.
+---@param personality Personality
+---@return number
+function scanners.range(personality)
+    local range = personality.sight_range * (personality.night_sight + (1 - personality.night_sight) * weather.daylight)
+    local fog = weather.fog_distance
+    return fog > 0 and math.min(range, fog * 0.8) or range
+end
+
+---Fills a bot's view with the few who are worth rays: its target, the two nearest enemies in its cone, one more in
+---turn, any player, and a dead friend.
+---@param bot Bot
+---@param mind Mind
+---@return table
+local function prepare_view(bot, mind)
+    local personality, contact = traits.of(bot), mind.contact
+    local view = mind.view or { watcher = bot, candidates = {} }
+    mind.view = view
+    local eye, facing, range = bot:eye(), bot:aim_direction(), scanners.range(personality)
+    local edge = math.cos(math.min(math.pi, (contact and personality.alert_fov or personality.fov) / 2))
+    local candidates, row = view.candidates, relations[bot.team or false] or {}
+    table.clear(candidates)
+    local first, second, other, neighbour, body
+    local first_distance, second_distance, neighbour_distance, other_turn = range, range, NEIGHBOUR_RANGE, math.huge
+    local count, turn = #people, math.random(#people)
+    for index = 1, count do
+        local way = places[index] - eye
+        local distance = vector.magnitude(way)
+        if distance < range then
+            local entity, relation = people[index], row[sides[index]]
+            if are_dead[index] then
+                local is_new = not contact and relation == "ally" and not mind.bodies[entity.id]
+                if is_new and distance < BODY_RANGE and vector.dot(way, facing) > edge * distance then body = entity end
+            elseif entity ~= bot then
+                if distance < neighbour_distance then
+                    neighbour, neighbour_distance = entity, distance
+                end
+                if relation == "enemy" and (distance < 1.2 or vector.dot(way, facing) > edge * distance) then
+                    if distance < first_distance then
+                        first, first_distance, second, second_distance = entity, distance, first, first_distance
+                    elseif distance < second_distance then
+                        second, second_distance = entity, distance
+                    end
+                    if (index + turn) % count < other_turn then
+                        other, other_turn = entity, (index + turn) % count
+                    end
+                    if entity.player then add_once(candidates, entity) end
+                end
+            end
+        end
+    end
+    add_once(candidates, contact and contact.entity)
+    add_once(candidates, first)
+    if not (contact and contact.is_visible) then
+        add_once(candidates, second)
+        add_once(candidates, other)
+    end
+    add_once(candidates, body)
+    mind.neighbour = neighbour
+    -- It keeps sight of its target beyond where it would have noticed it.
+    view.eye, view.range = eye, range * 1.5
+    return view
+end
+
+---Returns the awareness that a second of seeing someone adds.
+---@param bot Bot
+---@param mind Mind
+---@param entity Entity
+---@param exposure number
+---@return number
+local function gain(bot, mind, entity, exposure)
+    local personality = traits.of(bot)
+    local range, rate = scanners.range(personality), exposure * (entity.visibility or 1)
+    if entity.stance == "crouch" then
+        range, rate = range * CROUCHED_RANGE, rate * personality.crouch_sight
+    end
+    local share = vector.magnitude(entity.position - bot.position) / range
+    if share > 1 then return 0 end
+    local speed = vector.magnitude((entity.vehicle or entity).velocity)
+    rate = rate * (1 + math.min(speed, 10) * personality.motion_sight)
+    if game.time < mind.wary_until then rate = rate * WARY_GAIN end
+    return rate / (personality.notice_near + (personality.notice_far - personality.notice_near) * share)
+end
+
+---@param bot Bot
+---@param mind Mind
+---@param view table
+local function take_in(bot, mind, view)
+    local now = game.time
+    for _, contact in ipairs(mind.contacts) do
+        contact.is_visible = false
+    end
+    for index, entity in ipairs(view.seen) do
+        if not entity.alive then -- a handler of an earlier bark may have removed it
+            break
+        elseif not entity.dead then
+            local exposure, known = view.exposures[index], memory.find(mind, entity)
+            local is_sure = known and known.awareness >= 1
+            local amount = is_sure and 1 or gain(bot, mind, entity, exposure) * SECONDS
+            if amount > 0 then
+                local contact = memory.notice(mind, entity, entity.position, amount)
+                if not is_sure or now - contact.seen_at > 1.5 then contact.seen_since = now end
+                contact.is_visible, contact.seen_at, contact.exposure = true, now, exposure
+            end
+        elseif not mind.contact and not mind.bodies[entity.id] then
+            mind.bodies[entity.id] = true
+            bot:send("perceive", { kind = "body", source = entity })
+        end
+    end
+end
+
+---Has the bots whose turn it is look around.
+function scanners.look()
+    local tick = game.tick
+    if tick % scanners.TICKS == 1 then take_census() end
+    if tick % TICKS_BETWEEN_NOISES == 0 then table.clear(recent_noises) end
+    for _, bot in ipairs(bots) do
+        if (tick + bot.id) % scanners.TICKS == 0 and bot.online and not bot.dead then
+            views[#views + 1] = prepare_view(bot, bot.mind)
+        end
+    end
+    if #views == 0 then return end
+    local batch = views
+    views = {}
+    senses.see_many(batch)
+    for _, view in ipairs(batch) do
+        if view.watcher.alive then take_in(view.watcher, view.watcher.mind, view) end
+    end
+end
+
+---@param position vector
+---@param radius number
+---@param source? Entity
+---@param kind? string
+function scanners.hear(position, radius, source, kind)
+    if #bots == 0 then return end
+    if source and not source.alive then source = nil end
+    source = source and (source.driver or source)
+    if source then
+        local key = source.id .. (kind or "")
+        if recent_noises[key] then return end
+        recent_noises[key] = true
+    end
+    local row, quiet = source and relations[source.team or false], QUIET[kind]
+    local listeners, keenest = {}, 0
+    for index, place in ipairs(places) do
+        if vector.magnitude(place - position) < radius * 2 and not are_dead[index] then
+            local bot = people[index]
+            local mind = bot.mind
+            -- Friends' steps mean nothing, and a bot with an enemy before it has no ear for others.
+            local is_harmless = quiet and row and row[sides[index]] ~= "enemy"
+            if mind and bot ~= source and not is_harmless and not (mind.contact and mind.contact.is_visible) then
+                local hearing = traits.of(bot).hearing
+                local is_due = game.time >= mind.deaf_until or (not quiet and not mind.contact and not mind.clue)
+                if is_due and vector.magnitude(place - position) < radius * hearing then
+                    listeners[#listeners + 1], keenest = bot, math.max(keenest, hearing)
+                end
+            end
+        end
+    end
+    if #listeners == 0 then return end
+    local heard, loudness = senses.hear(position, radius * keenest, listeners, { source = source })
+    for index, bot in ipairs(heard) do
+        local level = bot.alive and 1 - (1 - loudness[index]) * keenest / traits.of(bot).hearing or 0
+        if level > 0 then
+            bot.mind.deaf_until = game.time + (quiet and 0.3 or 1)
+            -- A friend's shots point to what the friend is shooting at.
+            local shared = source and source.mind and source.mind.contact
+            local is_friend = row and row[bot.team or false] == "ally"
+            local place = is_friend and shared and shared.position or position
+            bot:send("perceive", {
+                kind = "sound",
+                source = source,
+                position = space.scatter(place, space.distance(bot.position, place) * 0.1),
+                strength = quiet and quiet * level or 1,
+            })
+        end
+    end
+end
+
+---@param position vector
+---@param radius number
+---@param seconds? number
+---@param source? Entity
+function scanners.warn(position, radius, seconds, source)
+    for _, bot in ipairs(bots) do
+        if bot.online and vector.magnitude(bot.position - position) < radius + 1 then
+            bot:send(
+                "perceive",
+                { kind = "danger", position = position, radius = radius, seconds = seconds, source = source }
+            )
+        end
+    end
+end
+
+---Returns one of a bot's nearer enemies, seen or not, for a hunter to drift toward.
+---@param bot Bot
+---@param center vector
+---@param radius number
+---@return vector?
+function scanners.scent(bot, center, radius)
+    local row, position, best, best_cost = relations[bot.team or false] or {}, bot.position, nil, math.huge
+    for index, place in ipairs(places) do
+        if row[sides[index]] == "enemy" and not are_dead[index] and space.distance(place, center) < radius then
+            local cost = space.distance(place, position) * (1 + math.random())
+            if cost < best_cost then
+                best, best_cost = place, cost
+            end
+        end
+    end
+    return best
+end
+
+---@return Bot[]
+function scanners.bots() return bots end
+
+return scanners

@@ -1,0 +1,206 @@
+-- Personalities and brains: the ready ones, and the data sections that change them or add more.
+local common = require("@std/common")
+
+---@class Personality
+local PERSONALITY = {
+    fov = 2.1,
+    alert_fov = 3.4,
+    sight_range = 60,
+    notice_near = 0.3,
+    notice_far = 4,
+    night_sight = 0.4,
+    crouch_sight = 0.5,
+    motion_sight = 0.15,
+    hearing = 1,
+    calm_rate = 0.1,
+    memory = 20,
+    reaction_time = 0.45,
+    turn_speed = 6,
+    aim_time = 1.6,
+    accuracy = 0.55,
+    burst_time = 0.45,
+    burst_pause = 0.8,
+    courage = 0.8,
+    preferred_range = 18,
+    stroll = 0.45,
+}
+
+local PERSONALITIES = {
+    soldier = {},
+    recruit = {
+        sight_range = 45,
+        reaction_time = 0.8,
+        aim_time = 2.4,
+        accuracy = 0.3,
+        burst_pause = 1.2,
+        courage = 0.6,
+    },
+    veteran = { sight_range = 75, notice_far = 3, reaction_time = 0.3, aim_time = 1.1, accuracy = 0.75, courage = 1 },
+    sniper = {
+        fov = 1.4,
+        sight_range = 130,
+        notice_far = 6,
+        aim_time = 3,
+        accuracy = 0.95,
+        burst_time = 0.1,
+        burst_pause = 2,
+        preferred_range = 90,
+    },
+    brute = { sight_range = 40, reaction_time = 0.3, courage = 1, preferred_range = 4 },
+    civilian = { sight_range = 35, courage = 0 },
+    player = {
+        fov = 2.6,
+        sight_range = 80,
+        notice_near = 0.1,
+        notice_far = 0.8,
+        night_sight = 0.8,
+        memory = 6,
+        courage = 1,
+    },
+}
+
+---@class Brain
+---@field behaviours string[]
+---@field weights table<string, number>
+---@field leash number Metres that a fight may draw it from its post; 0 for any.
+local BRAIN = { behaviours = { "idle" }, weights = {}, leash = 0 }
+
+local BRAINS = {
+    soldier = {
+        behaviours = {
+            "guard",
+            "patrol",
+            "investigate",
+            "search",
+            "attack",
+            "flank",
+            "cover",
+            "grenade",
+            "man_gun",
+            "flee",
+            "evade",
+        },
+    },
+    sentry = { behaviours = { "guard", "investigate", "search", "attack", "man_gun", "evade" }, leash = 0.5 },
+    brute = { behaviours = { "guard", "patrol", "investigate", "search", "attack", "flee", "evade" } },
+    civilian = { behaviours = { "idle", "patrol", "flee", "evade" } },
+}
+
+-- These divide, and these are shares.
+local POSITIVE = { "sight_range", "notice_near", "notice_far", "aim_time", "turn_speed", "stroll", "preferred_range" }
+local SHARES = { "night_sight", "crouch_sight", "accuracy", "courage", "stroll" }
+
+local traits = {
+    ---@type table<string, Personality>
+    personalities = common.table("ai_personalities"),
+    ---@type table<string, Brain>
+    brains = common.table("ai_brains"),
+}
+
+---@param section string
+---@param key string
+---@param problem string
+local function complain(section, key, problem)
+    local origin = data.origin(section, key)
+    local place = origin and origin.file .. ":" .. origin.line .. ": " or ""
+    log.error(place .. "`" .. key .. "` of [" .. section .. "] " .. problem)
+end
+
+---@param set table<string, any>
+---@return string
+function traits.names(set)
+    local names = {}
+    for name in pairs(set) do
+        names[#names + 1] = name
+    end
+    return table.concat(names, ", ")
+end
+
+---Fills `into` from the ready ones and from every section `KIND_NAME`.
+---@param kind string
+---@param into table<string, table>
+---@param defaults table
+---@param ready table<string, table>
+---@param mend fun(section: string, values: table, fallback: table)
+local function read_all(kind, into, defaults, ready, mend)
+    local function read(name)
+        local section = kind .. "_" .. name
+        local written = data.get(section) or {}
+        local base = written.base or (ready[name] and name or "soldier")
+        if not ready[base] then
+            complain(section, "base", "must be one of " .. traits.names(ready))
+            base = "soldier"
+        end
+        local fallback, values = table.clone(defaults), {}
+        for key, value in pairs(ready[base]) do
+            fallback[key] = value
+        end
+        local typed = assert(data.get(section, fallback))
+        for key in pairs(defaults) do
+            values[key] = typed[key]
+        end
+        mend(section, values, fallback)
+        into[name] = values
+    end
+    for name in pairs(ready) do
+        read(name)
+    end
+    for _, section in ipairs(data.sections()) do
+        local name = string.match(section, "^" .. kind .. "_(.+)")
+        if name and not ready[name] then read(name) end
+    end
+end
+
+---@param section string
+---@param values table
+---@param fallback table
+local function mend_personality(section, values, fallback)
+    local function insist(key, is_good, problem)
+        if is_good then return end
+        complain(section, key, problem)
+        values[key] = fallback[key]
+    end
+    for key, value in pairs(values) do
+        insist(key, value >= 0 and value <= 10000, "must be from 0 to 10000")
+    end
+    for _, key in ipairs(POSITIVE) do
+        insist(key, values[key] > 0, "must be above 0")
+    end
+    for _, key in ipairs(SHARES) do
+        insist(key, values[key] <= 1, "must be from 0 to 1")
+    end
+end
+
+---Reads the data, once all mods have added their behaviours.
+---@param behaviours table<string, Behaviour>
+function traits.load(behaviours)
+    read_all("personality", traits.personalities, PERSONALITY, PERSONALITIES, mend_personality)
+    read_all("brain", traits.brains, BRAIN, BRAINS, function(section, values)
+        local names, weights = {}, {}
+        for _, name in ipairs(values.behaviours) do
+            if behaviours[name] and behaviours[name].score then
+                names[#names + 1] = name
+            else
+                complain(section, "behaviours", "has `" .. tostring(name) .. "`, which is no behaviour with a `score`")
+            end
+        end
+        for name, weight in pairs(values.weights) do
+            if behaviours[name] and type(weight) == "number" then
+                weights[name] = weight
+            else
+                complain(section, "weights", "must give numbers to behaviours, and has `" .. name .. "`")
+            end
+        end
+        values.behaviours, values.weights = names, weights
+    end)
+end
+
+---@param bot Bot
+---@return Personality
+function traits.of(bot) return traits.personalities[bot.personality] or traits.personalities.soldier end
+
+---@param bot Bot
+---@return Brain
+function traits.brain_of(bot) return traits.brains[bot.brain] or traits.brains.soldier end
+
+return traits
