@@ -38,7 +38,7 @@ local brain = {
 -- Orders come after fighting, unless they say otherwise.
 local URGENCY = { stop = 0.55, moving = 0.9, never = 0.9 }
 local SECONDS_AFTER_FAILURE = 2
-local MOST_FAILURES = 3
+local MOST_FAILURES = 2
 
 ---Drops the plan.
 ---@param bot Bot

@@ -145,7 +145,7 @@ local function shoot(bot, mind, contact, weapon, dt)
     mind.is_waiting = not has_turn(bot, mind, target)
     if mind.is_waiting then return false end
     -- A combo, or drawing a bow, takes longer than a burst.
-    local least = is_melee and 1.3 or weapon.strategy == "bow" and weapon.pull_time + 0.3 or 0
+    local least = is_melee and 1.3 or weapon.machine ~= "" and weapon.pull_time + 0.3 or 0
     mind.burst_ends =
         math.min(mind.turn_ends + least, now + math.max(least, personality.burst_time * (0.7 + 0.6 * math.random())))
     mind.next_burst = mind.burst_ends + personality.burst_pause * (0.6 + 0.8 * math.random())

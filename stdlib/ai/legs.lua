@@ -21,7 +21,7 @@ local STRAIGHT_RANGE = 25
 local SECONDS_BETWEEN_PATHS = 1
 local ELBOW_ROOM = 1.4
 local SECONDS_BETWEEN_CHECKS = 1
-local MOST_SNAGS = 4
+local MOST_SNAGS = 3
 local DEEPEST_DROP = 3
 
 ---@param bot Bot
@@ -88,14 +88,18 @@ end
 ---Returns false once it has been stuck too often.
 ---@param bot Bot
 ---@param trip Trip
+---@param goal vector
+---@param corner? vector
 ---@return boolean
-local function check_progress(bot, trip)
+local function check_progress(bot, trip, goal, corner)
     local now, position = game.time, bot.position
     if now - trip.marked_at < SECONDS_BETWEEN_CHECKS then return true end
-    local gone = space.distance(position, trip.mark)
+    -- A path may lead away from the goal. Without one, only getting nearer counts.
+    local gone = corner and space.distance(position, trip.mark)
+        or space.distance(trip.mark, goal) - space.distance(position, goal)
     trip.mark, trip.marked_at = position, now
     if gone > 0.35 or bot.locked then
-        if gone > 1.5 and trip.points and trip.points[trip.index] then trip.snags = math.max(0, trip.snags - 0.25) end
+        trip.snags = math.max(0, trip.snags - (gone > 1.5 and 0.25 or 0))
         return true
     end
     trip.snags, trip.dodge_until = trip.snags + 1, now + 0.6
@@ -134,11 +138,11 @@ function legs.walk(bot, mind, goal, radius, pace)
     end
 
     if trip.request and not corner then
-        trip.marked_at = now
+        trip.marked_at = trip.marked_at + 0.1
         bot.intent.move = vector.zero
         return nil
     end
-    if not check_progress(bot, trip) then return false end
+    if not check_progress(bot, trip, goal, corner) then return false end
     if corner then direction = space.toward(position, corner) end
     local is_dodging = now < trip.dodge_until
     if is_dodging then direction = space.right_of(direction) * (math.floor(trip.snags) % 2 == 0 and 1 or -1) end

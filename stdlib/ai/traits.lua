@@ -63,7 +63,7 @@ local PERSONALITIES = {
 ---@field behaviours string[]
 ---@field weights table<string, number>
 ---@field leash number Metres that a fight may draw it from its post; 0 for any.
-local BRAIN = { behaviours = { "idle" }, weights = {}, leash = 0 }
+local BRAIN = { behaviours = { "idle" }, more = {}, weights = {}, leash = 0 }
 
 local BRAINS = {
     soldier = {
@@ -177,11 +177,13 @@ function traits.load(behaviours)
     read_all("personality", traits.personalities, PERSONALITY, PERSONALITIES, mend_personality)
     read_all("brain", traits.brains, BRAIN, BRAINS, function(section, values)
         local names, weights = {}, {}
-        for _, name in ipairs(values.behaviours) do
-            if behaviours[name] and behaviours[name].score then
-                names[#names + 1] = name
-            else
-                complain(section, "behaviours", "has `" .. tostring(name) .. "`, which is no behaviour with a `score`")
+        for _, key in ipairs({ "behaviours", "more" }) do
+            for _, name in ipairs(values[key]) do
+                if behaviours[name] and behaviours[name].score then
+                    names[#names + 1] = name
+                else
+                    complain(section, key, "has `" .. tostring(name) .. "`, which is no behaviour with a `score`")
+                end
             end
         end
         for name, weight in pairs(values.weights) do
