@@ -12,6 +12,7 @@ local NEIGHBOUR_RANGE = 4
 local BODY_RANGE = 25
 local CROUCHED_RANGE = 0.7
 local WARY_GAIN = 2
+local MOST_DANGERS = 128
 -- One source is heard this often, however fast it fires.
 local TICKS_BETWEEN_NOISES = 24
 -- How much the loudest noise of a kind adds to suspicion. Other kinds are alarming at any loudness.
@@ -28,6 +29,8 @@ local relations = {}
 ---@type table<string, boolean>
 local recent_noises = {}
 local views = {}
+-- Grenades and fires, for as long as they last.
+local dangers = {}
 
 local function take_census()
     people, places, sides, are_dead, bots, relations = {}, {}, {}, {}, {}, {}
@@ -41,6 +44,9 @@ local function take_census()
             relations[side] = relations[side] or {}
             if entity.mind and not entity.dead then bots[#bots + 1] = entity end
         end
+    end
+    for index = #dangers, 1, -1 do
+        if dangers[index].ends < game.time then table.remove(dangers, index) end
     end
     for side, row in pairs(relations) do
         for other in pairs(relations) do
@@ -166,6 +172,22 @@ local function take_in(bot, mind, view)
     end
 end
 
+---Tells a bot of the danger that it is deepest in.
+---@param bot Bot
+local function scan_dangers(bot)
+    local position, worst, worst_depth = bot.position, nil, -1
+    for _, danger in ipairs(dangers) do
+        local depth = danger.radius - vector.magnitude(danger.position - position)
+        if depth > worst_depth then
+            worst, worst_depth = danger, depth
+        end
+    end
+    if not worst then return end
+    local stimulus = table.clone(worst)
+    stimulus.kind, stimulus.seconds = "danger", worst.ends - game.time
+    bot:send("perceive", stimulus)
+end
+
 ---Has the bots whose turn it is look around.
 function scanners.look()
     local tick = game.tick
@@ -182,6 +204,7 @@ function scanners.look()
     senses.see_many(batch)
     for _, view in ipairs(batch) do
         if view.watcher.alive then take_in(view.watcher, view.watcher.mind, view) end
+        if #dangers > 0 and view.watcher.alive then scan_dangers(view.watcher) end
     end
 end
 
@@ -240,14 +263,8 @@ end
 ---@param seconds? number
 ---@param source? Entity
 function scanners.warn(position, radius, seconds, source)
-    for _, bot in ipairs(bots) do
-        if bot.online and vector.magnitude(bot.position - position) < radius + 1 then
-            bot:send(
-                "perceive",
-                { kind = "danger", position = position, radius = radius, seconds = seconds, source = source }
-            )
-        end
-    end
+    if #dangers >= MOST_DANGERS then table.remove(dangers, 1) end
+    dangers[#dangers + 1] = { position = position, radius = radius, ends = game.time + (seconds or 3), source = source }
 end
 
 ---Returns one of a bot's nearer enemies, seen or not, for a hunter to drift toward.
