@@ -12,6 +12,7 @@ local NEIGHBOUR_RANGE = 4
 local BODY_RANGE = 25
 local CROUCHED_RANGE = 0.7
 local WARY_GAIN = 2
+local KEENEST = 2
 local MOST_DANGERS = 128
 -- One source is heard this often, however fast it fires.
 local TICKS_BETWEEN_NOISES = 24
@@ -24,9 +25,13 @@ local characters = common.table("characters")
 local people, places, sides, are_dead = {}, {}, {}, {}
 ---@type Bot[]
 local bots = {}
+-- The bots again: by the tick in which they look, and those with an ear for noises, with their places and sides.
+---@type Bot[][]
+local shifts = {}
+local ears, ear_places, ear_sides = {}, {}, {}
 ---@type table<string|false, table<string|false, string>>
 local relations = {}
----@type table<string, boolean>
+---@type table<integer, string>
 local recent_noises = {}
 local views = {}
 -- Grenades and fires, for as long as they last.
@@ -34,6 +39,10 @@ local dangers = {}
 
 local function take_census()
     people, places, sides, are_dead, bots, relations = {}, {}, {}, {}, {}, {}
+    shifts, ears, ear_places, ear_sides = {}, {}, {}, {}
+    for shift = 1, scanners.TICKS do
+        shifts[shift] = {}
+    end
     local count = 0
     for entity in pairs(characters) do
         if entity.alive then
@@ -42,7 +51,15 @@ local function take_census()
             people[count], places[count], sides[count] = entity, entity.position, side
             are_dead[count] = entity.dead == true
             relations[side] = relations[side] or {}
-            if entity.mind and not entity.dead then bots[#bots + 1] = entity end
+            local mind = not entity.dead and not entity.player and entity.mind
+            if mind then
+                bots[#bots + 1] = entity
+                table.insert(shifts[-entity.id % scanners.TICKS + 1], entity)
+                if not (mind.contact and mind.contact.is_visible) then
+                    local ear = #ears + 1
+                    ears[ear], ear_places[ear], ear_sides[ear] = entity, places[count], side
+                end
+            end
         end
     end
     for index = #dangers, 1, -1 do
@@ -191,18 +208,15 @@ end
 ---Has the bots whose turn it is look around.
 function scanners.look()
     local tick = game.tick
-    if tick % scanners.TICKS == 1 then take_census() end
+    if tick % scanners.TICKS == 1 or #shifts == 0 then take_census() end
     if tick % TICKS_BETWEEN_NOISES == 0 then table.clear(recent_noises) end
-    for _, bot in ipairs(bots) do
-        if (tick + bot.id) % scanners.TICKS == 0 and bot.online and not bot.dead then
-            views[#views + 1] = prepare_view(bot, bot.mind)
-        end
+    table.clear(views)
+    for _, bot in ipairs(shifts[tick % scanners.TICKS + 1]) do
+        if bot.online and not bot.dead then views[#views + 1] = prepare_view(bot, bot.mind) end
     end
     if #views == 0 then return end
-    local batch = views
-    views = {}
-    senses.see_many(batch)
-    for _, view in ipairs(batch) do
+    senses.see_many(views)
+    for _, view in ipairs(views) do
         if view.watcher.alive then take_in(view.watcher, view.watcher.mind, view) end
         if #dangers > 0 and view.watcher.alive then scan_dangers(view.watcher) end
     end
@@ -213,35 +227,36 @@ end
 ---@param source? Entity
 ---@param kind? string
 function scanners.hear(position, radius, source, kind)
-    if #bots == 0 then return end
+    if #ears == 0 then return end
     if source and not source.alive then source = nil end
     source = source and (source.driver or source)
-    if source then
-        local key = source.id .. (kind or "")
-        if recent_noises[key] then return end
-        recent_noises[key] = true
-    end
     local row, quiet = source and relations[source.team or false], QUIET[kind]
-    local listeners, keenest = {}, 0
-    for index, place in ipairs(places) do
-        if vector.magnitude(place - position) < radius * 2 and not are_dead[index] then
-            local bot = people[index]
-            local mind = bot.mind
-            -- Friends' steps mean nothing, and a bot with an enemy before it has no ear for others.
-            local is_harmless = quiet and row and row[sides[index]] ~= "enemy"
-            if mind and bot ~= source and not is_harmless and not (mind.contact and mind.contact.is_visible) then
-                local hearing = traits.of(bot).hearing
-                local is_due = game.time >= mind.deaf_until or (not quiet and not mind.contact and not mind.clue)
-                if is_due and vector.magnitude(place - position) < radius * hearing then
-                    listeners[#listeners + 1], keenest = bot, math.max(keenest, hearing)
+    if source and not quiet then
+        if recent_noises[source.id] == kind then return end
+        recent_noises[source.id] = kind
+    end
+    local listeners, keenest, now = nil, 0, game.time
+    for index, place in ipairs(ear_places) do
+        local distance = vector.magnitude(place - position)
+        -- Friends' steps mean nothing.
+        if distance < radius * KEENEST and not (quiet and row and row[ear_sides[index]] ~= "enemy") then
+            local bot = ears[index]
+            local mind = bot.online and bot ~= source and bot.mind
+            -- One who is already searching listens only for whom it is after.
+            local cares = mind and (not mind.contact or mind.contact.entity == source)
+            if cares and (now >= mind.deaf_until or not (quiet or mind.clue and mind.clue.is_urgent or mind.contact)) then
+                local hearing = math.min(traits.of(bot).hearing, KEENEST)
+                if distance < radius * hearing then
+                    listeners, keenest = listeners or {}, math.max(keenest, hearing)
+                    listeners[#listeners + 1] = bot
                 end
             end
         end
     end
-    if #listeners == 0 then return end
+    if not listeners then return end
     local heard, loudness = senses.hear(position, radius * keenest, listeners, { source = source })
     for index, bot in ipairs(heard) do
-        local level = bot.alive and 1 - (1 - loudness[index]) * keenest / traits.of(bot).hearing or 0
+        local level = bot.alive and 1 - (1 - loudness[index]) * keenest / math.min(traits.of(bot).hearing, KEENEST) or 0
         if level > 0 then
             bot.mind.deaf_until = game.time + (quiet and 0.3 or 1)
             -- A friend's shots point to what the friend is shooting at.
