@@ -244,7 +244,9 @@ function scanners.hear(position, radius, source, kind)
             local mind = bot.online and bot ~= source and bot.mind
             -- One who is already searching listens only for whom it is after.
             local cares = mind and (not mind.contact or mind.contact.entity == source)
-            if cares and (now >= mind.deaf_until or not (quiet or mind.clue and mind.clue.is_urgent or mind.contact)) then
+            if
+                cares and (now >= mind.deaf_until or not (quiet or mind.clue and mind.clue.is_urgent or mind.contact))
+            then
                 local hearing = math.min(traits.of(bot).hearing, KEENEST)
                 if distance < radius * hearing then
                     listeners, keenest = listeners or {}, math.max(keenest, hearing)
