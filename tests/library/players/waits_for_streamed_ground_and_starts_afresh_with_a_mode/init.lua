@@ -1,0 +1,27 @@
+local check = require("@check")
+local players = require("@std/players")
+
+game.mode("hike", { level = "plateau", on_player_joined = function(player) players.spawn(player) end })
+
+check.play(function()
+    check.ticks(2)
+    local player = game.players()[1]
+    local hero = assert(player.entity)
+    players.place(hero, vector.create(30, 0, 32))
+    assert(hero.locked)
+    check.ticks(2)
+    assert(player.shared.view.is_waiting)
+    while hero.locked do
+        task.wait()
+    end
+    check.ticks(10)
+    check.near(hero.position, vector.create(30, 30.91, 32), 0.05)
+    check.same({ hero.health, hero.stance, player.shared.view.is_waiting }, { 100, "stand" })
+
+    players.lock(player, "outro", true)
+    players.show(player, { position = vector.zero, target = hero })
+    game.set_mode("hike")
+    check.ticks(60)
+    assert(not (player.shared.view.locked or player.shared.view.shot))
+    check.near(assert(player.entity).position, vector.create(1000, 30.91, 32), 0.05)
+end)
