@@ -3,7 +3,7 @@
 
 local common = require("@std/common")
 local controls = require("./players/controls")
-local humanoid = select(2, pcall(require, "@std/humanoid")) -- TEMPORARY
+local humanoid = require("@std/humanoid")
 local orders = require("./players/orders")
 local placing = require("./players/placing")
 require("@std/character")
@@ -31,10 +31,7 @@ local VIEWS = { first_person = true, shoulder = true, top = true, spectator = tr
 local shared = common.table("players")
 shared.views = shared.views or { "first_person", "shoulder" }
 
-world.class(
-    "default_player",
-    { components = { "character", "life" }, model = humanoid.model and humanoid.model({}) or { shape = "capsule" } }
-)
+world.class("default_player", { components = { "character", "life" }, model = humanoid.model({}) })
 world.class("player_start", { tags = { "player_start" }, properties = { radius = 0 } })
 
 ---@param name any

@@ -51,16 +51,7 @@ end
 ---@param is_low boolean
 function motor.crouch(self, is_low)
     local state, height = self.motor, is_low and self.crouch_height or self.height
-    if is_low == state.is_crouched then return end
-    if self.set_height then
-        if not self:set_height(height) then return end
-    else -- TEMPORARY
-        local body = { kind = "character", shape = "capsule", radius = self.radius, height = height }
-        local at = self.position + UP * (self.height - self.crouch_height) * (is_low and -0.5 or 0.5)
-        if not is_low and #physics.overlap(body, at + UP * 0.02, { ignore = self }) > 0 then return end
-        self:set_body(body)
-        self.position = at
-    end
+    if is_low == state.is_crouched or not self:set_height(height) then return end
     state.is_crouched, self.eye_height = is_low, height / 2 - BROW
     self.half_height = height / 2
     figure.place_hips(self, 1 / 60)
@@ -94,13 +85,6 @@ local function turn(self, state, yaw, is_moving, dt)
     self.rotation = vector.create(0, figure.wrap(yaw - left * math.sign(gap)), 0)
 end
 
----@param position vector
----@return number?
-local function water_level(position)
-    if physics.water_level then return physics.water_level(position) end -- TEMPORARY
-    return weather.sea_level or nil
-end
-
 ---A locked character stays as it is, such as behind its cover between turns.
 ---@param self Entity
 ---@param state table
@@ -124,7 +108,7 @@ local function walk(self, state, intent, dt)
 
     local position, grounded, before = self.position, self.grounded, self.velocity
     state.position, state.velocity, state.rotation, state.grounded = position, before, aim, grounded
-    state.water_level = water_level(position)
+    state.water_level = physics.water_level(position)
     local velocity, stance, airborne = movement.plan(state, intent, dt)
     local fall_speed = state.fall_speed
     state.airborne, state.fall_speed = airborne, stance == "air" and -velocity.y or 0

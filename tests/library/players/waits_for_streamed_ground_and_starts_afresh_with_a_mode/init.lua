@@ -1,6 +1,7 @@
 local check = require("@check")
 local players = require("@std/players")
 
+world.class("ground", {})
 game.mode("hike", { level = "plateau", on_player_joined = function(player) players.spawn(player) end })
 
 check.play(function()
