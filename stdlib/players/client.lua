@@ -37,7 +37,8 @@ local views = {
 }
 
 local director, rigs = cameras.director(), views.rigs
-local shown, shown_mode, shown_entity, shown_shot, blend_left = nil, nil, nil, nil, 0
+local shown = rigs.first_person ---@type any
+local shown_mode, shown_entity, shown_shot, blend_left = nil, nil, nil, 0
 
 -- Where several mods require this module, the copy loaded last places the camera for all.
 local leader

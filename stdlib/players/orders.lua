@@ -13,7 +13,7 @@ local ATTACK, STUCK = 18, 60
 ---@param entity Entity
 ---@param order table
 local function find_way(entity, order)
-    local points = nav and nav.path(entity.position, order.goal) -- TEMPORARY
+    local points = nav.path(entity.position, order.goal)
     order.points, order.index = points or { entity.position, order.goal }, 2
 end
 

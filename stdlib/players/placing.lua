@@ -73,7 +73,7 @@ end
 ---@param entity Entity
 ---@param where vector|Entity|string
 function placing.place(entity, where)
-    local area = type(where) == "string" and placing.area(where) or where
+    local area = type(where) == "string" and placing.area(where) or where ---@type any
     if type(area) == "string" then
         error(('no entity has the tag `%s`\nhelp: give one in the level tags = ["%s"]'):format(area, area), 2)
     end

@@ -29,9 +29,10 @@ function pointing.update(rig, entity, view)
     if not entity.vehicle then ring(entity.position - UP * ((entity.half_height or 0.9) - 0.06), 0.55, "#ffffff") end
     local age, pointer = game.time - clicked_at, input.pointer
     if clicked and age < MARK then ring(clicked + UP * 0.06, 0.6 * (1 - age / MARK) + 0.1, "#ffd060") end
-    if view.locked or not (pointer and camera.position) then return end
+    local ray = pointer and camera.ray(pointer)
+    if view.locked or not (ray and camera.position) then return end
 
-    local hit = physics.raycast(camera.position, camera.ray(pointer), 500, { ignore = entity })
+    local hit = physics.raycast(camera.position, ray, 500, { ignore = entity })
     if not hit then return end
     local other = hit.entity
     if other.half_height and not other.dead then
