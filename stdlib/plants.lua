@@ -154,7 +154,7 @@ world.component("plant", {
     char_slots = { "root", "trunk" },
 
     fire_box = function(self)
-        local height, width = self.height * growth(self), self.crown_radius * growth(self) * 1.4
+        local height, width = self.height * growth(self), self.crown_radius * growth(self) * 1.6
         local crown = self.trunk_radius > 0 and height * 0.6 or height
         return UP * (height - crown / 2), v(width, crown, width)
     end,

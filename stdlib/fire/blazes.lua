@@ -57,7 +57,8 @@ local function is_under_water(point) return (physics.water_level(point) or -math
 local function show_scorch(scorch)
     local left = scorch.ends - game.time
     if left <= 0 then return end
-    local options = { size = scorch.size, depth = 2.4, color = "#0e0b09f4", duration = left, fade = math.min(left, 30) }
+    local options = { size = scorch.size, depth = 2, color = "#201a16d8", pattern = "puff" }
+    options.duration, options.fade = left, math.min(left, 30)
     effects.decal(scorch.point, scorch.normal, options)
 end
 
@@ -203,7 +204,7 @@ local function creep(flame)
     local side = SIDES[math.random(#SIDES)]
     local way = vector.normalize(side)
     local help = vector.dot(way, weather.current_wind) * 0.22 - vector.dot(way, flame.normal) * 1.5
-    local chance = 0.32 * settings.spread * (1 - weather.wetness) * math.exp(help) / vector.magnitude(side)
+    local chance = 0.22 * settings.spread * (1 - weather.wetness) * math.exp(help) / vector.magnitude(side)
     -- Against the wind it tires sooner, so that it leaves a plume and not a disc.
     local cost = settings.cell * vector.magnitude(side) * (0.5 + math.random()) * math.clamp(1.8 - help, 0.8, 4)
     if flame.reach > cost and math.random() < chance then
@@ -217,10 +218,13 @@ end
 local function flame_turn(flame, count)
     local position, fires = flame.position, map()
     flame.left = flame.left - TURN * (1 + weather.rain * 6)
-    if count == 6 and (fires.marked[square(position, 2)] or 0) < game.time then
+    if count == 10 and (fires.marked[square(position, 2)] or 0) < game.time then
         fires.marked[square(position, 2)] = game.time + settings.regrow_time
-        blazes.scorch(position, flame.normal, settings.cell * 4)
-        events.emit("danger", position, settings.cell * 2, flame.left, flame.attacker)
+        blazes.scorch(position, flame.normal, settings.cell * 4.2)
+    end
+    if count == 1 and (fires.warned[square(position, 2)] or 0) < game.time then
+        fires.warned[square(position, 2)] = game.time + flame.left
+        events.emit("danger", position, settings.cell * 1.5, flame.left, flame.attacker)
     end
     if not flame.alive then return end
     if is_under_water(position) then return flame:send("douse") end
@@ -252,7 +256,7 @@ local function radiate(blaze)
             local edge = axes.nearest_in_box(blaze, vector.zero, size, thing.position)
             local distance = gap(thing, edge)
             if math.min(distance, gap(thing, edge + wind * 0.4)) < range then
-                lick(blaze, thing, distance < 0.6, 0.15 * settings.spread)
+                lick(blaze, thing, distance < 0.6, 0.1 * settings.spread)
             end
         end
     end
@@ -280,7 +284,7 @@ local function blaze_turn(blaze, count)
     blaze:after(TURN * (0.8 + math.random() * 0.4), blaze_turn, blaze, count + 1)
     if count % 2 == 0 then return end
     scald(host, blaze, 0.5)
-    if blaze.alive and blaze.reach and count > 4 then radiate(blaze) end
+    if blaze.alive and blaze.reach and count > 8 then radiate(blaze) end
 end
 
 ---@param fire Entity
@@ -300,13 +304,14 @@ world.class("fire_map", {
         flames = {},
         lights = {},
         scorches = {},
-        -- When each cell can burn again, and each block of cells be scorched again.
+        -- When each cell can burn again, and each block of cells be scorched again or warned of.
         spent = {},
         marked = {},
+        warned = {},
     },
     on_spawn = function(self) self:every(30, self.forget, self) end,
     forget = function(self)
-        for _, times in ipairs({ self.spent, self.marked }) do
+        for _, times in ipairs({ self.spent, self.marked, self.warned }) do
             for key, time in pairs(times) do
                 if time <= game.time then times[key] = nil end
             end

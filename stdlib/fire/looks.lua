@@ -6,59 +6,45 @@ local looks = {}
 
 local v = vector.create
 
----Tongues of flame over a box. `size` is about the width of one, and `count` how many there are at a time.
+---Tongues of flame over a box, and their sparks. `size` is the height of one, and `count` how many there are at a time.
 ---@param area vector
 ---@param size number
 ---@param count number
 ---@return Emitter[]
 local function flames(area, size, count)
-    local life = 0.75 + size * 0.15
-    return {
-        {
-            rate = count / life,
+    local layers, life = {}, 0.6 + size * 0.1
+    for index, share in ipairs({ 1, 0.75 }) do
+        layers[index] = {
+            rate = count / life * 0.6,
             life = life,
-            variety = 0.45,
-            area = area,
-            velocity = v(0, size * 0.9, 0),
-            spread = 0.25,
-            gravity = -size * 2.4,
-            wind = 0.22,
-            turbulence = size * 0.15,
-            spin = 2,
-            size = { size * 0.8, size * 1.25, size * 0.85, size * 0.25 },
-            color = { "#ffb83000", "#ffa426f0", "#f86c14e0", "#d8400ca0", "#70180800" },
-            pattern = "puff",
-            glow = true,
-        },
-        {
-            rate = count * 0.7,
-            life = 0.6,
             variety = 0.4,
-            area = area * 0.85,
-            velocity = v(0, size * 1.6, 0),
-            spread = 0.15,
-            gravity = -size * 2,
-            wind = 0.15,
-            streak = 0.3,
-            size = { size * 0.55, size * 0.65, size * 0.2 },
-            color = { "#ffe8a000", "#ffd868e0", "#ffa030a0", "#ff601000" },
-            additive = true,
-        },
-        {
-            rate = count * 0.12,
-            life = 2.4,
-            variety = 0.6,
             area = area,
-            velocity = v(0, 2 + size, 0),
-            spread = 0.5,
-            drag = 0.4,
-            wind = 0.7,
-            turbulence = 0.9,
-            size = 0.08,
-            color = { "#fff0b0", "#ffa030", "#ff501000" },
+            velocity = v(0, size * 0.5, 0),
+            spread = 0.15,
+            gravity = -size * 1.1,
+            wind = 0.2,
+            turbulence = size * 0.1,
+            size = { size * share * 0.7, size * share * 1.15, size * share, size * share * 0.45 },
+            color = { "#ffffff00", "#fffffff0", "#ffe8d0e8", "#ffb080b0", "#ff704000" },
+            texture = ("@std/fire/flame_%d.png"):format(index),
             glow = true,
-        },
+        }
+    end
+    layers[3] = {
+        rate = count * 0.12,
+        life = 2.4,
+        variety = 0.6,
+        area = area,
+        velocity = v(0, 2 + size, 0),
+        spread = 0.5,
+        drag = 0.4,
+        wind = 0.7,
+        turbulence = 0.9,
+        size = 0.08,
+        color = { "#fff0b0", "#ffa030", "#ff501000" },
+        glow = true,
     }
+    return layers
 end
 
 ---@param size number
@@ -86,7 +72,7 @@ end
 ---@param radius number
 ---@param height number
 local function add_glare(parts, radius, height)
-    local light = { color = "#ff8c38", radius = radius, intensity = 1.5, flicker = 0.35 }
+    local light = { color = "#ff8c38", radius = radius, intensity = 1.1, flicker = 0.35 }
     table.insert(parts, { name = "light", light = light, offset = v(0, height, 0) })
     if settings.sound ~= "" then table.insert(parts, { sound = { file = settings.sound, range = radius * 3 } }) end
 end
@@ -96,19 +82,19 @@ end
 ---@return Model
 function looks.ground(is_bright)
     local area = v(settings.cell, 0, settings.cell) * 1.1
-    local embers = flames(area, 0.4, 4)
+    local embers = flames(area, 0.6, 5)
     embers[2] = {
         rate = 5,
         life = 1.6,
         area = area,
         velocity = v(0, 0.05, 0),
-        size = 0.22,
+        size = 0.16,
         color = { "#ff601000", "#ff8c28", "#e0400c", "#80180000" },
         glow = true,
     }
     ---@type Slot[]
     local parts = {
-        { name = "flames", emitter = flames(area, 1.05, 13), offset = v(0, 0.25, 0) },
+        { name = "flames", emitter = flames(area, 1.7, 10), offset = v(0, 0.4, 0) },
         { name = "embers", emitter = embers, offset = v(0, 0.12, 0), visible = false, far = 90 },
     }
     if is_bright then
@@ -124,13 +110,13 @@ end
 ---@return Model
 function looks.blaze(size, is_bright)
     local bulk = (size.x * size.y * size.z) ^ (1 / 3)
-    local tongue = math.clamp(0.35 + bulk * 0.45, 0.5, 2.6)
+    local tongue = math.clamp(0.6 + bulk * 0.7, 0.8, 4)
     -- They are born a little outside it too, or a solid thing would hide them.
-    local area = size * v(1.15, 0.9, 1.15)
+    local area = size * v(1.2, 0.9, 1.2)
     ---@type Slot[]
     local parts = {
-        { emitter = flames(area, tongue, math.clamp(bulk * 16, 14, 64)), offset = v(0, size.y * 0.1, 0) },
-        { emitter = smoke(tongue * 0.9, size * v(0.5, 0, 0.5)), offset = v(0, size.y * 0.5 + tongue * 0.5, 0) },
+        { emitter = flames(area, tongue, math.clamp(bulk * 11, 10, 48)), offset = v(0, size.y * 0.1 + tongue * 0.15, 0) },
+        { emitter = smoke(tongue * 0.65, size * v(0.5, 0, 0.5)), offset = v(0, size.y * 0.5 + tongue * 0.5, 0) },
     }
     if is_bright then add_glare(parts, math.min(6 + bulk * 3, 18), size.y * 0.5 + 1) end
     return { parts = parts }
