@@ -93,7 +93,7 @@ function fire.set_fuel(fuel) shared.fuel = fuel end
 ---Blackens the slots that a thing lists in `char_slots`.
 ---@param thing Entity
 function fire.char(thing)
-    thing.unburnt_colors = thing.unburnt_colors or {}
+    thing.charred, thing.unburnt_colors = true, thing.unburnt_colors or {}
     for _, name in ipairs(thing.char_slots or { "root", "hull" }) do
         local slot = thing:get_slot(name)
         if slot and (slot.shape or slot.file) then
@@ -110,7 +110,7 @@ function fire.renew(thing)
     for name, color in pairs(thing.unburnt_colors or {}) do
         if thing:get_slot(name) then thing:set_slot(name, { color = color }) end
     end
-    thing.burnt, thing.fuel_left, thing.unburnt_colors = nil, nil, nil
+    thing.burnt, thing.charred, thing.fuel_left, thing.unburnt_colors = nil, nil, nil, nil
 end
 
 ---@param value vector|number[] A key of data arrives as a list.
@@ -135,6 +135,7 @@ world.component("flammable", {
         reach = math.max(type(reach) == "number" and reach or settings.reach, self.fire_reach)
         blazes.set_alight(self, self.fuel_left or self.fuel, attacker, reach)
     end,
+    on_char = fire.char,
     on_douse = function(self)
         if self.blaze then self.blaze:send("douse") end
     end,
@@ -143,7 +144,7 @@ world.component("flammable", {
         local center, width = axes.to_world(self, offset), math.max(size.x, size.z)
         local ground = physics.raycast(center, v(0, -1, 0), offset.y + size.y + 1, { ignore = self })
         self.burnt = true
-        fire.char(self)
+        if not self.charred then self:send("char") end
         effects.burst(particles.smoke, center, { scale = math.clamp(width * 0.5, 0.5, 3) })
         if ground then blazes.scorch(ground.point, ground.normal, width * 1.5 + 2) end
         self:send("burn_out", attacker)

@@ -32,7 +32,7 @@ end
 ---@param plant Entity
 ---@param count integer
 local function shed(plant, count)
-    if plant.burnt or plant.felled then return end
+    if plant.charred or plant.felled then return end
     local offset, size = plant:fire_box()
     local color = plant.leaf_color
     local leaves = particles.with(particles.leaves[1], {
@@ -151,7 +151,7 @@ world.component("plant", {
     bark_color = "#5a4030",
     fuel = 14,
     fire_reach = 0,
-    char_slots = { "root", "trunk" },
+    char_slots = { "root", "trunk", "crown", "crown_2", "crown_3" },
 
     fire_box = function(self)
         local height, width = self.height * growth(self), self.crown_radius * growth(self) * 1.6
@@ -177,6 +177,10 @@ world.component("plant", {
         if self.wear >= self.toughness then return self:fell(hit.direction, hit.attacker) end
         shed(self, math.clamp(math.floor(harm), 5, 30))
     end,
+    on_char = function(self)
+        note_home(self)
+        if not self.felled then start_regrowth(self) end
+    end,
     on_burn_out = function(self)
         note_home(self)
         if self:get_slot("crown") then self:show_slot("crown", false) end
@@ -196,8 +200,8 @@ world.class("tree", {
         parts = {
             { name = "trunk", shape = "cone", radius = 0.3, height = 5.6, offset = v(0, 2.6, 0), color = "#5a4030" },
             { name = "crown", shape = "sphere", radius = 1.7, offset = v(0, 4.4, 0), color = "#4c7c30" },
-            { parent = "crown", shape = "sphere", radius = 1.2, offset = v(1.1, -0.7, 0.3), color = "#5c8a34" },
-            { parent = "crown", shape = "sphere", radius = 1.1, offset = v(-1, -0.5, -0.5), color = "#446e2c" },
+            { name = "crown_2", parent = "crown", shape = "sphere", radius = 1.2, offset = v(1.1, -0.7, 0.3), color = "#5c8a34" },
+            { name = "crown_3", parent = "crown", shape = "sphere", radius = 1.1, offset = v(-1, -0.5, -0.5), color = "#446e2c" },
         },
     },
 })
@@ -213,8 +217,8 @@ world.class("bush", {
         scale = 1,
         sway = 0.6,
         parts = {
-            { shape = "sphere", radius = 0.75, offset = v(0, 0.45, 0), color = "#4c7c30" },
-            { shape = "sphere", radius = 0.5, offset = v(0.55, 0.3, 0.2), color = "#5c8a34" },
+            { name = "crown", shape = "sphere", radius = 0.75, offset = v(0, 0.45, 0), color = "#4c7c30" },
+            { name = "crown_2", shape = "sphere", radius = 0.5, offset = v(0.55, 0.3, 0.2), color = "#5c8a34" },
         },
     },
 })

@@ -1,18 +1,31 @@
 #!/usr/bin/env python3
-"""Paints the two tongues of flame that `@std/fire` uses, into stdlib/fire/."""
+"""Paints the two pictures of flames that `@std/fire` uses, into stdlib/fire/."""
 
 import math
 import pathlib
 import struct
 import zlib
 
-SIDE = 96
+SIDE = 128
 # From the rim of a flame to its core.
 COLORS = [(214, 52, 10), (248, 104, 16), (255, 160, 32), (255, 208, 80), (255, 240, 170)]
 # Each tongue of a picture: where its foot is, its height, its half width, and the phase and size of its waver.
 PICTURES = {
-    "flame_1.png": [(0, 0.97, 0.24, 0.0, 0.09), (-0.17, 0.6, 0.15, 2.0, 0.07), (0.18, 0.48, 0.14, 4.0, 0.06)],
-    "flame_2.png": [(-0.04, 0.95, 0.21, 3.3, 0.11), (0.16, 0.72, 0.15, 0.8, 0.08), (-0.2, 0.42, 0.13, 5.0, 0.05)],
+    "flame_1.png": [
+        (-0.02, 0.98, 0.13, 0.0, 0.08),
+        (-0.17, 0.76, 0.11, 2.0, 0.06),
+        (0.14, 0.66, 0.11, 4.0, 0.06),
+        (-0.32, 0.46, 0.09, 5.0, 0.05),
+        (0.27, 0.8, 0.08, 1.0, 0.06),
+        (0.37, 0.36, 0.07, 3.0, 0.04),
+    ],
+    "flame_2.png": [
+        (0.1, 0.96, 0.12, 3.3, 0.09),
+        (-0.06, 0.6, 0.13, 0.8, 0.06),
+        (-0.22, 0.88, 0.1, 5.0, 0.07),
+        (0.29, 0.56, 0.1, 2.2, 0.05),
+        (-0.36, 0.42, 0.07, 1.5, 0.04),
+    ],
 }
 
 
@@ -26,17 +39,17 @@ def heat(tongue, x, y):
     up = y / height
     if not 0 < up < 1:
         return 0.0
-    middle = foot * (0.5 + up * 0.8) + waver * up * math.sin(up * 7 + phase)
+    middle = foot * (1 + up * 0.1) + waver * up * math.sin(up * 7 + phase)
     half = width * 2.7 * math.sqrt(up) * (1 - up) ** 1.1
     return max(0.0, 1 - ((x - middle) / half) ** 2) * (1 - up) ** 0.7 * min(1.0, height + 0.25)
 
 
 def texel(tongues, x, y):
-    value = 1 - math.prod(1 - heat(tongue, x, y) * 0.92 for tongue in tongues)
-    place = min(value**1.5 * 1.05, 0.999) * (len(COLORS) - 1)
+    value = 1 - math.prod(1 - heat(tongue, x, y) * 0.8 for tongue in tongues)
+    place = min(value**1.1 * 1.3, 0.999) * (len(COLORS) - 1)
     low, high = COLORS[int(place)], COLORS[int(place) + 1]
     color = [round(a + (b - a) * (place % 1)) for a, b in zip(low, high)]
-    return bytes(color + [round(255 * smooth(value * 3) * smooth(y * 5))])
+    return bytes(color + [round(255 * smooth(value * 2.4) * smooth(y * 3.5))])
 
 
 def chunk(kind, body):

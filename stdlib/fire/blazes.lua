@@ -57,7 +57,7 @@ local function is_under_water(point) return (physics.water_level(point) or -math
 local function show_scorch(scorch)
     local left = scorch.ends - game.time
     if left <= 0 then return end
-    local options = { size = scorch.size, depth = 2, color = "#201a16d8", pattern = "puff" }
+    local options = { size = scorch.size, depth = 2, color = "#1c1714ec", pattern = "puff" }
     options.duration, options.fade = left, math.min(left, 30)
     effects.decal(scorch.point, scorch.normal, options)
 end
@@ -133,7 +133,8 @@ function blazes.set_alight(host, seconds, attacker, reach)
     local offset, size = blazes.box_of(host)
     local center = axes.to_world(host, offset)
     if host.burning or is_under_water(center) or not has_room("things") then return false end
-    local is_bright = map().counts.glares < settings.most_lights
+    -- Small fires leave half of the lights to large ones.
+    local is_bright = map().counts.glares < settings.most_lights * (vector.magnitude(size) > 3 and 1 or 0.5)
     host.burning = true
     host.blaze = world.spawn("blaze", {
         position = center,
@@ -283,7 +284,8 @@ local function blaze_turn(blaze, count)
     end
     blaze:after(TURN * (0.8 + math.random() * 0.4), blaze_turn, blaze, count + 1)
     if count % 2 == 0 then return end
-    scald(host, blaze, 0.5)
+    if host.fuel and not host.charred and blaze.left < host.fuel * 0.6 then host:send("char") end
+    if host.alive then scald(host, blaze, 0.5) end
     if blaze.alive and blaze.reach and count > 8 then radiate(blaze) end
 end
 

@@ -14,7 +14,7 @@
 ---@field sound string
 local settings = data.get("std_fire", {
     cell = 2.5,
-    burn_time = 9,
+    burn_time = 11,
     spread = 1,
     reach = 40,
     damage = 16,
@@ -22,7 +22,7 @@ local settings = data.get("std_fire", {
     regrow_time = 300,
     most_cells = 160,
     most_things = 40,
-    most_lights = 8,
+    most_lights = 6,
     sound = "",
 })
 
