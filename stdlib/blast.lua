@@ -54,6 +54,7 @@ local function blast(center, options)
         end
         if target.alive and options.ignites then target:send("ignite", options.attacker) end
     end
+    if options.ignites then events.emit("ignite_area", center, radius / 2, options.attacker) end
     events.emit("noise", center, radius * NOISE_BY_RADIUS, options.attacker, "blast")
     events.emit("exploded", center, radius, options.attacker)
     return reached

@@ -61,7 +61,7 @@ local WEAPON = {
     pull_time = 0.7,
     most_charges = 6,
     muzzle = v(0, 0.05, -0.6),
-    view_offset = v(0.17, -0.19, -0.36),
+    view_offset = v(0.17, -0.2, -0.46),
 }
 
 local function merged(...)

@@ -41,7 +41,7 @@ return {
     std_sword = {
         kind = "weapon", strategy = "melee", title = "Sword", description = "Three blows in a row, and a guard.",
         price = 80, slot = 1, damage = 30, damage_kind = "melee", rate = 1.7, range = 2.2, impulse = 90, recoil = 0,
-        head_factor = 1, noise = 5, wear = 0.002, model = models.sword, view_offset = v(0.26, -0.26, -0.45),
+        head_factor = 1, noise = 5, wear = 0.002, model = models.sword, view_offset = v(0.3, -0.3, -0.6),
     },
     std_bow = {
         kind = "weapon", strategy = "projectile", machine = "std_bow", title = "Bow", price = 150, slot = 7,
@@ -54,7 +54,7 @@ return {
         price = 600, slot = 8, damage = 40, rate = 1, range = 160, min_range = 8, speed = 45, gravity = 0, recoil = 0.07,
         blast_radius = 5.5, blast_damage = 160, ammo = "std_rockets", magazine = 1, reload_time = 2.2, zoom = 1.4,
         effects = { trail = "steam" }, model = models.launcher, projectile = models.rocket, muzzle = v(0, 0.08, -0.58),
-        view_offset = v(0.2, -0.2, -0.36),
+        view_offset = v(0.22, -0.22, -0.46),
     },
     std_mortar = {
         kind = "weapon", strategy = "mortar", title = "Mortar", description = "Drops a bomb where you look.",

@@ -42,19 +42,19 @@ local function list_items(e)
     return weapons, carried, gadget
 end
 
+---Writes what the first-person view needs. It is compared at each tick, so that edits to the data show at once.
+---@param shared table
 ---@param def Item?
----@return table?
-local function describe_held(def)
-    if not def then return nil end
-    local is_blade = def.strategy == "melee"
-    return {
-        model = def.model,
-        offset = def.view_offset,
-        muzzle = def.muzzle,
-        recoil = def.recoil,
-        is_blade = is_blade,
-        is_gun = not is_blade and def.machine == "",
-    }
+local function publish_held(shared, def)
+    if not def then return put(shared, "held", nil) end
+    local held = shared.held or {}
+    put(shared, "held", held)
+    put(held, "model", def.model)
+    put(held, "offset", def.view_offset)
+    put(held, "muzzle", def.muzzle)
+    put(held, "recoil", def.recoil)
+    put(held, "is_blade", def.strategy == "melee")
+    put(held, "is_gun", def.strategy ~= "melee" and def.machine == "")
 end
 
 ---@param player Player
@@ -70,11 +70,11 @@ local function publish(player)
     local def, revision = weapon and items.get(weapon.name), e.inventory and e.inventory.revision
     local kit, wear = shared.kit or {}, def and rounded(weapon.wear, 0.01)
     if last.entity ~= e or last.weapon ~= weapon or last.revision ~= revision or kit.wear ~= wear then
-        if last.entity ~= e or last.weapon ~= weapon then shared.held = not e.mount and describe_held(def) or nil end
         kit.list, shared.items, kit.gadget = list_items(e)
         kit.weapon, kit.title, kit.wear = def and def.name, def and def.title, wear
         shown[player.id], shared.kit = { entity = e, weapon = weapon, revision = revision }, kit
     end
+    publish_held(shared, not e.mount and def or nil)
     local has_magazine = def and def.magazine > 0
     put(kit, "money", e.money)
     put(kit, "status", def and weapon.status)

@@ -9,16 +9,16 @@ local DETAIL_DISTANCE = 120
 
 local FLAME = {
     {
-        count = 7,
+        count = 14,
         life = 0.55,
         velocity = v(0, 17, 0),
-        spread = 1.3,
+        spread = 0.09,
         drag = 1.2,
         gravity = -3,
-        size = { 0.08, 0.55, 1.1, 1.5 },
-        color = { "#90b0ffc0", "#ffd060e0", "#ff7018b0", "#80200800" },
+        size = { 0.1, 0.7, 1.3, 1.8 },
+        color = { "#fff0b0e0", "#ffb030e0", "#f06010b0", "#50201000" },
         pattern = "puff",
-        additive = true,
+        glow = true,
         variety = 0.4,
     },
 }

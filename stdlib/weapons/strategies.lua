@@ -88,6 +88,7 @@ strategies.flame = {
         local def = shot.def
         local wall = physics.raycast(shot.origin, shot.direction, def.range, aim.filter(shot.shooter))
         if shot.is_shown then show.flame(def, shot.muzzle, shot.direction, wall and wall.distance or def.range) end
+        if wall and def.ignites then events.emit("ignite_area", wall.point, 1, shot.shooter) end
         for _, hit in ipairs(sweep(shot)) do
             strike(shot.shooter, def, hit, shot.direction, shot.power, false)
         end
