@@ -55,6 +55,19 @@ local function as_vector(value)
     return x and y and z and vector.create(x, y, z) or value
 end
 
+---Copies particles from data, where a vector is three numbers.
+---@param value any
+---@param depth integer
+---@return any
+local function with_vectors(value, depth)
+    if type(value) ~= "table" or depth == 0 then return value end
+    local copy = {}
+    for key, each in pairs(value) do
+        copy[key] = (key == "velocity" or key == "area") and as_vector(each) or with_vectors(each, depth - 1)
+    end
+    return copy
+end
+
 ---Starts a path at the mod that wrote it.
 ---@param path string
 ---@param origin Origin?
@@ -94,6 +107,7 @@ local function read_table(name, key, value, old)
         if ENTRIES[key] and (type(each) ~= ENTRIES[key] or each ~= each) then
             return nil, ("must hold only %ss"):format(ENTRIES[key])
         end
+        if key == "effects" then each = with_vectors(each, 3) end
         result[entry] = key == "sounds" and rooted(each, data.origin(name, "sounds." .. entry)) or each
     end
     return result

@@ -47,7 +47,7 @@ return {
         kind = "weapon", strategy = "projectile", machine = "std_bow", title = "Bow", price = 150, slot = 7,
         description = "Silent. Hold to draw, and let go.", damage = 65, rate = 1, range = 70, speed = 55,
         spread = 0.004, recoil = 0, ammo = "std_arrows", zoom = 1.4, noise = 0, wear = 0.002, model = models.bow,
-        projectile = models.arrow, view_offset = v(0.12, -0.1, -0.62),
+        projectile = models.arrow, view_offset = v(0.2, -0.17, -0.72),
     },
     std_launcher = {
         kind = "weapon", strategy = "projectile", title = "Rocket launcher", description = "For vehicles and walls.",

@@ -49,6 +49,14 @@ local function follow(rotation, dt)
     sway = vector.clamp(sway, v(-0.08, -0.08, 0), v(0.08, 0.08, 0))
 end
 
+local function draw_flash(muzzle, position, rotation)
+    local parts = {
+        { shape = "sphere", radius = 0.03, offset = muzzle, color = "#fff0c0", glow = true },
+        { shape = "sphere", radius = 0.07, offset = muzzle, scale = v(1, 1, 2), color = "#ff902880", additive = true },
+    }
+    draw.model({ parts = parts }, position, rotation, HELD)
+end
+
 local function draw_weapon(view, held, kit, dt)
     local is_sprinting = vector.magnitude(view.entity.velocity * v(1, 0, 1)) > SPRINT_SPEED and not view.entity.vehicle
     aiming = ease(aiming, kit.is_aiming and held.is_gun and kit.status ~= "reloading", dt)
@@ -65,6 +73,9 @@ local function draw_weapon(view, held, kit, dt)
     local rotation = turn + (sway + v(punch * 2.5, 0, 0)) * looseness + SPRINT_TURN * sprinting + GUARD_TURN * guarding
     if held.is_blade then rotation = rotation + BLADE_TURN end
     draw.model(held.model, position, rotation, HELD)
+    if held.has_flash and motion.name == "fire" and motion.age < 0.045 then
+        draw_flash(held.muzzle, position, rotation)
+    end
     if view_model.arm then draw.model(view_model.arm, position, held.is_blade and turn * 0.3 or rotation, HELD) end
 end
 

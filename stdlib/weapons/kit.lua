@@ -53,6 +53,7 @@ local function publish_held(shared, def)
     put(held, "offset", def.view_offset)
     put(held, "muzzle", def.muzzle)
     put(held, "recoil", def.recoil)
+    put(held, "has_flash", def.strategy == "bullet" and def.effects.muzzle ~= false)
     put(held, "is_blade", def.strategy == "melee")
     put(held, "is_gun", def.strategy ~= "melee" and def.machine == "")
 end

@@ -61,6 +61,9 @@ macro_rules! groups {
 groups! {
     bodies
     common
+    inventory
+    machine
+    weapons
     wheels
     vehicles
     fire
