@@ -200,8 +200,22 @@ world.class("tree", {
         parts = {
             { name = "trunk", shape = "cone", radius = 0.3, height = 5.6, offset = v(0, 2.6, 0), color = "#5a4030" },
             { name = "crown", shape = "sphere", radius = 1.7, offset = v(0, 4.4, 0), color = "#4c7c30" },
-            { name = "crown_2", parent = "crown", shape = "sphere", radius = 1.2, offset = v(1.1, -0.7, 0.3), color = "#5c8a34" },
-            { name = "crown_3", parent = "crown", shape = "sphere", radius = 1.1, offset = v(-1, -0.5, -0.5), color = "#446e2c" },
+            {
+                name = "crown_2",
+                parent = "crown",
+                shape = "sphere",
+                radius = 1.2,
+                offset = v(1.1, -0.7, 0.3),
+                color = "#5c8a34",
+            },
+            {
+                name = "crown_3",
+                parent = "crown",
+                shape = "sphere",
+                radius = 1.1,
+                offset = v(-1, -0.5, -0.5),
+                color = "#446e2c",
+            },
         },
     },
 })

@@ -370,7 +370,10 @@ world.class("blaze", {
 
 if common.is_first("fire/blazes") then
     events.on("load_state", function()
-        for _, scorch in ipairs(shared.map and shared.map.alive and shared.map.scorches or {}) do
+        local scorches = shared.map and shared.map.alive and shared.map.scorches or {}
+        -- A reload comes here too, and has kept its effects.
+        if scorches[1] then effects.clear() end
+        for _, scorch in ipairs(scorches) do
             show_scorch(scorch)
         end
     end)

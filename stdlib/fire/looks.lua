@@ -124,7 +124,10 @@ function looks.blaze(size, is_bright)
         table.insert(parts, over(area, side * (size * 0.56 + vector.one * 0.2), 4))
     end
     if is_bright or bulk < 1.5 then
-        table.insert(parts, { emitter = smoke(tongue * 0.6, size * v(0.3, 0, 0.3)), offset = v(0, size.y / 2 + tongue / 2, 0) })
+        table.insert(
+            parts,
+            { emitter = smoke(tongue * 0.6, size * v(0.3, 0, 0.3)), offset = v(0, size.y / 2 + tongue / 2, 0) }
+        )
     end
     if is_bright then add_glare(parts, math.min(6 + bulk * 3, 18), size.y * 0.5 + 1) end
     return { parts = parts }

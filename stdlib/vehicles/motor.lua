@@ -12,6 +12,7 @@ local v = vector.create
 local RUN_OVER, CRASH = 3.5, 7
 ---The share of its health under which it smokes.
 local SMOKING = 0.4
+local PERSON = { shape = "capsule", radius = 0.35, height = 1.7 }
 local SMOKE = particles.with(particles.smoke, { life = 2.5, rate = 10, scale = 0.7 })
 
 ---@param self Entity
@@ -47,26 +48,31 @@ local function make_noise(self, throttle)
     end
 end
 
+---Hurts someone who is in its way, and throws them out of it if they live.
 ---@param self Entity
 ---@param victim Entity
 local function run_over(self, victim)
-    local velocity = self.velocity
-    local speed, apart = vector.magnitude(velocity), (victim.position - self.position) * v(1, 0, 1)
-    if speed < RUN_OVER or vector.dot(velocity, apart) <= 0 or (victim.run_over_at or -1) > game.time - 0.7 then
-        return
-    end
+    local velocity, apart = self.velocity * v(1, 0, 1), victim.position - self.position
+    local speed = vector.magnitude(velocity)
+    if speed < 1 or vector.dot(velocity, apart) <= 0 or apart.y > self.hull_size.y / 2 + 0.7 then return end
     local way = velocity / speed
-    local aside = vector.normalize(apart - way * vector.dot(apart, way) + v(way.z, 0, -way.x) * 0.01)
-    victim.run_over_at, victim.velocity = game.time, velocity * 0.8 + aside * 5 + v(0, 4, 0)
-    self.velocity = velocity * 0.93
-    victim:send("damage", {
-        amount = (speed - RUN_OVER) * self.ram_damage,
-        kind = "ram",
-        attacker = self.driver,
-        point = victim.position,
-        direction = way,
-        impulse = speed * 25,
-    })
+    if speed > RUN_OVER and (victim.run_over_at or -1) < game.time - 0.7 then
+        victim.run_over_at, self.velocity = game.time, self.velocity * 0.93
+        victim:send("damage", {
+            amount = (speed - RUN_OVER) * self.ram_damage,
+            kind = "ram",
+            attacker = self.driver,
+            point = victim.position,
+            direction = way,
+            impulse = (way + v(0, 0.4, 0)) * math.min(speed * 50, 900),
+        })
+    end
+    if not (victim.alive and self.alive) or victim.dead then return end
+    local right = v(-way.z, 0, way.x)
+    local across = vector.dot(apart, right)
+    local aside, gap = across >= 0 and right or -right, math.max(self.hull_size.x / 2 + 0.5 - math.abs(across), 0)
+    victim.position = physics.slide(PERSON, victim.position, aside * gap, { ignore = { self, victim } })
+    victim.velocity = velocity * 0.5 + (aside + v(0, 0.8, 0)) * math.min(speed * 0.5, 4)
 end
 
 ---@param self Entity

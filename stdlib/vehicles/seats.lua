@@ -112,8 +112,7 @@ world.component("seats", {
     leave = leave,
     put_all_out = put_all_out,
 
-    on_enter_seat = enter,
-    on_leave_seat = leave,
+    on_leave = leave,
     on_use = function(self, user)
         if user.vehicle == self then return leave(self, user) end
         return enter(self, user)
@@ -124,6 +123,6 @@ world.component("seats", {
 if common.is_first("seats") then
     events.on("killed", function(victim)
         local vehicle = victim.vehicle
-        if vehicle and vehicle.alive then vehicle:send("leave_seat", victim, true) end
+        if vehicle and vehicle.alive then vehicle:send("leave", victim, true) end
     end)
 end

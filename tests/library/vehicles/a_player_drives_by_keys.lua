@@ -1,0 +1,21 @@
+local check = require("@check")
+local players = require("@std/players")
+require("@std/vehicles")
+local v = vector.create
+
+world.class("floor", { body = { size = v(200, 2, 200) } })
+
+check.play(function()
+    world.spawn("floor", { position = v(0, -1, 0) })
+    local car = world.spawn("car", { position = v(0, 0.9, -3.5) })
+    check.ticks(1)
+    local hero = players.spawn(game.players()[1], nil, { position = v(0, 1, 0) })
+    check.ticks(59)
+    assert(car.driver == hero)
+    check.ticks(120)
+    assert(car.speed > 15 and math.abs(car.position.x) < 0.1)
+    check.ticks(60)
+    assert(car.rotation.y < -0.9 and select(2, car:traction()) > 3, "the handbrake swings it round")
+    check.ticks(210)
+    assert(not hero.vehicle and vector.magnitude(car.velocity) < 0.1 and hero.grounded)
+end)
