@@ -59,3 +59,20 @@ fn a_missing_file_gives_a_box_and_one_message() {
         run.stderr
     );
 }
+
+#[test]
+fn a_client_sees_files_parts_and_layers() {
+    let sandbox = corner(
+        "world.class('rock', { body = { layer = 'rocks', parts = { { name = 'peak', file = 'corner.gltf' } } } })
+        events.on('start', function() world.spawn('rock') end)",
+    );
+    sandbox.write(
+        "m/client.lua",
+        "events.on('frame', function()
+            local from, down = vector.create(0.25, 9, 0.25), vector.create(0, -1, 0)
+            local hit = physics.raycast(from, down, 20, { layers = 'rocks', static = true })
+            print(hit.part, math.round(hit.distance * 10), physics.raycast(from, down, 20, { ignore_layers = 'rocks' }))
+        end)",
+    );
+    assert_eq!(sandbox.play("m", 2).lines().last(), Some(&"peak\t65\tnil"));
+}

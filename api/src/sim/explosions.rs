@@ -9,6 +9,9 @@ use super::physics::read_filter;
 use crate::declare::{Options, Record, Result, alias, namespace};
 use crate::vm::Table;
 
+/// The list is gone over for each body.
+const MOST_IGNORED: usize = 1000;
+
 /// The options of `physics.explode`.
 pub static EXPLOSION: Record = Record {
     name: "ExplosionOptions",
@@ -57,6 +60,9 @@ namespace!(
             cover: options.get_or("cover", true)?,
             filter: read_filter(&options)?,
         };
+        if explosion.filter.ignore.len() > MOST_IGNORED {
+            return Err("an explosion can ignore 1,000 entities\nhelp: use `ignore_layers`".into());
+        }
         let aftermath = sim.world_mut().explode(&explosion).map_err(|why| why.to_string())?;
         if aftermath.is_cut {
             let message = "an explosion reaches at most 2,048 bodies and breaks 512 parts, so the furthest were spared";

@@ -56,7 +56,7 @@ fn model_of(part: &BodyPart, whole: &Model, pose: &Pose) -> Model {
     let (scale, turn, offset) = (frame.inverse() * pose.slot(top)).to_scale_rotation_translation();
     let own = ModelPart { parent: None, ..whole.parts[top].clone() };
     let moved = ModelPart { offset, rotation: angles(turn), scale, ..own.clone() };
-    let below = (0..whole.parts.len()).filter(|&at| at != top && whole.lineage(at).any(|above| above == top));
+    let below = whole.subtree(top).into_iter().filter(|&at| at != top);
     // A slot that is squashed flat has no turn to find.
     let first = if moved.check().is_ok() { moved } else { ModelPart { offset: Vec3::ZERO, ..own } };
     Model::of([first].into_iter().chain(below.map(|at| whole.parts[at].clone())).collect())

@@ -161,6 +161,15 @@ impl Model {
         std::iter::successors(Some(slot), parent).take(Self::MOST_DEPTH + 1)
     }
 
+    /// A slot and all that hang from it, in the model's order.
+    pub fn subtree(&self, top: usize) -> Vec<usize> {
+        let named = self.parts.iter().enumerate().rev().filter_map(|(at, part)| Some((part.name.as_deref()?, at)));
+        let named: rustc_hash::FxHashMap<_, _> = named.collect();
+        let parents: Vec<_> = self.parts.iter().map(|part| named.get(part.parent.as_deref()?).copied()).collect();
+        let lineage = |at| std::iter::successors(Some(at), |at: &usize| parents[*at]).take(Self::MOST_DEPTH + 1);
+        (0..self.parts.len()).filter(|&at| lineage(at).any(|above| above == top)).collect()
+    }
+
     /// Whether a slot is visible, and so are the slots that it hangs from.
     pub fn is_shown(&self, slot: usize) -> bool {
         self.lineage(slot).all(|slot| self.parts[slot].visible)

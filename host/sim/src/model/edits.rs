@@ -74,8 +74,7 @@ impl Model {
 
     /// Removes a slot, and the slots that hang from it.
     pub fn remove_slot(&mut self, slot: usize) {
-        let is_doomed = |at: usize| self.lineage(at).any(|above| above == slot);
-        let doomed: Vec<_> = (0..self.parts.len()).filter(|at| is_doomed(*at)).collect();
+        let doomed = self.subtree(slot);
         let removed: Vec<_> = doomed.into_iter().rev().map(|at| self.parts.remove(at)).collect();
         for name in removed.iter().filter_map(|part| part.name.as_ref()) {
             // A slot with no name is always the class's, and only its parent's note can keep it out.

@@ -22,7 +22,7 @@ const STEEPEST: f32 = 0.8727;
 /// The cosine of [`STEEPEST`].
 pub(super) const FLATNESS: f32 = 0.6428;
 /// The highest step, as a share of a character's height.
-const STEP: f32 = 0.25;
+pub(super) const STEP: f32 = 0.25;
 /// Bounds the work of one move.
 pub(super) const LONGEST_MOVE: f32 = 1000.0;
 /// Newtons with which a character pushes, for each of its kilograms.

@@ -14,6 +14,7 @@ mod cropped;
 mod joints;
 mod limbs;
 mod load;
+mod pillars;
 mod probe;
 mod query;
 mod shapes;

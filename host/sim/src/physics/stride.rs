@@ -1,5 +1,5 @@
 //! A short cut for most of what characters do: a capsule that stands or walks on gentle, static ground, and bumps into
-//! nothing. Its foot is a ball, whose height over triangles and level boxes has a formula. It keeps no state.
+//! only upright things. Its foot is a ball, whose height over triangles and level boxes has a formula. It keeps no state.
 
 use glam::{Quat, Vec3};
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
@@ -10,8 +10,9 @@ use rapier3d::prelude::Collider;
 use super::character::{FLATNESS, GAP, REACH};
 use super::cropped::Cropped;
 use super::limbs::is_limb;
+use super::pillars::{self, Pillar};
 use super::{Physics, Pose, owner, shapes};
-use crate::EntityId;
+use crate::{BodyKind, EntityId};
 
 /// The tangent of the steepest slope.
 const GRADE: f32 = 1.2;
@@ -25,6 +26,7 @@ pub(crate) struct Surroundings {
     levels: Vec<(f32, EntityId)>,
     /// Triangles that cannot be walked on.
     walls: Vec<Triangle>,
+    pillars: Vec<Pillar>,
 }
 
 /// Where the foot rests.
@@ -97,7 +99,7 @@ impl Stride<'_> {
         let half = solid.as_cuboid().filter(|_| pose.rotation.x == 0.0 && pose.rotation.z == 0.0)?.half_extents;
         let (top, under) = (pose.translation.y + half.y, (pose.rotation.inverse() * pose.translation).abs());
         let room = (half.x - under.x).min(half.z - under.z);
-        (room >= self.motion.length() && top < -self.capsule.radius + GAP).then_some(top)
+        (room >= self.motion.length() + GAP && top < -self.capsule.radius + GAP).then_some(top)
     }
 
     /// Where the move ends and whose ground it is there; `None` if it needs the controller.
@@ -120,6 +122,8 @@ impl Stride<'_> {
         around.floors.clear();
         around.levels.clear();
         around.walls.clear();
+        around.pillars.clear();
+        let pillar = |solid: &dyn Solid, pose: &Pose| Pillar::of(solid, pose, self.capsule, leeway);
         let queries = physics.rapier.query_pipeline();
         for (_, collider) in queries.intersect_aabb_conservative(reach.translated(foot)) {
             let (id, solid) = (owner(collider), collider.shape());
@@ -131,7 +135,11 @@ impl Stride<'_> {
             let local =
                 || if is_upright { reach.translated(-pose.translation) } else { reach.transform_by(&pose.inverse()) };
             if !shapes::is_static(collider) {
-                obstacles.push((collider, solid, pose));
+                let is_firm = physics.handles[&id].kind != BodyKind::Dynamic;
+                match pillar(solid, &pose).filter(|_| is_firm) {
+                    Some(pillar) => around.pillars.push(pillar),
+                    None => obstacles.push((collider, solid, pose)),
+                }
             } else if let Some(field) = solid.as_heightfield() {
                 field.map_elements_in_local_aabb(&local(), &mut |_, triangle| around.add(triangle, &pose, id));
             } else if let Some(mesh) = solid.as_trimesh() {
@@ -139,13 +147,17 @@ impl Stride<'_> {
             } else if let Some(compound) = solid.as_compound() {
                 for index in compound.bvh().intersect_aabb(&local()) {
                     let (place, part) = &compound.shapes()[index as usize];
-                    match self.level(&**part, &(pose * *place)) {
-                        Some(top) => around.levels.push((top, id)),
-                        None => obstacles.push((collider, &**part, pose * *place)),
+                    let (part, pose) = (&**part, pose * *place);
+                    match (self.level(part, &pose), pillar(part, &pose)) {
+                        (Some(top), _) => around.levels.push((top, id)),
+                        (_, Some(pillar)) => around.pillars.push(pillar),
+                        _ => obstacles.push((collider, part, pose)),
                     }
                 }
             } else if let Some(top) = self.level(solid, &pose) {
                 around.levels.push((top, id));
+            } else if let Some(pillar) = pillar(solid, &pose) {
+                around.pillars.push(pillar);
             } else {
                 obstacles.push((collider, solid, pose));
             }
@@ -156,9 +168,10 @@ impl Stride<'_> {
             return None;
         }
         let (mut shift, mut ground, mut clearance) = (Vec3::ZERO, start.ground, 0.0);
-        if length > 0.0 {
-            // Uphill it goes as far as the controller would take it.
-            let level = (self.motion - start.normal * self.motion.dot(start.normal).min(0.0)).with_y(0.0);
+        // Uphill it goes as far as the controller would take it.
+        let wish = (self.motion - start.normal * self.motion.dot(start.normal).min(0.0)).with_y(0.0);
+        let level = pillars::slide(&around.pillars, wish)?;
+        if level != Vec3::ZERO {
             let end = around.rest(level, radius + GAP).filter(|end| end.height.abs() <= GRADE * length + GAP)?;
             (shift, ground, clearance) = (level.with_y(end.height), end.ground, 0.9 * GAP);
         }
@@ -171,6 +184,6 @@ impl Stride<'_> {
         let gap_to = |collider: &Collider| if self.pushes && !shapes::is_static(collider) { REACH } else { clearance };
         let is_free = obstacles.iter().all(|(collider, solid, pose)| is_clear(*solid, pose, gap_to(collider)))
             && around.walls.iter().all(|wall| is_clear(wall, &Pose::IDENTITY, clearance));
-        is_free.then(|| (if length > 0.0 { self.from + shift } else { self.from }, ground))
+        is_free.then(|| (if level != Vec3::ZERO { self.from + shift } else { self.from }, ground))
     }
 }

@@ -102,3 +102,18 @@ fn bodies_that_rush_together_after_an_easy_step_are_counted_before_they_meet() {
     }
     assert!(step(&mut placed));
 }
+
+#[test]
+fn triangles_and_parts_count_where_a_body_meets_them() {
+    let sheets = Polyhedron::mesh(vec![Vec3::NEG_X, Vec3::Z, Vec3::X], vec![[0, 1, 2]; 2000]);
+    let heap = Compound::new((0..256).map(|number| part(number, CRATE, Vec3::ZERO)).collect());
+    let [sheets, heap] = [Shape::Polyhedron(sheets.into()), Shape::Compound(heap.into())];
+    for (fixed, loose) in [(sheets, BALL), (heap.clone(), BALL), (terrain(4, |_, _| 0.0), heap)] {
+        for (height, is_over) in [(0.4, true), (40.0, false)] {
+            let mut world = World::new();
+            solid(&mut world, BodyKind::Static, fixed.clone(), Vec3::ZERO);
+            solid(&mut world, BodyKind::Dynamic, loose.clone(), Vec3::Y * height);
+            assert_eq!(overrun(&world, 200_000).is_some(), is_over, "at {height}");
+        }
+    }
+}

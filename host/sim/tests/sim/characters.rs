@@ -153,3 +153,20 @@ fn long_level_slide_stops_at_a_cliff() {
     let end = world.slide(&PERSON, vec3(-15.0, 2.0, 0.3), Vec3::X * 30.0, &Filter::default());
     assert_near(end.position, vec3(9.67, 2.0, 0.3), 0.1);
 }
+
+#[test]
+fn character_slides_along_a_turned_wall_and_stops_in_a_sharp_corner() {
+    let mut world = floored();
+    for side in [-1.0, 1.0] {
+        let wall = solid(&mut world, Static, block(20.0, 3.0, 0.2), vec3(10.0, 1.5, 0.0));
+        world.set_rotation(wall, Vec3::Y * 0.3 * side).unwrap();
+    }
+    let slot = solid(&mut world, Character, PERSON, STANDING + vec3(1.0, 0.0, 1.8));
+    let filter = Filter { ignore: vec![EntityId(1), world.id(slot)], ..Filter::default() };
+    for _ in 0..200 {
+        assert_eq!(walk(&mut world, slot, 4.0, 1).0, 0);
+        assert!((world.position(slot).y - STANDING.y).abs() < 0.002);
+        assert_eq!(world.overlap(&PERSON, world.position(slot), Vec3::ZERO, &filter), []);
+    }
+    assert_near(world.position(slot), STANDING + Vec3::X * (10.0 - 0.51 / 0.3f32.sin()), 0.12);
+}

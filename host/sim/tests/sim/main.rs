@@ -7,6 +7,7 @@ mod entities;
 mod families;
 mod fuzz;
 mod graph;
+mod joints;
 mod offline;
 mod physics;
 mod ragdolls;
