@@ -220,7 +220,7 @@ local function stock_up(self)
 end
 
 local function drop_at_death(self)
-    if self.scouting then gadgets.scout(self) end
+    if self.scouting then gadgets.scout(self, self.scouting.def) end
     if self.loot then events.emit("loot_dropped", self.position, self.loot) end
     if not self.drops or not self.online then return end
     local def = self.weapon_def and not self.mount and self:weapon_def()

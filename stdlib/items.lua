@@ -8,6 +8,7 @@ local models = require("./items/models")
 
 local MOST_DEPTH = 16
 local MOST_PARTS = 32
+local MOST_PROBLEMS = 20
 local LIMITS = {
     rate = { 0.01, 60 },
     pellets = { 1, 64 },
@@ -37,14 +38,24 @@ local catalogue = common.table("items")
 
 local items = { all = catalogue }
 
----Reports a mistake in a section, with its place.
+local problems = {}
+
+---Notes a mistake in a section, with its place, for `report`.
 ---@param name string
 ---@param key string
 ---@param problem string
 function items.complain(name, key, problem)
     local origin = data.origin(name, key)
     local place = origin and ("%s:%d: "):format(origin.file, origin.line) or ""
-    log.error(("%s`%s` of the item `%s` %s"):format(place, key, name, problem))
+    problems[#problems + 1] = ("%s`%s` of the item `%s` %s"):format(place, key, name, problem)
+end
+
+---Raises the noted mistakes as one error, which `tidelock check` and `--strict` count. Call it last in a handler.
+function items.report()
+    local text = table.concat(problems, "\n", 1, math.min(#problems, MOST_PROBLEMS))
+    if #problems > MOST_PROBLEMS then text = ("%s\nand %d more"):format(text, #problems - MOST_PROBLEMS) end
+    table.clear(problems)
+    if text ~= "" then error("mistakes in items' data:\n" .. text, 0) end
 end
 
 ---@param value any
@@ -203,6 +214,7 @@ if common.is_first("items") then
                 def.ammo = ""
             end
         end
+        items.report()
     end)
 end
 

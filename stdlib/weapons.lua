@@ -265,6 +265,7 @@ if common.is_first("weapons") then
                 def.strategy = "bullet"
             end
         end
+        items.report()
     end)
 end
 

@@ -81,7 +81,8 @@ end
 function gadgets.scout(user, def)
     local scouting = user.scouting
     if scouting then scouting.timer:cancel() end
-    user.scouting = not scouting and { zoom = def.zoom, timer = user:every(SCOUT_INTERVAL, scout, user, def.name) }
+    user.scouting = not scouting
+            and { def = def, zoom = def.zoom, timer = user:every(SCOUT_INTERVAL, scout, user, def.name) }
         or nil
     user.zoom = user.scouting and def.zoom or 1
     if user.refresh_arms then user:refresh_arms() end

@@ -29,7 +29,7 @@ local function list_wares(shop)
                 ask("select", ware)
             end
             local tag = not ware.price and words("Yours") or ware.refusal and not is_dear and words(ware.refusal)
-            ui.label(tag or "$" .. ware.price, { width = 80, color = tag and DIM or is_dear and BAD or GOLD })
+            ui.label(tag or ("$" .. ware.price), { width = 80, color = tag and DIM or is_dear and BAD or GOLD })
         end
     end)
     if #shop.wares > ROWS then ui.label(("%d / %d"):format(shop.selected, #shop.wares), { color = DIM, size = 14 }) end

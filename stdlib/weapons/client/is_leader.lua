@@ -5,7 +5,9 @@
 ---@return fun(): boolean
 return function(name)
     local event, own, answer = "std:claim:" .. name, {}, nil
-    events.on(event, function(claim) claim.leader = own end)
+    ---@param claim table
+    local function claim_it(claim) claim.leader = own end
+    events.on(event, claim_it)
     return function()
         if answer == nil then
             local claim = {}
