@@ -14,7 +14,13 @@ local PATIENCE = 1
 ---The share of it under water at which the engine drowns.
 local DROWNED = 0.7
 local DUST = {
-    emitter = particles.with(particles.dust[1], { rate = 26, life = 1.5, area = v(1.8, 0, 0.4), size = { 0.7, 2, 3 } }),
+    emitter = particles.with(particles.dust[1], {
+        rate = 36,
+        life = 1.4,
+        area = v(1.8, 0, 0.4),
+        size = { 1.3, 2.4, 3.2 },
+        color = { "#c4b09030", "#c4b49860", "#c4b8a030", "#c4b8a000" },
+    }),
     offset = v(0, -0.7, 1.7),
 }
 
