@@ -100,6 +100,8 @@ pub enum Request {
     Save(String),
     /// `game.load(slot)`; the name has been checked.
     Load(String),
+    /// `game.write_level(name, text)`; both have been checked.
+    WriteLevel(String, String),
     /// `game.quit()`.
     Quit,
 }

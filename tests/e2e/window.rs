@@ -5,24 +5,26 @@ use std::fs;
 use crate::support::{Live, Sandbox, eventually};
 use crate::x_server::XServer;
 
-/// Prints where the hero is whenever P is pressed, and how it comes to move and stop.
+/// The library's player on a floor. It prints where that is whenever P is pressed, and how it comes to move and stop.
 const PROBE: &str = "
+world.class('floor', { body = { size = vector.create(900, 1, 900) } })
+events.on('start', function() world.spawn('floor') end)
+events.on('player_joined', require('@std/players').spawn)
 input.action('probe', { keys = 'p' })
 events.on('tick', function()
     local player = game.players()[1]
     local hero, was_moving = player.entity, player.is_moving
-    player.is_moving = vector.magnitude(hero.velocity) > 0
+    player.is_moving = hero.velocity.z ~= 0
     if game.tick == 30 then print('ready') end
     if game.tick > 30 and player.is_moving ~= was_moving then print(player.is_moving and 'moving' or 'stopped') end
-    if player:pressed('probe') then print(string.format('at %.2f %.2f', hero.position.z, hero.rotation.y)) end
+    if player:pressed('probe') then print(string.format('at %.2f %.2f', hero.position.z, hero.aim.y)) end
     if player.is_probing and not player:action('probe') then print('released') end
     player.is_probing = player:action('probe')
 end)";
 
-const PAINT: &str =
-    "events.on('frame', function() hud.rect({ anchor = 'center', width = 500, height = 500, color = '#ff00ff' }) end)";
+const PAINT: &str = "require('@std/players/client') events.on('frame', function() hud.rect({ anchor = 'center', width = 500, height = 500, color = '#ff00ff' }) end)";
 
-/// Outpost in a window that fills the screen and has the focus. The fields end in this order.
+/// A game in a window that fills the screen and has the focus. The fields end in this order.
 struct Desktop {
     game: Live,
     server: XServer,
@@ -31,9 +33,9 @@ struct Desktop {
 
 impl Desktop {
     fn open() -> Self {
-        let sandbox = Sandbox::new(&[("m/init.lua", PROBE), ("m/client.lua", "-- Nothing yet.")]);
+        let sandbox = Sandbox::new(&[("m/init.lua", PROBE), ("m/client.lua", "require('@std/players/client')")]);
         let server = XServer::start(&sandbox, [480, 270]);
-        let mut desktop = Self { game: server.play(&sandbox, "outpost m --set fps_max=30"), server, sandbox };
+        let mut desktop = Self { game: server.play(&sandbox, "m --set fps_max=30"), server, sandbox };
         desktop.game.prints("ready");
         assert!(eventually(|| desktop.server.try_xdotool("search --onlyvisible --name tidelock windowfocus")));
         desktop

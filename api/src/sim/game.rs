@@ -221,6 +221,19 @@ namespace!(
         sim.request("`game.load`", Request::Load(slot))
     }
 
+    /// Writes a level's TOML, after this tick, as `levels/NAME.toml` of the mod `my_levels` in the first mods folder, and
+    /// returns that level's path. A level of that name is kept as `NAME.toml.old`. It is for editors.
+    fn write_level(sim: &Sim, name: String, text: crate::vm::Str) -> Result<String> {
+        let is_plain = |letter: char| letter.is_ascii_lowercase() || letter.is_ascii_digit() || letter == '_';
+        if !(1..=64).contains(&name.len()) || !name.chars().all(is_plain) {
+            return Err("a level's name has 1 to 64 small letters, digits and `_`".into());
+        }
+        let text = std::str::from_utf8(text.bytes()).ok().filter(|text| text.len() <= 4 << 20);
+        let text = text.ok_or("a level is at most 4 MiB of UTF-8")?.to_owned();
+        let path = format!("my_levels/levels/{name}.toml");
+        sim.request("`game.write_level`", Request::WriteLevel(name, text)).map(|()| path)
+    }
+
     /// Ends the program, after this tick.
     fn quit(sim: &Sim) -> Result {
         sim.request("`game.quit`", Request::Quit)

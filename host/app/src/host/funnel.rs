@@ -64,6 +64,9 @@ impl Host {
             self.voice.problem(Problem::warning(message).help("only the first are done"));
         }
         for request in requests.iter().take(MOST_REQUESTS) {
+            if let Request::WriteLevel(name, text) = request {
+                self.write_level(name, text);
+            }
             let (Request::Save(slot) | Request::Load(slot)) = request else { continue };
             match (self.slots().path_of_slot(slot), request) {
                 (Err(error), _) => self.voice.problem(problem_from(error)),

@@ -3,6 +3,7 @@
 mod choosing;
 mod crash;
 mod funnel;
+mod levels;
 mod lifecycle;
 mod saving;
 mod show;
