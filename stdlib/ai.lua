@@ -67,6 +67,7 @@ end
 local function start_afresh(bot)
     local never = memory.NEVER
     bot.mind = {
+        offset = bot.id,
         contacts = {},
         bodies = {},
         barks = {},
@@ -121,29 +122,37 @@ local function check_fields(bot)
 end
 
 ---@param self Bot
+---@param mind Mind
+---@param phase integer
 ---@param dt number
-local function update(self, dt)
-    local mind, phase = self.mind, game.tick + self.id
+local function think(self, mind, phase, dt)
     if self.dead or self.player or switches.is_off then
-        if mind.plan then stand_down(self) end
+        if mind.plan or mind.look then stand_down(self) end
         return
     end
     if mind.needs_ground then
-        mind.needs_ground = not self.parent and not offline.land(self)
+        if self.parent or offline.land(self) then mind.needs_ground = nil end
         return
     end
+    -- Barks and orders call other scripts, which may destroy it.
     if phase % THINK_TICKS == 0 then
         if self.squad ~= mind.joined then squads.join(self) end
         memory.update(self, mind, THINK_TICKS * dt)
-        if not self.alive then return end
-        brain.decide(self, mind)
+        if self.alive then brain.decide(self, mind) end
     end
     if phase % ACT_TICKS == 0 and self.alive then
         brain.act(self, mind)
-        if not self.alive then return end
-        hands.update(self, mind, ACT_TICKS * dt)
+        if self.alive then hands.update(self, mind, ACT_TICKS * dt) end
     end
+end
+
+---@param self Bot
+---@param dt number
+local function update(self, dt)
+    local mind = self.mind
     if mind.look then hands.turn(self, mind, dt) end
+    local phase = game.tick + mind.offset
+    if phase % ACT_TICKS == 0 or phase % THINK_TICKS == 0 then think(self, mind, phase, dt) end
 end
 
 world.component("ai", {

@@ -135,7 +135,7 @@ function brain.decide(bot, mind)
         local name, is_order = choose(bot, mind)
         local behaviour = name and brain.behaviours[name]
         local is_same = behaviour and name == mind.behaviour and is_order == mind.is_obeying
-        if is_same and not (behaviour.is_outdated and behaviour.is_outdated(bot, mind)) then return end
+        if is_same and (is_order or not (behaviour.is_outdated and behaviour.is_outdated(bot, mind))) then return end
         brain.drop(bot, mind)
         if not behaviour then break end
         local plan = behaviour.plan(bot, mind, is_order and mind.order or nil)

@@ -34,10 +34,13 @@ end
 ---@param bot Bot
 ---@return boolean
 function offline.land(bot)
-    local ground = space.ground(bot.position)
+    -- One that was put on a bridge or an upper floor stays there.
+    local below = bot.mind.needs_ground == "below" and physics.raycast(bot.position + space.UP, -space.UP, 4, space.SOLID)
+    local ground = below and below.point or space.ground(bot.position)
     if not ground then return false end
     -- Those who travelled together must not arrive inside each other.
-    local place = nav.nearest(ground + space.heading(bot.id * 2.4) * (0.8 + bot.id % 3 * 0.5), LANDING_RANGE) or ground
+    local spread = below and vector.zero or space.heading(bot.id * 2.4) * (0.8 + bot.id % 3 * 0.5)
+    local place = nav.nearest(ground + spread, LANDING_RANGE) or ground
     bot.velocity = vector.zero
     bot:teleport(place + (bot.position - bot:feet()) + space.UP * 0.05)
     return true

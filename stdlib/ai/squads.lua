@@ -4,6 +4,7 @@ local offline = require("./offline")
 local orders = require("./orders")
 local space = require("./space")
 local teams = require("@std/teams")
+local traits = require("./traits")
 
 ---@class Squad: Entity
 ---@field team? string
@@ -77,16 +78,23 @@ end
 ---Gives each member its own copy of an order.
 ---@param self Squad
 ---@param wish Order
+---@param is_errand? boolean Leaves out those who have an order from a script, or must keep their post.
 ---@return Order
-local function hand_out(self, wish)
+local function hand_out(self, wish, is_errand)
     local order, living = orders.copy(wish), members(self)
     local own = table.clone(wish)
     -- They cannot all stand on one spot.
     if own.goal == "go_to" then own.radius = own.radius or 2 + #living * 0.5 end
     if own.goal == "guard" then own.radius = own.radius or 2 + #living end
     order.parts = {}
-    for index, bot in ipairs(living) do
-        order.parts[index] = orders.give(bot, own)
+    for _, bot in ipairs(living) do
+        local held = bot.mind.order
+        local is_tied = (held and not held.is_errand) or bot.vehicle or traits.brain_of(bot).leash > 0
+        if not (is_errand and is_tied) then
+            local part = assert(orders.give(bot, own))
+            part.is_errand = is_errand
+            table.insert(order.parts, part)
+        end
     end
     return order
 end
@@ -186,7 +194,7 @@ local function travel(self)
         self.came_from = here
     end
     self.place = next_place
-    self.errand = hand_out(self, { goal = "go_to", to = next_place, radius = next_place.radius, pace = "walk" })
+    self.errand = hand_out(self, { goal = "go_to", to = next_place, radius = next_place.radius, pace = "walk" }, true)
 end
 
 ---@param living Bot[]
@@ -231,14 +239,9 @@ function squads.raise_alarm(position, team, source)
         local is_free = squad ~= source and squad.team and not squad.mission and not squad.engaged_at
         local distance = space.distance(squad.position, position)
         if is_free and distance <= squad.alarm_range and teams.relation(squad.team, team) == "ally" then
-            local order = hand_out(
-                squad,
-                { goal = "hunt", to = position, radius = 15, seconds = SECONDS_AT_AN_ALARM + distance / 4 }
-            )
-            for _, part in ipairs(order.parts) do
-                part.keeps_post = true
-            end
-            squad.errand = order
+            local seconds = SECONDS_AT_AN_ALARM + distance / 4
+            local wish = { goal = "hunt", to = position, radius = 15, seconds = seconds, keeps_post = true }
+            squad.errand = hand_out(squad, wish, true)
         end
     end
     events.emit("alarm", position, team, source)
@@ -299,7 +302,7 @@ world.class("squad", {
             local bot =
                 world.spawn(kind, { position = position, rotation = self.rotation, team = self.team, squad = self })
             if not bot.mind then error("a squad's `spawns` has `" .. kind .. "`, which lacks the component `ai`", 0) end
-            bot.mind.needs_ground = true
+            bot.mind.needs_ground = "below"
         end
         -- Squads that are made together still think in different ticks.
         self:after(self.id % 60 / 60, self.every, self, SECONDS, dispatch, self)
