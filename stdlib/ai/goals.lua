@@ -65,7 +65,12 @@ goals.patrol = {
             point = space.locate(route[index])
         end
         mind.route_index, mind.route_tries = index, mind.route_tries + 1
-        if not point then return nil end
+        if not point then
+            local text = "point %d of the route of a %s is `%s`, which is no place"
+            if not mind.has_warned then log.warn(text:format(index, bot.class, tostring(route[index]))) end
+            mind.has_warned = true
+            return nil
+        end
         mind.post = point
         return {
             { action = "move", to = point, pace = order and order.pace or "walk" },

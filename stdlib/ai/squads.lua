@@ -70,7 +70,12 @@ function squads.join(bot)
         squad = squads.find(wanted) or world.spawn("squad", { name = wanted, position = bot.position })
     end
     bot.mind.squad, bot.mind.joined, bot.mind.role = squad, wanted, nil
-    if not squad or not squad.alive then return end
+    if not squad then return end
+    if type(squad) == "number" or type(squad) == "boolean" or not squad.roster then
+        bot.mind.squad = nil
+        return log.error("the `squad` of a " .. bot.class .. " must be a name or a squad, not " .. tostring(squad))
+    end
+    if not squad.alive then return end
     if not table.find(squad.roster, bot) then table.insert(squad.roster, bot) end
     squad.team, squad.is_defeated = squad.team or bot.team, false
 end

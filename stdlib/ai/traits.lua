@@ -135,6 +135,11 @@ local function read_all(kind, into, defaults, ready, mend)
         for key, value in pairs(ready[base]) do
             fallback[key] = value
         end
+        for key in pairs(written) do
+            if defaults[key] == nil and key ~= "base" then
+                complain(section, key, "is unknown; the keys are base, " .. traits.names(defaults))
+            end
+        end
         local typed = assert(data.get(section, fallback))
         for key in pairs(defaults) do
             values[key] = typed[key]
@@ -147,7 +152,9 @@ local function read_all(kind, into, defaults, ready, mend)
     end
     for _, section in ipairs(data.sections()) do
         local name = string.match(section, "^" .. kind .. "_(.+)")
-        if name and not ready[name] then read(name) end
+        local written = name and not ready[name] and data.get(section)
+        -- An archetype or an item may happen to have such a name.
+        if written and not (written.class or written.kind or written.like) then read(name) end
     end
 end
 
