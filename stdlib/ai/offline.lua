@@ -35,7 +35,8 @@ end
 ---@return boolean
 function offline.land(bot)
     -- One that was put on a bridge or an upper floor stays there.
-    local below = bot.mind.needs_ground == "below" and physics.raycast(bot.position + space.UP, -space.UP, 4, space.SOLID)
+    local below = bot.mind.needs_ground == "below"
+        and physics.raycast(bot.position + space.UP, -space.UP, 4, space.SOLID)
     local ground = below and below.point or space.ground(bot.position)
     if not ground then return false end
     -- Those who travelled together must not arrive inside each other.

@@ -68,17 +68,20 @@ function space.is_blocked(from, to)
     return distance > 0.01 and physics.raycast(from, to - from, distance, space.SOLID) ~= nil
 end
 
----Returns the lowest ground at a place, under any roof or tree; `nil` while none has loaded.
+---Returns the terrain at a place, or else the lowest ground, under any roof or tree; `nil` while none has loaded.
 ---@param position vector
 ---@return vector?
 function space.ground(position)
     local origin, lowest = position + space.UP * SKY, nil
+    local x, z = sectors.at(position)
+    local terrain = x and z and sectors.ground(x, z)
     for _ = 1, 8 do
         local hit = physics.raycast(origin, -space.UP, 2 * SKY, space.SOLID)
         if not hit then break end
+        if hit.entity == terrain then return hit.point end
         lowest, origin = hit.point, hit.point - space.UP * 0.05
     end
-    return lowest
+    return not terrain and lowest or nil
 end
 
 return space

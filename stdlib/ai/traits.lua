@@ -90,6 +90,10 @@ local BRAINS = {
 local POSITIVE = { "sight_range", "notice_near", "notice_far", "aim_time", "turn_speed", "stroll", "preferred_range" }
 local SHARES = { "night_sight", "crouch_sight", "accuracy", "courage", "stroll" }
 
+local MOST_PROBLEMS = 20
+
+local problems = {}
+
 local traits = {
     ---@type table<string, Personality>
     personalities = common.table("ai_personalities"),
@@ -103,7 +107,9 @@ local traits = {
 local function complain(section, key, problem)
     local origin = data.origin(section, key)
     local place = origin and origin.file .. ":" .. origin.line .. ": " or ""
-    log.error(place .. "`" .. key .. "` of [" .. section .. "] " .. problem)
+    if #problems < MOST_PROBLEMS then
+        table.insert(problems, place .. "`" .. key .. "` of [" .. section .. "] " .. problem)
+    end
 end
 
 ---@param set table<string, any>
@@ -202,6 +208,9 @@ function traits.load(behaviours)
         end
         values.behaviours, values.weights = names, weights
     end)
+    local text = table.concat(problems, "\n")
+    table.clear(problems)
+    if text ~= "" then error("mistakes in bots' data:\n" .. text, 0) end
 end
 
 ---@param bot Bot

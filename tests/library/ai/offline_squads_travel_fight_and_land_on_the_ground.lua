@@ -10,6 +10,7 @@ world.class("bot", {
     components = { "character", "life", "armed", "ai" },
     properties = { team = "red", weapon = "std_rifle", remains = "keep" },
 })
+world.class("watcher", {})
 
 events.on("squad_arrived", function(_, place) check.note(place.name) end)
 
@@ -22,9 +23,10 @@ local function wait_until(seconds, what, condition)
 end
 
 check.play(function()
-    local observer = world.spawn("floor", { position = v(0, -0.5, 0) })
+    local observer = world.spawn("watcher")
     world.add_observer(observer)
     world.spawn("floor", { position = v(3000, 19.5, 0) })
+    world.spawn("floor", { position = v(3014, 26, 14), body = { size = v(12, 1, 12) } }) -- a roof
     world.spawn("place", { name = "farm", position = v(3000, 0, 0), radius = 2, roads = "ford" })
     world.spawn("place", { name = "ford", position = v(3000, 0, 14), radius = 2 })
     world.spawn("place", { name = "mill", position = v(3014, 0, 14), radius = 2, roads = { "ford" } })

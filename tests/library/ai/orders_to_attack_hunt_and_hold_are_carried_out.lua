@@ -25,7 +25,8 @@ check.play(function()
     world.spawn("floor", { position = v(0, -0.5, 0) })
     world.spawn("wall", { position = v(0, 1.5, -10) })
     local bot = world.spawn("bot", { position = v(0, 0.9, 0), personality = "player" })
-    local bystander = world.spawn("person", { position = v(0, 0.9, -12), team = false, max_health = 20, remains = "none" })
+    local bystander =
+        world.spawn("person", { position = v(0, 0.9, -12), team = false, max_health = 20, remains = "none" })
     check.same(ai.wait(bot:order({ goal = "attack", to = bystander }), 10), "done")
 
     bot:teleport(v(0, 0.9, 0))
