@@ -1,14 +1,11 @@
--- Outpost's simulation. The numbers are in data/, and the placements in levels/.
+-- Outpost's simulation. The numbers are in data/, the words in locale/, and the placements in levels/.
 
-require("./scenery")
-require("./props")
-require("./hero")
-require("./guard")
-require("./mission")
+require("@std/hud")
+require("./world/scenery")
+require("./people")
+require("./equipment")
+
+require("./modes/single")
 
 -- What other mods get from require("@outpost").
-return {
-    ground = require("./terrain").ground,
-    populate = require("./populate"),
-    explode = require("./combat").explode,
-}
+return { places = require("./world/places"), ground = require("./ground") }

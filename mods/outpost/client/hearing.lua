@@ -1,6 +1,7 @@
--- What only this player hears: the weather, their own steps, and the HUD.
+-- What only this player hears: the weather, the sea and the wildlife.
 
-local STRIDE = 2.3
+-- Metres above the sea at which it is heard no more.
+local SURF_HEIGHT = 16
 
 ---@param name string
 ---@return Sound
@@ -10,35 +11,25 @@ end
 
 ---@type table<string, Sound>?
 local loops
-local walked, was_flashing = 0, false
-
----@param message string
----@param file string
-local function when_mine(message, file)
-    net.on(message, function(hero)
-        if hero == game.player.entity then sound.play(file, { pitch_variation = 0.1 }) end
-    end)
-end
-
-when_mine("outpost:hurt", "sounds/hurt.wav")
-when_mine("outpost:healed", "sounds/pickup.wav")
+local was_flashing = false
 
 local hearing = {}
 
----@param hero Entity
----@param dt number
-function hearing.update(hero, dt)
+function hearing.update()
     loops = loops
         or {
             wind = ambience("wind"),
             rain = ambience("rain"),
+            sea = ambience("sea"),
             birds = ambience("birds"),
             crickets = ambience("crickets"),
         }
     if game.frame_count % 30 == 1 then
         local calm = math.max(0, 1 - weather.rain * 3) * 0.4
-        loops.wind:change({ volume = math.min(0.6, vector.magnitude(weather.wind) * 0.05), fade = 0.5 })
+        local height = weather.sea_level and camera.position and camera.position.y - weather.sea_level or SURF_HEIGHT
+        loops.wind:change({ volume = math.min(0.6, vector.magnitude(weather.wind) * 0.04), fade = 0.5 })
         loops.rain:change({ volume = weather.rain, fade = 0.5 })
+        loops.sea:change({ volume = math.clamp(1 - height / SURF_HEIGHT, 0, 1) * 0.5, fade = 0.5 })
         loops.birds:change({ volume = calm * weather.daylight, fade = 0.5 })
         loops.crickets:change({ volume = calm * (1 - weather.daylight), fade = 0.5 })
     end
@@ -46,12 +37,6 @@ function hearing.update(hero, dt)
         sound.play("sounds/thunder.ogg", { group = "ambience", pitch_variation = 0.2 })
     end
     was_flashing = weather.flash > 0.5 or was_flashing and weather.flash > 0
-
-    walked = walked + (hero.has_footing and vector.magnitude(hero.velocity) * dt or 0)
-    if walked > STRIDE then
-        walked = 0
-        sound.play("sounds/step_" .. math.random(4) .. ".wav", { volume = 0.35 })
-    end
 end
 
 return hearing
