@@ -203,6 +203,13 @@ globals:
   mod.shared: { any: true }
   mod.version: { any: true }
   module: { removed: true }
+  nav.configure: { args: [{ type: any }] }
+  nav.edges: { args: [{ type: any }, { type: any }, { type: any, required: false }] }
+  nav.nearest: { args: [{ type: any }, { type: any, required: false }, { type: any, required: false }] }
+  nav.path: { args: [{ type: any }, { type: any }, { type: any, required: false }] }
+  nav.random: { args: [{ type: any }, { type: any }, { type: any, required: false }] }
+  nav.request: { args: [{ type: any }, { type: any }, { type: any }, { type: any, required: false }] }
+  nav.straight: { args: [{ type: any }, { type: any }, { type: any, required: false }] }
   net.on: { args: [{ type: any }, { type: any }] }
   net.send: { args: [{ type: any }, { type: "...", required: false }] }
   newproxy: { removed: true }
@@ -237,6 +244,9 @@ globals:
   sectors.memory: { args: [] }
   sectors.release: { args: [{ type: any }, { type: any }] }
   sectors.state: { args: [{ type: any }, { type: any }] }
+  senses.hear: { args: [{ type: any }, { type: any }, { type: any }, { type: any, required: false }] }
+  senses.see: { args: [{ type: any }, { type: any }, { type: any }] }
+  senses.see_many: { args: [{ type: any }] }
   setfenv: { removed: true }
   sound.length: { args: [{ type: any }] }
   sound.play: { args: [{ type: any }, { type: any, required: false }] }

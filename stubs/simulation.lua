@@ -389,6 +389,113 @@ function physics.explode(center, radius, options) end
 ---@return Joint
 function physics.joint(kind, entity, other, options) end
 
+---Ways over the static bodies that are online. Results are on the ground; arguments may be above or below it.
+---@class navlib
+nav = {}
+
+---Sets who walks, wherever no agent is given. It belongs in top-level code; for each key, the last mod wins.
+---
+---```lua
+---nav.configure({ radius = 0.3, slope = math.rad(40) })
+---```
+---@param agent NavAgent
+function nav.configure(agent) end
+
+---Suspends the task, and returns the start, corners and end of a way, and whether it reaches `to`. If it does not,
+---it ends as near as it got. With no walkable ground at `from`, there are no points.
+---
+---```lua
+---world.class("floor", { body = { shape = "box", size = vector.create(40, 1, 40) } })
+---events.on("start", function()
+---    world.spawn("floor")
+---    task.spawn(function()
+---        local points, is_complete = nav.path(vector.create(2, 1, 2), vector.create(12, 1, 9))
+---        assert(points and #points == 2 and is_complete)
+---    end)
+---end)
+---```
+---@param from vector
+---@param to vector
+---@param options? PathOptions
+---@return vector[]?
+---@return boolean
+function nav.path(from, to, options) end
+
+---Calls `callback(points, is_complete)` with what `nav.path` would return, on the tick when that would.
+---@param from vector
+---@param to vector
+---@param callback function
+---@param options? PathOptions
+---@return Handle
+function nav.request(from, to, callback, options) end
+
+---Returns the nearest walkable point within `range` in X and Z, or `nil`. The range is 4 by default, and up to 64.
+---@param point vector
+---@param range? number
+---@param agent? NavAgent
+---@return vector?
+function nav.nearest(point, range, agent) end
+
+---Returns a walkable point within `radius` in X and Z, or `nil` if a few tries find none. No path need lead to it.
+---It draws on the mod's `math.random`.
+---@param center vector
+---@param radius number
+---@param agent? NavAgent
+---@return vector?
+function nav.random(center, radius, agent) end
+
+---Returns whether a straight walk arrives, and where it ends, after 200 m at most. With no walkable ground at
+---`from`, it ends nowhere.
+---@param from vector
+---@param to vector
+---@param agent? NavAgent
+---@return boolean
+---@return vector?
+function nav.straight(from, to, agent) end
+
+---Returns the outline of the walkable ground within `radius`, up to 64, for a debug view: two points for each line.
+---@param center vector
+---@param radius number
+---@param agent? NavAgent
+---@return vector[]
+function nav.edges(center, radius, agent) end
+
+---Sight and hearing. Characters, ragdolls and triggers hide nothing, nor does what either end is attached to. Entities that are destroyed or offline are passed over.
+---@class senseslib
+senses = {}
+
+---Returns those of the candidates that the watcher sees, nearest first, and the share of each that shows.
+---
+---```lua
+---world.class("person", { body = { kind = "character", shape = "capsule", radius = 0.4, height = 1.8 } })
+---events.on("start", function()
+---    local guard, thief = world.spawn("person"), world.spawn("person", { position = vector.create(0, 0, -9) })
+---    local seen, exposures = senses.see(guard, { fov = math.rad(120), range = 40 }, world.all("person"))
+---    assert(seen[1] == thief and exposures[1] == 1)
+---end)
+---```
+---@param watcher Entity
+---@param view Sight
+---@param candidates Entity[]
+---@return Entity[]
+---@return number[]
+function senses.see(watcher, view, candidates) end
+
+---Looks around for many watchers, on all threads. It fills each view's `seen` and `exposures`, and reuses those
+---tables. A watcher that is destroyed sees nothing.
+---@param views Sight[]
+function senses.see_many(views) end
+
+---Returns those of the listeners that hear a sound, loudest first, and the loudness for each: 1 at the sound, and
+---falling evenly to 0 at `radius`, which walls shorten.
+---@param position vector
+---@param radius number
+---@param listeners Entity[]
+---@param options? HearOptions
+---@return Entity[]
+---@return number[]
+function senses.hear(position, radius, listeners, options) end
+
 ---Players' input. Scripts handle it with `input.on`, or read it with `player:action`.
 ---@class inputlib
 input = {}
@@ -1429,6 +1536,40 @@ function Sound:is_playing() end
 ---When a job's result arrives.
 ---@class JobOptions
 ---@field delay? number # Seconds of game time until then; by default 0.05, which is three ticks.
+
+---Who walks. A key that is left out is as `nav.configure` set it.
+---@class NavAgent
+---@field radius? number # How far it keeps from walls and drops, from 0.1 to 10; 0.4 at first.
+---@field height? number # The headroom that it needs; 1.8 at first.
+---@field step? number # The highest step; 0.4 at first.
+---@field slope? number # The steepest ground, up to 1.4 radians; 45 degrees at first.
+---@field wade? number # The deepest water, under `weather.sea_level`; 1 at first.
+
+---How a path is sought.
+---@class PathOptions
+---@field agent? NavAgent # Who walks.
+---@field snap? number # How far either end may be from walkable ground, in X and Z; by default 2.
+---@field max_length? number # Longer ways are not tried; by default 150 more than twice the distance.
+---@field delay? number # Seconds until the result; by default 0.1, and as much again for each 50 m.
+
+---How a watcher looks around. The last four keys are for `senses.see_many`.
+---@class Sight
+---@field eye? vector # From where, in the world; by default near the top of its body.
+---@field direction? vector # Of any length; by default its `forward`.
+---@field fov? number # The whole angle of the cone; by default 2 pi, which is all around.
+---@field range? number # How far; by default 100.
+---@field most? integer # It stops when it has seen so many, which spares rays.
+---@field ignore_layers? string|string[] # The layers of bodies that it sees through.
+---@field watcher? Entity # Who looks.
+---@field candidates? Entity[] # What it looks for.
+---@field seen? Entity[] # Filled with what it sees, nearest first.
+---@field exposures? number[] # Filled with the share of each that shows.
+
+---How a sound carries.
+---@class HearOptions
+---@field source? Entity # What makes it. That neither hears nor muffles it.
+---@field ignore_layers? string|string[] # The layers of bodies that do not muffle it.
+---@field muffle? number # Each body on the way multiplies the radius by this, from 0 to 1; by default 0.5.
 
 ---A console variable. It is saved with the game.
 ---@class Variable

@@ -64,6 +64,7 @@ groups! {
     inventory
     machine
     weapons
+    navigation
     wheels
     vehicles
     fire

@@ -30,6 +30,7 @@ mod migrations;
 mod missing_mods;
 mod mod_tools;
 mod models;
+mod navigation;
 mod offline;
 mod outpost;
 mod profiler;

@@ -56,9 +56,9 @@ keys!(
     scope,
     name,
     thread,
-    /// The path of the module whose job a task waits for.
+    /// The path of the module whose job a task waits for; or `:path`, for a path.
     job,
-    /// That job's input, packed.
+    /// That job's input, packed; or that path, once it is found.
     input
 );
 

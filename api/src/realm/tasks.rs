@@ -98,7 +98,7 @@ impl Realm {
     }
 
     /// Runs the timers and tasks that are due. Those of a suspended mod stay overdue until it is reloaded.
-    /// `deliver` sees to each task that waits for a job.
+    /// `deliver` sees to each that waits for a job or a path.
     pub fn run_due(&self, mut deliver: impl FnMut(&Entry)) {
         let (pending, keys) = (&self.pending, &self.pending.keys);
         while let Some((tick, id)) = pending.pop_due(self.tick.get()) {
@@ -107,12 +107,12 @@ impl Realm {
             };
             let Some(entry) = pending.get(id).filter(is_ready) else { continue };
             let record = &entry.record;
+            if !record.get(&keys.job).is_nil() {
+                deliver(&entry);
+                continue;
+            }
             if !record.get(&keys.thread).is_nil() {
-                if record.get(&keys.job).is_nil() {
-                    self.resume(&entry, &[])
-                } else {
-                    deliver(&entry)
-                }
+                self.resume(&entry, &[]);
                 continue;
             }
             let (callback, arguments) = (record.get(&keys.callback), pending.arguments(record));

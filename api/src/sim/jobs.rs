@@ -87,6 +87,7 @@ impl Sim {
         for task in self.pending.select(has_job) {
             match self.missing_mod_of_job(&task) {
                 Some(id) => missing.push((id, task.owner)),
+                None if self.waits_for_path(&task) => self.book_path(&task, 0),
                 None => _ = self.queue_job(&task),
             }
         }
@@ -149,6 +150,9 @@ impl Sim {
         if let Some(memory) = recorded {
             return self.suspend_for_job(task, memory, self.overrun(task.owner, memory), None);
         }
+        if self.waits_for_path(task) {
+            return self.await_path(task, round);
+        }
         let Some(Outcome { ending, said, .. }) = self.await_job(task, round) else { return };
         let (parcel, failure) = match ending {
             Ending::Returned(parcel) => (parcel, None),
@@ -171,8 +175,6 @@ impl Sim {
 
     /// Waits for a job, and helps with those that are due. With no outcome, the task has been dealt with.
     fn await_job(&self, task: &Entry, round: &mut Round) -> Option<Outcome> {
-        let limits = self.limits.get();
-        let patience = limits.load_timeout.max(limits.timeout.saturating_mul(2));
         self.withdraw_suspended();
         loop {
             let began = Instant::now();
@@ -193,12 +195,31 @@ impl Sim {
                     return None;
                 }
             }
-            if round.planned.is_none() && round.waited.get(&task.owner).is_some_and(|waited| *waited > patience) {
-                let help = "its jobs held one tick up for longer than script_load_timeout_ms: start fewer at a time";
-                self.suspend_for_job(task, false, self.overrun(task.owner, false).help(help), None);
+            if self.loses_patience(task, round) {
                 return None;
             }
         }
+    }
+
+    fn await_path(&self, request: &Entry, round: &mut Round) {
+        let began = Instant::now();
+        self.finish_path(request);
+        *round.waited.entry(request.owner).or_default() += began.elapsed();
+        if !self.loses_patience(request, round) {
+            self.deliver_path(request);
+        }
+    }
+
+    /// Suspends a task's mod if it has held the tick up for too long.
+    fn loses_patience(&self, task: &Entry, round: &Round) -> bool {
+        let limits = self.limits.get();
+        let patience = limits.load_timeout.max(limits.timeout.saturating_mul(2));
+        let is_over = round.planned.is_none() && round.waited.get(&task.owner).is_some_and(|waited| *waited > patience);
+        if is_over {
+            let help = "its jobs held one tick up for longer than script_load_timeout_ms: start fewer at a time";
+            self.suspend_for_job(task, false, self.overrun(task.owner, false).help(help), None);
+        }
+        is_over
     }
 
     /// Gives a problem the place and the calls that it had in the job, if any, and then those of the waiting task.

@@ -23,6 +23,7 @@ mod level;
 mod life;
 mod load;
 mod migration;
+mod nav;
 mod offline;
 pub mod physics;
 mod pieces;
@@ -31,6 +32,7 @@ mod properties;
 mod publish;
 mod rules;
 mod save;
+mod senses;
 mod simulation;
 mod slots;
 mod snapshot;
@@ -81,6 +83,8 @@ pub fn namespaces() -> Vec<&'static Namespace<Sim>> {
         &explosions::FUNCTIONS,
         &joints::FUNCTIONS,
         &physics::PHYSICS_FIELDS,
+        &nav::NAV,
+        &senses::SENSES,
         &input::INPUT,
         &player::NET,
         &console::CONSOLE,
@@ -118,6 +122,10 @@ pub fn records() -> Vec<&'static Record> {
         &world::NEAR,
         &vehicles::WHEEL_STATE,
         &jobs::OPTIONS,
+        &nav::AGENT,
+        &nav::OPTIONS,
+        &senses::VIEW,
+        &senses::HEARING,
         &console::VARIABLE,
     ];
     [&own, physics::RECORDS, input::RECORDS, animation::RECORDS, effects::RECORDS, weather::RECORDS, sound::RECORDS]
@@ -164,6 +172,7 @@ pub struct Sim {
     migrations: RefCell<migration::Migrations>,
     dormant: RefCell<load::Dormant>,
     jobs: jobs::Jobs,
+    nav: nav::Navigation,
     stream: stream::Stream,
     playlist: sound::Playlist,
     requests: RefCell<Vec<Request>>,
@@ -227,6 +236,7 @@ impl Sim {
             dormant: RefCell::default(),
             file_shapes: RefCell::default(),
             jobs: jobs::Jobs::default(),
+            nav: nav::Navigation::default(),
             stream: stream::Stream::default(),
             playlist: sound::Playlist::default(),
             requests: RefCell::default(),

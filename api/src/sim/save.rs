@@ -103,6 +103,7 @@ impl Sim {
 
     /// The state between two ticks. It runs no script.
     pub(super) fn snapshot(&self, sidecars: BTreeMap<String, Graph>) -> Snapshot {
+        self.finish_paths();
         let mut mods = self.mod_records();
         mods.extend(self.dormant.borrow().mods.values().map(|absent| absent.saved.clone()));
         let (mode, scripts) = (self.mode.borrow().clone(), self.capture_scripts());

@@ -98,11 +98,11 @@ impl Simulation {
         sim.route_around_suspended();
     }
 
-    /// Whether the next tick would wait for another thread: for a job or a sector that is due. The caller may do
+    /// Whether the next tick would wait for another thread: for a job, a path or a sector that is due. The caller may do
     /// something else meanwhile.
     pub fn would_wait(&self) -> bool {
         let next = self.current_tick() + 1;
-        self.sim.is_job_late(next) || self.sim.is_read_late(next)
+        self.sim.is_job_late(next) || self.sim.is_path_late(next) || self.sim.is_read_late(next)
     }
 
     /// The modes that the mods declare, in that order.

@@ -18,6 +18,8 @@ mod pillars;
 mod probe;
 mod query;
 mod shapes;
+mod sight;
+mod statics;
 mod strain;
 mod stride;
 mod ties;
@@ -41,6 +43,7 @@ use rapier3d::prelude::{
 };
 use rustc_hash::FxHashSet;
 pub(crate) use shapes::balance;
+pub(crate) use statics::{Fixture, Surface};
 pub(crate) use strain::Strain;
 pub(crate) use ties::End;
 
@@ -81,6 +84,7 @@ pub(crate) struct Physics {
     tally: Mutex<load::Tally>,
     /// Always empty: see `Walker::travel`.
     no_bodies: RigidBodySet,
+    static_changes: statics::Changes,
     pub contacts: Contacts,
     pub events: Vec<PhysicsEvent>,
 }
@@ -160,12 +164,14 @@ impl Physics {
         let (body, collider) = self.rapier.insert(body.user_data(id.0.into()), collider.user_data(id.0.into()));
         self.handles.insert(id, Handles { body, collider, kind });
         self.cells += load::cells_of(&self.rapier.colliders[collider]);
+        self.static_changes.note(id, kind);
         self.announce(collider);
     }
 
     pub fn remove(&mut self, id: EntityId) {
         let Some(handles) = self.handles.remove(&id) else { return };
         self.placed.remove(&id);
+        self.static_changes.note(id, handles.kind);
         self.cells -= load::cells_of(&self.rapier.colliders[handles.collider]);
         self.rapier.remove_body(handles.body);
         self.clear_if_empty();
@@ -189,6 +195,7 @@ impl Physics {
         if *self.rapier.bodies[handles.body].position() != pose {
             self.rapier.bodies[handles.body].set_position(pose, true);
             self.rapier.colliders[handles.collider].set_position(pose);
+            self.static_changes.note(id, handles.kind);
             self.announce(handles.collider);
             self.wake_tied(handles.body);
         }

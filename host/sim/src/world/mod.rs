@@ -100,7 +100,7 @@ pub struct World {
     /// Whether a cell has gone missing since the last step.
     has_lost_ground: bool,
 
-    physics: Physics,
+    pub(crate) physics: Physics,
     is_physics_masked: bool,
     /// Whether the running step has listed bodies that were halted since.
     has_halted: bool,
