@@ -10,6 +10,7 @@ use tidelock_vfs::Problem;
 use super::Variable;
 use super::syntax::words;
 use crate::files::read_text;
+use crate::frame::parse_action;
 use crate::host::QUICK_SLOT;
 use crate::{Error, Host, ModReport};
 
@@ -33,6 +34,7 @@ const fn touches(usage: &'static str, help: &'static str, action: Action) -> Com
 }
 
 pub(super) const COMMANDS: &[Command] = &[
+    touches("action NAME VALUE...", "gives an action a value, as a line of `--input` does", action),
     looks("bind [ACTION] [KEY...]", "shows or sets the keys of an action; `default` resets them", super::bind::bind),
     looks("crash_worker", "has a worker panic in the next tick, to try out what follows", crash_worker),
     looks("echo [TEXT...]", "writes to the log", echo),
@@ -101,6 +103,14 @@ fn slot(words: &[String]) -> &str {
 fn ticks(host: &Host, words: &[String]) -> Result<u64, Error> {
     let Some(word) = words.first() else { return Ok(1) };
     word.parse().map_err(|_| host.voice.fail(Problem::error(format!("expected a number of ticks, found `{word}`"))))
+}
+
+fn action(host: &mut Host, words: &[String]) -> Result<(), Error> {
+    let value: Vec<&str> = words[1..].iter().map(String::as_str).collect();
+    let parsed = parse_action(&words[0], &value, &host.scheme().actions);
+    let (name, value) = parsed.map_err(|problem| host.voice.fail(problem))?;
+    host.set_action(&name, value);
+    Ok(())
 }
 
 fn crash_worker(host: &mut Host, _: &[String]) -> Result<(), Error> {

@@ -42,7 +42,17 @@ fn parse(words: &[&str], actions: &[ActionDef]) -> Result<(u64, String, ActionVa
     };
     let tick = tick.parse().ok().filter(|&tick| tick > 0);
     let tick = tick.ok_or_else(|| Problem::error(format!("expected a tick from 1 up, found `{}`", words[0])))?;
-    let action = actions.iter().find(|action| action.name == *name).ok_or_else(|| {
+    let (name, value) = parse_action(name, value, actions)?;
+    Ok((tick, name, value))
+}
+
+/// Reads the words of an action's value.
+pub(crate) fn parse_action(
+    name: &str,
+    value: &[&str],
+    actions: &[ActionDef],
+) -> Result<(String, ActionValue), Problem> {
+    let action = actions.iter().find(|action| action.name == name).ok_or_else(|| {
         let names = actions.iter().map(|action| action.name.as_str());
         unknown("action", name, names, "a mod declares its actions with `input.action`")
     })?;
@@ -62,5 +72,5 @@ fn parse(words: &[&str], actions: &[ActionDef]) -> Result<(u64, String, ActionVa
         }
     };
     let refuse = || Problem::error(format!("the action `{name}` takes {expected}, not `{}`", value.join(" ")));
-    Ok((tick, action.name.clone(), parsed.ok_or_else(refuse)?))
+    Ok((action.name.clone(), parsed.ok_or_else(refuse)?))
 }

@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 use tidelock_sim::TICK_RATE;
 
 pub(crate) use self::controls::Controls;
-pub(crate) use self::input_script::InputScript;
+pub(crate) use self::input_script::{InputScript, parse_action};
 pub(crate) use self::pane::Pane;
 pub(crate) use self::screen::Screen;
 pub(crate) use self::stats::FrameStats;
