@@ -1,0 +1,269 @@
+-- The HUD's look: colours, words, and helpers that draw at a point of the picture.
+local style = {}
+
+style.colors = {
+    text = "#f4f1e8",
+    dim = "#c4c8c4",
+    panel = "#0c1116",
+    accent = "#ffc94d",
+    good = "#8fdc7a",
+    danger = "#ff5544",
+    ally = "#62b8ff",
+    armour = "#9cc8ea",
+}
+
+-- How far across and down the picture each anchor is.
+style.ANCHORS = {
+    top_left = { 0, 0 },
+    top = { 0.5, 0 },
+    top_right = { 1, 0 },
+    left = { 0, 0.5 },
+    center = { 0.5, 0.5 },
+    right = { 1, 0.5 },
+    bottom_left = { 0, 1 },
+    bottom = { 0.5, 1 },
+    bottom_right = { 1, 1 },
+}
+
+-- What is shown where no mod translates these ids.
+local ENGLISH = {
+    ["std-hud-north"] = "N",
+    ["std-hud-east"] = "E",
+    ["std-hud-south"] = "S",
+    ["std-hud-west"] = "W",
+    ["std-hud-metres"] = "{ $count } m",
+    ["std-hud-kilometres"] = "{ $count } km",
+    ["std-hud-speed"] = "km/h",
+    ["std-hud-money"] = "${ $count }",
+    ["std-hud-optional"] = "{ $text } (optional)",
+    ["std-hud-more"] = "and { $count } more",
+    ["std-hud-objective-active"] = "NEW OBJECTIVE",
+    ["std-hud-objective-done"] = "OBJECTIVE COMPLETE",
+    ["std-hud-objective-failed"] = "OBJECTIVE FAILED",
+    ["std-hud-reloading"] = "Reloading",
+    ["std-hud-empty"] = "Reload",
+    ["std-hud-no-ammo"] = "Out of ammunition",
+    ["std-hud-jammed"] = "Jammed",
+    ["std-hud-broken"] = "Broken",
+    ["std-hud-overheated"] = "Overheated",
+    ["std-hud-condition"] = "Condition",
+    ["std-hud-skip"] = "Hold to skip",
+    ["std-hud-map"] = "MAP",
+    ["std-hud-close"] = "Close",
+    ["std-hud-zoom"] = "Zoom",
+    ["std-hud-pan"] = "Move",
+    ["std-hud-you"] = "You",
+    ["std-hud-marker-objective"] = "Objective",
+    ["std-hud-marker-shop"] = "Shop",
+    ["std-hud-marker-medic"] = "Medic",
+    ["std-hud-marker-house"] = "Safe house",
+    ["std-hud-marker-vehicle"] = "Vehicle",
+    ["std-hud-marker-boat"] = "Boat",
+    ["std-hud-marker-flag"] = "Flag",
+    ["std-hud-marker-camp"] = "Camp",
+    ["std-hud-marker-place"] = "Place",
+}
+-- The host does not measure text. This is a generous mean of a letter's width, as a share of its height.
+local LETTER = 0.5
+local TEXT_ANCHORS = { left = "left", center = "center", right = "right" }
+
+---Returns the translation of an id, or else the text itself, with any `{ $name }` filled from `args`.
+---@param text any
+---@param args? table
+---@return string
+function style.words(text, args)
+    text = tostring(text)
+    local words = locale.text(text, args)
+    if words ~= text then return words end
+    words = ENGLISH[text] or text
+    if not args then return words end
+    return (
+        words:gsub("{ ?%$([%w_-]+) ?}", function(name) return args[name] ~= nil and tostring(args[name]) or nil end)
+    )
+end
+
+---@param metres number
+---@return string
+function style.distance(metres)
+    if metres < 1000 then return style.words("std-hud-metres", { count = math.floor(metres + 0.5) }) end
+    return style.words("std-hud-kilometres", { count = math.floor(metres / 100 + 0.5) / 10 })
+end
+
+---Returns a `#rrggbb` colour with an opacity from 0 to 1.
+---@param color string
+---@param opacity number
+---@return string
+function style.fade(color, opacity)
+    if #color ~= 7 then return color end
+    return ("%s%02x"):format(color, math.floor(math.clamp(opacity, 0, 1) * 255))
+end
+
+---Returns how opaque something is that shows for `seconds`, fading in and out.
+---@param age number
+---@param seconds number
+---@return number
+function style.presence(age, seconds) return math.clamp(math.min(age / 0.2, (seconds - age) / 0.4), 0, 1) end
+
+---Returns the top left corner of a box of that size, at a widget's place.
+---@param place Widget
+---@param width number
+---@param height number
+---@return number, number
+function style.corner(place, width, height)
+    local share = style.ANCHORS[place.anchor]
+    return (hud.width - width) * share[1] + place.x, (hud.height - height) * share[2] + place.y
+end
+
+---Returns about how wide a text is.
+---@param text string
+---@param size number
+---@return number
+function style.width(text, size) return (utf8.len(text) or #text) * size * LETTER end
+
+---Breaks text into lines of about a width.
+---@param text string
+---@param size number
+---@param width number
+---@return string[]
+function style.wrap(text, size, width)
+    local lines = {}
+    for word in text:sub(1, 600):gmatch("%S+") do
+        local longer = lines[1] and lines[#lines] .. " " .. word
+        if longer and style.width(longer, size) <= width then
+            lines[#lines] = longer
+        else
+            lines[#lines + 1] = word
+        end
+    end
+    return lines
+end
+
+-- The host copies what it is given, so these are used again for each item.
+local box, words, disc, outline = {}, {}, { anchor = "center" }, {}
+
+---@param x number
+---@param y number
+---@param width number
+---@param height number
+---@param color string
+---@param radius? number
+function style.rect(x, y, width, height, color, radius)
+    if width <= 0 or height <= 0 then return end
+    box.x, box.y, box.width, box.height, box.color, box.radius = x, y, width, height, color, radius or 0
+    hud.rect(box)
+end
+
+---Draws the dark plate that lies behind a widget.
+---@param x number
+---@param y number
+---@param width number
+---@param height number
+---@param opacity? number
+function style.panel(x, y, width, height, opacity)
+    style.rect(x, y, width, height, style.fade(style.colors.panel, 0.6 * (opacity or 1)), 5)
+end
+
+---@param x number
+---@param y number
+---@param width number
+---@param height number
+---@param share number
+---@param color string
+function style.bar(x, y, width, height, share, color)
+    style.rect(x, y, width, height, "#ffffff28")
+    style.rect(x, y, width * math.clamp(share, 0, 1), height, color)
+end
+
+---Draws one line of text, whose middle is at the height `y`.
+---@param text any
+---@param x number
+---@param y number
+---@param size number
+---@param color? string
+---@param align? "left"|"center"|"right"
+function style.text(text, x, y, size, color, align)
+    words.anchor = TEXT_ANCHORS[align] or "left"
+    words.x, words.y = x - hud.width * style.ANCHORS[words.anchor][1], y - hud.height / 2
+    words.size, words.color = size, color or style.colors.text
+    hud.text(text, words)
+end
+
+---@param x number
+---@param y number
+---@param radius number
+---@param color string
+function style.circle(x, y, radius, color)
+    disc.x, disc.y, disc.radius, disc.color = x - hud.width / 2, y - hud.height / 2, radius, color
+    hud.circle(disc)
+end
+
+---Fills a polygon around a point; with a `thickness`, draws a line through its corners instead.
+---@param points number[]
+---@param x number
+---@param y number
+---@param color string
+---@param rotation? number
+---@param thickness? number
+function style.shape(points, x, y, color, rotation, thickness)
+    outline.x, outline.y, outline.color, outline.rotation, outline.thickness = x, y, color, rotation, thickness
+    if thickness then return hud.line(points, outline) end
+    hud.polygon(points, outline)
+end
+
+---Returns the points of an arc, whose angles go clockwise from the top.
+---@param radius number
+---@param from number
+---@param to number
+---@return number[]
+function style.arc(radius, from, to)
+    local points, steps = {}, math.max(1, math.ceil(math.abs(to - from) / 0.13))
+    for step = 0, steps do
+        local angle = from + (to - from) * step / steps
+        points[step * 2 + 1], points[step * 2 + 2] = math.sin(angle) * radius, -math.cos(angle) * radius
+    end
+    return points
+end
+
+---Returns the name of the key for an action, or nothing if the game has no such action.
+---@param action string
+---@return string?
+function style.key_name(action)
+    local ok, name = pcall(input.key_name, action)
+    return ok and name or nil
+end
+
+---Draws a key's cap and then a caption, from `x`; or around it, on a plate. Returns their width.
+---@param key string?
+---@param caption string
+---@param x number
+---@param y number
+---@param is_centered? boolean
+---@param color? string
+---@return number
+function style.hint(key, caption, x, y, is_centered, color)
+    local cap = key and math.max(22, style.width(key, 14) + 14) or 0
+    local gap, rest = key and 6 or 0, style.width(caption, 17)
+    local width = cap + gap + rest
+    if is_centered then
+        x = x - width / 2
+        style.panel(x - 7, y - 17, width + 14, 34)
+    end
+    if key then
+        style.rect(x, y - 11, cap, 22, "#ffffffd0", 4)
+        style.rect(x + 1.5, y - 9.5, cap - 3, 19, "#242b33", 3)
+        style.text(key, x + cap / 2, y, 14, nil, "center")
+    end
+    style.text(caption, x + cap + gap + (is_centered and rest / 2 or 2), y, 17, color, is_centered and "center" or nil)
+    return width
+end
+
+---Returns the angle at which a point lies from the player, clockwise from where they look, between -pi and pi.
+---@param frame HudFrame
+---@param position vector
+---@return number
+function style.bearing(frame, position)
+    local way = position - frame.position
+    return (math.atan2(way.x, -way.z) - frame.heading + math.pi) % (2 * math.pi) - math.pi
+end
+
+return style
