@@ -1,0 +1,37 @@
+#!/usr/bin/env python3
+"""Makes Outpost's models and its two levels, or the named ones of `models`, `island` and `arena`.
+
+It needs only Python 3.10. All chance is seeded, so each run gives the same world.
+"""
+
+import sys
+from pathlib import Path
+
+sys.dont_write_bytecode = True
+
+from island import arena, camp, gear, island, nature, village  # noqa: F401 (the models register themselves)
+from island.land import NOTICE
+from island.mesh import MODELS, Mesh
+
+MOD = Path(__file__).resolve().parent.parent / "mods/island"
+
+
+def write_models():
+    (MOD / "models").mkdir(parents=True, exist_ok=True)
+    solids = NOTICE + "# The boxes of each model's body, as size, offset and rotation.\n[solids]\n"
+    for name, make in MODELS.items():
+        mesh = Mesh(name)
+        make(mesh)
+        (MOD / "models" / f"{name}.glb").write_bytes(mesh.glb())
+        rows = "".join("    [" + ", ".join(f"{round(part, 3) + 0:g}" for part in box) + "],\n" for box in mesh.solids)
+        solids += f"{name} = [\n{rows}]\n" if rows else ""
+    (MOD / "models/solids.toml").write_text(solids)
+
+
+JOBS = {"models": write_models, "island": lambda: island.make().write(MOD), "arena": lambda: arena.make().write(MOD)}
+
+if __name__ == "__main__":
+    if not set(sys.argv[1:]) <= set(JOBS):
+        sys.exit(__doc__)
+    for job in sys.argv[1:] or JOBS:
+        JOBS[job]()
