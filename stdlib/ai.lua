@@ -16,7 +16,7 @@ local traits = require("./ai/traits")
 ---@class Bot: Entity
 ---@field personality string
 ---@field brain string
----@field route? Spot[]
+---@field route? Spot[]|false
 ---@field squad? string|Entity
 ---@field awareness number
 ---@field alertness "calm"|"suspicious"|"alert"
@@ -172,6 +172,7 @@ world.component("ai", {
         return order
     end,
     current_order = function(self) return self.mind.order end,
+    ---@param self Bot
     on_spawn = function(self)
         start_afresh(self)
         check_fields(self)
@@ -200,6 +201,7 @@ world.component("ai", {
         orders.replace(self, "failed")
     end,
     on_revive = start_afresh,
+    ---@param self Bot
     on_destroy = function(self) orders.replace(self, "failed") end,
     on_offline = stand_down,
     on_offline_update = offline.advance,

@@ -133,11 +133,14 @@ function brain.decide(bot, mind)
     -- A behaviour that finds no plan gives way to the next best.
     for _ = 1, 3 do
         local name, is_order = choose(bot, mind)
-        local behaviour = name and brain.behaviours[name]
-        local is_same = behaviour and name == mind.behaviour and is_order == mind.is_obeying
+        if not name then
+            brain.drop(bot, mind)
+            break
+        end
+        local behaviour = brain.behaviours[name]
+        local is_same = name == mind.behaviour and is_order == mind.is_obeying
         if is_same and (is_order or not (behaviour.is_outdated and behaviour.is_outdated(bot, mind))) then return end
         brain.drop(bot, mind)
-        if not behaviour then break end
         local plan = behaviour.plan(bot, mind, is_order and mind.order or nil)
         mind.behaviour, mind.is_obeying, mind.plan = name, is_order, plan
         if plan then

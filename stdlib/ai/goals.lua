@@ -82,7 +82,7 @@ goals.patrol = {
 goals.investigate = {
     score = function(_, mind) return memory.has_clue(mind) and 0.4 or nil end,
     is_outdated = function(_, mind)
-        local step, clue = mind.plan[1], mind.clue
+        local step, clue = mind.plan[1], assert(mind.clue)
         local is_news = space.distance(step.face, clue.position) > 4 or clue.is_urgent ~= step.is_urgent
         return is_news and game.time - step.time > 1.5
     end,

@@ -13,6 +13,7 @@ local traits = require("./traits")
 ---@field seen_since number When it last came into sight.
 ---@field is_visible boolean
 ---@field exposure number
+---@field searched? vector The last known place that it has been to.
 
 ---Something to look into.
 ---@class Clue

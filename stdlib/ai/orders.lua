@@ -5,7 +5,7 @@ local traits = require("./traits")
 
 ---@class Order
 ---@field goal string The name of a behaviour.
----@field to? Spot
+---@field to? any A spot; an entity, for a goal that needs one.
 ---@field radius? number
 ---@field pace? Pace
 ---@field fight? "stop"|"moving"|"never"

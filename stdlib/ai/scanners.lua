@@ -28,6 +28,7 @@ local bots = {}
 -- The bots again: by the tick in which they look, and those with an ear for noises, with their places and sides.
 ---@type Bot[][]
 local shifts = {}
+---@type Bot[], vector[], (string|false)[]
 local ears, ear_places, ear_sides = {}, {}, {}
 ---@type table<string|false, table<string|false, string>>
 local relations = {}
@@ -35,6 +36,7 @@ local relations = {}
 local recent_noises = {}
 local views = {}
 -- Grenades and fires, for as long as they last.
+---@type table[]
 local dangers = {}
 
 local function take_census()
@@ -241,9 +243,9 @@ function scanners.hear(position, radius, source, kind)
         -- Friends' steps mean nothing.
         if distance < radius * KEENEST and not (quiet and row and row[ear_sides[index]] ~= "enemy") then
             local bot = ears[index]
-            local mind = bot.online and bot ~= source and bot.mind
+            local mind = bot.mind
             -- One who is already searching listens only for whom it is after.
-            local cares = mind and (not mind.contact or mind.contact.entity == source)
+            local cares = bot.online and bot ~= source and (not mind.contact or mind.contact.entity == source)
             if
                 cares and (now >= mind.deaf_until or not (quiet or mind.clue and mind.clue.is_urgent or mind.contact))
             then

@@ -89,8 +89,8 @@ local function hand_out(self, wish, is_errand)
     local order, living = orders.copy(wish), members(self)
     local own = table.clone(wish)
     -- They cannot all stand on one spot.
-    if own.goal == "go_to" then own.radius = own.radius or 2 + #living * 0.5 end
-    if own.goal == "guard" then own.radius = own.radius or 2 + #living end
+    if own.goal == "go_to" then own.radius = own.radius or (2 + #living * 0.5) end
+    if own.goal == "guard" then own.radius = own.radius or (2 + #living) end
     order.parts = {}
     for _, bot in ipairs(living) do
         local held = bot.mind.order
@@ -219,6 +219,7 @@ local function skirmish(self, living)
     self.foe = nil
     if not are_away(living) or not self.team then return end
     for _, other in ipairs(world.near(self.position, SKIRMISH_RANGE, SQUADS)) do
+        ---@cast other Squad
         local foes = other.team and teams.relation(self.team, other.team) == "enemy" and members(other)
         if foes and are_away(foes) then
             self.foe = other
@@ -241,6 +242,7 @@ function squads.raise_alarm(position, team, source)
         error("an alarm takes a vector and a team's name", 2)
     end
     for _, squad in ipairs(world.near(position, EVERYWHERE, SQUADS)) do
+        ---@cast squad Squad
         local is_free = squad ~= source and squad.team and not squad.mission and not squad.engaged_at
         local distance = space.distance(squad.position, position)
         if is_free and distance <= squad.alarm_range and teams.relation(squad.team, team) == "ally" then

@@ -79,7 +79,7 @@ tactics.attack = {
     score = function(bot, mind) return has_seen(mind, SECONDS_ENGAGED) and hands.weapon(bot) and 0.6 or nil end,
     plan = function(bot, mind, order)
         if order then return stalk(bot, mind, order) end
-        local contact, weapon = mind.contact, assert(hands.weapon(bot))
+        local contact, weapon = assert(mind.contact), assert(hands.weapon(bot))
         if bot.vehicle then return { { action = "wait", seconds = 1 } } end
         local direction, distance = space.toward(bot.position, contact.position)
         local side = space.right_of(direction) * (math.random() < 0.5 and -1 or 1)
@@ -243,7 +243,7 @@ tactics.man_gun = {
     score = function(bot, mind, is_running)
         local gun, contact = bot.vehicle, mind.contact
         if gun and gun.is_mount then return 0.75 end
-        if gun or not has_seen(mind, is_running and 10 or 1) then return nil end
+        if gun or not contact or not has_seen(mind, is_running and 10 or 1) then return nil end
         return space.distance(bot.position, contact.position) > 8 and 0.75 or nil
     end,
     plan = function(bot, mind)
@@ -316,11 +316,11 @@ tactics.evade = {
     score = function(bot, mind, is_running)
         local danger = mind.danger
         if danger and game.time > danger.ends then mind.danger = nil end
-        if not mind.danger or (bot.vehicle and not bot.vehicle.is_mount) then return nil end
+        if not danger or not mind.danger or (bot.vehicle and not bot.vehicle.is_mount) then return nil end
         return (is_running or space.distance(bot.position, danger.position) < danger.radius + 1) and 0.95 or nil
     end,
     is_outdated = function(bot, mind)
-        local danger = mind.danger
+        local danger = assert(mind.danger)
         return mind.step.action == "wait" and space.distance(bot.position, danger.position) < danger.radius
     end,
     plan = function(bot, mind)
