@@ -76,7 +76,7 @@ function orders.copy(wish)
     local order = table.clone(wish)
     order.wish = table.clone(wish)
     local behaviour = behaviours[order.goal]
-    if behaviour.needs == "entity" and type(order.to) == "string" then order.to = world.find(order.to) end
+    if behaviour.needs == "entity" and type(wish.to) == "string" then order.to = world.find(wish.to) end
     return order
 end
 

@@ -30,7 +30,7 @@ local bots = {}
 local shifts = {}
 ---@type Bot[], vector[], (string|false)[]
 local ears, ear_places, ear_sides = {}, {}, {}
----@type table<string|false, table<string|false, string>>
+---@type table<any, table<any, string>>
 local relations = {}
 ---@type table<integer, string>
 local recent_noises = {}
@@ -45,14 +45,14 @@ local function take_census()
     for shift = 1, scanners.TICKS do
         shifts[shift] = {}
     end
-    local count = 0
+    local count, present = 0, {}
     for entity in pairs(characters) do
         if entity.alive then
             count = count + 1
             local side = entity.team or false
             people[count], places[count], sides[count] = entity, entity.position, side
             are_dead[count] = entity.dead == true
-            relations[side] = relations[side] or {}
+            present[side] = true
             local mind = not entity.dead and not entity.player and entity.mind
             if mind then
                 bots[#bots + 1] = entity
@@ -67,10 +67,12 @@ local function take_census()
     for index = #dangers, 1, -1 do
         if dangers[index].ends < game.time then table.remove(dangers, index) end
     end
-    for side, row in pairs(relations) do
-        for other in pairs(relations) do
+    for side in pairs(present) do
+        local row = {}
+        for other in pairs(present) do
             row[other] = side and other and teams.relation(side, other) or "neutral"
         end
+        relations[side] = row
     end
 end
 
