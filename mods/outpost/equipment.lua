@@ -25,3 +25,23 @@ world.class("trader", {
     on_spawn = stand_about,
 })
 world.class("doctor", { model = looks.medic(), on_spawn = stand_about })
+
+world.patch("fuel_tank", { components = { "life", "destructible" }, properties = tuning("fuel_tank") })
+
+local v = vector.create
+
+world.class("strongbox", {
+    body = { size = v(1.1, 0.7, 0.7) },
+    model = {
+        parts = {
+            { size = v(1.1, 0.55, 0.7), offset = v(0, -0.08, 0), color = "#3c4a52" },
+            { name = "lid", size = v(1.14, 0.15, 0.74), offset = v(0, 0.28, 0), color = "#e0b030" },
+        },
+    },
+    properties = tuning("strongbox"),
+    on_use = function(self, user)
+        self.use_label = false
+        self:set_slot("lid", { offset = v(0, 0.55, 0.35), rotation = v(1.3, 0, 0) })
+        events.emit("outpost:looted", self, user)
+    end,
+})
