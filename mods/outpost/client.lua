@@ -7,6 +7,7 @@ require("@std/inventory/client")
 require("@std/shop/client")
 require("@std/ai/client")
 
+require("./client/campaign")
 local hearing = require("./client/hearing")
 local tufts = require("./world/client/tufts")
 
