@@ -181,13 +181,16 @@ fn saves_change_nothing_in_a_game_of_levels() {
 #[test]
 fn a_written_level_can_be_played_and_the_one_before_it_is_kept() {
     let script = r#"world.class('post', {})
-        game.mode('only', { on_start = function() print(world.count('post')) end })
+        game.mode('only', { on_start = function() print(world.count('post'), game.level) end })
         console.command('write', '', function(name, count)
             game.write_level(name, ('[[entity]]\nclass = "m:post"\n'):rep(count))
         end)"#;
     let sandbox = Sandbox::new(&[("m/init.lua", script)]);
     sandbox.play("m --exec 'write yard 1; wait 2; write yard 3'", 5);
-    assert_eq!(sandbox.play("m my_levels --level my_levels/levels/yard.toml", 1).lines(), ["3"]);
+    assert_eq!(
+        sandbox.play("m my_levels --level my_levels/levels/yard.toml", 1).lines(),
+        ["3\tmy_levels/levels/yard.toml"]
+    );
     let old = std::fs::read_to_string(sandbox.path("mods/my_levels/levels/yard.toml.old")).unwrap();
     assert_eq!(old.matches("m:post").count(), 1);
     sandbox.run("m --headless --ticks 1 --exec 'write ../yard 1'").says("small letters, digits");

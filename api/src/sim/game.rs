@@ -258,4 +258,9 @@ namespace!(
     fn get_current_mode(sim: &Sim) -> Result<Option<String>> {
         sim.in_play("`game.current_mode`").map(|()| sim.mode.borrow().clone())
     }
+
+    /// The full path of the mode's level, or of the one that `--level` put in its place.
+    fn get_level(sim: &Sim) -> Result<Option<String>> {
+        sim.in_play("`game.level`").map(|()| sim.mode_level())
+    }
 );

@@ -266,12 +266,17 @@ impl Sim {
         Ok(())
     }
 
-    /// Loads the level of the mode that has just become current.
-    pub(super) fn load_mode_level(&self) {
+    /// The path of the current mode's level.
+    pub(super) fn mode_level(&self) -> Option<String> {
         let (mode, chosen) = (self.mode.borrow().clone(), self.host_record().field("level").into_table());
         let chosen =
             chosen.filter(|chosen| chosen.field("mode").to_text() == mode).and_then(|it| it.field("path").to_text());
-        if let Some(path) = chosen.or_else(|| self.levels.borrow().get(&mode?).cloned()) {
+        chosen.or_else(|| self.levels.borrow().get(&mode?).cloned())
+    }
+
+    /// Loads the level of the mode that has just become current.
+    pub(super) fn load_mode_level(&self) {
+        if let Some(path) = self.mode_level() {
             let owner = path.split('/').next().and_then(|id| self.owner_named(id)).unwrap_or_else(|| self.owner());
             self.vm.as_owner(owner, || self.load_level(&path));
         }

@@ -8,13 +8,13 @@ from results import Row
 from .loading import reload, saves, start
 from .picture import cubes, frames
 from .scripts import floor, garbage, jobs, keys, steer, timers
-from .worlds import boxes, hour, offline
+from .worlds import bots, boxes, hour, offline
 
 WORKLOADS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     workload.__name__: workload
     for group in (
         (steer, floor, keys, timers, start, boxes, offline, garbage, jobs, hour),
-        (saves, reload, cubes, frames),
+        (saves, reload, bots, cubes, frames),
     )
     for workload in group
 }

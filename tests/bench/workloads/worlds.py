@@ -41,6 +41,18 @@ def offline(bench: Bench) -> Iterator[Row]:
     yield Row("an offline entity", found["bytes"], "bytes", most=500)
 
 
+def bots(bench: Bench) -> Iterator[Row]:
+    ticks = 1800
+
+    def measure() -> Figures:
+        game = bench.window("bots", warm_up=600, ticks=ticks)
+        return {"mean": game.wall_s * 1e3 / ticks, "p99": game.report["tick_ms"]["p99"]}
+
+    found = bench.medians(measure)
+    yield Row("200 fighting bots: a tick", found["mean"], "ms", most=8.3)
+    yield Row("200 fighting bots: the 99th percentile tick", found["p99"], "ms")
+
+
 def hour(bench: Bench) -> Iterator[Row]:
     minute = "wait 1200; reload; wait 1200; save hour; {}wait 1200"
     script = bench.folder / "hour.cfg"
