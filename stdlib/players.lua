@@ -47,6 +47,9 @@ end
 function players.possess(player, entity, blend)
     local state, rival = controls.of(player), entity and entity.player
     if rival and rival ~= player and rival.entity == entity then players.possess(rival, nil) end
+    for index = #state.owned, 1, -1 do
+        if not (state.owned[index].alive or state.owned[index].dormant) then table.remove(state.owned, index) end
+    end
     if entity and not table.find(state.owned, entity) then table.insert(state.owned, entity) end
     player:possess(entity)
     player.shared.view.blend = blend or 0.6
