@@ -217,7 +217,15 @@ local function step(self)
     if self.is_changed then state.publish(self) end
 end
 
-world.class("match", { can_switch_online = false })
+world.class("match", {
+    can_switch_online = false,
+    on_destroy = function(self)
+        teams.set_friendly_fire(self.old_friendly_fire or 1)
+        for _, player in ipairs(game.players()) do
+            player.shared.match = nil
+        end
+    end,
+})
 
 ---Starts a match, which lasts until the mode ends. The spawn points should be there already.
 ---@param given MatchRules
@@ -275,13 +283,6 @@ if common.is_first("match") then
     events.on("weapon_fired", function(entity)
         local member = entity.member
         if member and member.protected_until and state.current() then member.protected_until = game.time end
-    end)
-    events.on("entity_destroyed", function(entity)
-        if not state.is_keeper(entity) then return end
-        teams.set_friendly_fire(entity.old_friendly_fire)
-        for _, player in ipairs(game.players()) do
-            player.shared.match = nil
-        end
     end)
 end
 

@@ -6,6 +6,7 @@ require("@std/hud/client")
 require("@std/inventory/client")
 require("@std/shop/client")
 require("@std/ai/client")
+require("./client/matches")
 
 require("./client/campaign")
 local hearing = require("./client/hearing")

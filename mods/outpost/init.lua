@@ -6,6 +6,10 @@ require("./people")
 require("./equipment")
 
 require("./modes/single")
+require("./modes/deathmatch")
+require("./modes/ctf")
+require("./modes/domination")
+require("./modes/vip")
 
 -- What other mods get from require("@outpost").
 return { places = require("./world/places"), ground = require("./ground") }

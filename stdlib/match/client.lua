@@ -130,9 +130,16 @@ local function draw_status(frame, place)
         if is_fresh and line.name == name and line.team == match.team then victim = line.victim or victim end
     end
     if not frame.entity or frame.entity.dead then
-        if killer then draw_plate(words.text("std-match-killed-by", { name = killer }), x, y - 42, 24, colors.danger) end
+        if killer then
+            draw_plate(words.text("std-match-killed-by", { name = killer }), x, y - 42, 24, colors.danger)
+        end
         local count = match.respawn_at and math.max(1, words.left(match.respawn_at))
-        draw_plate(count and words.text("std-match-respawn", { count = count }) or words.text("std-match-waiting"), x, y, 20)
+        draw_plate(
+            count and words.text("std-match-respawn", { count = count }) or words.text("std-match-waiting"),
+            x,
+            y,
+            20
+        )
     elseif victim then
         draw_plate(words.text("std-match-you-killed", { name = victim }), x, y, 18, colors.accent)
     elseif match.protected_until then

@@ -125,7 +125,8 @@ function flags.command(member)
     end
 
     local is_guard = table.find(match.members(member.team), member) % BOTS_TO_A_GUARD == 0
-    local is_nearer_own = vector.magnitude(own.position - bot.position) < vector.magnitude(other.position - bot.position)
+    local is_nearer_own = vector.magnitude(own.position - bot.position)
+        < vector.magnitude(other.position - bot.position)
     if own.status ~= "home" and (is_guard or is_nearer_own or other.carrier) then
         if own.carrier and own.carrier.alive then return { goal = "attack", to = own.carrier, pace = "sprint" } end
         return { goal = "go_to", to = own.position, radius = 1, pace = "sprint", fight = "moving" }

@@ -63,7 +63,9 @@ end
 ---@param member Member
 function roster.remove(match, member)
     table.remove(match.members, table.find(match.members, member))
-    if #match.rules.teams == 0 then table.remove(match.sides, table.find(match.sides, state.side(match, member.team))) end
+    if #match.rules.teams == 0 then
+        table.remove(match.sides, table.find(match.sides, state.side(match, member.team)))
+    end
     if member.player then member.player.shared.match = nil end
     if member.entity and member.entity.alive then member.entity:destroy() end
     match.is_changed = true

@@ -38,10 +38,6 @@ function state.need() return state.current() or error("no match is on: call `mat
 ---@param keeper Entity
 function state.keep(keeper) shared.keeper = keeper end
 
----@param entity Entity
----@return boolean
-function state.is_keeper(entity) return entity == shared.keeper end
-
 ---@param match Entity
 ---@param team string?
 ---@return Side?
