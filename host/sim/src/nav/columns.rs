@@ -1,6 +1,6 @@
 //! From triangles to the floors of each cell of a tile. X and Z are in cells here, and Y in metres.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{Agent, SIDE};
 use crate::physics::Surface;
@@ -13,6 +13,7 @@ const MOST_WORK: usize = 3_000_000;
 const MOST_SPANS: usize = 32 * WIDE * WIDE;
 /// The work of a triangle, beside that of its cells.
 const TRIANGLE: usize = 4;
+const SLIVER: usize = 6;
 
 /// A stretch of a column in which the agent has no room.
 #[derive(Clone, Copy)]
@@ -32,12 +33,28 @@ impl Span {
     }
 }
 
+/// The part of a wall that is in one cell. Whole cells alone would let the agent into gaps that are a little too narrow.
+struct Sliver {
+    cell: [usize; 2],
+    ends: [Vec2; 2],
+    low: f32,
+    high: f32,
+}
+
+impl Sliver {
+    fn distance(&self, point: Vec2) -> f32 {
+        let (from, way) = (point - self.ends[0], self.ends[1] - self.ends[0]);
+        from.distance(way * (from.dot(way) / way.length_squared().max(1e-9)).clamp(0.0, 1.0))
+    }
+}
+
 /// Somewhere to stand in one cell.
 #[derive(Clone, Copy)]
 pub struct Floor {
     pub height: f32,
     ceiling: f32,
-    /// The floors that can be stepped to, toward -X, +X, -Z and +Z. They are sought only within the tile proper.
+    /// The floors that can be stepped to, toward -X, +X, -Z and +Z. There are none outside the tile proper, or too
+    /// near a wall.
     pub beside: [u32; 4],
 }
 
@@ -60,6 +77,7 @@ pub struct Columns {
     /// The convex piece that is coming in, and its cells.
     piece: Vec<Span>,
     touched: Vec<u32>,
+    slivers: Vec<Sliver>,
     pub work: usize,
 }
 
@@ -97,6 +115,7 @@ impl Columns {
             spans: Vec::with_capacity(WIDE * WIDE * 5 / 4),
             piece: vec![Span::EMPTY; WIDE * WIDE],
             touched: Vec::new(),
+            slivers: Vec::new(),
             work: 0,
         }
     }
@@ -172,7 +191,24 @@ impl Columns {
                 all[index as usize].beside = beside;
             }
         }
-        Some(Floors { all, starts, heights })
+        let mut floors = Floors { all, starts, heights };
+        self.slivers.iter().for_each(|sliver| self.keep_clear(sliver, &mut floors));
+        Some(floors)
+    }
+
+    /// Cuts off the floors that are within the agent's radius of a wall. The next steps of a stair are no wall.
+    fn keep_clear(&self, sliver: &Sliver, floors: &mut Floors) {
+        let (radius, stair) = (self.agent.radius / self.agent.cell(), 2.0 * self.agent.step.max(self.agent.radius));
+        let [columns, rows] = sliver.cell.map(|at| at.saturating_sub(2)..(at + 3).min(WIDE));
+        for (x, z) in rows.flat_map(|z| columns.clone().map(move |x| (x, z))) {
+            let (cell, center) = (z * WIDE + x, Vec2::new(x as f32, z as f32) + 0.5);
+            for floor in &mut floors.all[floors.starts[cell] as usize..floors.starts[cell + 1] as usize] {
+                let is_level = sliver.high > floor.height + stair && sliver.low < floor.height + self.agent.height;
+                if is_level && sliver.distance(center) < radius {
+                    floor.beside = [NONE; 4];
+                }
+            }
+        }
     }
 }
 
@@ -188,6 +224,7 @@ impl Surface for Columns {
         let (is_gentle, rise) = (rise.length_squared() <= self.steepest, rise * cell);
         let corners @ [a, b, c] = corners.map(|corner| corner / Vec3::new(cell, 1.0, cell));
         let (lowest, highest) = (a.y.min(b.y).min(c.y), a.y.max(b.y).max(c.y));
+        let lengthwise = if normal.x.abs() > normal.z.abs() { 2 } else { 0 };
         if cells(&corners, 0).is_empty() {
             return;
         }
@@ -206,7 +243,19 @@ impl Surface for Columns {
                     Span { low: height, high: height, floor: height }
                 } else {
                     let lines = (0..count).filter_map(|at| within(outline[at], outline[(at + 1) % count], 0, x));
-                    let (low, high) = extremes(lines.flatten().map(|point| point.y));
+                    let points = lines.flatten();
+                    let (low, high) = extremes(points.clone().map(|point| point.y));
+                    if high - low > self.agent.radius {
+                        let along = |a: &Vec3, b: &Vec3| a[lengthwise].total_cmp(&b[lengthwise]);
+                        let ends = [points.clone().min_by(along), points.max_by(along)];
+                        self.slivers.push(Sliver {
+                            cell: [x, z],
+                            ends: ends.map(|end| end.unwrap_or(a).xz()),
+                            low,
+                            high,
+                        });
+                        self.work += SLIVER;
+                    }
                     Span { low, high, ..Span::EMPTY }
                 };
                 if span.low <= span.high {

@@ -56,7 +56,7 @@ impl Fixture {
 
 /// How many sides a circle gets.
 fn sides(radius: f32) -> u32 {
-    (14.0 * radius.sqrt()).clamp(8.0, 64.0) as u32
+    (14.0 * radius.sqrt()).clamp(12.0, 64.0) as u32
 }
 
 fn trace(shape: &dyn Shape, pose: &Pose, region: &Aabb, surface: &mut impl Surface) {

@@ -67,7 +67,7 @@ fn open_ground_is_crossed_in_one_line_over_many_tiles() {
 
 #[test]
 fn a_doorway_is_passed_at_any_angle_and_a_slit_is_not() {
-    for (index, width) in [1.2, 0.6].repeat(8).into_iter().enumerate() {
+    for (index, width) in [1.2, 0.75].repeat(8).into_iter().enumerate() {
         let (mut world, rotation) = (floored(), vec3(0.0, (index / 2) as f32 * 0.13, 0.0));
         let place = |x, y, z| orientation(rotation) * vec3(x, y, z) + vec3(10.0 + index as f32 * 0.03, 0.0, 10.0);
         for side in [-1.0, 1.0] {
@@ -108,7 +108,6 @@ fn slopes_are_climbed_up_to_the_agents_steepest() {
 }
 
 #[test]
-#[ignore = "a route may lead through a gap that is a little too narrow"]
 fn routes_through_woods_are_short_and_a_character_can_walk_them() {
     let (mut world, mut random) = (woods(1), Random::new(1, "errands"));
     let (survey, mut detours) = (survey(&world), Vec::new());
@@ -119,7 +118,7 @@ fn routes_through_woods_are_short_and_a_character_can_walk_them() {
             assert!(survey.straight(pair[0], pair[1], 0.1).unwrap().0, "{pair:?} of {found:?}");
         }
         detours.extend(found.is_complete.then(|| length(&found) / (to - from).with_y(0.0).length()));
-        if index < 12 {
+        if index < 20 {
             walk(&mut world, &found);
         }
     }
