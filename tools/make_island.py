@@ -13,7 +13,7 @@ from island import arena, camp, gear, island, nature, village  # noqa: F401 (the
 from island.land import NOTICE
 from island.mesh import MODELS, Mesh
 
-MOD = Path(__file__).resolve().parent.parent / "mods/island"
+MOD = Path(__file__).resolve().parent.parent / "mods/outpost"
 
 
 def write_models():
