@@ -161,10 +161,13 @@ goals.hunt = {
         local blur = traits.of(bot).preferred_range * 0.5
         local place = scent and space.walkable(scent, math.min(blur, radius))
             or space.walkable(center or bot.position, math.min(radius, 40))
-        return {
-            { action = "move", to = place, radius = 2, pace = order and order.pace, seconds = scent and 10 or 60 },
-            { action = "scan", angle = 1.8, period = 3, seconds = scent and 0.7 or 3 },
-        }
+        local move =
+            { action = "move", to = place, radius = 2, pace = order and order.pace, seconds = scent and 10 or 4 }
+        if center and space.distance(bot.position, center) > radius + 10 then
+            move.seconds = 20
+            return { move }
+        end
+        return { move, { action = "scan", angle = 1.8, period = 3, seconds = scent and 0.7 or 1.5 } }
     end,
 }
 

@@ -34,6 +34,7 @@ local ears, ear_places, ear_sides = {}, {}, {}
 local relations = {}
 ---@type table<integer, string>
 local recent_noises = {}
+local daylight, fog = 1, 0
 local views = {}
 -- Grenades and fires, for as long as they last.
 ---@type table[]
@@ -45,6 +46,7 @@ local function take_census()
     for shift = 1, scanners.TICKS do
         shifts[shift] = {}
     end
+    daylight, fog = weather.daylight, weather.fog_distance
     local count, present = 0, {}
     for entity in pairs(characters) do
         if entity.alive then
@@ -86,8 +88,7 @@ end
 ---@param personality Personality
 ---@return number
 function scanners.range(personality)
-    local range = personality.sight_range * (personality.night_sight + (1 - personality.night_sight) * weather.daylight)
-    local fog = weather.fog_distance
+    local range = personality.sight_range * (personality.night_sight + (1 - personality.night_sight) * daylight)
     return fog > 0 and math.min(range, fog * 0.8) or range
 end
 

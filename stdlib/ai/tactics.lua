@@ -12,6 +12,7 @@ local tactics = {}
 -- An enemy is fought for this long after it was last seen, and then searched for.
 local SECONDS_ENGAGED = 3
 local SECONDS_HIDING = 7
+local EYE = space.UP * 1.6
 local GUN_RANGE = 15
 local GUNS = { tag = "mounted_gun", limit = 2 }
 local SECONDS_BETWEEN_GRENADES = 15
@@ -47,7 +48,7 @@ local function is_low(bot)
     return weapon ~= nil and (weapon.magazine or 0) > 1 and bot.weapon.loaded < weapon.magazine * 0.4
 end
 
----Returns the step that goes as far toward a point as there is a straight way, or else stands.
+---Returns the step that goes as far toward a point as there is a straight way. It stands rather than lose sight.
 ---@param bot Bot
 ---@param mind Mind
 ---@param offset vector
@@ -55,6 +56,8 @@ end
 local function sidestep(bot, mind, offset)
     local _, reached = nav.straight(bot.position, legs.tether(bot, mind, bot.position + offset))
     if not reached or space.distance(reached, bot.position) < 1 then return { action = "wait", seconds = 0.5 } end
+    local loses_sight = space.is_blocked(reached + EYE, mind.contact.position + space.UP * 0.6)
+    if loses_sight and not mind.is_blocked then return { action = "wait", seconds = 0.3 } end
     return { action = "move", to = reached, face = mind.contact.position, seconds = 1.2 }
 end
 

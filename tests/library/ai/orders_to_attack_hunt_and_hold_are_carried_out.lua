@@ -31,6 +31,7 @@ check.play(function()
 
     bot:teleport(v(0, 0.9, 0))
     local hidden = world.spawn("person", { position = v(0, 0.9, -12), max_health = 20, remains = "none" })
+    task.wait(0.3)
     bot:order({ goal = "hunt" })
     wait_until(12, "the end of the hunt", function() return not hidden.alive end)
 
