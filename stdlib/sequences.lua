@@ -50,7 +50,7 @@ end
 ---@return integer?, any ...
 local function branch(branches, needed)
     local keeper, handles, asked = support.keeper(), {}, game.tick
-    local outcome, last = needed == 0 and { true, n = 1 } or nil, nil
+    local outcome, last = needed == 0 and table.pack(true) or nil, nil
     local function stop()
         for _, handle in ipairs(handles) do
             handle:cancel()

@@ -6,7 +6,7 @@ local style = require("@std/hud/client/style")
 
 local colors = style.colors
 local YOU, YOU_EDGE = { 0, -8, 6, 7, 0, 3.5, -6, 7 }, { 0, -12, 9, 10, 0, 6, -9, 10 }
-local UNEXPLORED, PHOTO_SPAN, MOST_ZOOM, MOST_FOG_ROWS = "#121a22d8", 1000, 8, 200
+local UNEXPLORED, PHOTO_SPAN, MOST_ZOOM, MOST_FOG_ROWS = "#121a22c4", 1000, 8, 200
 
 local is_open, zoom, pan, range = false, 1, vector.zero, nil
 

@@ -36,7 +36,7 @@ local function draw_notices(frame, place)
         for _, line in ipairs(notice.lines) do
             width = math.max(width, style.width(line, 17))
         end
-        style.panel(x, y, width + 22, height, opacity)
+        style.panel(x, y, width + 26, height, opacity)
         style.rect(x, y + 4, 3, height - 8, style.fade(colors.accent, opacity))
         for index, line in ipairs(notice.lines) do
             style.text(line, x + 13, y + index * 21 - 6.5, 17, style.fade(colors.text, opacity))
@@ -77,6 +77,7 @@ local function draw_banner(frame, place)
     local x, y = style.corner(place, 0, 0)
     local title = style.words(banner.title)
     local half = math.max(80, style.width(title, 52) / 2) * opacity
+    style.rect(0, y - 42, hud.width, banner.subtitle and 124 or 96, style.fade(colors.panel, 0.45 * opacity))
     style.text(title, x, y, 52, style.fade(colors.text, opacity), "center")
     style.rect(x - half, y + 35, half * 2, 2, style.fade(colors.accent, opacity))
     if not banner.subtitle then return end
@@ -99,7 +100,7 @@ local function draw_dialogue(frame, place)
         for _, words in ipairs(lines) do
             width = math.max(width, style.width(words, 20))
         end
-        style.panel(x - width / 2 - 8, y, width + 16, height, opacity)
+        style.panel(x - width / 2 - 14, y, width + 28, height, opacity)
     end
     if line.speaker then
         style.text(style.words(line.speaker), x, y + 15, 15, style.fade(colors.accent, opacity), "center")

@@ -63,9 +63,12 @@ local ENGLISH = {
     ["std-hud-marker-camp"] = "Camp",
     ["std-hud-marker-place"] = "Place",
 }
--- The host does not measure text. This is a generous mean of a letter's width, as a share of its height.
-local LETTER = 0.5
-local TEXT_ANCHORS = { left = "left", center = "center", right = "right" }
+-- The host does not measure text. These are about the widths of letters, as shares of the text's size.
+local LETTER, LETTER_EXTRAS =
+    0.55, { ["[ iIjl.,:;!']"] = -0.31, ["[frt()/-]"] = -0.17, ["[mwMW]"] = 0.25, ["%u"] = 0.08 }
+local MOST_MEASURED = 500
+
+local widths, measured = {}, 0
 
 ---Returns the translation of an id, or else the text itself, with any `{ $name }` filled from `args`.
 ---@param text any
@@ -118,7 +121,19 @@ end
 ---@param text string
 ---@param size number
 ---@return number
-function style.width(text, size) return (utf8.len(text) or #text) * size * LETTER end
+function style.width(text, size)
+    if not widths[text] then
+        if measured == MOST_MEASURED then
+            widths, measured = {}, 0
+        end
+        local width = (utf8.len(text) or #text) * LETTER
+        for pattern, extra in pairs(LETTER_EXTRAS) do
+            width = width + select(2, text:gsub(pattern, "")) * extra
+        end
+        widths[text], measured = width, measured + 1
+    end
+    return widths[text] * size
+end
 
 ---Breaks text into lines of about a width.
 ---@param text string
@@ -182,7 +197,7 @@ end
 ---@param color? string
 ---@param align? "left"|"center"|"right"
 function style.text(text, x, y, size, color, align)
-    words.anchor = TEXT_ANCHORS[align] or "left"
+    words.anchor = align or "left"
     words.x, words.y = x - hud.width * style.ANCHORS[words.anchor][1], y - hud.height / 2
     words.size, words.color = size, color or style.colors.text
     hud.text(text, words)
@@ -242,7 +257,7 @@ end
 ---@return number
 function style.hint(key, caption, x, y, is_centered, color)
     local cap = key and math.max(22, style.width(key, 14) + 14) or 0
-    local gap, rest = key and 6 or 0, style.width(caption, 17)
+    local gap, rest = key and 6 or 0, style.width(caption, 17) + 4
     local width = cap + gap + rest
     if is_centered then
         x = x - width / 2

@@ -30,7 +30,7 @@ local function draw_objective(objective, x, y, width)
     local has_count = is_active and (objective.count or 0) > 1
     local seconds = is_active and objective.seconds
     local opacity = objective.ended and math.clamp(6 - (game.time - objective.ended), 0, 1) or 1
-    local lines = style.wrap(text_of(objective), SIZE, width - (seconds and 80 or 30))
+    local lines = style.wrap(text_of(objective), SIZE, width - (seconds and 84 or 38))
     local height = #lines * LINE + 12 + (has_count and 14 or 0)
     local tone = is_active and objective.optional and colors.text or colors[STATUS_COLORS[objective.status]]
     tone = style.fade(tone, opacity)

@@ -93,8 +93,9 @@ local function draw_awareness(frame, place)
             end
             local head = camera.project(enemy.position + vector.create(0, 1.1, 0))
             if head then
-                style.circle(head.x, head.y - 16, 9, "#0c1116b0")
-                style.text(is_alert and "!" or "?", head.x, head.y - 16, 16, color, "center")
+                style.circle(head.x, head.y - 16, 11, color)
+                style.circle(head.x, head.y - 16, 9, is_alert and color or colors.panel)
+                style.text(is_alert and "!" or "?", head.x, head.y - 16, 16, nil, "center")
             end
         end
     end

@@ -73,9 +73,10 @@ local function draw_ammunition(frame, place)
     local x, y = style.corner(place, 250, 64)
     if kit.gadget then
         local caption = ("%s  ×%s"):format(style.words(kit.gadget.title or kit.gadget.name), kit.gadget.count or 1)
-        local width = style.width(caption, 17) + 42
+        local key = style.key_name("gadget")
+        local width = style.width(caption, 17) + (key and math.max(22, style.width(key, 14) + 14) + 6 or 0) + 20
         style.panel(x + 250 - width, y - 38, width, 32)
-        style.hint(style.key_name("gadget"), caption, x + 256 - width, y - 22)
+        style.hint(key, caption, x + 256 - width, y - 22)
     end
     if not kit.weapon then return end
     style.panel(x, y, 250, 64)
