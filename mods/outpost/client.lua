@@ -7,6 +7,7 @@ require("@std/inventory/client")
 require("@std/shop/client")
 require("@std/ai/client")
 require("./client/matches")
+require("@std/editor/client")
 
 require("./client/campaign")
 local hearing = require("./client/hearing")

@@ -10,6 +10,7 @@ require("./modes/deathmatch")
 require("./modes/ctf")
 require("./modes/domination")
 require("./modes/vip")
+require("./modes/editor")
 
 -- What other mods get from require("@outpost").
 return { places = require("./world/places"), ground = require("./ground") }

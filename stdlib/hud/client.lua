@@ -120,7 +120,7 @@ local is_map_open = require("@std/hud/client/maps")(widgets)
 
 local function draw()
     local player, forward = game.player, camera.forward
-    if not player or game.at_title then return end
+    if not player or game.at_title or player.shared.is_hud_hidden then return end
     frame.dt, frame.player, frame.entity, frame.shared = game.real_dt, player, player.entity, player.shared
     frame.view = frame.shared.view or EMPTY
     frame.position = frame.entity and frame.entity.position or camera.position or vector.zero

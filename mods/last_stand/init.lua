@@ -1,0 +1,49 @@
+-- A game mode, from Outpost's arena and people: `tidelock last_stand`.
+
+local objectives = require("@std/objectives")
+local players = require("@std/players")
+local sequences = require("@std/sequences")
+local at = require("@outpost").places.arena.at
+
+local KINDS = { "outpost:soldier", "outpost:brute", "outpost:soldier", "outpost:heavy", "outpost:officer" }
+local KIT = { "outpost_rifle", "outpost_machete", "std_bullets 150", "outpost_grenade 3" }
+
+local wave = 0
+
+local function attack()
+    local raiders = {}
+    for index = 1, wave + 1 do
+        local gate = at["spawn_" .. math.random(8)].position
+        raiders[index] = world.spawn(KINDS[(index - 1) % #KINDS + 1], { position = gate })
+        players.place(raiders[index], gate)
+        raiders[index]:order({ goal = "hunt", to = at.point_b.position, radius = 15 })
+    end
+    objectives.run("wave", { text = "Beat wave " .. wave, defeat = raiders })
+end
+
+game.mode("waves", {
+    title = "Last stand",
+    description = "Hold the arena against ever larger waves.",
+    level = "outpost/levels/arena.toml",
+    on_start = function()
+        wave = 0
+        weather.set({ sea_level = 0, fog_distance = 620, time_of_day = 16.5 })
+    end,
+    on_player_joined = function(player)
+        players.spawn(player, "outpost:hero", { position = at.point_b.position, fields = { items = KIT } })
+    end,
+    run = function()
+        while true do
+            task.wait(4)
+            wave = wave + 1
+            sequences.banner("Wave " .. wave)
+            attack()
+        end
+    end,
+})
+
+events.on("killed", function(entity)
+    if not (entity.player and game.current_mode == "last_stand:waves") then return end
+    sequences.banner("Overrun", "You fell in wave " .. wave)
+    entity:after(5, game.set_mode, "waves")
+end)
