@@ -9,7 +9,7 @@ local REWARD = 200
 
 ---@param player Player
 local function quest(player)
-    local wreck, home = at.cove.position, at.village.position
+    local wreck, home = at.lighthouse.position, at.village.position
     objectives.run("find", { text = "Find Anselm's lost cargo", at = wreck, reach = 60, optional = true })
 
     local cargo = world.spawn("outpost:drum", { name = "cargo", position = wreck + vector.create(0, 1, 0) })
