@@ -61,7 +61,8 @@ local function publish(status, is_error)
         thing.links, thing.events, thing.is_pin = entry.links, entry.events, entity and entity:is_a("editor_pin")
         if entity then things[#things + 1] = thing end
     end
-    shared.selected, shared.name, shared.is_written = by_id[draft.selected or 0], draft.name, draft.entries == draft.written
+    shared.selected, shared.name, shared.is_written =
+        by_id[draft.selected or 0], draft.name, draft.entries == draft.written
     shared.can_undo, shared.can_redo = #draft.history > 0, #draft.future > 0
 end
 
@@ -182,7 +183,10 @@ local function start(options)
     console.set("no_ai", true)
     console.set("no_physics", true)
     local failure = stage.show(draft.entries, scenery, pins)
-    publish(failure or draft.has_backdrop and "What the sectors hold is a backdrop, and stays as it is." or nil, failure ~= nil)
+    publish(
+        failure or draft.has_backdrop and "What the sectors hold is a backdrop, and stays as it is." or nil,
+        failure ~= nil
+    )
 end
 
 ---Declares the editor's command and messages, and returns the keys of its mode. A game has one editor.
@@ -228,7 +232,11 @@ function editor.mode(options)
             end
             local has_start = #world.near(view.position, 1e6, { tag = "player_start", limit = 1 }) > 0
             local rotation = vector.create(0, view.rotation.y, 0)
-            players.spawn(player, options.hero, not has_start and { position = view.position, rotation = rotation } or nil)
+            players.spawn(
+                player,
+                options.hero,
+                not has_start and { position = view.position, rotation = rotation } or nil
+            )
         end,
         on_end = function()
             is_active, mod.shared.editor = false, nil

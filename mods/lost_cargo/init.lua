@@ -13,7 +13,8 @@ local function quest(player)
     objectives.run("find", { text = "Find Anselm's lost cargo", at = wreck, reach = 60, optional = true })
 
     local cargo = world.spawn("outpost:drum", { name = "cargo", position = wreck + vector.create(0, 1, 0) })
-    local thieves = { world.spawn("outpost:soldier", { position = wreck }), world.spawn("outpost:brute", { position = wreck }) }
+    local thieves =
+        { world.spawn("outpost:soldier", { position = wreck }), world.spawn("outpost:brute", { position = wreck }) }
     for _, thief in ipairs(thieves) do
         players.place(thief, wreck)
     end

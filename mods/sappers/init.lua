@@ -6,7 +6,8 @@ local players = require("@std/players")
 require("@std/ai")
 
 local v = vector.create
-local KEG = { parent = "torso", shape = "cylinder", radius = 0.22, height = 0.6, offset = v(0, 0.25, 0.36), color = "#e03020" }
+local KEG =
+    { parent = "torso", shape = "cylinder", radius = 0.22, height = 0.6, offset = v(0, 0.25, 0.36), color = "#e03020" }
 
 world.class("sapper", {
     components = { "character", "life", "ai" },

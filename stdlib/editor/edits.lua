@@ -16,7 +16,9 @@ local function refuse(text, ...) error(text:format(...), 0) end
 ---@return number
 local function number(word)
     local value = tonumber(word)
-    if not (value and math.abs(value) <= FARTHEST) then refuse("`%s` must be a number up to a million", tostring(word)) end
+    if not (value and math.abs(value) <= FARTHEST) then
+        refuse("`%s` must be a number up to a million", tostring(word))
+    end
     return math.round(value * 1000) / 1000 + 0
 end
 

@@ -21,9 +21,9 @@ function toml.read(text)
         return found
     end
     local function skip()
-        take("%s*")
-        while take("#[^\n]*%s*") do
-        end
+        repeat
+            take("%s*")
+        until not take("#[^\n]*")
         return true
     end
     local function quoted()

@@ -2,7 +2,8 @@
 
 local toml = require("@std/editor/toml")
 
-local HINT = "Click to select, drag to move  ·  Q E turn  ·  R F raise, lower  ·  W A S D, Space, C fly  ·  right drag looks"
+local HINT =
+    "Click to select, drag to move  ·  Q E turn  ·  R F raise, lower  ·  W A S D, Space, C fly  ·  right drag looks"
 local NOT_FIELDS = { "class", "archetype", "id", "name", "position", "rotation", "parent", "links", "events" }
 
 local group, level_name, shown_id = nil, nil, nil
@@ -151,6 +152,12 @@ return function(state, tool, things, edit)
     hud.rect({ anchor = "bottom", width = hud.width, height = 32, color = "#10141cc0" })
     hud.text(hint, { anchor = "bottom", y = -7, size = 15 })
     if state.status then
-        hud.text(state.status, { anchor = "bottom", y = -44, width = 760, align = "center", color = state.is_error and "#ff9080" or "#a0f0a0" })
+        hud.text(state.status, {
+            anchor = "bottom",
+            y = -44,
+            width = 760,
+            align = "center",
+            color = state.is_error and "#ff9080" or "#a0f0a0",
+        })
     end
 end
