@@ -5,9 +5,9 @@ local sequences = require("@std/sequences")
 local support = require("@std/missions/support")
 
 ---@class SceneShot
----@field position Place Where the camera is.
----@field target Place What it looks at. It follows an entity.
----@field to? Place Where the camera travels to, over `seconds`.
+---@field position MissionPlace Where the camera is.
+---@field target MissionPlace What it looks at. It follows an entity.
+---@field to? MissionPlace Where the camera travels to, over `seconds`.
 ---@field seconds? number How long the scene waits on it; by default, not at all.
 ---@field wait? boolean With `false`, the scene goes on while the camera travels.
 ---@field blend? number Seconds in which the camera gets there; by default it cuts.
@@ -25,6 +25,7 @@ local support = require("@std/missions/support")
 ---@field package votes table<integer, boolean> The ids of the players who want to skip.
 ---@field package sounds Sound[]
 ---@field package shielded Entity[]
+---@field package thread? thread The task that runs its function.
 local Scene = {}
 Scene.__index = Scene
 
@@ -116,7 +117,7 @@ function Scene:fade_in(seconds) fade(self, 0, seconds or 1) end
 
 ---Takes an entity's centre to a place in a straight line, and waits for that. A character faces that way and walks.
 ---@param who Entity|string
----@param place Place
+---@param place MissionPlace
 ---@param seconds number
 function Scene:move(who, place, seconds)
     local entity, to, began = support.entities(who)[1], support.locate(place), game.time

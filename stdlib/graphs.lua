@@ -261,7 +261,7 @@ function graphs.node(name, kind)
     added[name] = kind
 end
 
--- So `tidelock check` finds mistakes, and an edit that makes one is refused.
+-- So `tidelock check` finds mistakes, and an edit that makes one is reported at once.
 events.on("mods_loaded", function()
     local mistakes = {}
     for _, section in ipairs(data.sections()) do

@@ -33,7 +33,7 @@ end
 
 ---Lifts a player's fog of war around a place.
 ---@param player Player
----@param place Place
+---@param place MissionPlace
 ---@param radius number
 function module.reveal(player, place, radius)
     if support.mismatch(radius, "amount") then error("the radius to reveal must be a number, 0 or more", 2) end
@@ -46,7 +46,7 @@ function module.reveal(player, place, radius)
 end
 
 ---@param player Player
----@param place Place
+---@param place MissionPlace
 ---@return boolean
 function module.is_explored(player, place)
     return not settings.fog or fog.contains(state_of(player).explored, support.locate(place))

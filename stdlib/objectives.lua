@@ -5,7 +5,7 @@ local support = require("@std/missions/support")
 ---@class ObjectiveOptions
 ---@field text? string Words, or the id of a translation; by default the objective's id.
 ---@field args? table<string, string|number> Arguments for the translation.
----@field at? Place|Place[] What is marked. By default, those in `defeat`.
+---@field at? MissionPlace|MissionPlace[] What is marked. By default, those in `defeat`.
 ---@field count? number It is done when its progress comes to this.
 ---@field progress? number
 ---@field optional? boolean

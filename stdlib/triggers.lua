@@ -75,7 +75,7 @@ function triggers.within(center, volume, yaw)
 end
 
 ---Waits until a player, or whoever the options ask for, is near a place. Returns them; or nothing, after `timeout`.
----@param place Place
+---@param place MissionPlace
 ---@param radius number
 ---@param options? TriggerOptions
 ---@return Entity?

@@ -1,7 +1,7 @@
 -- What the mission modules share: places, checked options, waits, and an entity that lasts as long as the mode.
 local common = require("@std/common")
 
----@alias Place vector|number[]|Entity|string A point, three numbers, an entity, or an entity's name.
+---@alias MissionPlace vector|number[]|Entity|string A point, three numbers, an entity, or an entity's name.
 
 local support = {}
 

@@ -34,7 +34,7 @@ local function draw(frame, place)
         end
         local share = style.bearing(frame, position) / QUARTER
         if kind == "objective" or math.abs(share) < 1 then
-            icons.draw(kind, middle + math.clamp(share, -1, 1) * reach, y, color)
+            icons.draw(kind, middle + math.clamp(share, -1, 1) * reach, top - 4, color)
         end
     end)
 end

@@ -77,11 +77,12 @@ local function draw_banner(frame, place)
     local x, y = style.corner(place, 0, 0)
     local title = style.words(banner.title)
     local half = math.max(80, style.width(title, 52) / 2) * opacity
-    style.rect(0, y - 42, hud.width, banner.subtitle and 124 or 96, style.fade(colors.panel, 0.45 * opacity))
+    local subtitle = banner.subtitle and style.words(banner.subtitle)
+    local width = math.max(style.width(title, 52), style.width(subtitle or "", 22), 160) + 64
+    style.panel(x - width / 2, y - 42, width, subtitle and 124 or 96, 0.75 * opacity)
     style.text(title, x, y, 52, style.fade(colors.text, opacity), "center")
     style.rect(x - half, y + 35, half * 2, 2, style.fade(colors.accent, opacity))
-    if not banner.subtitle then return end
-    style.text(style.words(banner.subtitle), x, y + 58, 22, style.fade(colors.text, opacity), "center")
+    if subtitle then style.text(subtitle, x, y + 58, 22, style.fade(colors.text, opacity), "center") end
 end
 
 ---@param frame HudFrame

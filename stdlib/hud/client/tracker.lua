@@ -134,8 +134,8 @@ local function draw_mark(frame, kind, position, color, is_main)
     icons.draw(kind, middle_x + x, middle_y + y, color)
     if not is_main then return end
     local distance = style.distance(vector.magnitude(position - frame.position))
-    local is_low = (not point or beyond > 1) and y > 0
-    style.text(distance, middle_x + x, middle_y + y + (is_low and -20 or 20), 14, nil, "center")
+    local is_arrow_above = (not point or beyond > 1) and y < 0
+    style.text(distance, middle_x + x, middle_y + y + (is_arrow_above and 20 or -20), 14, nil, "center")
 end
 
 ---@param frame HudFrame
