@@ -51,7 +51,7 @@ local function take_census()
     for entity in pairs(characters) do
         if entity.alive then
             count = count + 1
-            local side = entity.team or false
+            local side = entity.team or false ---@type any
             people[count], places[count], sides[count] = entity, entity.position, side
             are_dead[count] = entity.dead == true
             present[side] = true
@@ -263,6 +263,7 @@ function scanners.hear(position, radius, source, kind)
     if not listeners then return end
     local heard, loudness = senses.hear(position, radius * keenest, listeners, { source = source })
     for index, bot in ipairs(heard) do
+        ---@cast bot Bot
         local level = bot.alive and 1 - (1 - loudness[index]) * keenest / math.min(traits.of(bot).hearing, KEENEST) or 0
         if level > 0 then
             bot.mind.deaf_until = game.time + (quiet and 0.3 or 1)
