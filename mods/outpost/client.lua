@@ -15,7 +15,8 @@ local tufts = require("./world/client/tufts")
 
 views.title = require("./client/title")
 
-events.on("view_placed", function()
+events.on("view_placed", function(view)
     hearing.update()
-    if camera.position then tufts.draw(camera.position) end
+    -- Grass at one's feet would fill a scope.
+    if camera.position and (view.zoom or 1) < 3 then tufts.draw(camera.position) end
 end)

@@ -11,6 +11,7 @@ require("./modes/ctf")
 require("./modes/domination")
 require("./modes/vip")
 require("./modes/editor")
+require("./modes/benchmark")
 
 -- What other mods get from require("@outpost").
 return { places = require("./world/places"), ground = require("./ground") }

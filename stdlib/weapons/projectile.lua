@@ -63,7 +63,7 @@ local function land(self, def, hit, heading)
     end
     if def.fuse > 0 then return bounce(self, def, hit) end
     hit.distance = vector.magnitude(hit.point - self.origin)
-    strike(self.shooter, def, hit, heading, self.power, def.blast_radius == 0)
+    if def.kind == "weapon" then strike(self.shooter, def, hit, heading, self.power, def.blast_radius == 0) end
     if def.blast_radius > 0 or hit.entity.stance or not def.projectile then return detonate(self) end
     self:after(STUCK_TIME, self.destroy, self)
     stick(self, hit)

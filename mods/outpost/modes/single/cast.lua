@@ -34,6 +34,12 @@ function cast.garrison(name)
     return members
 end
 
+function cast.barrels()
+    for index = 1, 4 do
+        cast.put("barrel", "camp_barrel_" .. index, 0.5)
+    end
+end
+
 ---Spawns the camp's garrison, patrols, barrels and guns, and returns the raiders.
 ---@return Entity[]
 function cast.camp()
@@ -41,9 +47,7 @@ function cast.camp()
     for _, route in ipairs({ island.roads.camp_patrol, island.roads.camp_perimeter }) do
         table.insert(raiders, world.spawn("soldier", { position = route[1] + UP, route = route, squad = "camp" }))
     end
-    for index = 1, 4 do
-        cast.put("barrel", "camp_barrel_" .. index, 0.5)
-    end
+    cast.barrels()
     cast.put("gun_post", "camp_gun", 0, { name = "south gun" })
     local east = at.camp_east_gate
     world.spawn("gun_post", { name = "east gun", position = east.position + v(-13, -0.2, 4), rotation = east.rotation })
