@@ -5,6 +5,7 @@ require("@std/weapons/client").arm = { file = "models/right_arm.glb" }
 require("@std/hud/client")
 require("@std/inventory/client")
 require("@std/shop/client")
+require("@std/turns/client")
 require("@std/ai/client")
 require("./client/matches")
 require("@std/editor/client")

@@ -7,7 +7,7 @@ local v = vector.create
 local colors = style.colors
 
 -- Each hint is an action and the end of its text's id.
-local DRIVING = { { "move", "drive" }, { "use", "get-out" }, { "map", "map" } }
+local DRIVING = { { "move", "drive" }, { "handbrake", "handbrake" }, { "map", "map" } }
 local MOUNTED = { { "fire", "fire" }, { "alt_fire", "aim" }, { "use", "let-go" } }
 local SCOUTING = { { "binoculars", "lower" } }
 local HEAL = { "heal", "heal" }

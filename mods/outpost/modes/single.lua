@@ -3,9 +3,11 @@
 local cast = require("./single/cast")
 local climate = require("@std/climate")
 local hero = require("./single/hero")
+local lighthouse = require("./single/lighthouse")
 local players = require("@std/players")
 local raid = require("./single/raid")
 local scenes = require("./single/scenes")
+local sequences = require("@std/sequences")
 local siege = require("./single/siege")
 local at = require("../world/places").island.at
 
@@ -51,9 +53,12 @@ events.on("outpost:looted", function() hero.give(tuning.loot) end)
 
 local function story()
     local raiders = cast.camp()
+    sequences.wait_until(function() return world.find("hero") end)
     scenes.opening()
     mod.shared.tally.began = game.time
+    local side_story = lighthouse()
     raid.approach(raiders)
+    if side_story.alive then side_story:destroy() end
     raid.take_camp(raiders)
     local first_wave = siege.march()
     siege.trade()

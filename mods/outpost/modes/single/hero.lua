@@ -1,7 +1,6 @@
 -- The campaign's hero: what they carry, their checkpoints and their score.
 
 local players = require("@std/players")
-local sequences = require("@std/sequences")
 
 local v = vector.create
 local tuning = assert(data.get("outpost_campaign"))
@@ -13,7 +12,7 @@ local hero = {}
 
 ---Returns the hero, who is the same entity through all deaths.
 ---@return Entity
-function hero.get() return sequences.wait_until(function() return world.find("hero") end) end
+function hero.get() return assert(world.find("hero")) end
 
 ---Returns how far the hero is from a point.
 ---@param point vector

@@ -29,10 +29,10 @@ end
 ---Sends the first wave down the road from the raiders' base, and returns its squad.
 ---@return Entity
 function siege.march()
-    local squad = muster(tuning.first_wave, roads.base[#roads.base - 6])
+    local squad = muster(tuning.first_wave, roads.base[#roads.base - 10])
     squad:spawn_task(function()
         sequences.wait_until(function() return #squad:members() == #tuning.first_wave end, 5)
-        for index = #roads.base - 7, RALLY, -3 do
+        for index = #roads.base - 13, RALLY, -3 do
             squad:order({ goal = "go_to", to = roads.base[index], radius = 7, pace = "sprint", queue = true })
         end
     end)

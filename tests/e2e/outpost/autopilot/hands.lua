@@ -3,6 +3,7 @@
 local v = vector.create
 local FLAT = v(1, 0, 1)
 local RANGE = 55
+local ROADBLOCK = require("@outpost").places.island.at.roadblock.position
 
 local hands = { BEAT = 3 }
 
@@ -148,12 +149,13 @@ function hands.drive(points)
         if hands.distance(point) < hands.distance(points[next_point]) then next_point = index end
     end
     while hands.hero().vehicle == vehicle and hands.distance(points[#points]) > 8 do
-        while next_point < #points and hands.distance(points[next_point]) < 14 do
+        while next_point < #points and hands.distance(points[next_point]) < 6 + vehicle.speed * 0.3 do
             next_point = next_point + 1
         end
         local way, ahead = points[next_point] - vehicle.position, vehicle.forward
         local angle = math.atan2(ahead.x * way.z - ahead.z * way.x, ahead.x * way.x + ahead.z * way.z)
         local speed = math.min(6 + 3 / (angle * angle + 0.05), 5 + hands.distance(points[#points]) * 0.5)
+        speed = math.min(speed, 10 + hands.distance(ROADBLOCK) * 0.2)
         if math.abs(vehicle.speed) > 1 or game.time > moved_at + 2.6 then moved_at = game.time end
         local steer = math.clamp(angle * 2 + vehicle.angular_velocity.y * 0.35, -1, 1)
         hands.hold("move", v(steer, vehicle.speed < speed and 1 or -0.5, 0))
