@@ -230,7 +230,7 @@ class Land:
         text += "\n[roads]\n"
         for name, points in self.roads.items():
             text += f"{name} = [\n" + "".join(f"    [{x:.1f}, {self.height(x, z):.1f}, {z:.1f}],\n" for x, z in points) + "]\n"
-        (mod / "levels" / f"{self.name}_places.toml").write_text(text)
+        (mod / "world" / f"{self.name}_places.toml").write_text(text)
 
 
 NOTICE = "# Written by tools/make_island.py.\n\n"
