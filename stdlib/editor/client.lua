@@ -165,7 +165,8 @@ local function draw_things()
             end
         end
         if is_selected then
-            effects.debug_sphere(thing.position, 1.2, { color = SELECTED_COLOR })
+            local radius = math.clamp(tonumber(state.selected.radius) or 1.2, 0.5, 1000)
+            effects.debug_sphere(thing.position, radius, { color = SELECTED_COLOR })
             hud.circle({ at = thing.position, radius = 4, color = SELECTED_COLOR })
         end
     end

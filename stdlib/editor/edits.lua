@@ -126,6 +126,16 @@ function edits.name(draft, ...)
     entry.name = name ~= "" and name or nil
 end
 
+---@param value any
+---@return boolean
+local function is_scale(value)
+    local factors = type(value) == "table" and value or { value, value, value }
+    for _, factor in ipairs(factors) do
+        if not (type(factor) == "number" and factor > 0 and factor <= FARTHEST) then return false end
+    end
+    return #factors == 3
+end
+
 function edits.set(draft, key, ...)
     local entry, text = change(draft), phrase(...)
     if table.find(RESERVED, key_name(key, "a field")) or key == "properties" then refuse("`%s` is no field", key) end
@@ -133,6 +143,10 @@ function edits.set(draft, key, ...)
     local is_value = ok and next(read) == "value" and not next(read, "value")
     entry[key] = text ~= "" and text or nil
     if is_value then entry[key] = read.value end
+    phrase(toml.value(entry[key]))
+    if key == "scale" and entry.scale ~= nil and not is_scale(entry.scale) then
+        refuse("`scale` must be one number or three, each above zero")
+    end
 end
 
 function edits.link(draft, name, ...)

@@ -90,7 +90,8 @@ end
 ---@param entity Entity
 ---@return boolean
 local function is_tangible(entity)
-    if #entity:bone_names() > 0 then return true end
+    local has_model, bones = pcall(entity.bone_names, entity)
+    if has_model and #bones > 0 then return true end
     return table.find(physics.overlap({ shape = "sphere", radius = 8 }, entity.position), entity) ~= nil
 end
 

@@ -9,7 +9,7 @@ const SCRIPT: &str = r#"
 world.class("bell", { on_ring = function(self, sender) print(sender.name .. " rings " .. self.name) end })
 local function report()
     local guard, plate = world.find("guard"), world.find("plate")
-    print(plate:linked("watcher") == guard, plate.radius, plate.position.x, string.format("%.2f", plate.rotation.y))
+    print(plate:linked("watcher").id == guard.id, plate.radius, plate.position.x, string.format("%.2f", plate.rotation.y))
     print(plate.note == 'a "b" \\ c\n[[entity]] \u{436}', world.count("outpost:palisade") > 0)
     plate:broadcast("entered")
 end
@@ -87,7 +87,8 @@ fn deleting_drops_links_and_undo_brings_them_back() {
 fn wrong_edits_change_nothing() {
     let edits = "edit('write', 'before') edit('place', 'nothing', 0, 0, 0) edit('move', 0 / 0, 0, 0) edit('move', 1)
         edit('name', 'guard') edit('set', 'class', 'x') edit('set', 'a b', 1) edit('link', 'x', 'nobody')
-        edit('name', '\\255') edit({}) edit('place') edit('write', '../out') edit('write', 'after')";
+        edit('name', '\\255') edit({}) edit('place') edit('set', 'scale', 0)
+        edit('write', '../out') edit('write', 'after')";
     let sandbox = sandbox(&format!("{BUILD} {edits}"));
     sandbox.play("m --mode outpost:editor", 5);
     assert_eq!(level(&sandbox, "after"), level(&sandbox, "before"));
