@@ -8,7 +8,7 @@ local colors = style.colors
 
 -- Each hint is an action and the end of its text's id.
 local DRIVING = { { "move", "drive" }, { "handbrake", "handbrake" }, { "map", "map" } }
-local MOUNTED = { { "fire", "fire" }, { "alt_fire", "aim" }, { "use", "let-go" } }
+local MOUNTED = { { "fire", "fire" }, { "alt_fire", "aim" } }
 local SCOUTING = { { "binoculars", "lower" } }
 local HEAL = { "heal", "heal" }
 local CHAPTERS = {

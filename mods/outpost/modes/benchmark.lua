@@ -55,7 +55,7 @@ game.mode("benchmark", {
         climate.start("outpost_climate")
         weather.time_of_day = tuning.time_of_day
         cast.fuel("island")
-        cast.barrels()
+        cast.tinder()
     end,
 
     on_player_joined = function(player)

@@ -118,7 +118,7 @@ local function draw_prompt(frame, place)
     if not prompt then return end
     local x, y = style.corner(place, 0, 0)
     -- In a vehicle the prompt is always there, so it keeps clear of the view.
-    if frame.view.mode == "chase" then y = hud.height - 56 end
+    if frame.entity and frame.entity.vehicle then y = hud.height - 56 end
     style.hint(style.key_name("use"), style.words(prompt.label, prompt.args), x, y, true)
     if prompt.title then style.text(style.words(prompt.title), x, y + 30, 15, nil, "center") end
 end

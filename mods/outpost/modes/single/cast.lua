@@ -34,7 +34,11 @@ function cast.garrison(name)
     return members
 end
 
-function cast.barrels()
+---Sets out the camp's barrels, and the straw by which a fire gets from the gap in the fence to the fuel tanks.
+function cast.tinder()
+    for step = 1, 3 do
+        world.spawn("dry_grass", { position = at.camp_gap.position + v(step * 4.8, 0, 1.5) })
+    end
     for index = 1, 4 do
         cast.put("barrel", "camp_barrel_" .. index, 0.5)
     end
@@ -47,7 +51,7 @@ function cast.camp()
     for _, route in ipairs({ island.roads.camp_patrol, island.roads.camp_perimeter }) do
         table.insert(raiders, world.spawn("soldier", { position = route[1] + UP, route = route, squad = "camp" }))
     end
-    cast.barrels()
+    cast.tinder()
     cast.put("gun_post", "camp_gun", 0, { name = "south gun" })
     local east = at.camp_east_gate
     world.spawn("gun_post", { name = "east gun", position = east.position + v(-13, -0.2, 4), rotation = east.rotation })

@@ -73,9 +73,9 @@ function raid.approach(raiders)
         drive()
         scout()
     end, function()
-        sequences.wait_until(function()
-            return hero.distance(at.camp.position) < TOO_NEAR or raid.standing(raiders) < #raiders - 2
-        end)
+        sequences.wait_until(
+            function() return hero.distance(at.camp.position) < TOO_NEAR or raid.standing(raiders) < #raiders - 2 end
+        )
     end)
     for _, goal in ipairs(objectives.active()) do
         if not goal.optional then goal:remove() end

@@ -29,7 +29,13 @@ function scenes.ending(boat)
         scene:sound("sounds/victory.ogg", { group = "music" })
         hero.get().intent.move = v(0, 0.6, 0)
         local ahead = boat.position + boat.forward * v(45, 0, 45) + v(0, 3, 0)
-        scene:shot({ position = ahead + v(6, 0, -6), to = ahead + v(9, 3, -9), target = boat, seconds = 6, wait = false })
+        scene:shot({
+            position = ahead + v(6, 0, -6),
+            to = ahead + v(9, 3, -9),
+            target = boat,
+            seconds = 6,
+            wait = false,
+        })
         scene:say("outpost-mara", "outpost-say-ending", { seconds = 5 })
     end)
 end

@@ -67,9 +67,9 @@ function siege.trade()
         local goal = guide.objective("trade", { at = at.trader_keeper.position })
         -- One who has spent it all on other things gets a gun on credit.
         local gun = items.get(tuning.good_guns[1])
-        sequences.wait_until(function()
-            return has_good_gun(buyer) or buyer.money < gun.price and hero.distance(at.trader.position) < 8
-        end)
+        sequences.wait_until(
+            function() return has_good_gun(buyer) or buyer.money < gun.price and hero.distance(at.trader.position) < 8 end
+        )
         if not has_good_gun(buyer) then buyer:give(gun.name) end
         goal:complete()
     end
@@ -117,7 +117,8 @@ end
 ---Returns the boat, once the hero is out at sea in it.
 ---@return Entity
 function siege.escape()
-    local boat = cast.put("launch", "boat", 0.3, { name = "boat", marker = "boat", invulnerable = true, has_roof = true })
+    local boat =
+        cast.put("launch", "boat", 0.3, { name = "boat", marker = "boat", invulnerable = true, has_roof = true })
     guide.chapter("escape")
     hero.checkpoint(CAMP + v(8, 0, 0), at.camp_east_gate.position)
     hero.supply_jeep(CAMP + v(8, 0, 0), -math.pi / 2)
@@ -130,7 +131,8 @@ function siege.escape()
     local reprieve = events.on("outpost:came_back", function() storms.start(storm) end)
     while hero.get().vehicle ~= boat or hero.distance(at.open_sea.position) > at.open_sea.radius * 2 do
         local is_aboard = hero.get().vehicle == boat
-        local goal = guide.objective(is_aboard and "sail" or "boat", { at = is_aboard and at.open_sea.position or boat })
+        local goal =
+            guide.objective(is_aboard and "sail" or "boat", { at = is_aboard and at.open_sea.position or boat })
         sequences.wait_until(function()
             if (hero.get().vehicle == boat) ~= is_aboard then return true end
             return is_aboard and hero.distance(at.open_sea.position) <= at.open_sea.radius * 2

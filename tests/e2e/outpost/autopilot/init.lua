@@ -130,6 +130,6 @@ events.on("tick", function()
 end)
 
 events.on("objective_ended", function(objective, status)
-    if status == "done" then print("done " .. objective.id) end
+    if status == "done" then print(objective.id) end
 end)
-events.on("outpost:won", function(result) print("won " .. result.score) end)
+events.on("outpost:won", function() print("won") end)
