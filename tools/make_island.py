@@ -28,7 +28,14 @@ def write_models():
     (MOD / "models/solids.toml").write_text(solids)
 
 
-JOBS = {"models": write_models, "island": lambda: island.make().write(MOD), "arena": lambda: arena.make().write(MOD)}
+def write_island():
+    land = island.make()
+    land.write(MOD)
+    (MOD / "images").mkdir(exist_ok=True)
+    (MOD / "images/map.png").write_bytes(land.chart())
+
+
+JOBS = {"models": write_models, "island": write_island, "arena": lambda: arena.make().write(MOD)}
 
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(JOBS):

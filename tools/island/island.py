@@ -1,7 +1,7 @@
 """The campaign's island: its shape, its roads and its woods. North is -Z, and the wind blows toward +X."""
 
 import random
-from math import exp, hypot, log
+from math import dist, exp, hypot, log
 
 from . import sites
 from .land import FLOOR, Land, noise, ramp
@@ -106,12 +106,24 @@ def scatter(land, trodden):
                 land.plant("dry_grass", x, z)
 
 
+def open_view(land):
+    """Hollows the lookout's side toward the camp, which its shoulder would hide."""
+    top, foot, length = land.height(*LOOKOUT), land.height(*CAMP), dist(LOOKOUT, CAMP)
+    for c, r, x, z in land.around(*LOOKOUT, 80):
+        reach = dist((x, z), LOOKOUT)
+        if 8 < reach < 80:
+            ahead = ((x - LOOKOUT[0]) * (CAMP[0] - LOOKOUT[0]) + (z - LOOKOUT[1]) * (CAMP[1] - LOOKOUT[1])) / length
+            most = foot + (top - foot) * (1 - (reach - 8) / 72) ** 1.5
+            land.heights[r][c] -= max(0, land.heights[r][c] - most) * ramp(ahead / reach, 0.3, 0.9) * ramp(reach, 80, 65)
+
+
 def make():
     land = Land("island", (5, 4), shape, growth)
     land.flatten(*VILLAGE, 48, 40, 3)
     land.flatten(*CAMP, 52, 35, 22)
     land.flatten(*BASE, 42, 40)
     land.flatten(*LOOKOUT, 8, 12)
+    open_view(land)
     land.flatten(*LIGHTHOUSE, 12, 16)
     land.flatten(*COVE, 10, 20, 2.4)
     roads = {name: land.road(name, corners, 2.2 if name in ("lookout", "lighthouse") else 3.4) for name, corners in ROADS.items()}

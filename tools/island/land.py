@@ -69,7 +69,7 @@ def png(rows, is_color):
         return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
 
     lines = (b"\2" + bytes(a - b & 255 for a, b in zip(row, above)) for above, row in pairwise([bytes(len(rows[0])), *rows]))
-    header = struct.pack(">IIBBBBB", len(rows), len(rows), *((8, 2) if is_color else (16, 0)), 0, 0, 0)
+    header = struct.pack(">IIBBBBB", len(rows[0]) // (3 if is_color else 2), len(rows), *((8, 2) if is_color else (16, 0)), 0, 0, 0)
     return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", zlib.compress(b"".join(lines), 9)) + chunk(b"IEND", b"")
 
 
@@ -204,6 +204,20 @@ class Land:
         entries += [entry(*thing) for thing in self.things if (thing[1] // SECTOR, thing[3] // SECTOR) == sector]
         (folder / f"{stem}.toml").write_text("\n".join(entries))
         return True
+
+    def chart(self, step=3):
+        """A picture of it all from above, with north at the top, lit from the north-west."""
+
+        def color(x, z):
+            (column, row), height = self.cell(x, z), self.height(x, z)
+            if height < 0:
+                return mix((104, 176, 192), (36, 84, 116), ramp(height, 0, FLOOR * 0.7))
+            light = 1 + max(-0.35, min(0.25, (self.height(x + 3, z + 3) - height) * 0.13))
+            worn = self.worn.get((column, row), 0)
+            return [min(255, part * light) for part in mix(self.surface(column, row)[0], (240, 220, 176), worn)]
+
+        xs, zs = (range(edge + 1, -edge, step) for edge in (self.left, self.top))
+        return png([bytes(int(part) & 252 for x in xs for part in color(x, z)) for z in zs], True)
 
     def write(self, mod):
         """Writes the level, and its named places and roads."""

@@ -9,7 +9,7 @@ VILLAGE, LIGHTHOUSE, ROADBLOCK, LOOKOUT = (-770, 365), (-535, 572), (-210, 318),
 CAMP, TRADER, COVE, BASE = (300, 105), (222, 272), (596, 366), (450, -530)
 NORTH, WEST, SOUTH, EAST = 0, pi / 2, pi, -pi / 2
 # How high the middles of loose things are.
-LIFTS = {"crate": 0.5, "barrel": 0.48}
+LIFTS = {"crate": 0.5, "drum": 0.48}
 
 
 class Site:
@@ -81,7 +81,7 @@ def village(land):
     s.put("fish_rack", (9, 22, 0.3), (-8, 26, -0.2))
     s.put("rowboat", (13, 34, 2.6), (-13, 37, 3.5), (18, 36, 2.9))
     s.put("crate", (-11.5, -12, 0.3), (-12, -10.7), (4, 27, 0.5), (16, 9))
-    s.put("barrel", (10, -13), (10.6, -12.2), (-3, 28))
+    s.put("drum", (10, -13), (10.6, -12.2), (-3, 28))
     s.put("log_pile", (-24, -7))
     s.put("signpost", (50, 3, EAST))
     s.line("fence", 3, (42, -11), (60, -10))
@@ -147,7 +147,7 @@ def camp(land):
     s.put("container", (22, -22, 0.9), (28, 7, WEST))
     s.put("sandbags", (-7, 16, SOUTH), (22, -6, EAST), (-27, 4, WEST), (13, 8, -2.2), (-7, 38, SOUTH), (7, 38, SOUTH))
     s.put("crate", (-7, 8), (-7.2, 9.2, 0.3), (-8.3, 8.4), (16, -12, 0.5), (17.2, -12.4), (13, 26), (14.2, 26.3, 0.2))
-    s.put("barrel", (3, -17), (3.6, -17.6), (16, 21))
+    s.put("drum", (3, -17), (3.6, -17.6), (16, 21))
     s.put("log_pile", (-13, -14, 0.4))
     s.put("lamp", (5, 29, WEST), (33, 5, NORTH), (3, -13, SOUTH), (-11, 2, EAST), (-24, 10, WEST), (15, 11, WEST))
     s.put("banner", (-6, 3), (6, 34))
