@@ -59,15 +59,24 @@ macro_rules! groups {
 }
 
 groups! {
+    ai
     bodies
-    common
-    inventory
-    machine
-    weapons
-    navigation
-    wheels
-    vehicles
-    fire
-    plants
+    character
     climate
+    common
+    fire
+    graphs
+    hud
+    humanoid
+    inventory
+    life
+    machine
+    missions
+    navigation
+    plants
+    players
+    turns
+    vehicles
+    weapons
+    wheels
 }

@@ -151,8 +151,8 @@ namespace!(
             let keys = Options::new(&VIEW, view.clone())?;
             let table = view.into_table().filter(is_writable).ok_or("it must not be frozen, or have a metatable")?;
             let (watcher, list) = (keys.get_in::<_, AnyEntity>(sim, "watcher")?, keys.get::<Table>("candidates")?);
-            if !lists.contains_key(&list.address()) {
-                lists.insert(list.address(), sim.presences("candidates", &list)?);
+            if let std::collections::hash_map::Entry::Vacant(unread) = lists.entry(list.address()) {
+                unread.insert(sim.presences("candidates", &list)?);
             }
             pairs += 1 + lists[&list.address()].len();
             if pairs > MOST_PAIRS {

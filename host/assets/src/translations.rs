@@ -39,8 +39,9 @@ macro_rules! arguments {
     )*};
 }
 
-arguments!(&str, &String, String => |text| Self::Text(text.into()));
-arguments!(i32, u32, f32, f64 => |number| Self::Number(number.into()));
+arguments!(&str, &String, String => |text| Self::Text(text.to_string()));
+arguments!(i32, u32, f32 => |number| Self::Number(number.into()));
+arguments!(f64 => |number| Self::Number(number));
 arguments!(i64, u64, usize => |number| Self::Number(number as f64));
 
 /// A language that has messages.

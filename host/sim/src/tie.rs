@@ -102,7 +102,9 @@ impl Tie {
             None => (None, None),
         };
         let reach = if self.kind == Slider { LARGEST } else { PI };
-        let keys: [(&str, Option<f32>, &[TieKind], f32, f32); 9] = [
+        // A name, its value, the joints that have it, and its range.
+        type Key<'a> = (&'a str, Option<f32>, &'a [TieKind], f32, f32);
+        let keys: [Key; 9] = [
             ("min", min, &[Hinge, Slider], -reach, max.unwrap_or(reach)),
             ("max", max, &[Ball, Hinge, Slider], if self.kind == Ball { 0.0 } else { -reach }, reach),
             ("length", length, &[Rope, Spring], SMALLEST, LARGEST),

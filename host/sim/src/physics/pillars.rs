@@ -31,7 +31,7 @@ impl Pillar {
         let step = (STEP * (walker.height() + 2.0 * walker.radius) + 2.0 * GAP - walker.radius).max(0.0);
         let faces =
             pose.translation.y + half.y > step + leeway && pose.translation.y - half.y < walker.height() - leeway;
-        faces.then(|| Self { center: pose.translation, turn: pose.rotation, half, radius: radius + walker.radius })
+        faces.then_some(Self { center: pose.translation, turn: pose.rotation, half, radius: radius + walker.radius })
     }
 
     /// The level way out of it from a point, and the gap there.
