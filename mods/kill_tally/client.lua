@@ -14,7 +14,7 @@ widgets.add("kill_tally", {
         local x, y = style.corner(place, WIDTH, HEIGHT)
         local is_fresh = game.time - tally.at < 0.6
         style.panel(x, y, WIDTH, HEIGHT)
-        style.text("Kills  " .. tally.kills, x + 12, y + 5, 22, is_fresh and "#ffd25a" or "#ffffff")
-        style.text("Head shots  " .. tally.head_shots, x + 12, y + 31, 14, "#c0c8d0")
+        style.text("Kills  " .. tally.kills, x + 12, y + 17, 22, is_fresh and "#ffd25a" or "#ffffff")
+        style.text("Head shots  " .. tally.head_shots, x + 12, y + 38, 14, "#c0c8d0")
     end,
 })

@@ -60,7 +60,7 @@ local function fly(entity)
     if input.value("editor_grab") and pointer and last_pointer then
         look = look + (pointer - last_pointer) * vector.create(0.004, -0.004, 0)
     end
-    last_pointer = pointer
+    last_pointer = input.value("editor_grab") and pointer or nil
     local move = input.value("editor_fly") + vector.create(0, 0, input.value("editor_rise"))
     rig:fly(move * (input.value("editor_fast") and 5 or 1), look, game.real_dt)
     camera.set(rig:view())

@@ -25,7 +25,8 @@ local PATH_KEYS = { file = true, heights = true, colors = true, texture = true, 
 local function parse(path)
     if not path:lower():find("%.toml$") then error(path .. ": the editor opens only TOML levels", 0) end
     local text, why = vfs.read(path)
-    local ok, read = pcall(toml.read, text or "")
+    if text and not utf8.len(text) then error(path .. ": save it as UTF-8 for the editor", 0) end
+    local ok, read = pcall(toml.read, ((text or ""):gsub("\r\n?", "\n")))
     if not (text and ok) then error(("%s: %s"):format(path, why or read), 0) end
     return read
 end
