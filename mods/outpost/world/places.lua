@@ -9,7 +9,7 @@
 ---@param level string
 ---@return { at: table<string, Place>, roads: table<string, vector[]> }
 local function read(level)
-    local file, at, roads = data.load("world/" .. level .. "_places.toml"), {}, {}
+    local file, at, roads = assert(data.load("world/" .. level .. "_places.toml")), {}, {}
     for name, place in pairs(file.places) do
         local position, rotation = vector.create(unpack(place.position)), vector.create(0, place.yaw, 0)
         at[name] = { position = position, yaw = place.yaw, rotation = rotation, radius = place.radius }
