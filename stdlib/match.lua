@@ -63,6 +63,7 @@ function match.end_round(winner, reason)
     local is_final = self.rules.wins <= 1 or side ~= nil and side.wins >= self.rules.wins
     self.result = { winner = winner, reason = reason, is_final = is_final }
     enter(self, "over", is_final and self.rules.pause or self.rules.pause / 2)
+    state.publish(self)
     state.cue(self, winner, "won", winner and "lost" or "draw")
     events.emit("round_ended", winner, reason)
     if is_final then events.emit("match_ended", winner, reason) end
@@ -145,7 +146,12 @@ end
 ---Lets a player in, on the team with the fewest players. A bot gives way.
 ---@param player Player
 ---@return Member
-function match.join(player) return match.member(player) or roster.add(state.need(), player) end
+function match.join(player)
+    local self = state.need()
+    local member = match.member(player) or roster.add(self, player)
+    roster.fill(self)
+    return member
+end
 
 ---@param player Player
 function match.leave(player)
@@ -207,7 +213,7 @@ end
 ---@param self Entity
 local function step(self)
     if self.phase == "over" and game.time >= self.ends then begin_round(self) end
-    if self.phase ~= "over" then roster.fill(self) end
+    roster.fill(self)
     if self.phase == "warm_up" and game.time >= self.ends then
         enter(self, "play", self.rules.time_limit > 0 and self.rules.time_limit or nil)
         state.cue(self, nil, "start", "start")
@@ -250,6 +256,7 @@ function match.start(given)
     -- The ground stays loaded for bots, wherever the players are.
     world.add_observer(self)
     begin_round(self)
+    roster.fill(self)
     self:every(STEP, step, self)
 end
 

@@ -65,7 +65,7 @@ local function pieces_of(match, line)
     if not line.name then return { { words.text("std-match-died", { name = line.victim }), color } } end
     return {
         { line.name, words.color(match, line.team) },
-        { words.text(line.weapon or "std-match-killed"), colors.dim },
+        { line.weapon and "[" .. words.text(line.weapon) .. "]" or words.text("std-match-killed"), "#a8b0a8" },
         { line.victim, color },
     }
 end

@@ -71,6 +71,7 @@ groups! {
     inventory
     life
     machine
+    match
     missions
     navigation
     plants

@@ -26,6 +26,7 @@ mod levels;
 mod libraries;
 mod library;
 mod manual;
+mod matches;
 mod menus;
 mod messages;
 mod migrations;

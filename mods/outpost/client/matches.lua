@@ -4,6 +4,7 @@ local style = require("@std/hud/client/style")
 local widgets = require("@std/hud/client")
 require("@std/match/client")
 
+local ARENA_RANGE = 45
 local CUES = {
     start = "sounds/objective.ogg",
     good = "sounds/objective.ogg",
@@ -14,6 +15,19 @@ local CUES = {
 }
 
 net.on("std:match_cue", function(kind) sound.play(CUES[kind], { group = "interface", volume = 0.5 }) end)
+
+-- A match has no money, a small map, and a team called Blue that may be the enemy.
+local usual = { range = assert(widgets.get("minimap")).range, ally = style.colors.ally }
+local was_in_match = false
+
+events.on("frame", function()
+    local is_in_match = game.player ~= nil and game.player.shared.match ~= nil
+    if is_in_match == was_in_match then return end
+    was_in_match = is_in_match
+    widgets.change("money", { visible = not is_in_match })
+    widgets.change("minimap", { range = is_in_match and ARENA_RANGE or usual.range })
+    style.colors.ally = is_in_match and style.colors.good or usual.ally
+end)
 
 widgets.add("vip_health", {
     anchor = "top",

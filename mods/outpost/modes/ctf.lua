@@ -2,9 +2,11 @@
 
 local arena = require("./arena")
 local flags = require("@std/match/flags")
+local things = require("../looks/things")
 
 arena.mode("ctf", function()
-    arena.put("team_flag", "red_flag", { team = "red" })
-    arena.put("team_flag", "blue_flag", { team = "blue" })
+    for _, team in ipairs({ "red", "blue" }) do
+        arena.put("team_flag", team .. "_flag", { team = team, model = things.flag("#fff", 3) })
+    end
     arena.start({ section = "outpost_ctf", on_command = flags.command })
 end)
