@@ -10,6 +10,7 @@ local v = vector.create
 local CHEST, DOWN, SOLID = v(0, 0.9, 0), v(0, -1, 0), { static = true }
 -- How far behind its carrier it is, and how many of a team's bots there are to each that stays with the flag.
 local BEHIND, BOTS_TO_A_GUARD = 0.35, 4
+local PATIENCE = 20
 
 ---@param team string
 ---@param is_own boolean
@@ -67,7 +68,7 @@ local function touch(self, member, entity)
         self:teleport(entity.position - entity.forward * BEHIND - CHEST / 2)
         self.rotation = v(0, entity.rotation.y - math.pi / 2, 0)
         self:attach(entity)
-        self.status, self.carrier = "carried", entity
+        self.status, self.carrier, self.taken_at = "carried", entity, game.time
         tell(self, "taken", member)
     elseif self.status == "dropped" then
         plant(self, "home", self.home)
@@ -120,8 +121,11 @@ function flags.command(member)
         if own.status == "home" then
             return { goal = "go_to", to = own.home, radius = 1, pace = "sprint", fight = "moving" }
         end
-        local is_near = not own.carrier and vector.magnitude(own.position - bot.position) < 25
-        return { goal = "go_to", to = is_near and own.position or own.home, radius = 1, fight = "moving" }
+        -- It waits at home for a while, and then ends a stalemate by going after the thief itself.
+        if own.carrier and own.carrier.alive and game.time > own.taken_at + PATIENCE then
+            return { goal = "attack", to = own.carrier }
+        end
+        return { goal = "go_to", to = own.carrier and own.home or own.position, radius = 1, fight = "moving" }
     end
 
     local is_guard = table.find(match.members(member.team), member) % BOTS_TO_A_GUARD == 0

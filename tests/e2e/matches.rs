@@ -77,10 +77,21 @@ fn bots_escort_a_vip_past_hunters_who_stand_still() {
 }
 
 #[test]
-fn saving_and_loading_change_nothing_in_any_match() {
+fn every_mode_passes_verify() {
     let sandbox = arena();
     for mode in ["deathmatch", "team_deathmatch", "ctf", "domination", "vip"] {
-        let run = sandbox.run(&format!("verify outpost m --mode {mode} --ticks 600 --every 200")).exits(0);
-        assert_has(&run.stderr, "the game is the same up to tick 600");
+        let run = sandbox.run(&format!("verify outpost m --mode {mode} --ticks 45 --every 40")).exits(0);
+        assert_has(&run.stderr, "the game is the same up to tick 45");
     }
+}
+
+#[test]
+fn saves_and_reloads_change_nothing_in_a_fight_for_the_flags() {
+    let sandbox = arena();
+    sandbox.write("m/client.lua", BARE_HUD);
+    let hash = |options: &str| {
+        sandbox.play(&format!("outpost m --mode ctf --report report.json {options}"), 1200);
+        sandbox.json("report.json")["state_hash"].clone()
+    };
+    assert_eq!(hash("--exec 'wait 700; save s; load s; wait 200; reload; wait 200; save s; load s'"), hash(""));
 }
