@@ -71,7 +71,7 @@ groups! {
     inventory
     life
     machine
-    match
+    matches
     missions
     navigation
     plants
