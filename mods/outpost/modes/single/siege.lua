@@ -5,7 +5,6 @@ local climate = require("@std/climate")
 local guide = require("./guide")
 local hero = require("./hero")
 local items = require("@std/items")
-local raid = require("./raid")
 local sequences = require("@std/sequences")
 local storms = require("@std/storms")
 local island = require("../../world/places").island
