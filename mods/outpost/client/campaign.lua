@@ -8,6 +8,7 @@ local colors = style.colors
 
 -- Each hint is an action and the end of its text's id.
 local DRIVING = { { "move", "drive" }, { "handbrake", "handbrake" }, { "map", "map" } }
+local SAILING = { { "move", "steer" }, { "map", "map" } }
 local MOUNTED = { { "fire", "fire" }, { "alt_fire", "aim" } }
 local SCOUTING = { { "binoculars", "lower" } }
 local HEAL = { "heal", "heal" }
@@ -32,6 +33,7 @@ local function draw_keys(frame, place)
     if not (mod.shared.chapter and entity and kit) or entity.dead or frame.shared.shop then return end
     local hints = kit.is_scouting and SCOUTING or WEAPONS[kit.weapon] or CHAPTERS[mod.shared.chapter]
     if entity.vehicle then hints = frame.view.mode == "chase" and DRIVING or MOUNTED end
+    if entity.vehicle and entity.vehicle:is_a("launch") then hints = SAILING end
     if entity.health < entity.max_health / 2 then hints = { HEAL, unpack(hints) } end
     local x, y = style.corner(place, place.width, #hints * 27 + 8)
     style.panel(x, y, place.width, #hints * 27 + 8, 0.7)
@@ -61,6 +63,14 @@ local function draw_route(frame)
     end
 end
 
+---@param frame HudFrame
+local function draw_storm(frame)
+    local storm = frame.shared.storm
+    if not (storm and storm.phase == "warning") then return end
+    local words = style.words("outpost-storm-in", { seconds = math.ceil(storm.ends - game.time) })
+    style.hint(nil, words, hud.width / 2, 92, true, colors.accent)
+end
+
 local function draw_result()
     local result = mod.shared.result
     if not result then return end
@@ -79,4 +89,5 @@ end
 
 widgets.add("outpost_keys", { anchor = "right", x = -24, y = 90, width = 215, draw = draw_keys })
 widgets.add("outpost_route", { draw = draw_route })
+widgets.add("outpost_storm", { draw = draw_storm })
 widgets.add("outpost_result", { when = "always", order = 110, draw = draw_result })

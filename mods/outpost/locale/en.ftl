@@ -67,6 +67,14 @@ outpost-checkpoint = Checkpoint
 outpost-storm-breaks = The storm is on you. Get to the boat!
 outpost-heard-alarm = [an alarm wails]
 
+outpost-island = The island
+outpost-place-lighthouse = Lighthouse
+outpost-place-lookout = Lookout
+outpost-place-cove = Cove
+outpost-place-camp = Raiders' camp
+outpost-place-base = Raiders' base
+outpost-storm-in = The storm breaks in { $seconds } s
+
 outpost-chapter-road = The coast road
 outpost-chapter-scout = The lookout
 outpost-chapter-camp = The camp
@@ -114,6 +122,7 @@ outpost-say-storm = That was the last of them, and the storm is nearly here. Tak
 outpost-say-ending = You're clear. By morning there'll be nothing left of them but ash. Come home.
 
 outpost-key-move = Move
+outpost-key-steer = Steer
 outpost-key-drive = Drive
 outpost-key-handbrake = Handbrake
 outpost-let-go = Let go

@@ -71,9 +71,13 @@ local function story()
     for _, player in ipairs(game.players()) do
         players.lock(player, "ended", true)
         players.show(player, { position = boat.position + boat.forward * 14 + v(4, 4, 0), target = boat })
-        player:set_context("ended", true)
     end
     events.emit("outpost:won", result)
+    -- The key that skips the ending must not also pass over the score.
+    task.wait(1)
+    for _, player in ipairs(game.players()) do
+        player:set_context("ended", true)
+    end
 end
 
 game.mode("single", {
@@ -89,6 +93,7 @@ game.mode("single", {
         climate.start("outpost_climate")
         players.set_views({ "first_person", "shoulder", "top" })
         cast.fuel("island")
+        cast.map()
         cast.village()
         cast.put("jeep", "car", 1, { name = "jeep", marker = "vehicle" })
         cast.put("trader", "trader_keeper", 0.9, { name = "trader", marker_known = true })

@@ -1,5 +1,7 @@
 -- Puts people and things on the island, which the level has only the scenery of.
 
+require("@std/ai")
+require("@std/hud")
 local cover = require("../../world/cover")
 local fire = require("@std/fire")
 local looks = require("../../looks/people")
@@ -65,6 +67,14 @@ function cast.village()
     cast.put("trader", "shop_keeper", 0.9, { title = "outpost-village-shop" })
     for index = 1, 4 do
         cast.put("villager", "villager_" .. index, 1, { model = looks.villager(index) })
+    end
+end
+
+---Spawns the map, and the names on it.
+function cast.map()
+    world.spawn("map", { image = "images/map.png", size = v(2560, 0, 2048), title = "outpost-island" })
+    for name, marker in pairs(assert(data.get("outpost_landmarks"))) do
+        cast.put("place", name, 0, { marker = marker, title = "outpost-place-" .. name, marker_known = name == "camp" })
     end
 end
 
