@@ -13,7 +13,7 @@ world.class("hero", {
     components = { "character", "life", "armed", "inventory" },
     model = looks.hero(),
     properties = tuning("hero"),
-    on_defend = function(self, hit) hit.amount = hit.amount * self.frailty end,
+    on_defend = function(self, hit) hit.amount = hit.amount * self.frailty * (self.vehicle and self.exposure or 1) end,
 })
 
 world.class("soldier", {

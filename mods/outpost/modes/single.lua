@@ -105,7 +105,7 @@ game.mode("single", {
         player.checkpoint = nil
         if world.find("hero") then return players.possess(player, world.find("hero")) end
         local frailty = assert(data.get("outpost_difficulty"))[mod.settings.difficulty]
-        local fields = { name = "hero", items = tuning.kit, frailty = frailty, drops = false }
+        local fields = { name = "hero", items = tuning.kit, frailty = frailty, drops = false, max_attackers = 2 }
         local place = { position = at.start.position + v(0, 1, 0), rotation = at.start.rotation, fields = fields }
         players.spawn(player, "hero", place):equip("outpost_pistol")
     end,
