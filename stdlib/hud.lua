@@ -59,7 +59,7 @@ local function markers_for(player)
     for entity in pairs(shared.marked) do
         if not (entity.dormant or entity.alive and entity.marker) then shared.marked[entity] = nil end
         local is_shown = entity.alive and entity.marker and not entity.dead and entity ~= own
-        if is_shown and not (own and own.vehicle == entity) then
+        if is_shown and not (own and (own.vehicle == entity or entity.parent == own)) then
             if entity.marker_known or entity.marker_in_world or module.is_explored(player, entity.position) then
                 markers[#markers + 1] = {
                     kind = tostring(entity.marker),

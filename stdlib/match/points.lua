@@ -73,6 +73,8 @@ world.class("capture_point", {
     tags = { "match_stake" },
     properties = { title = "A", radius = 5, capture_time = 5, worth = 1, interval = 2, reward = 2 },
     replicate = { "title", "radius", "owner", "taker", "progress", "is_contested" },
+    marker = "flag",
+    marker_known = true,
     can_switch_offline = false,
     model = {
         parts = {

@@ -92,7 +92,8 @@ function roster.fill(match)
     for _ = 1, #match.members do
         local most, gap = nil, 0
         if has_teams then
-            most, gap = select(2, extremes(match))
+            local _, largest, lead = extremes(match)
+            most, gap = largest, lead
         end
         local is_over = #match.members > size
         local bot = (is_over or gap > 1) and newest(match, most, false) or is_over and newest(match, nil, false)

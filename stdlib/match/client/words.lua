@@ -68,7 +68,8 @@ end
 ---@return string
 function words.title(match, team)
     local side = words.side(match, team)
-    return not side and "" or match.has_teams and words.text(side.title) or side.title
+    if not side then return "" end
+    return match.has_teams and words.text(side.title) or side.title
 end
 
 ---@param match table
