@@ -114,6 +114,7 @@ globals:
   game.current_mode: { any: true }
   game.fps: { any: true }
   game.frame_count: { any: true }
+  game.level: { any: true }
   game.load: { args: [{ type: any }] }
   game.mode: { args: [{ type: any }, { type: any }] }
   game.patch: { args: [{ type: any }, { type: any }] }
@@ -128,6 +129,7 @@ globals:
   game.set_mode: { args: [{ type: any }] }
   game.tick: { any: true }
   game.time: { any: true }
+  game.write_level: { args: [{ type: any }, { type: any }] }
   getfenv: { removed: true }
   hud.bar: { args: [{ type: any }, { type: any, required: false }] }
   hud.circle: { args: [{ type: any, required: false }] }

@@ -230,6 +230,7 @@ function jobs.run(module, input, options) end
 ---@field tick integer # 0 at the start; the first tick is 1, and there are 60 a second.
 ---@field time number # Seconds of game time.
 ---@field current_mode? string # The full name of the mode.
+---@field level? string # The full path of the mode's level, or of the one that `--level` put in its place.
 game = {}
 
 ---Declares a game mode, and returns `def`.
@@ -280,6 +281,13 @@ function game.save(slot) end
 ---Loads a slot, after this tick. If that fails, the game goes on.
 ---@param slot string
 function game.load(slot) end
+
+---Writes a level's TOML, after this tick, as `levels/NAME.toml` of the mod `my_levels` in the first mods folder, and
+---returns that level's path. A level of that name is kept as `NAME.toml.old`. It is for editors.
+---@param name string
+---@param text string
+---@return string
+function game.write_level(name, text) end
 
 ---Ends the program, after this tick.
 function game.quit() end
