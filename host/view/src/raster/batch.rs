@@ -1,6 +1,6 @@
 //! From instances to faces in the picture, sorted into tiles.
 
-use glam::{DVec4, Vec2, Vec3, Vec3A, Vec4};
+use glam::{DVec4, Vec2, Vec3, Vec4};
 use wide::f32x4;
 
 use super::clip;
@@ -8,10 +8,14 @@ use super::facets::Facet;
 use super::geometry::{Placed, Purpose};
 use super::grid::{Bins, Rect};
 use super::lens::Projection;
+use super::matrix::Matrix;
 use super::surface::{Paint, plain_paint};
 
 /// The most faces that a batch looks at, which bounds time. Further instances are left out.
 const MAX_WORK: usize = 500_000;
+
+/// Faces no more than this many pixels wide and high are painted all alike.
+const SPECK: u16 = 3;
 
 /// A convex shape in the picture. Colours and normals are left to the tiles in which it turns out to be seen.
 #[derive(Clone, Copy)]
@@ -37,6 +41,8 @@ pub(super) struct Batch {
     pub faces: Bins<Face>,
     /// For each point of the instance at hand, its column, row and nearness; and the planes that it is outside of.
     points: Vec<(f32x4, u8)>,
+    /// Those of its faces that may be seen.
+    facing: Vec<u32>,
     polygons: [Vec<DVec4>; 2],
     work: usize,
 }
@@ -49,28 +55,6 @@ struct Source<'a> {
     purpose: Purpose,
     /// Whether faces are drawn from the front, and from behind.
     sides: (bool, bool),
-}
-
-/// From a mesh to the picture. The simulation's determinism leaves glam without vector instructions, so this has its own.
-struct Matrix([f32x4; 4]);
-
-impl Matrix {
-    #[inline(always)]
-    fn of(projection: &Projection, placed: &Placed) -> Self {
-        let (outer, inner) = (Self(projection.matrix.to_cols_array_2d().map(f32x4::from)), &placed.transform);
-        let [x, y, z] = [inner.matrix3.x_axis, inner.matrix3.y_axis, inner.matrix3.z_axis];
-        Self([outer.step(x), outer.step(y), outer.step(z), outer.point(inner.translation)])
-    }
-
-    #[inline(always)]
-    fn step(&self, step: Vec3A) -> f32x4 {
-        self.0[0] * step.x + self.0[1] * step.y + self.0[2] * step.z
-    }
-
-    #[inline(always)]
-    fn point(&self, point: Vec3A) -> f32x4 {
-        self.step(point) + self.0[3]
-    }
 }
 
 impl Batch {
@@ -90,13 +74,24 @@ impl Batch {
         // lit ones.
         let by_backs = purpose == Purpose::Shadow && placed.is_terrain();
         let source = Source { placed, index, projection, purpose, sides: (!by_backs, by_backs || instance.two_sided) };
-        let matrix = Matrix::of(projection, placed);
+        let matrix = placed.transform.then(&projection.matrix);
         self.points.resize(self.points.len().max(facets.points.len()), (f32x4::ZERO, 0));
         for (projected, point) in self.points.iter_mut().zip(&facets.points) {
             let point = matrix.point(*point);
             *projected = (point / point.to_array()[3], clip::outside(point.to_array().into(), projection.extent));
         }
+        // Half the faces are turned away, in no order that a branch could foresee.
+        self.facing.resize(self.facing.len().max(facets.faces.len()), 0);
+        let mut count = 0;
         for (facet, at) in facets.faces.iter().zip(0..) {
+            let point = |corner: usize| &self.points[facet.points[corner] as usize];
+            let (a, b, c) = (point(0), point(1), point(2));
+            self.facing[count] = at;
+            count += usize::from(source.shows(area(b.0 - a.0, c.0 - a.0)) | (a.1 | b.1 | c.1 != 0));
+        }
+        for index in 0..count {
+            let at = self.facing[index];
+            let facet = &facets.faces[at as usize];
             let point = |corner: usize| &self.points[facet.points[corner] as usize];
             let (a, b, c, d) = (point(0), point(1), point(2), point(3));
             if a.1 | b.1 | c.1 | d.1 == 0 {
@@ -125,12 +120,24 @@ impl Batch {
     }
 }
 
+/// Twice the area between two sides, as seen from the front.
+#[inline(always)]
+fn area(to_b: f32x4, to_c: f32x4) -> f32 {
+    let (to_b, to_c) = (to_b.to_array(), to_c.to_array());
+    to_c[0] * to_b[1] - to_c[1] * to_b[0]
+}
+
 impl Source<'_> {
+    #[inline(always)]
+    fn shows(&self, area: f32) -> bool {
+        ((area > 1e-6) & self.sides.0) | ((area < -1e-6) & self.sides.1)
+    }
+
     #[inline(always)]
     fn face(&self, [a, b, c, d]: [f32x4; 4], facet: &Facet, index: u32, faces: &mut Bins<Face>) {
         let (to_b, to_c) = (Vec4::from((b - a).to_array()), Vec4::from((c - a).to_array()));
-        let area = to_c.x * to_b.y - to_c.y * to_b.x;
-        if !(area > 1e-6 && self.sides.0 || area < -1e-6 && self.sides.1) {
+        let area = area(b - a, c - a);
+        if !self.shows(area) {
             return;
         }
         let [left, top, ..] = a.fast_min(b).fast_min(c.fast_min(d)).to_array();
@@ -141,10 +148,12 @@ impl Source<'_> {
         let is_from_behind = area < 0.0;
         let [xs, ys, ..] = f32x4::transpose(if is_from_behind { [a, d, c, b] } else { [a, b, c, d] });
         let slope = Vec2::new(to_b.y * to_c.z - to_c.y * to_b.z, to_c.x * to_b.z - to_b.x * to_c.z) * area.recip();
+        let is_speck = (rect.right - rect.left).max(rect.bottom - rect.top) <= SPECK;
+        let is_plain = (facet.is_plain | is_speck) && self.placed.instance.texture.is_none();
         let paint = match self.purpose {
             Purpose::Shadow => (!self.placed.has_holes).then(Paint::default),
-            Purpose::Opaque => plain_paint(self.placed, facet, is_from_behind),
-            Purpose::Translucent => None,
+            Purpose::Opaque if is_plain => Some(plain_paint(self.placed, index, is_from_behind)),
+            _ => None,
         };
         let face = Face {
             xs,

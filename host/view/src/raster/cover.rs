@@ -20,6 +20,23 @@ const WIDE: usize = 8;
 /// Blocks that are tried before the cells' depths are brought up to date.
 const REVIEW: usize = BLOCKS * 3;
 
+/// The blocks that could be tried in the time that it takes to start on a face.
+const START: usize = 8;
+
+/// The most blocks in the box around a small face.
+const FEW: usize = 8;
+
+/// For each width of such a box, how far its blocks are from its first.
+static OFFSETS: [[u16; FEW]; FEW + 1] = {
+    let (mut table, mut at) = ([[0; FEW]; FEW + 1], 0);
+    while at < FEW * FEW {
+        let (width, index) = (at / FEW + 1, at % FEW);
+        table[width][index] = (index / width * ACROSS + index % width) as u16;
+        at += 1;
+    }
+    table
+};
+
 /// How many times over faces may cover a tile. They come nearest first; the rest are left out.
 const MAX_LAYERS: usize = 256;
 
@@ -96,7 +113,7 @@ impl Shape {
         for index in 0..4 {
             nearest = nearest.min((self.edge(index, pixels).bits() & !3 | sides[index]).as_float());
         }
-        (nearest.greater(-f32::MIN_POSITIVE), resolve::note(nearest, nearest.bits() & 3))
+        (nearest.greater(-f32::MIN_POSITIVE), resolve::note(nearest, nearest.bits()))
     }
 
     /// The blocks of a row that it may cover.
@@ -121,6 +138,8 @@ pub(super) struct Depths<C: Cpu> {
     cells: [F<C>; CELLS_DOWN],
     tried: usize,
     reviewed: usize,
+    /// The faces since the last review.
+    started: usize,
 }
 
 /// Some blocks of a tile.
@@ -129,19 +148,25 @@ pub(super) type Hits = [u16; BLOCKS];
 impl<C: Cpu> Depths<C> {
     #[inline(always)]
     pub(super) fn new(farthest: f32) -> Self {
-        Self { blocks: [F::of(farthest); BLOCKS], cells: [F::of(farthest); CELLS_DOWN], tried: 0, reviewed: 0 }
+        Self {
+            blocks: [F::of(farthest); BLOCKS],
+            cells: [F::of(farthest); CELLS_DOWN],
+            tried: 0,
+            reviewed: 0,
+            started: 0,
+        }
     }
 
     #[inline(always)]
     pub(super) fn clear(&mut self, farthest: f32) {
         self.blocks.fill(F::of(farthest));
-        (self.cells, self.tried, self.reviewed) = ([F::of(farthest); CELLS_DOWN], 0, 0);
+        (self.cells, self.tried, self.reviewed, self.started) = ([F::of(farthest); CELLS_DOWN], 0, 0, 0);
     }
 
     /// Whether a face may be seen, and there is time to find out.
     #[inline(always)]
     pub(super) fn may_show(&mut self, face: &Face, tile: Place) -> bool {
-        if self.tried > self.reviewed + REVIEW {
+        if self.tried + self.started * START > self.reviewed + REVIEW {
             self.review();
         }
         if self.reviewed == 0 {
@@ -158,7 +183,7 @@ impl<C: Cpu> Depths<C> {
 
     #[inline(always)]
     fn review(&mut self) {
-        self.reviewed = self.tried;
+        (self.reviewed, self.started) = (self.tried, 0);
         for row in 0..CELLS_DOWN {
             let mut cells = [0.0; CELLS_ACROSS];
             for (column, cell) in cells.iter_mut().enumerate() {
@@ -176,6 +201,7 @@ impl<C: Cpu> Depths<C> {
     #[inline(always)]
     pub(super) fn find<'a>(&mut self, shape: &Shape, hits: &'a mut Hits) -> &'a [u16] {
         let mut count = 0;
+        self.started += 1;
         for row in shape.rows.clone() {
             for column in self.columns(shape, row) {
                 let (block, pixels) = ((row * ACROSS + column) % BLOCKS, Pixels::at(column, row));
@@ -183,6 +209,21 @@ impl<C: Cpu> Depths<C> {
                 count += usize::from((shape.covers(pixels) & shape.nearness(pixels).greater(self.blocks[block])).any());
             }
         }
+        &hits[..count]
+    }
+
+    /// Likewise, but lists all the blocks of a small shape, for which trying them first would not pay.
+    #[inline(always)]
+    pub(super) fn find_roughly<'a>(&mut self, shape: &Shape, hits: &'a mut Hits) -> &'a [u16] {
+        let (width, count) = (shape.columns.len(), shape.columns.len() * shape.rows.len());
+        if count > FEW {
+            return self.find(shape, hits);
+        }
+        let first = (shape.rows.start * ACROSS + shape.columns.start) as u16;
+        for (hit, offset) in hits.iter_mut().zip(OFFSETS[width.min(FEW)]) {
+            *hit = first + offset;
+        }
+        (self.tried, self.started) = (self.tried + count, self.started + 1);
         &hits[..count]
     }
 

@@ -82,7 +82,7 @@ impl<'a> Decals<'a> {
                 } else {
                     (V::of(mark.color.truncate()), at.x.mul_add(at.x, at.y.square()).ramp(1.0, 0.25).eased())
                 };
-                spot.color = spot.color.lerp(color, opacity * fade * mark.color.w & inside);
+                spot.color = spot.color.lerp(color, (opacity * fade * mark.color.w) & inside);
             }
         }
     }

@@ -1,6 +1,7 @@
 //! A mesh in the form that is quickest to set up.
 
-use glam::{Vec3, Vec3A};
+use glam::{Vec3, Vec4};
+use rustc_hash::FxHashMap;
 
 use crate::scene::{Mesh, Vertex};
 
@@ -10,8 +11,10 @@ const WELDED: usize = 32;
 /// A mesh's faces, which it keeps once they are first needed.
 #[derive(Clone, Debug)]
 pub(crate) struct Facets {
-    pub(super) points: Vec<Vec3A>,
+    pub(super) points: Vec<Vec3>,
     pub(super) faces: Vec<Facet>,
+    /// The mean colour and normal of each face.
+    pub(super) looks: Vec<(Vec4, Vec3)>,
     /// The least Y of any face's normal. Terrain has none that faces away from a sun which is high enough.
     pub(super) steepest: f32,
 }
@@ -29,18 +32,29 @@ pub(super) struct Facet {
 
 impl Facets {
     pub(crate) fn of(mesh: &Mesh) -> Self {
-        let vertex = |index: u32| &mesh.vertices[index as usize];
-        let (mut points, mut welds) = (Vec::<Vec3A>::with_capacity(mesh.vertices.len()), Vec::new());
-        for position in mesh.vertices.iter().map(|vertex| Vec3A::from(vertex.position)) {
-            if mesh.vertices.len() <= WELDED {
-                let known = points.iter().position(|point| *point == position);
-                welds.push(known.unwrap_or(points.len()) as u32);
-                if known.is_some() {
-                    continue;
-                }
-            }
-            points.push(position);
+        if mesh.vertices.len() > WELDED {
+            return Self::new(mesh, mesh.vertices.iter().map(|vertex| vertex.position).collect(), &[]);
         }
+        Self::welded(mesh)
+    }
+
+    /// With one point for all the vertices that share a place. Finding them pays only for a mesh that is kept.
+    pub(crate) fn welded(mesh: &Mesh) -> Self {
+        let (mut points, mut known) = (Vec::new(), FxHashMap::default());
+        known.reserve(mesh.vertices.len());
+        let weld = |&Vertex { position, .. }: &Vertex| {
+            *known.entry(position.to_array().map(f32::to_bits)).or_insert_with(|| {
+                points.push(position);
+                points.len() as u32 - 1
+            })
+        };
+        let welds: Vec<_> = mesh.vertices.iter().map(weld).collect();
+        Self::new(mesh, points, &welds)
+    }
+
+    /// `welds` gives the point of each vertex, unless each has its own.
+    fn new(mesh: &Mesh, points: Vec<Vec3>, welds: &[u32]) -> Self {
+        let vertex = |index: u32| &mesh.vertices[index as usize];
         let (mut faces, mut rest) = (Vec::with_capacity(mesh.triangles.len()), mesh.triangles.as_slice());
         while let [first @ [a, b, c], others @ ..] = rest {
             let joined = others.first().and_then(|second| join(*first, *second));
@@ -60,7 +74,12 @@ impl Facets {
             (b - a).cross(c - a).normalize_or(Vec3::Y).y
         };
         let steepest = if mesh.closed { -1.0 } else { faces.iter().map(rise).fold(1.0, f32::min) };
-        Self { points, faces, steepest }
+        let look = |face: &Facet| {
+            let [a, b, c] = face.vertices.map(vertex);
+            let color = a.color + (b.color - a.color + (c.color - a.color)) / 3.0;
+            (color, (a.normal + b.normal + c.normal).normalize_or(Vec3::Y))
+        };
+        Self { looks: faces.iter().map(look).collect(), points, faces, steepest }
     }
 }
 

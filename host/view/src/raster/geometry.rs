@@ -1,13 +1,16 @@
 //! The faces that a projection sees.
 
-use glam::{Affine3A, Vec3, Vec3A};
+use glam::{Mat3, Vec3};
 use rayon::prelude::*;
+use wide::f32x4;
 
 use super::batch::{Batch, Face};
 use super::facets::Facets;
 use super::grid::Place;
 use super::lens::Projection;
+use super::matrix::{Matrix, unit, vector};
 use super::simd::{self, Cpu, Job};
+use super::surface::finish_of;
 use crate::scene::Instance;
 
 /// Runs of instances that are set up side by side.
@@ -25,9 +28,12 @@ pub(super) enum Purpose {
 pub(super) struct Placed<'a> {
     pub instance: &'a Instance,
     pub facets: &'a Facets,
-    pub transform: Affine3A,
-    /// Multiplies a normal before `transform` does.
-    unstretch: Vec3A,
+    pub transform: Matrix,
+    /// Takes normals to the world. It keeps their length unless the instance `is_stretched`.
+    normals: Matrix,
+    is_stretched: bool,
+    pub finish: u32,
+    is_terrain: bool,
     /// A sphere around it.
     pub center: Vec3,
     pub radius: f32,
@@ -38,13 +44,20 @@ pub(super) struct Placed<'a> {
 impl<'a> Placed<'a> {
     pub(super) fn all(instances: &'a [Instance], eye: Vec3) -> Vec<Self> {
         let place = |instance: &'a Instance| {
-            let ((center, radius), scale) = (instance.sphere(), Vec3A::from(instance.scale));
+            let (scale, turn) = (instance.scale, Mat3::from_quat(instance.orientation));
+            let transform = Matrix::new(&turn, scale, instance.position - eye);
+            let [low, high] = instance.mesh.bounds;
+            let (center, radius) = (vector(transform.point(low.midpoint(high))), ((high - low) * scale).length() / 2.0);
+            let longest = scale.abs().max_element();
             Self {
                 instance,
                 facets: instance.mesh.facets(),
-                transform: Affine3A::from_mat3_translation(instance.basis(), instance.position - eye),
-                unstretch: scale.max_element() / (scale * scale),
-                center: center - eye,
+                transform,
+                normals: Matrix::new(&turn, (longest / scale).min(Vec3::splat(1e6)).max(Vec3::splat(-1e6)), Vec3::ZERO),
+                is_stretched: scale != Vec3::splat(longest),
+                finish: finish_of(instance),
+                is_terrain: !instance.mesh.closed && !instance.two_sided,
+                center,
                 radius,
                 has_holes: instance.texture.as_ref().is_some_and(|texture| !texture.is_opaque()),
             }
@@ -54,13 +67,14 @@ impl<'a> Placed<'a> {
 
     #[inline(always)]
     pub(super) fn is_terrain(&self) -> bool {
-        !self.instance.mesh.closed && !self.instance.two_sided
+        self.is_terrain
     }
 
     /// A normal of the mesh, in the world.
     #[inline(always)]
-    pub(super) fn normal(&self, normal: Vec3, is_from_behind: bool) -> Vec3A {
-        let normal = (self.transform.matrix3 * (Vec3A::from(normal) * self.unstretch)).normalize_or(Vec3A::Y);
+    pub(super) fn normal(&self, normal: Vec3, is_from_behind: bool) -> f32x4 {
+        let normal = self.normals.step(normal);
+        let normal = if self.is_stretched { unit(normal) } else { normal };
         if is_from_behind { -normal } else { normal }
     }
 }

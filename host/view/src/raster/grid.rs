@@ -160,14 +160,19 @@ impl<T> Bins<T> {
         if self.items.len() >= Self::LIMITS.0 || self.entries >= Self::LIMITS.1 {
             return;
         }
-        let columns = usize::from(rect.left) / TILE_COLUMNS..usize::from(rect.right).div_ceil(TILE_COLUMNS);
-        for row in usize::from(rect.top) / TILE_ROWS..usize::from(rect.bottom).div_ceil(TILE_ROWS) {
-            self.entries += columns.len();
-            for column in columns.clone() {
-                self.tiles[row * self.across + column].push(self.items.len() as u32);
+        let (column, row) = (usize::from(rect.left) / TILE_COLUMNS, usize::from(rect.top) / TILE_ROWS);
+        let last = (usize::from(rect.right - 1) / TILE_COLUMNS, usize::from(rect.bottom - 1) / TILE_ROWS);
+        let index = self.items.len() as u32;
+        self.items.push(item);
+        self.entries += (last.0 + 1 - column) * (last.1 + 1 - row);
+        if last == (column, row) {
+            return self.tiles[row * self.across + column].push(index);
+        }
+        for row in row..last.1 + 1 {
+            for column in column..last.0 + 1 {
+                self.tiles[row * self.across + column].push(index);
             }
         }
-        self.items.push(item);
     }
 
     #[inline(always)]

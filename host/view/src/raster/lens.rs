@@ -106,6 +106,12 @@ impl Rays {
         self.through::<C>(block).plus(self.0.x_axis, F::load([1.5, 4.5, 7.5, 10.5, 1.5, 4.5, 7.5, 10.5])).unit()
     }
 
+    /// Those through the ends of each row of three blocks from this one on, in the lanes of one block.
+    #[inline(always)]
+    pub(super) fn at_ends<C: Cpu>(&self, block: usize) -> V<C> {
+        self.through::<C>(block).plus(self.0.x_axis, F::load([-0.5, 2.5, 5.5, 8.5, -0.5, 2.5, 5.5, 8.5]))
+    }
+
     /// Their directions, and the metres along each to a metre of depth.
     #[inline(always)]
     pub(super) fn ways<C: Cpu>(&self, block: usize) -> (V<C>, F<C>) {

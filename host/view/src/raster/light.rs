@@ -11,7 +11,7 @@ use super::noise::Noise;
 use super::shadow::Shadows;
 use super::simd::{Cpu, F, I, V};
 use super::sky::Sky;
-use super::sunlight::{Probe, Sunlight};
+use super::sunlight::{Receiver, Sunlight};
 use super::surface::finish;
 use super::unit;
 use crate::scene::{Quality, Scene};
@@ -37,9 +37,11 @@ pub(super) struct Spot<C: Cpu> {
     pub color: V<C>,
     /// The light that falls on it from lamps.
     pub lamplight: V<C>,
+    /// The cosine between its normal and the way to the sun.
+    facing: F<C>,
     /// The share of full sunlight that falls on it.
     sun: F<C>,
-    probe: Probe<C>,
+    probe: V<C>,
 }
 
 impl<C: Cpu> Spot<C> {
@@ -56,9 +58,15 @@ impl<C: Cpu> Spot<C> {
             finish: zero.bits(),
             color: none,
             lamplight: none,
+            facing: zero,
             sun: zero,
-            probe: Probe::lit(),
+            probe: none,
         }
+    }
+
+    #[inline(always)]
+    fn tint_ground(&mut self, tint: V<C>) {
+        self.color = (self.color * tint).or(self.color, self.finish.equals(finish::GROUND));
     }
 
     /// Puts it in a block, at this nearness where it is `covered`.
@@ -68,6 +76,33 @@ impl<C: Cpu> Spot<C> {
         let depth = nearness.recip() & covered;
         (self.block, self.covered, self.way, self.distance) = (block, covered, way, depth * stretch);
         (self.point, self.lamplight) = (rays.through(block).times(depth), V::of(Vec3::ZERO));
+    }
+}
+
+impl<C: Cpu> Receiver<C> for Spot<C> {
+    #[inline(always)]
+    fn point(&self) -> V<C> {
+        self.point
+    }
+
+    #[inline(always)]
+    fn lift(&self) -> V<C> {
+        self.normal.times(!self.finish.equals(finish::GROUND) & LIFT)
+    }
+
+    #[inline(always)]
+    fn distance(&self) -> F<C> {
+        self.distance
+    }
+
+    #[inline(always)]
+    fn sun(&mut self) -> &mut F<C> {
+        &mut self.sun
+    }
+
+    #[inline(always)]
+    fn probe(&mut self) -> &mut V<C> {
+        &mut self.probe
     }
 }
 
@@ -85,7 +120,6 @@ pub(super) fn bounds<C: Cpu>(spots: &[Spot<C>]) -> [Vec3; 2] {
     ]
 }
 
-/// Loops work on a copy of it, which the compiler knows that they cannot change, and so reads only once.
 #[derive(Clone, Copy)]
 pub(super) struct Lighting<'a> {
     pub sky: Sky,
@@ -93,8 +127,9 @@ pub(super) struct Lighting<'a> {
     /// What multiplies a colour that lies level and open to the sky: about 1 at noon.
     pub on_level: Vec3,
     sunlight: Vec3,
+    /// The light on an upright surface that the sun does not reach, and how much more a level one gets.
+    ambient: Vec3,
     from_above: Vec3,
-    from_below: Vec3,
     /// The colour of the sun's highlights.
     gleam: Vec3,
     wetness: f32,
@@ -115,13 +150,14 @@ impl<'a> Lighting<'a> {
         let (lights, eye) = (&scene.lights, scene.view.eye.xz().as_dvec2());
         let sunlight = lights.sun * lights.sun * daylight(scene);
         let skylight = (lights.sky * lights.sky).midpoint(lights.horizon * lights.horizon);
+        let (above, below) = (skylight * 0.66 + 0.01, skylight * 0.16 + sunlight * 0.08 + 0.01);
         Self {
             sky: Sky::new(scene, pixel),
             shadows: shadows.sunlight(scene.quality, pixel),
             on_level: (skylight * 0.66 + 0.01 + sunlight * (lights.sun_direction.y.max(0.0) * 0.8 + 0.1)).powf(0.5),
             sunlight: sunlight * FULL_LIGHT,
-            from_above: skylight * 0.66 + 0.01,
-            from_below: skylight * 0.16 + sunlight * 0.08 + 0.01,
+            ambient: above.midpoint(below),
+            from_above: (above - below) / 2.0,
             gleam: lights.sun * daylight(scene),
             wetness: unit(lights.wetness),
             patches: Noise::new(0.55, 0.5, eye),
@@ -130,58 +166,58 @@ impl<'a> Lighting<'a> {
         }
     }
 
-    /// Varies bare terrain, so that it does not look flat.
+    /// Varies bare terrain, so that it does not look flat. That is faint, and drawn out sideways by the perspective, so
+    /// one lane serves two pixels of a row, and two spots are done at once.
     #[inline(always)]
-    pub(super) fn roughen<C: Cpu>(self, spots: &mut [Spot<C>]) {
-        for spot in spots {
-            let is_ground = spot.finish.equals(finish::GROUND);
-            if !is_ground.any() {
+    pub(super) fn roughen<C: Cpu>(&self, spots: &mut [Spot<C>]) {
+        let is_even = I::<C>::load([0, 1, 0, 1, 0, 1, 0, 1]).equals(0);
+        for pair in spots.chunks_mut(2) {
+            let (one, other) = (&pair[0], &pair[pair.len() - 1]);
+            if !(one.finish.equals(finish::GROUND) | other.finish.equals(finish::GROUND)).any() {
                 continue;
             }
-            let (x, z) = (spot.point.x, spot.point.z);
-            let footprint = spot.distance * self.pixel * spot.way.dot(spot.normal).abs().max(0.02).rough_recip_sqrt();
-            let patch = self.patches.at(x, z) * footprint.ramp(2.5, 0.5);
-            let (mut shade, nearby) = (patch * 0.17, footprint.ramp(0.1, 0.02) & is_ground);
+            let (V { x, z, .. }, normal) = (one.point.or(other.point, is_even), one.normal.or(other.normal, is_even));
+            let slant = one.way.or(other.way, is_even).dot(normal).abs().max(0.02);
+            let footprint = is_even.select(one.distance, other.distance) * self.pixel * slant.rough_recip_sqrt();
+            let is_ground = is_even.select_int(one.finish, other.finish).equals(finish::GROUND);
+            let patch = (self.patches.at(x, z) * footprint.ramp(2.5, 0.5)) & is_ground;
+            let (mut shade, nearby) = (patch.mul_add(0.17, 1.0), footprint.ramp(0.1, 0.02) & is_ground);
             if let Some(grain) = &self.grain
                 && nearby.greater(0.0).any()
             {
-                shade = (grain.at(x, z) * nearby).mul_add(spot.normal.y.square() * 0.15, shade);
+                shade = (grain.at(x, z) * nearby).mul_add(normal.y.square() * 0.15, shade);
             }
-            let tint = V::grey(shade + 1.0).plus(Vec3::new(0.09, 0.02, -0.05), patch);
-            spot.color = (spot.color * tint).or(spot.color, is_ground);
+            let tint = V::grey(shade).plus(Vec3::new(0.09, 0.02, -0.05), patch);
+            pair[0].tint_ground(tint.shuffle(I::load([0, 0, 2, 2, 4, 4, 6, 6])));
+            if let Some(other) = pair.get_mut(1) {
+                other.tint_ground(tint.shuffle(I::load([1, 1, 3, 3, 5, 5, 7, 7])));
+            }
         }
     }
 
-    /// Turns the spots' own colours into those that they have in the light.
+    /// Turns the spots' own colours into those that they have in the light. There is a cell of them at most.
     #[inline(always)]
-    pub(super) fn light<C: Cpu>(self, spots: &mut [Spot<C>]) {
-        let toward_sun = self.sky.toward_sun;
-        let guess = spots.get(spots.len() / 2).and_then(|spot| self.shadows.guess(spot.point.first()));
+    pub(super) fn light<C: Cpu>(&self, spots: &mut [Spot<C>]) {
+        let (toward_sun, sunlight, ambient, from_above) =
+            (self.sky.toward_sun, self.sunlight, self.ambient, self.from_above);
         for spot in spots.iter_mut() {
-            (spot.sun, spot.probe.taps) = (spot.normal.dot(toward_sun).max(0.0) & spot.covered, 0);
-            if let Some(guess) = &guess
-                && spot.sun.greater(0.0).any()
-            {
-                let lift = spot.normal.times(!spot.finish.equals(finish::GROUND) & LIFT);
-                spot.probe = self.shadows.locate(guess, spot.point, lift, spot.distance, spot.sun.greater(0.0));
-            }
+            spot.facing = spot.normal.dot(toward_sun);
+            spot.sun = spot.facing.max(0.0) & spot.covered;
         }
+        self.shadows.darken(spots);
         for spot in spots.iter_mut() {
-            spot.sun = spot.sun * self.shadows.at(&spot.probe);
-        }
-        for spot in spots.iter_mut() {
-            let facing = spot.normal.dot(toward_sun);
             // The sky is brighter toward the sun, and without that a shaded side would look flat.
-            let sun = facing.mul_add(0.04, spot.sun + 0.04);
-            let (middle, rise) = (self.from_above.midpoint(self.from_below), (self.from_above - self.from_below) / 2.0);
-            let light = (spot.lamplight + middle).plus(rise, spot.normal.y).plus(self.sunlight, sun);
-            let slant = spot.way.dot(spot.normal);
-            let mirrored = (slant * facing).mul_add(-2.0, spot.way.dot(toward_sun)).max(0.1);
-            let highlight = mirrored.square().square().square().square() * spot.sun;
-            let mut lit =
-                (spot.color * light.rough_sqrt()).plus(self.gleam, highlight * 0.2 & spot.finish.equals(finish::SOLID));
-            if self.wetness > 0.0 {
-                lit = self.wet(spot, lit, slant, highlight);
+            let sun = spot.facing.mul_add(0.04, spot.sun + 0.04);
+            let light = (spot.lamplight + ambient).plus(from_above, spot.normal.y).plus(sunlight, sun);
+            let (mut lit, is_solid) = (spot.color * light.rough_sqrt(), spot.finish.equals(finish::SOLID));
+            if is_solid.any() || self.wetness > 0.0 {
+                let slant = spot.way.dot(spot.normal);
+                let mirrored = (slant * spot.facing).mul_add(-2.0, spot.way.dot(toward_sun)).max(0.1);
+                let highlight = mirrored.square().square().square().square() * spot.sun;
+                lit = lit.plus(self.gleam, (highlight * 0.2) & is_solid);
+                if self.wetness > 0.0 {
+                    lit = self.wet(spot, lit, slant, highlight);
+                }
             }
             spot.color = spot.color.or(lit, spot.finish.equals(finish::GLOW));
         }

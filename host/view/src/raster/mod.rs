@@ -16,6 +16,7 @@ mod grid;
 mod lamps;
 mod lens;
 mod light;
+mod matrix;
 mod mist;
 mod noise;
 mod resolve;

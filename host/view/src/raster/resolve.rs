@@ -12,16 +12,19 @@ use crate::Picture;
 
 /// The sides of a pixel.
 pub(super) const LEFT: u32 = 0;
-pub(super) const RIGHT: u32 = 1;
+const RIGHT: u32 = 1;
 pub(super) const UP: u32 = 2;
-pub(super) const DOWN: u32 = 3;
+const DOWN: u32 = 3;
 
 /// Steps from the centre of one pixel to that of the next.
 pub(super) const EDGE_STEPS: f32 = 64.0;
 
 /// An edge half way between two pixels changes neither.
 const HALF_WAY: u32 = EDGE_STEPS as u32 / 2;
-pub(super) const NO_EDGE: u32 = HALF_WAY << 26;
+pub(super) const NO_EDGE: u32 = HALF_WAY << 24;
+
+/// The bits of a drawn pixel that are not its note, whose top two bits are the side, and whose other six the steps.
+const COLOR: u32 = 0x00ff_ffff;
 
 /// Spare pixels on either side of a drawn row.
 pub(super) const PAD: usize = 8;
@@ -31,10 +34,10 @@ pub(super) fn stride(width: usize) -> usize {
     width.next_multiple_of(TILE_COLUMNS) + 2 * PAD
 }
 
-/// The note of an edge that is this many steps away on one side.
+/// The note of an edge that is this many steps away on one side, of which only the last two bits count.
 #[inline(always)]
 pub(super) fn note<C: Cpu>(steps: F<C>, side: I<C>) -> I<C> {
-    steps.less(EDGE_STEPS).select_int(steps.truncate() << 26 | side << 24, NO_EDGE)
+    steps.less(EDGE_STEPS).select_int(steps.truncate() << 24 | side << 30, NO_EDGE)
 }
 
 /// Fills a picture from a world of this size.
@@ -55,10 +58,10 @@ pub(super) fn resolve(drawn: &[u32], size: (usize, usize), picture: &mut Picture
     });
 }
 
-/// For one of `to` pixels, the first of the nearest two of `from`, and the second's share out of 256.
+/// For one of `to` pixels, the first of the nearest two of `from`, and the second's share out of 64.
 fn tap(index: usize, from: usize, to: usize) -> (usize, u32) {
     let at = (((2 * index + 1) * from * 128 / to).saturating_sub(128)).min((from - 1) * 256);
-    (at / 256, at as u32 % 256)
+    (at / 256, (at as u32 % 256 + 2) / 4)
 }
 
 /// Where eight pixels of a stretched row come from.
@@ -87,8 +90,10 @@ impl Job for Band<'_> {
         let mut widened = [(usize::MAX, vec![0; padded]), (usize::MAX, vec![0; padded])];
         for (pixels, row) in std::mem::take(&mut self.pixels).chunks_exact_mut(width).zip(self.top..) {
             if self.size == self.full {
-                self.smooth::<C>(row, &mut smooth);
-                pixels.copy_from_slice(&smooth[..width]);
+                self.smooth::<C>(row, if width == padded { pixels } else { &mut smooth });
+                if width != padded {
+                    pixels.copy_from_slice(&smooth[..width]);
+                }
                 continue;
             }
             let (above, share) = tap(row, self.size.1, self.full.1);
@@ -101,15 +106,18 @@ impl Job for Band<'_> {
                         let lanes = I::<C>::load(columns.lanes);
                         let left = I::read(&smooth, columns.first).shuffle(lanes);
                         let right = I::read(&smooth, columns.first + 1).shuffle(lanes);
-                        out.copy_from_slice(&left.mix(right, I::load(columns.shares)).array());
+                        out.copy_from_slice(&left.mix_coarsely(right, I::load(columns.shares)).array());
                     }
                 }
             }
             let pairs = widened[above % 2].1.chunks_exact(8).zip(widened[below % 2].1.chunks_exact(8));
-            for (out, (above, below)) in line.chunks_exact_mut(8).zip(pairs) {
-                out.copy_from_slice(&I::<C>::read(above, 0).mix(I::read(below, 0), I::of(share)).array());
+            let out = if width == padded { &mut *pixels } else { &mut line };
+            for (out, (above, below)) in out.chunks_exact_mut(8).zip(pairs) {
+                out.copy_from_slice(&I::<C>::read(above, 0).mix_coarsely(I::read(below, 0), I::of(share)).array());
             }
-            pixels.copy_from_slice(&line[..width]);
+            if width != padded {
+                pixels.copy_from_slice(&line[..width]);
+            }
         }
     }
 }
@@ -126,18 +134,20 @@ impl Band<'_> {
             out.chunks_exact_mut(8).zip(line(row, PAD)).zip(beside.zip(over))
         {
             let own = I::<C>::read(own, 0);
-            let (side, own_share) = (own >> 24 & 3, I::of(HALF_WAY) - (own >> 26));
-            let (mut other, mut share) = (own, I::of(0));
-            for (neighbour, toward, back) in
-                [(left, LEFT, RIGHT), (right, RIGHT, LEFT), (up, UP, DOWN), (down, DOWN, UP)]
-            {
-                let neighbour = I::read(neighbour, 0);
-                let spilt = ((neighbour >> 26) - HALF_WAY) & (neighbour >> 24 & 3).equals(back).bits();
-                let wanted = spilt.max(own_share & side.equals(toward).bits());
-                other = share.less(wanted).select_int(neighbour, other);
-                share = share.max(wanted);
-            }
-            out.copy_from_slice(&(own.mix(other, share << 2) & 0x00ff_ffff).array());
+            let [left, right, up, down] = [I::read(left, 0), I::read(right, 0), I::read(up, 0), I::read(down, 0)];
+            // With its steps counted backward, a neighbour whose edge is on this side has the least note, and the
+            // further that edge reaches in, the less it is. Its colour rides along.
+            let facing = |side: u32| side << 30 | 63 << 24;
+            let beside = (left ^ facing(RIGHT)).min_unsigned(right ^ facing(LEFT));
+            let spilt = beside.min_unsigned((up ^ facing(DOWN)).min_unsigned(down ^ facing(UP)));
+            let is_after = (own << 1).less(0);
+            let beyond = own.less(0).select_int(is_after.select_int(down, up), is_after.select_int(right, left));
+            // In the same terms, the neighbour that shows where this pixel's own face ends.
+            let bared = (own & (63 << 24)) - (1 << 24);
+            let bared = bared.less(0).select_int(0, bared) | beyond & COLOR;
+            let other = spilt.min_unsigned(bared).min_unsigned(I::of((HALF_WAY - 1) << 24));
+            let share = I::of(HALF_WAY - 1) - (other >> 24);
+            out.copy_from_slice(&(own.mix_coarsely(other, share) & COLOR).array());
         }
     }
 }

@@ -11,7 +11,7 @@ use super::cover::{Depths, Shape};
 use super::geometry::{Geometry, Order, Placed, Purpose};
 use super::grid::{ACROSS, BLOCKS, Pixels, Place, TILE_COLUMNS};
 use super::lens::{Lens, Projection};
-use super::simd::{self, Cpu, Job};
+use super::simd::{self, Cpu, F, Job};
 use super::sunlight::Sunlight;
 use super::surface::Surface;
 use super::texture::Filter;
@@ -19,6 +19,9 @@ use crate::scene::{Quality, Scene};
 
 /// Texels at the edge of a map that are left to the next, since a look-up reaches that far.
 const BORDER: f32 = 5.0;
+
+/// Texels along the side of a plot, whose highest point is kept.
+pub(super) const PLOT: usize = 8;
 
 /// The height where nothing casts a shadow.
 const NOTHING: f32 = f32::MIN;
@@ -31,6 +34,8 @@ pub(super) struct Shadows {
     geometries: [Geometry; 4],
     /// How many metres nearer the sun than the eye the nearest caster is. The maps lie one below another.
     heights: Vec<f32>,
+    /// The greatest of `heights` in each plot.
+    peaks: Vec<f32>,
     /// For each tile of `heights`, whether it is known to hold nothing.
     blank: Vec<bool>,
     /// Texels along the side of a map.
@@ -55,8 +60,9 @@ impl Shadows {
         let (side, axes, maps, sun) = (self.side, self.axes, &self.maps, scene.lights.sun_direction);
         let (tiles_across, level_rise) = (side / TILE_COLUMNS, sun.xz().length());
         let buffers = self.heights.par_chunks_mut(side * side).zip(self.blank.par_chunks_mut(side * side / BLOCKS / 8));
+        let buffers = buffers.zip(self.peaks.par_chunks_mut(side * side / PLOT / PLOT));
         buffers.zip(&mut self.geometries[..maps.len()]).enumerate().for_each(
-            |(index, ((heights, blank), geometry))| {
+            |(index, (((heights, blank), peaks), geometry))| {
                 let (map, finer) = (&maps[index], index.checked_sub(1).map(|finer| &maps[finer]));
                 let corner = map.eye - Vec2::Y * (index * side) as f32;
                 let scale = Mat3::from_diagonal(Vec2::splat(map.texel.recip()).extend(1.0));
@@ -71,7 +77,7 @@ impl Shadows {
                     && finer.is_none_or(|finer| from(finer) + it.radius > finer.reach - BORDER * map.texel)
                     && it.radius > map.texel * 0.7
                     && !it.instance.glow
-                    && !(is_gentle && it.transform.y_axis.y == 1.0)
+                    && !(is_gentle && it.transform.step(Vec3::Y).to_array()[1] == 1.0)
                     // Its shadow must be able to fall within the view.
                     && lens.frustum.iter().all(|plane| {
                         plane.dot(sun) < 0.0 || plane.dot(it.center) >= -it.radius - BORDER * map.texel
@@ -79,8 +85,9 @@ impl Shadows {
                 };
                 geometry.set_up(&Order { placed, projection, purpose: Purpose::Shadow, wanted, portable });
                 let strips = heights.par_chunks_mut(side * TILE_ROWS).zip(blank.par_chunks_mut(tiles_across));
-                strips.enumerate().for_each(|(row, (heights, blank))| {
-                    simd::run(Strip { geometry, placed, projection, row, heights, blank }, portable);
+                let strips = strips.zip(peaks.par_chunks_mut(side * TILE_ROWS / PLOT / PLOT));
+                strips.enumerate().for_each(|(row, ((heights, blank), peaks))| {
+                    simd::run(Strip { geometry, placed, projection, row, heights, peaks, blank }, portable);
                 });
             },
         );
@@ -96,6 +103,7 @@ impl Shadows {
         let side = ((height as f32 * fineness) as usize).clamp(384, 2048).next_multiple_of(TILE_COLUMNS);
         if self.heights.len() != side * side * radii.len() || self.side != side {
             (self.side, self.heights) = (side, vec![NOTHING; side * side * radii.len()]);
+            self.peaks = vec![NOTHING; self.heights.len() / PLOT / PLOT];
             self.blank = vec![true; self.heights.len() / BLOCKS / 8];
         }
         let (view, sun) = (&scene.view, scene.lights.sun_direction);
@@ -128,7 +136,14 @@ impl Shadows {
             Quality::Medium => pixel * 2.5,
             Quality::High => 0.0,
         };
-        Sunlight { axes: self.axes, maps: &self.maps, heights: &self.heights, side: self.side, coarse }
+        Sunlight {
+            axes: self.axes,
+            maps: &self.maps,
+            heights: &self.heights,
+            peaks: &self.peaks,
+            side: self.side,
+            coarse,
+        }
     }
 }
 
@@ -139,6 +154,7 @@ struct Strip<'a> {
     projection: &'a Projection,
     row: usize,
     heights: &'a mut [f32],
+    peaks: &'a mut [f32],
     blank: &'a mut [bool],
 }
 
@@ -168,6 +184,17 @@ impl Job for Strip<'_> {
                     let (pixels, old) = (Pixels::of(block.into()), &mut depths.blocks[usize::from(block)]);
                     let is_there = shape.covers(pixels) & surface.at(pixels).texel_opacity.greater(0.5);
                     *old = is_there.select(shape.nearness(pixels).max(*old), *old);
+                }
+            }
+            for (blocks, peaks) in
+                depths.blocks.chunks_exact(ACROSS * PLOT / 2).zip(self.peaks.chunks_exact_mut(side / PLOT))
+            {
+                for (plot, peak) in peaks[tile.left / PLOT..][..TILE_COLUMNS / PLOT].iter_mut().enumerate() {
+                    let mut highest = F::of(NOTHING);
+                    for at in 0..PLOT * PLOT / 8 {
+                        highest = highest.max(blocks[at / (PLOT / 4) * ACROSS + plot * (PLOT / 4) + at % (PLOT / 4)]);
+                    }
+                    *peak = -(-highest).least();
                 }
             }
             for (blocks, lines) in depths.blocks.chunks_exact(ACROSS).zip(self.heights.chunks_exact_mut(side * 2)) {

@@ -2,10 +2,14 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::lens::Rays;
 use super::noise::{self, Noise};
-use super::simd::{Cpu, F, V};
+use super::simd::{Cpu, F, I, V};
 use super::unit;
 use crate::scene::{Quality, Scene};
+
+/// The blocks that lie between the four ends which one row of lanes holds.
+pub(super) const RUN: usize = 3;
 
 /// Metres from the eye up to the clouds.
 const CLOUD_HEIGHT: f32 = 420.0;
@@ -98,36 +102,54 @@ impl Sky {
         fog * fog.mul_add(fog.mul_add(-1.65, 2.3), 0.35)
     }
 
-    /// All that is seen along these rays where nothing is in the way, given the colour of their air.
+    /// Paints what is behind the air of a run of up to [`RUN`] blocks in a row, from `first` on.
+    ///
+    /// Clouds are worked out only at the ends of each block's rows. Their outlines are cut afterward, and stay sharp.
     #[inline(always)]
-    pub(super) fn paint<C: Cpu>(&self, ray: V<C>, mut color: V<C>) -> V<C> {
-        if !ray.y.greater(0.0).any() {
-            return color;
-        }
-        let way = ray.times(ray.dot(ray).sqrt().recip());
-        if self.night > 0.0 {
-            color = color.plus(Vec3::new(0.9, 0.94, 1.0), self.stars(way));
+    pub(super) fn paint<C: Cpu>(&self, rays: &Rays, first: usize, colors: &mut [V<C>]) {
+        let way = exact_unit(rays.at_ends(first));
+        if !way.y.greater(0.0).any() {
+            return;
         }
         let offset = way - self.toward_sun;
-        if offset.dot(offset).less(0.09).any() {
-            color = self.with_disc(color, offset, way.y.ramp(0.0, 0.012));
+        let has_disc = offset.dot(offset).less((0.3 + self.pixel * 2.0).powi(2)).any();
+        if has_disc || self.night > 0.0 {
+            for (color, block) in colors.iter_mut().zip(first..) {
+                let way = exact_unit(rays.through(block));
+                if self.night > 0.0 {
+                    *color = color.plus(Vec3::new(0.9, 0.94, 1.0), self.stars(way));
+                }
+                if has_disc {
+                    *color = self.with_disc(*color, way - self.toward_sun, way.y.ramp(0.0, 0.012));
+                }
+            }
         }
-        let Some(clouds) = &self.clouds else { return color };
+        let Some(clouds) = &self.clouds else { return };
         let (x, z) = Clouds::hit(way);
         let shape = clouds.shapes.at(x, z);
         let mut thickness = shape - clouds.threshold;
         if !thickness.greater(-0.09).any() {
-            return color;
+            return;
         }
         if let Some(wisps) = &clouds.wisps {
             thickness = wisps.at(x, z).mul_add(way.y.ramp(0.0, 0.25) * 0.24, thickness);
         }
+        if !thickness.greater(0.0).any() {
+            return;
+        }
         // A cloud is bright where it is thin, and where it thins toward the sun.
         let relief = shape - clouds.shapes.at(x + clouds.sunward.x, z + clouds.sunward.y);
         let lit = relief.mul_add(2.2, thickness.min(0.45).mul_add(-1.5, 0.88)).saturate();
-        let lining = way.dot(self.toward_sun).max(0.01).square().square().square() * lit * 0.16;
-        let cloud = V::of(clouds.dark).lerp(clouds.bright, lit).plus(self.sun, lining);
-        color.lerp(cloud, thickness.ramp(0.0, 0.085).eased() * Clouds::clearness(way))
+        let (lining, clearness) =
+            (way.dot(self.toward_sun).max(0.01).square().square().square() * 0.16, Clouds::clearness(way));
+        let along = F::load([0.125, 0.375, 0.625, 0.875, 0.125, 0.375, 0.625, 0.875]);
+        for (color, index) in colors.iter_mut().zip(0..) {
+            let left = I::load([0, 0, 0, 0, 4, 4, 4, 4]) + index;
+            let thickness = thickness.shuffle(left).lerp(thickness.shuffle(left + 1), along);
+            let lit = lit.shuffle(left).lerp(lit.shuffle(left + 1), along);
+            let cloud = V::of(clouds.dark).lerp(clouds.bright, lit).plus(self.sun, lining.shuffle(left) * lit);
+            *color = color.lerp(cloud, thickness.ramp(0.0, 0.085).eased() * clearness.shuffle(left));
+        }
     }
 
     /// The sky in these directions as water mirrors it: with plainer clouds, and nothing behind them.
@@ -166,6 +188,11 @@ impl Sky {
         let brightness = star.byte(2).ramp(90.0, 255.0).square();
         spot * brightness.square() * twinkle * way.y.ramp(0.02, 0.3) * (self.night * self.night)
     }
+}
+
+#[inline(always)]
+fn exact_unit<C: Cpu>(ray: V<C>) -> V<C> {
+    ray.times(ray.dot(ray).sqrt().recip())
 }
 
 impl Clouds {

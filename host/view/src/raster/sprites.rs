@@ -118,7 +118,7 @@ impl<'a> Billboard<'a> {
                 };
                 let fade =
                     (room * self.hardness / behind).min(1.0) * canvas.clear_of_water(world, block, F::of(self.depth));
-                let (opacity, old) = (opacity * fade * strength & inside, canvas.colors[block]);
+                let (opacity, old) = ((opacity * fade * strength) & inside, canvas.colors[block]);
                 canvas.colors[block] = old.plus(color.plus(old, keep), opacity);
             }
         }

@@ -1,15 +1,17 @@
 //! What a face is like at each pixel, before it is lit.
 
-use glam::{Mat4, Vec2, Vec3, Vec3A, Vec4, Vec4Swizzles};
+use glam::{Vec2, Vec3, Vec4};
 use tidelock_assets::Image;
+use wide::f32x4;
 
 use super::batch::Face;
-use super::facets::Facet;
 use super::geometry::Placed;
 use super::grid::{Pixels, Place};
 use super::lens::Projection;
+use super::matrix::vector;
 use super::simd::{Cpu, F, I, V};
 use super::texture::{self, Filter};
+use crate::scene::{Instance, Vertex};
 
 /// How a pixel is lit. It takes the top two bits of a packed normal.
 pub(super) mod finish {
@@ -29,43 +31,50 @@ pub(super) struct Paint {
     pub normal: u32,
 }
 
-#[inline(always)]
-fn finish_of(placed: &Placed) -> u32 {
-    match placed.instance {
-        instance if instance.glow => finish::GLOW,
-        instance if instance.texture.is_none() && placed.is_terrain() => finish::GROUND,
-        instance if instance.two_sided || !instance.mesh.closed => finish::MATT,
-        _ => finish::SOLID,
+pub(super) fn finish_of(instance: &Instance) -> u32 {
+    match instance {
+        _ if instance.glow => finish::GLOW,
+        _ if instance.two_sided => finish::MATT,
+        _ if instance.mesh.closed => finish::SOLID,
+        _ if instance.texture.is_none() => finish::GROUND,
+        _ => finish::MATT,
     }
 }
 
-/// The paint of a facet, if it is the same all over.
+/// The mean paint of a facet that has no texture.
 #[inline(always)]
-pub(super) fn plain_paint(placed: &Placed, facet: &Facet, is_from_behind: bool) -> Option<Paint> {
-    if !facet.is_plain || placed.instance.texture.is_some() {
-        return None;
-    }
-    let whole = |values: Vec4| wide::f32x4::from(values.to_array()).fast_trunc_int().cast_unsigned().to_array();
-    let vertex = &placed.instance.mesh.vertices[facet.vertices[0] as usize];
-    let [red, green, blue, _] =
-        whole((vertex.color * placed.instance.color).max(Vec4::ZERO).min(Vec4::ONE) * 255.0 + 0.5);
-    let [x, y, z, _] = whole(placed.normal(vertex.normal, is_from_behind).extend(0.0) * 511.0 + 512.5);
-    let color = (red << 16 | green << 8 | blue) & 0x00ff_ffff;
-    Some(Paint { color, normal: finish_of(placed) << 30 | x << 20 | y << 10 | z })
+pub(super) fn plain_paint(placed: &Placed, facet: u32, is_from_behind: bool) -> Paint {
+    let whole = |values: f32x4, most: f32| {
+        values.fast_max(f32x4::ZERO).fast_min(f32x4::splat(most)).fast_trunc_int().cast_unsigned().to_array()
+    };
+    let (color, normal) = placed.facets.looks[facet as usize];
+    let [red, green, blue, _] = whole(lanes(color) * lanes(placed.instance.color) * 255.0 + 0.5, 255.0);
+    let [x, y, z, _] = whole(placed.normal(normal, is_from_behind) * 511.0 + 512.5, 1023.0);
+    Paint { color: (red << 16 | green << 8 | blue) & 0x00ff_ffff, normal: placed.finish << 30 | x << 20 | y << 10 | z }
 }
 
+#[inline(always)]
+fn lanes(color: Vec4) -> f32x4 {
+    color.to_array().into()
+}
+
+/// The normal may have any length.
 #[inline(always)]
 pub(super) fn pack_normal<C: Cpu>(normal: V<C>, finish: u32) -> I<C> {
-    let V { x, y, z } = V::of(Vec3::splat(512.5)).plus(normal, 511.0);
+    let scale = (normal.dot(normal) + 1e-20).rough_recip_sqrt() * 511.0;
+    let V { x, y, z } = V::of(Vec3::splat(512.5)).plus(normal, scale);
     (x.truncate() << 20 | y.truncate() << 10 | z.truncate()) & 0x3fff_ffff | finish << 30
 }
 
 /// The normal, of length 1, and the finish.
 #[inline(always)]
 pub(super) fn unpack_normal<C: Cpu>(packed: I<C>) -> (V<C>, I<C>) {
-    let normal =
-        V { x: (packed >> 20 & 1023).to_float(), y: (packed >> 10 & 1023).to_float(), z: (packed & 1023).to_float() };
-    ((normal - Vec3::splat(512.0)).unit(), packed >> 30)
+    (V { x: axis(packed, 20), y: axis(packed, 10), z: axis(packed, 0) }, packed >> 30)
+}
+
+#[inline(always)]
+fn axis<C: Cpu>(packed: I<C>, shift: u32) -> F<C> {
+    (packed & (1023 << shift)).to_float().mul_add(1.0 / (511 << shift) as f32, -512.0 / 511.0)
 }
 
 /// A face's colours, normals and places on its texture, as seen in one tile.
@@ -73,8 +82,8 @@ pub(super) struct Surface<'a> {
     /// Planes over the tile. The first two, divided by the third, are how far a pixel is along the face's sides.
     planes: [Vec3; 3],
     /// Each at the first corner, and its change along the two sides.
-    colors: [Vec4; 3],
-    normals: [Vec3A; 3],
+    colors: [f32x4; 3],
+    normals: [f32x4; 3],
     places: [Vec2; 3],
     texture: Option<&'a Image>,
     filter: Filter,
@@ -98,27 +107,25 @@ impl<'a> Surface<'a> {
         let ([a, b, c], vertices) = (placed.facets.faces[face.facet as usize].vertices, &instance.mesh.vertices);
         let (a, b, c) = (&vertices[a as usize], &vertices[b as usize], &vertices[c as usize]);
         // Working from the whole facet, before the division by depth, makes it all one whether it was cut.
-        let (matrix, corner) = (&projection.matrix, tile.corner().extend(0.0));
-        let start = in_tile(matrix, placed.transform.transform_point3a(a.position.into()).extend(1.0), corner);
-        let to_b =
-            in_tile(matrix, (placed.transform.matrix3 * Vec3A::from(b.position - a.position)).extend(0.0), corner);
-        let to_c =
-            in_tile(matrix, (placed.transform.matrix3 * Vec3A::from(c.position - a.position)).extend(0.0), corner);
-        let normal = placed.normal(a.normal, face.is_from_behind);
-        let is_curved = a.normal != b.normal || a.normal != c.normal;
-        let others = match is_curved {
-            true => (placed.normal(b.normal, face.is_from_behind), placed.normal(c.normal, face.is_from_behind)),
-            false => (normal, normal),
-        };
-        let (tint, tiling) = (instance.color, instance.tiling);
+        let matrix = placed.transform.then(&projection.matrix);
+        let corner = f32x4::from([tile.corner().x, tile.corner().y, 0.0, 0.0]);
+        let start = in_tile(matrix.point(a.position), corner);
+        let to_b = in_tile(matrix.step(b.position - a.position), corner);
+        let to_c = in_tile(matrix.step(c.position - a.position), corner);
+        let normal = |vertex: &Vertex| placed.normal(vertex.normal, face.is_from_behind);
+        let is_curved = (a.normal != b.normal) | (a.normal != c.normal);
+        let (tint, tiling, color) = (lanes(instance.color), instance.tiling, lanes(a.color));
         Self {
-            planes: [to_c.cross(start).into(), start.cross(to_b).into(), to_b.cross(to_c).into()],
-            colors: [a.color * tint, (b.color - a.color) * tint, (c.color - a.color) * tint],
-            normals: [normal, others.0 - normal, others.1 - normal],
-            places: [a.uv * tiling, (b.uv - a.uv) * tiling, (c.uv - a.uv) * tiling],
+            planes: [cross(to_c, start), cross(start, to_b), cross(to_b, to_c)],
+            colors: [color * tint, (lanes(b.color) - color) * tint, (lanes(c.color) - color) * tint],
+            normals: [normal(a), normal(b) - normal(a), normal(c) - normal(a)],
+            places: match instance.texture {
+                Some(_) => [a.uv * tiling, (b.uv - a.uv) * tiling, (c.uv - a.uv) * tiling],
+                None => [Vec2::ZERO; 3],
+            },
             texture: instance.texture.as_deref(),
             filter,
-            finish: finish_of(placed),
+            finish: placed.finish,
             is_curved,
         }
     }
@@ -129,9 +136,9 @@ impl<'a> Surface<'a> {
         let along = [pixels.on(self.planes[0]) * scale, pixels.on(self.planes[1]) * scale];
         let ([a, b, c], [normal, to_b, to_c]) = (self.colors, self.normals);
         let mut sample = Sample {
-            color: V::of(a.xyz()).plus(b.xyz(), along[0]).plus(c.xyz(), along[1]),
-            normal: V::of(Vec3::from(normal)).plus(Vec3::from(to_b), along[0]).plus(Vec3::from(to_c), along[1]),
-            opacity: along[0].mul_add(b.w, along[1].mul_add(c.w, a.w)),
+            color: V::of(vector(a)).plus(vector(b), along[0]).plus(vector(c), along[1]),
+            normal: V::of(vector(normal)).plus(vector(to_b), along[0]).plus(vector(to_c), along[1]),
+            opacity: along[0].mul_add(b.to_array()[3], along[1].mul_add(c.to_array()[3], a.to_array()[3])),
             texel_opacity: F::of(1.0),
         };
         if let Some(image) = self.texture {
@@ -146,9 +153,19 @@ impl<'a> Surface<'a> {
     }
 }
 
-/// A point or a step as X, Y and W, with pixels counted from a tile's corner.
+/// A projected point or step, with pixels counted from a tile's corner.
 #[inline(always)]
-fn in_tile(matrix: &Mat4, vector: Vec4, corner: Vec3) -> Vec3A {
-    let projected = *matrix * vector;
-    Vec3A::from_vec4(projected.xyww()) - Vec3A::from(corner) * projected.w
+fn in_tile(projected: f32x4, corner: f32x4) -> f32x4 {
+    projected - corner * projected.to_array()[3]
+}
+
+/// The cross product of the X, Y and W of two.
+#[inline(always)]
+fn cross(a: f32x4, b: f32x4) -> Vec3 {
+    let turned = |lanes: f32x4| {
+        let [x, y, z, w] = lanes.to_array();
+        f32x4::from([y, w, z, x])
+    };
+    let [w, x, _, y] = (a * turned(b) - turned(a) * b).to_array();
+    Vec3::new(x, y, w)
 }

@@ -9,6 +9,7 @@ use super::lens::Rays;
 use super::light::{self, Spot};
 use super::resolve::{NO_EDGE, PAD};
 use super::simd::{Cpu, F, I, Job, V, apart};
+use super::sky::RUN;
 use super::surface::{Surface, pack_normal, unpack_normal};
 use super::water::SUBMERGED;
 use super::world::World;
@@ -95,17 +96,18 @@ impl<C: Cpu> Canvas<C> {
                 continue;
             }
             let mut shape = Shape::new(face, self.place);
-            let hits = self.depths.find(&shape, hits);
-            if hits.is_empty() {
-                continue;
-            }
             let sides = shape.sides();
             if let Some(paint) = face.paint {
+                let hits = self.depths.find_roughly(&shape, hits);
                 for block in hits.iter().map(|block| usize::from(*block) % BLOCKS) {
                     let pixels = Pixels::of(block);
                     let (covered, edges) = shape.covers_with_edges(pixels, sides);
                     self.record(block, covered, shape.nearness(pixels), edges | paint.color, I::of(paint.normal));
                 }
+                continue;
+            }
+            let hits = self.depths.find(&shape, hits);
+            if hits.is_empty() {
                 continue;
             }
             let placed = &world.opaque.1[face.instance as usize];
@@ -136,9 +138,17 @@ impl<C: Cpu> Canvas<C> {
         for (index, air) in self.airs.iter_mut().enumerate() {
             *air = sky.air(rays.sparse(index * 4));
         }
-        for block in 0..BLOCKS {
-            if !self.depths.blocks[block].greater(0.0).all() {
-                self.colors[block] = sky.paint(rays.through(block), self.air(block));
+        for row in (0..BLOCKS).step_by(ACROSS) {
+            for first in (row..row + ACROSS).step_by(RUN) {
+                let end = (first + RUN).min(row + ACROSS);
+                let [a, b, c]: [_; RUN] = [first, first + 1, end - 1];
+                if self.depths.blocks[a].min(self.depths.blocks[b]).min(self.depths.blocks[c]).greater(0.0).all() {
+                    continue;
+                }
+                for block in first..end {
+                    self.colors[block] = self.air(block);
+                }
+                sky.paint(&rays, first, &mut self.colors[first..end]);
             }
         }
     }

@@ -9,6 +9,7 @@ use super::lens::{Lens, Rays};
 use super::light::Lighting;
 use super::noise::Noise;
 use super::simd::{Cpu, F, V};
+use super::sunlight::Receiver;
 use super::tile::Canvas;
 use super::unit;
 use crate::scene::{Quality, Scene};
@@ -77,6 +78,7 @@ struct Patch<C: Cpu> {
     sky: V<C>,
     glitter: F<C>,
     sun: F<C>,
+    probe: V<C>,
 }
 
 impl Waters {
@@ -152,20 +154,8 @@ impl Waters {
                 for patch in &mut patches[..count] {
                     patch.mirror(lighting);
                 }
-                if self.has_shadows
-                    && let Some(guess) = lighting.shadows.guess(patches[count / 2].point.first())
-                {
-                    for patch in &mut patches[..count] {
-                        // Waves make the shadows waver, and hide their texels.
-                        let (lift, far) = (patch.normal.times(6.0) - Vec3::Y * 6.0, F::of(f32::MAX));
-                        patch.sun = lighting.shadows.at(&lighting.shadows.locate(
-                            &guess,
-                            patch.point,
-                            lift,
-                            far,
-                            patch.covered,
-                        ));
-                    }
+                if self.has_shadows {
+                    lighting.shadows.darken(&mut patches[..count]);
                 }
                 for patch in &patches[..count] {
                     self.cover(pool, patch, &noises[1], lighting, canvas);
@@ -268,7 +258,8 @@ impl<C: Cpu> Patch<C> {
             swell: zero,
             sky: none,
             glitter: zero,
-            sun: F::of(1.0),
+            sun: zero,
+            probe: none,
         }
     }
 
@@ -297,7 +288,35 @@ impl<C: Cpu> Patch<C> {
         let offset = way - lighting.sky.toward_sun;
         let square = offset.dot(offset);
         self.glitter = square.ramp(0.008, 0.002).mul_add(0.8, square.ramp(0.12, 0.0).square().square() * 0.3);
-        self.sky = lighting.sky.mirrored(way);
+        (self.sky, self.sun) = (lighting.sky.mirrored(way), self.covered & 1.0);
+    }
+}
+
+/// Waves make the shadows waver, and hide their texels.
+impl<C: Cpu> Receiver<C> for Patch<C> {
+    #[inline(always)]
+    fn point(&self) -> V<C> {
+        self.point
+    }
+
+    #[inline(always)]
+    fn lift(&self) -> V<C> {
+        self.normal.times(6.0) - Vec3::Y * 6.0
+    }
+
+    #[inline(always)]
+    fn distance(&self) -> F<C> {
+        F::of(1e30)
+    }
+
+    #[inline(always)]
+    fn sun(&mut self) -> &mut F<C> {
+        &mut self.sun
+    }
+
+    #[inline(always)]
+    fn probe(&mut self) -> &mut V<C> {
+        &mut self.probe
     }
 }
 

@@ -47,7 +47,7 @@ pub(super) fn rigid(geometry: &Geometry, level: &Detail, is_mirrored: bool) -> A
         };
         Mesh::new(level.vertices.iter().map(vertex).collect(), level.triangles.clone(), true)
     };
-    let kept = level.prepared[usize::from(is_mirrored)].get_or_init(|| Box::new(make()));
+    let kept = level.prepared[usize::from(is_mirrored)].get_or_init(|| Box::new(make().for_keeping()));
     kept.downcast_ref::<Arc<Mesh>>().map_or_else(make, Arc::clone)
 }
 

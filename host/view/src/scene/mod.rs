@@ -119,6 +119,12 @@ impl Mesh {
     pub(crate) fn facets(&self) -> &Facets {
         self.facets.get_or_init(|| Facets::of(self))
     }
+
+    /// Takes the time to make it quicker to draw, for one that many frames will use.
+    fn for_keeping(self: Arc<Self>) -> Arc<Self> {
+        self.facets.get_or_init(|| Facets::welded(&self));
+        self
+    }
 }
 
 /// A point of a [`Mesh`].

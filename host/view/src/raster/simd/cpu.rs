@@ -186,7 +186,9 @@ operations! {
     fn add_int(a: Self::R, b: Self::R) -> Self::R { whole!(_mm256_add_epi32(a, b)), register(signed(a) + signed(b)) }
     fn sub_int(a: Self::R, b: Self::R) -> Self::R { whole!(_mm256_sub_epi32(a, b)), register(signed(a) - signed(b)) }
     fn mul_int(a: Self::R, b: Self::R) -> Self::R { whole!(_mm256_mullo_epi32(a, b)), register(signed(a) * signed(b)) }
-    fn max_int(a: Self::R, b: Self::R) -> Self::R { whole!(_mm256_max_epi32(a, b)), register(signed(a).max(signed(b))) }
+    fn min_unsigned(a: Self::R, b: Self::R) -> Self::R {
+        whole!(_mm256_min_epu32(a, b)), f32x8::from_bits(a.to_bits().min(b.to_bits()))
+    }
     fn less_int(a: Self::R, b: Self::R) -> Self::R {
         whole!(_mm256_cmpgt_epi32(b, a)), register(signed(a).simd_lt(signed(b)))
     }
@@ -203,6 +205,32 @@ operations! {
         _mm256_permutevar8x32_ps(a, _mm256_castps_si256(lanes)), pick(a.as_array(), lanes).into()
     }
 
+    fn pack_bytes(red: Self::R, green: Self::R, blue: Self::R) -> Self::R {
+        {
+            let [red, green, blue] = [_mm256_castps_si256(red), _mm256_castps_si256(green), _mm256_castps_si256(blue)];
+            let planes = _mm256_packus_epi16(_mm256_packs_epi32(blue, green), _mm256_packs_epi32(red, red));
+            let order = _mm_setr_epi8(0, 4, 8, -1, 1, 5, 9, -1, 2, 6, 10, -1, 3, 7, 11, -1);
+            _mm256_castsi256_ps(_mm256_shuffle_epi8(planes, _mm256_broadcastsi128_si256(order)))
+        },
+        {
+            let byte = |channel| signed(channel).max(i32x8::ZERO).min(i32x8::splat(255));
+            register(byte(red) << 16 | byte(green) << 8 | byte(blue))
+        }
+    }
+    fn mix_bytes(a: Self::R, b: Self::R, share: Self::R) -> Self::R {
+        {
+            let [a, b, share] = [_mm256_castps_si256(a), _mm256_castps_si256(b), _mm256_castps_si256(share)];
+            // In each pair of bytes, 64 less the share, and then the share.
+            let weights = _mm256_mullo_epi32(share, _mm256_set1_epi32(0x00ff_00ff));
+            let weights = _mm256_add_epi32(weights, _mm256_set1_epi16(64));
+            let low = _mm256_maddubs_epi16(_mm256_unpacklo_epi8(a, b), _mm256_unpacklo_epi32(weights, weights));
+            let high = _mm256_maddubs_epi16(_mm256_unpackhi_epi8(a, b), _mm256_unpackhi_epi32(weights, weights));
+            let scale = _mm256_set1_epi16(512);
+            _mm256_castsi256_ps(_mm256_packus_epi16(_mm256_mulhrs_epi16(low, scale), _mm256_mulhrs_epi16(high, scale)))
+        },
+        super::I::<Self>(a).mix(super::I(b), super::I(share) << 2).0
+    }
+
     // Both of these first bring each index within the table.
     fn gather(table: &[u32], indices: Self::R) -> Self::R {
         {
@@ -211,16 +239,27 @@ operations! {
         },
         f32x8::from_bits(pick(table, indices).into())
     }
-    fn gather_three(table: &[f32], indices: Self::R) -> [Self::R; 3] {
+    fn gather_square(table: &[f32], stride: usize, side: usize, indices: Self::R) -> [[Self::R; 3]; 3] {
         {
-            let at = bounded(indices, last_start(table, 4));
-            let start = |lane: usize| table.as_ptr().add(at[lane]);
-            let (a, b) = (_mm256_loadu2_m128(start(4), start(0)), _mm256_loadu2_m128(start(5), start(1)));
-            let (c, d) = (_mm256_loadu2_m128(start(6), start(2)), _mm256_loadu2_m128(start(7), start(3)));
-            let (low, high) = (_mm256_unpacklo_ps(a, b), _mm256_unpacklo_ps(c, d));
-            let third = _mm256_shuffle_ps::<0x44>(_mm256_unpackhi_ps(a, b), _mm256_unpackhi_ps(c, d));
-            [_mm256_shuffle_ps::<0x44>(low, high), _mm256_shuffle_ps::<0xee>(low, high), third]
+            let at = bounded(indices, last_start(table, stride.saturating_mul(2).saturating_add(4)));
+            let mut rows = [[indices; 3]; 3];
+            for (index, row) in rows.iter_mut().enumerate().take(side) {
+                let line = table.as_ptr().add(index * stride);
+                let start = |lane: usize| line.add(at[lane]);
+                let (a, b) = (_mm256_loadu2_m128(start(4), start(0)), _mm256_loadu2_m128(start(5), start(1)));
+                let (c, d) = (_mm256_loadu2_m128(start(6), start(2)), _mm256_loadu2_m128(start(7), start(3)));
+                let (low, high) = (_mm256_unpacklo_ps(a, b), _mm256_unpacklo_ps(c, d));
+                let third = _mm256_shuffle_ps::<0x44>(_mm256_unpackhi_ps(a, b), _mm256_unpackhi_ps(c, d));
+                *row = [_mm256_shuffle_ps::<0x44>(low, high), _mm256_shuffle_ps::<0xee>(low, high), third];
+            }
+            rows
         },
-        [pick(table, indices).into(), pick(&table[1..], indices).into(), pick(&table[2..], indices).into()]
+        {
+            let mut rows = [[indices; 3]; 3];
+            for (row, column) in (0..side).flat_map(|row| (0..side).map(move |column| (row, column))) {
+                rows[row][column] = pick(&table[row * stride + column..], indices).into();
+            }
+            rows
+        }
     }
 }

@@ -137,10 +137,11 @@ impl<C: Cpu> F<C> {
             }
             least.array()[0]
         }
-        /// The three numbers from each index on. An index past the end gives some others of the table.
-        fn gather_three(table: &[f32], indices: I<C>) -> [Self; 3] {
-            let [first, second, third] = C::gather_three(table, indices.0);
-            [Self(first), Self(second), Self(third)]
+        /// The first `side` numbers, of three at most, in as many rows from each index on. The rest mean nothing. An
+        /// index past the end gives some others of the table.
+        fn gather_square(table: &[f32], stride: usize, side: usize, indices: I<C>) -> [[Self; 3]; 3] {
+            let [[a, b, c], [d, e, f], [g, h, i]] = C::gather_square(table, stride, side, indices.0);
+            [[Self(a), Self(b), Self(c)], [Self(d), Self(e), Self(f)], [Self(g), Self(h), Self(i)]]
         }
     }
 }
@@ -157,13 +158,19 @@ impl<C: Cpu> I<C> {
         /// The same numbers, taken as signed.
         fn to_float(self) -> F<C> { F(C::to_float(self.0)) }
         fn less(self, other: impl Lanes<Self>) -> F<C> { F(C::less_int(self.0, other.lanes().0)) }
-        fn max(self, other: Self) -> Self { Self(C::max_int(self.0, other.0)) }
+        fn min_unsigned(self, other: Self) -> Self { Self(C::min_unsigned(self.0, other.0)) }
         fn equals(self, other: impl Lanes<Self>) -> F<C> { F(C::equal_int(self.0, other.lanes().0)) }
         fn shuffle(self, lanes: Self) -> Self { Self(C::shuffle(self.0, lanes.0)) }
         /// The number at each index. An index past the end gives the last.
         fn gather(table: &[u32], indices: Self) -> Self { Self(C::gather(table, indices.0)) }
         /// One byte of each lane, from 0 to 255.
         fn byte(self, index: u32) -> F<C> { (self >> (index * 8) & 255).to_float() }
+        /// Likewise from 0 to 1, for any byte but the top one.
+        fn channel(self, index: u32) -> F<C> {
+            (self & (255 << (index * 8))).to_float() * (1.0 / (255 << (index * 8)) as f32)
+        }
+        /// Mixes each byte with that of others, in 64ths.
+        fn mix_coarsely(self, other: Self, share: Self) -> Self { Self(C::mix_bytes(self.0, other.0, share.0)) }
         /// Mixes each byte with that of others: a `share` of 0 gives these, and 256 those.
         fn mix(self, other: Self, share: Self) -> Self {
             const EVEN: u32 = 0x00ff_00ff;

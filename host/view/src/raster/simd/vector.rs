@@ -54,14 +54,14 @@ impl<C: Cpu> V<C> {
         }
         /// The colours of pixels, from 0 to 1.
         fn unpack(pixels: I<C>) -> Self {
-            Self { x: pixels.byte(2), y: pixels.byte(1), z: pixels.byte(0) }.times(1.0 / 255.0)
+            Self { x: pixels.channel(2), y: pixels.channel(1), z: pixels.channel(0) }
         }
         /// Colours from 0 to 1, as pixels. `rounding` is added to each byte first, and is below 1.
         fn pack(self, rounding: impl Lanes<F<C>>) -> I<C> {
-            let red = self.x.saturate().mul_add(255.0, rounding).truncate();
-            let green = self.y.saturate().mul_add(255.0, rounding).truncate();
-            let blue = self.z.saturate().mul_add(255.0, rounding).truncate();
-            (red << 16 | green << 8 | blue) & 0x00ff_ffff
+            let red = self.x.min(1.0).mul_add(255.0, rounding).truncate();
+            let green = self.y.min(1.0).mul_add(255.0, rounding).truncate();
+            let blue = self.z.min(1.0).mul_add(255.0, rounding).truncate();
+            I(C::pack_bytes(red.0, green.0, blue.0))
         }
     }
 }
