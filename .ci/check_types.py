@@ -1,7 +1,7 @@
 """Runs lua-language-server on the source once for each realm, with only that realm's stubs.
 
 The server has one set of globals for a whole workspace, so each run reads every file, and only its findings in the
-files of its own realm count. The client's are `client.lua` and those under `client/`.
+files of its own realm count. The client's are `client.lua`, those under `client/`, and `@std/cameras`.
 """
 
 import json
@@ -13,7 +13,7 @@ from urllib.parse import unquote, urlparse
 
 
 def realm_of(path):
-    return "client" if {"client", "client.lua"} & set(path.parts) else "simulation"
+    return "client" if {"client", "client.lua", "cameras.lua"} & set(path.parts) else "simulation"
 
 
 def findings(root, realm, scratch):

@@ -132,6 +132,8 @@ local function rotation_of(direction)
 end
 
 ---@class Spectator: Rig
+---@field position vector
+---@field rotation vector
 ---@field fly fun(self: Spectator, move: vector, look: vector, dt: number)
 
 ---Flies through everything, from where the camera is now. Steer it with `rig:fly(move, look, dt)`: `move` has X to the

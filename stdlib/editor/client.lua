@@ -10,7 +10,12 @@ local LINK_COLOR, EVENT_COLOR, SELECTED_COLOR = "#40c8ff", "#ff9040", "#ffe040"
 
 -- What the next click does: it places `kind`, or sends `linking` and the id of what it hits, or else selects.
 local tool = {}
-local rig, eye, last_pointer, drag, sent_at, state = nil, nil, nil, nil, 0, nil
+local eye, last_pointer, sent_at = nil, nil, 0
+---@type Spectator
+local rig
+-- The drag under way, and `mod.shared.editor`; each `nil` while there is none.
+---@type any, any
+local drag, state
 
 local function edit(...) net.send("std:edit", ...) end
 
@@ -63,7 +68,7 @@ local function fly(entity)
     last_pointer = input.value("editor_grab") and pointer or nil
     local move = input.value("editor_fly") + vector.create(0, 0, input.value("editor_rise"))
     rig:fly(move * (input.value("editor_fast") and 5 or 1), look, game.real_dt)
-    camera.set(rig:view())
+    camera.set(assert(rig:view(0)))
     camera.capture_pointer(false)
     local has_moved = rig.position ~= entity.position or vector.magnitude(rig.rotation - entity.rotation) > 0.01
     if has_moved and game.time - sent_at > 0.1 then
@@ -94,7 +99,7 @@ end
 ---@return Hit?
 local function hit_under(pointer, ignore)
     local filter = ignore and ignore.alive and { ignore = ignore } or nil
-    return physics.raycast(rig.position, camera.ray(pointer), REACH, filter)
+    return physics.raycast(rig.position, assert(camera.ray(pointer)), REACH, filter)
 end
 
 ---@param pointer vector
@@ -194,5 +199,5 @@ events.on("frame", function()
     end
     local aim = pointer and tool.kind and hit_under(pointer)
     if aim then effects.debug_sphere(aim.point, 0.5, { color = LINK_COLOR }) end
-    panels(state, tool, draw_things(), edit)
+    panels(assert(state), tool, draw_things(), edit)
 end)

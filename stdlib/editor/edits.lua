@@ -48,17 +48,19 @@ local function find(draft, word)
         if entry.id == tonumber(word) then return entry end
         if word and entry.name == word then named = named or entry end
     end
-    return named or refuse("nothing has the id or the name `%s`", tostring(word))
+    if not named then refuse("nothing has the id or the name `%s`", tostring(word)) end
+    return named
 end
 
 ---Puts a copy in the place of the selected entry, and returns it.
 ---@param draft Draft
 ---@return table
 local function change(draft)
-    local entry = draft.selected and find(draft, draft.selected) or refuse("select something first")
+    if not draft.selected then refuse("select something first") end
+    local entry = find(draft, draft.selected)
     local index, copy = table.find(draft.entries, entry), table.clone(entry)
     draft.entries = table.clone(draft.entries)
-    draft.entries[index] = copy
+    draft.entries[assert(index)] = copy
     return copy
 end
 

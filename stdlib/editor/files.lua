@@ -14,6 +14,9 @@ local toml = require("./toml")
 ---@field next_id integer
 ---@field absorbed table<string, boolean> The `files.signature` of each entry that came from a sector's file.
 ---@field has_backdrop boolean Whether its sectors keep their own things.
+---@field selected integer? The id of the selected entry.
+---@field written table[]? The entries as they were last written.
+---@field settle function?
 
 local files = { MOST_ENTRIES = 2000 }
 

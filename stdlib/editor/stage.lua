@@ -188,7 +188,7 @@ function stage.play(entries)
     for _, entry in ipairs(entries) do
         local entity = living(entry.id)
         for name, target in pairs(entity and entry.links or {}) do
-            entity:link(name, living(target))
+            assert(entity):link(name, living(target))
         end
         if entity and entry.parent then entity:attach(living(entry.parent)) end
         if entity and entry.events then

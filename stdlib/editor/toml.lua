@@ -11,10 +11,12 @@ local FIRST_KEYS = { "class", "archetype", "id", "name", "position", "rotation" 
 ---@return table
 function toml.read(text)
     local at, root = text:sub(1, 3) == "\239\187\191" and 4 or 1, {}
+    ---@return any # It never returns.
     local function fail(wanted)
         local _, lines = text:sub(1, at - 1):gsub("\n", "")
         error(("line %d: expected %s"):format(lines + 1, wanted), 0)
     end
+    ---@return any
     local function take(pattern)
         local _, last, found = text:find("^(" .. pattern .. ")", at)
         if last then at = last + 1 end
@@ -41,6 +43,7 @@ function toml.read(text)
         return table.concat(parts)
     end
     -- Follows a dotted key, and returns the table that holds its last word, and that word.
+    ---@return table, any
     local function descend(into)
         for _ = 1, MOST_DEPTH do
             local key = take("[ \t]*") and (quoted() or take("[%w_%-]+")) or fail("a key")
@@ -49,7 +52,7 @@ function toml.read(text)
             if type(into[key]) ~= "table" then break end
             into = into[key][#into[key]] or into[key]
         end
-        return fail("the key of a table")
+        return fail("the key of a table"), nil
     end
     local function value(depth)
         local words = quoted()
