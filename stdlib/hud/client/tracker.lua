@@ -98,7 +98,8 @@ local function draw_news(frame, place)
     gather_news(frame.shared.objectives or EMPTY)
     local item, banner = news[1], frame.shared.banner
     if not item or frame.state ~= "play" or banner and game.time < banner.began + banner.seconds then return end
-    news_age = news_age + frame.dt
+    -- The more there is waiting, the sooner each goes, so that none is stale.
+    news_age = news_age + frame.dt * #news
     local opacity = style.presence(news_age, NEWS_SECONDS)
     local x, y = style.corner(place, 0, 0)
     local tone = style.fade(colors[STATUS_COLORS[item.status]], opacity)

@@ -1,7 +1,7 @@
 -- What a player can do: hold keys, move the mouse, walk, drive and shoot. Each function belongs in a task.
 
 local v = vector.create
-local FLAT = v(1, 0, 1)
+local FLAT, CHIN = v(1, 0, 1), v(0, 0.08, 0)
 local RANGE = 55
 local ROADBLOCK = require("@outpost").places.island.at.roadblock.position
 
@@ -70,7 +70,7 @@ end
 function hands.target(range)
     local hero = hands.hero()
     for _, raider in ipairs(hands.raiders(range or RANGE)) do
-        local way = raider:eye() - hero:eye()
+        local way = raider:eye() - CHIN - hero:eye()
         local hit = physics.raycast(hero:eye(), way, vector.magnitude(way), { ignore = { hero, hero.vehicle } })
         if hit and hit.entity == raider then return raider end
     end
@@ -86,7 +86,7 @@ function hands.fight()
         local loaded, reserve = hero:ammo()
         local def = hero:weapon_def()
         if def.strategy ~= "bullet" or loaded + reserve == 0 and not hero.vehicle then hands.tap("next_weapon") end
-        local is_aimed = hands.look(target:eye() - v(0, 0.15, 0) + target.velocity * 0.05) < 0.03
+        local is_aimed = hands.look(target:eye() - CHIN + target.velocity * 0.05) < 0.02
         hands.hold("alt_fire", true)
         hands.hold("fire", is_aimed and game.tick % 18 < 9)
         hands.hold("reload", loaded == 0 or hero.weapon.status == "jammed")
