@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from subprocess import DEVNULL, PIPE, Popen
 from typing import Any
 
@@ -48,11 +49,14 @@ def cubes(bench: Bench) -> Iterator[Row]:
 
 
 def frames(bench: Bench) -> Iterator[Row]:
-    def measure() -> Figures:
-        window = in_window(bench, "outpost", "--input", HERE / "outpost.input", ticks=1200)
-        return {"fps": window["fps"], "p99": window["frame_ms"]["p99"], "scale": window["render_scale"]["least"]}
+    def measure(*arguments: object) -> Figures:
+        window = in_window(bench, "outpost", *arguments, ticks=900)
+        return {"fps": window["fps"], "p99": window["frame_ms"]["p99"], **window["render_scale"]}
 
-    found = bench.medians(measure)
-    yield Row("Outpost at 1280×720: frames a second", round(found["fps"]), "", least=60)
-    yield Row("Outpost at 1280×720: the least render scale", found["scale"], "", least=0.75)
-    yield Row("Outpost at 1280×720: the 99th percentile frame", found["p99"], "ms")
+    scenes = {"village": ("--input", HERE / "outpost.input"), "burning camp": ("--mode", "benchmark")}
+    for scene, arguments in scenes.items():
+        found, work = bench.medians(partial(measure, *arguments)), f"Outpost's {scene} at 1280×720"
+        yield Row(f"{work}: frames a second", round(found["fps"]), "", least=60)
+        yield Row(f"{work}: the least render scale", found["least"], "", least=0.75)
+        yield Row(f"{work}: the mean render scale", found["mean"], "")
+        yield Row(f"{work}: the 99th percentile frame", found["p99"], "ms")

@@ -42,10 +42,10 @@ def offline(bench: Bench) -> Iterator[Row]:
 
 
 def bots(bench: Bench) -> Iterator[Row]:
-    ticks = 1800
+    ticks = 900
 
     def measure() -> Figures:
-        game = bench.window("bots", warm_up=600, ticks=ticks)
+        game = bench.window("bots", warm_up=300, ticks=ticks)
         return {"mean": game.wall_s * 1e3 / ticks, "p99": game.report["tick_ms"]["p99"]}
 
     found = bench.medians(measure)
