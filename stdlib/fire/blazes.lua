@@ -57,7 +57,7 @@ local function is_under_water(point) return (physics.water_level(point) or -math
 local function show_scorch(scorch)
     local left = scorch.ends - game.time
     if left <= 0 then return end
-    local options = { size = scorch.size, depth = 2, color = "#1c1714ec", pattern = "puff" }
+    local options = { size = scorch.size, depth = 2, color = "#1c1714d0", pattern = "soft" }
     options.duration, options.fade = left, math.min(left, 30)
     effects.decal(scorch.point, scorch.normal, options)
 end

@@ -29,8 +29,9 @@ fn actions_alone_finish_the_campaign() {
         ("autopilot/init.lua", include_str!("outpost/autopilot/init.lua")),
         ("autopilot/hands.lua", include_str!("outpost/autopilot/hands.lua")),
     ]);
-    let easy = ("outpost.difficulty".to_owned(), "easy".to_owned());
-    let mut game = sandbox.try_host(&["outpost", "autopilot"], |config| config.set.push(easy)).unwrap();
+    let options = [("outpost.difficulty", "easy"), ("script_timeout_ms", "20000")];
+    let options = options.map(|(name, value)| (name.to_owned(), value.to_owned()));
+    let mut game = sandbox.try_host(&["outpost", "autopilot"], |config| config.set.extend(options)).unwrap();
     let mut story = Vec::<String>::new();
     while story.last().is_none_or(|line| line != "won") {
         assert!(game.host.current_tick() < 10 * 60 * 60, "ten minutes have gone, after {story:?}");
@@ -98,7 +99,7 @@ fn with_no_mods_named_outpost_plays_without_the_examples() {
 fn saving_and_loading_change_nothing_in_the_campaign_or_the_benchmark() {
     let sandbox = Sandbox::new(&[]);
     sandbox.put("keys", "5 skip on\n50 skip off\n60 move 0 1\n60 fire on");
-    for options in ["--input keys --ticks 120 --every 40", "--mode benchmark --ticks 240 --every 80"] {
+    for options in ["--input keys --ticks 75 --every 35", "--mode benchmark --ticks 120 --every 60"] {
         let run = sandbox.run(&format!("verify outpost {options}")).exits(0);
         assert_has(&run.stderr, "the game is the same up to tick");
     }

@@ -58,10 +58,16 @@ pub struct Draft {
 pub fn misspelt(key: &str, records: &[&'static Record]) -> Option<&'static str> {
     let known = || records.iter().flat_map(|record| record.keys).map(|(name, ..)| *name);
     let is_near = |name: &&str| {
+        let slips = 1 + usize::from(name.len() >= 10 && !name.starts_with("on_"));
+        // Each letter that one has and the other lacks takes a slip. That is far quicker to tell than the distance.
+        let is_alike = key.chars().filter(|letter| !name.contains(*letter)).count() <= slips;
         name.len() >= 6
-            && strsim::damerau_levenshtein(key, name) <= 1 + usize::from(name.len() >= 10 && !name.starts_with("on_"))
+            && name.len().abs_diff(key.chars().count()) <= slips
+            && is_alike
+            && strsim::damerau_levenshtein(key, name) <= slips
     };
-    known().find(is_near).filter(|_| key.len() < 40 && !WORDS.contains(&key) && known().all(|name| name != key))
+    let is_unknown = key.len() < 40 && !WORDS.contains(&key) && known().all(|name| name != key);
+    known().filter(|_| is_unknown).find(is_near)
 }
 
 impl Draft {
