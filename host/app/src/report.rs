@@ -75,6 +75,8 @@ pub struct WindowReport {
 pub struct ScaleReport {
     /// The mean over all frames.
     pub mean: f64,
+    /// The share of frames that were drawn at a lower quality than the chosen one.
+    pub eased: f64,
     /// The least in one.
     pub least: f64,
 }

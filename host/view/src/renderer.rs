@@ -37,6 +37,8 @@ impl Frame<'_> {
 pub struct Renderer {
     /// The world's resolution as a share of the picture's, from 0.25 to 1.
     pub render_scale: f32,
+    /// Whether it draws at one quality below the frame's.
+    pub is_eased: bool,
     monitors: Monitors,
     builder: SceneBuilder,
     rasteriser: Rasteriser,
@@ -47,6 +49,7 @@ impl Renderer {
     pub fn new() -> Self {
         Self {
             render_scale: 1.0,
+            is_eased: false,
             monitors: Monitors::default(),
             builder: SceneBuilder::default(),
             rasteriser: Rasteriser::default(),
@@ -55,7 +58,13 @@ impl Renderer {
 
     /// Draws a frame's world, and returns its point of view.
     pub fn draw(&mut self, frame: &Frame, picture: &mut Picture) -> View {
-        let frame = Frame { blend: if frame.blend.is_nan() { 1.0 } else { frame.blend.clamp(0.0, 1.0) }, ..*frame };
+        let quality = match frame.quality {
+            quality if !self.is_eased => quality,
+            Quality::High => Quality::Medium,
+            Quality::Medium | Quality::Low => Quality::Low,
+        };
+        let blend = if frame.blend.is_nan() { 1.0 } else { frame.blend.clamp(0.0, 1.0) };
+        let frame = Frame { blend, quality, ..*frame };
         self.monitors.draw(&frame);
         let scene = self.builder.build(&frame, frame.presentation.camera.as_ref(), picture.size());
         let scale = if self.render_scale.is_nan() { 1.0 } else { self.render_scale.clamp(0.25, 1.0) };
@@ -71,10 +80,14 @@ impl Default for Renderer {
 }
 
 /// Chooses a [`Renderer::render_scale`] that keeps frames within a budget.
+///
+/// In a crowded scene the faces and shadows cost more than the pixels. So before it goes below three quarters, it asks
+/// for [`Renderer::is_eased`].
 #[derive(Clone, Debug)]
 pub struct AdaptiveScale {
     budget: Duration,
     sixteenths: u8,
+    is_eased: bool,
     samples: Vec<Duration>,
 }
 
@@ -82,9 +95,17 @@ impl AdaptiveScale {
     /// Frames between decisions, which go by the median so that one hitch changes nothing.
     const WINDOW: usize = 15;
 
+    /// The sixteenths at which the quality changes.
+    const TURN: u8 = 12;
+
+    /// Whether the quality should be lowered too.
+    pub fn is_eased(&self) -> bool {
+        self.is_eased
+    }
+
     /// Starts at full resolution.
     pub fn new(budget: Duration) -> Self {
-        Self { budget, sixteenths: 16, samples: Vec::new() }
+        Self { budget, sixteenths: 16, is_eased: false, samples: Vec::new() }
     }
 
     /// Takes the time that the last frame worked, not counting sleep, and returns the next scale, from 0.5 to 1.
@@ -100,7 +121,16 @@ impl AdaptiveScale {
                 ..0.78 => 1,
                 _ => 0,
             };
-            self.sixteenths = self.sixteenths.saturating_add_signed(step).clamp(8, 16);
+            let at_turn = self.sixteenths == Self::TURN;
+            if at_turn && !self.is_eased && step < 0 {
+                self.is_eased = true;
+            } else if at_turn && self.is_eased && step > 0 {
+                // The better quality costs up to half as much again.
+                self.is_eased = load > 0.64;
+            } else {
+                let (least, most) = if self.is_eased { (8, Self::TURN) } else { (Self::TURN, 16) };
+                self.sixteenths = self.sixteenths.saturating_add_signed(step).clamp(least, most);
+            }
             self.samples.clear();
         }
         f32::from(self.sixteenths) / 16.0

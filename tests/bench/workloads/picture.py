@@ -58,5 +58,5 @@ def frames(bench: Bench) -> Iterator[Row]:
         found, work = bench.medians(partial(measure, *arguments)), f"Outpost's {scene} at 1280×720"
         yield Row(f"{work}: frames a second", round(found["fps"]), "", least=60)
         yield Row(f"{work}: the least render scale", found["least"], "", least=0.75)
-        yield Row(f"{work}: the mean render scale", found["mean"], "")
+        yield Row(f"{work}: frames eased to low quality", round(found["eased"] * 100), "%")
         yield Row(f"{work}: the 99th percentile frame", found["p99"], "ms")

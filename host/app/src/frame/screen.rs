@@ -149,8 +149,9 @@ impl Screen {
         self.pane.present(picture);
         host.profile.end(lap);
 
-        let (work, scale) = (began.elapsed(), self.renderer.borrow().render_scale);
-        host.frame_stats.add(&Sample { began, generation: host.generation, work, draw, draw_cpu, scale });
+        let work = began.elapsed();
+        let Renderer { render_scale: scale, is_eased, .. } = *self.renderer.borrow();
+        host.frame_stats.add(&Sample { began, generation: host.generation, work, draw, draw_cpu, scale, is_eased });
         self.adapt(host, work);
     }
 
@@ -178,7 +179,9 @@ impl Screen {
             self.scale = (budget, AdaptiveScale::new(budget));
         }
         let (adapted, chosen) = (self.scale.1.update(work), host.variables.number(Variable::RenderScale));
-        self.renderer.borrow_mut().render_scale = if chosen > 0.0 { chosen as f32 } else { adapted };
+        let mut renderer = self.renderer.borrow_mut();
+        (renderer.render_scale, renderer.is_eased) =
+            if chosen > 0.0 { (chosen as f32, false) } else { (adapted, self.scale.1.is_eased()) };
     }
 
     /// The least time that a frame takes.

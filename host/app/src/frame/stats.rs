@@ -16,6 +16,7 @@ pub(super) struct Sample {
     pub draw: Duration,
     pub draw_cpu: Option<Duration>,
     pub scale: f32,
+    pub is_eased: bool,
 }
 
 #[derive(Default)]
@@ -28,6 +29,7 @@ pub(crate) struct FrameStats {
     draw: Duration,
     draw_cpu: Option<Duration>,
     scale_sum: f64,
+    eased_frames: u64,
     least_scale: Option<f32>,
 }
 
@@ -45,6 +47,7 @@ impl FrameStats {
         self.draw += frame.draw;
         self.draw_cpu = frame.draw_cpu.map(|time| time + self.draw_cpu.unwrap_or_default());
         self.scale_sum += f64::from(frame.scale);
+        self.eased_frames += u64::from(frame.is_eased);
         self.least_scale = Some(self.least_scale.map_or(frame.scale, |least| least.min(frame.scale)));
     }
 
@@ -58,7 +61,7 @@ impl FrameStats {
             work_ms: self.work.times(),
             draw_ms: milliseconds(self.draw) / count,
             draw_cpu_ms: self.draw_cpu.map(|time| milliseconds(time) / count),
-            render_scale: ScaleReport { mean: self.scale_sum / count, least },
+            render_scale: ScaleReport { mean: self.scale_sum / count, least, eased: self.eased_frames as f64 / count },
         })
     }
 }

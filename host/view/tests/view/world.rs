@@ -219,3 +219,18 @@ fn a_saved_picture_reads_back() {
     png::Decoder::new(file).read_info().unwrap().next_frame(&mut bytes).unwrap();
     assert_eq!(bytes[(150 * 320 + 77) * 3..][..3], rgb(&picture, 77, 150));
 }
+
+#[test]
+fn the_quality_gives_way_before_the_scale_goes_under_three_quarters() {
+    let budget = std::time::Duration::from_millis(16);
+    let mut scale = AdaptiveScale::new(budget);
+    let mut settle = |load: f32, steps: usize| {
+        let last = (0..15 * steps).map(|_| scale.update(budget.mul_f32(load))).fold(0.0, |_, scale| scale);
+        (last, scale.is_eased())
+    };
+    assert_eq!(settle(1.2, 4), (0.75, false));
+    assert_eq!(settle(1.2, 1), (0.75, true));
+    assert_eq!(settle(2.0, 9), (0.5, true));
+    assert_eq!(settle(0.7, 9), (0.75, true));
+    assert_eq!(settle(0.5, 9), (1.0, false));
+}
