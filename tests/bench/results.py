@@ -62,5 +62,6 @@ class Row:
 
     def line(self) -> str:
         beside = "" if self.theirs is None else f"{self.peer}: {figure(self.theirs)} {self.unit}"
+        ours = f"{figure(self.ours)} {self.unit}".strip()
         target = self.target + (", **missed**" if self.is_missed else "")
-        return f"| {self.work} | {figure(self.ours)} {self.unit} | {beside} | {self.ratio} | {target} |"
+        return f"| {self.work} | {ours} | {beside} | {self.ratio} | {target} |"
