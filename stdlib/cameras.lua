@@ -18,6 +18,8 @@
 ---@field pivot vector? The point that it has caught up to.
 ---@field reach number? How long a spring arm is just now.
 
+local movement = require("@std/movement")
+
 local cameras = {}
 
 local UP, ZERO = vector.create(0, 1, 0), vector.create(0, 0, 0)
@@ -31,8 +33,7 @@ local LONGEST_LAG = 30
 ---@return vector forward
 ---@return vector right
 local function axes(rotation)
-    local level, sin, cos = math.cos(rotation.x), math.sin(rotation.y), math.cos(rotation.y)
-    return vector.create(-sin * level, math.sin(rotation.x), -cos * level), vector.create(cos, 0, -sin)
+    return movement.facing(rotation), vector.create(math.cos(rotation.y), 0, -math.sin(rotation.y))
 end
 
 ---The share of a gap that closes in `dt` seconds, whatever the frame rate.
@@ -124,13 +125,6 @@ function cameras.fixed(options)
     return with(options, rig)
 end
 
----@param direction vector
----@return vector
-local function rotation_of(direction)
-    local level = math.sqrt(direction.x ^ 2 + direction.z ^ 2)
-    return vector.create(math.atan2(direction.y, level), math.atan2(-direction.x, -direction.z), 0)
-end
-
 ---@class Spectator: Rig
 ---@field position vector
 ---@field rotation vector
@@ -141,8 +135,10 @@ end
 ---@param options RigOptions?
 ---@return Spectator
 function cameras.spectator(options)
-    local rig =
-        { position = camera.position or ZERO, rotation = camera.forward and rotation_of(camera.forward) or ZERO }
+    local rig = {
+        position = camera.position or ZERO,
+        rotation = camera.forward and movement.rotation_of(camera.forward) or ZERO,
+    }
     rig.speed = 12
     function rig:fly(move, look, dt)
         local pitch = math.max(-STEEPEST_PITCH, math.min(STEEPEST_PITCH, self.rotation.x + look.y))
@@ -158,7 +154,7 @@ end
 ---@param view View
 ---@return View
 local function settle(view)
-    local rotation = view.target and rotation_of(view.target - view.position) or view.rotation or ZERO
+    local rotation = view.target and movement.rotation_of(view.target - view.position) or view.rotation or ZERO
     return {
         position = view.position,
         rotation = rotation,

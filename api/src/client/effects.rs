@@ -1,7 +1,7 @@
 //! `effects` and `weather`, as a client has them.
 
 use glam::Quat;
-use tidelock_sim::{Cue, EntityId, TICK_SECONDS, Weather};
+use tidelock_sim::{Cue, EntityId, Weather};
 
 use super::world::Seen;
 use super::{Viewer, add};
@@ -26,7 +26,7 @@ impl Stage for Viewer {
 impl Viewer {
     fn read_weather<T>(&self, read: impl FnOnce(&Weather, f64) -> T) -> Result<T> {
         let replica = self.replica.borrow();
-        let time = (replica.tick as f64 - 1.0 + f64::from(self.time.get().blend)).max(0.0) * TICK_SECONDS;
+        let time = tidelock_view::shown_time(replica.tick, self.time.get().blend);
         Ok(read(&replica.weather, time))
     }
 }

@@ -30,7 +30,7 @@ pub use pick::pick;
 pub use picture::Picture;
 pub use presentation::Presentation;
 pub use raster::Rasteriser;
-pub use renderer::{AdaptiveScale, Frame, Renderer};
+pub use renderer::{AdaptiveScale, Frame, Renderer, shown_time};
 pub use scene::{Quality, Scene};
 pub use thumbnail::decode_thumbnail;
 pub use window::{Window, WindowError};

@@ -26,10 +26,15 @@ pub struct Frame<'a> {
     pub quality: Quality,
 }
 
+/// The seconds of game time at `blend` of the way from the tick before `tick` to that one.
+pub fn shown_time(tick: u64, blend: f32) -> f64 {
+    (tick as f64 - 1.0 + f64::from(blend)).max(0.0) * TICK_SECONDS
+}
+
 impl Frame<'_> {
     /// The seconds of game time that it shows.
     pub fn time(&self) -> f64 {
-        (self.replica.tick as f64 - 1.0 + f64::from(self.blend)).max(0.0) * TICK_SECONDS
+        shown_time(self.replica.tick, self.blend)
     }
 }
 

@@ -6,7 +6,7 @@ use tidelock_api::{FrameTime, Output};
 use tidelock_sim::{Cue, Input, TICK_RATE, TICK_SECONDS};
 use tidelock_vfs::Problem;
 use tidelock_view::scene::View;
-use tidelock_view::{Frame, Picture, Renderer};
+use tidelock_view::{Frame, Picture, Renderer, shown_time};
 
 use crate::files::write_with;
 use crate::game::PLAYER;
@@ -44,7 +44,7 @@ impl Host {
         let time = FrameTime { count: self.frames, at_title: self.is_at_title, ..time };
         self.describe_display();
         let sent = self.game.frame(time, &mut self.profile);
-        let now = (self.current_tick() as f64 - 1.0 + f64::from(time.blend)).max(0.0) * TICK_SECONDS;
+        let now = shown_time(self.current_tick(), time.blend);
         let mut sounds = Vec::new();
         for cue in self.game.cues.drain(..) {
             match cue {
