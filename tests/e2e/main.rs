@@ -34,6 +34,7 @@ mod missing_mods;
 mod mod_tools;
 mod models;
 mod navigation;
+mod network;
 mod offline;
 mod outpost;
 mod profiler;

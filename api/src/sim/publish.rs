@@ -77,6 +77,9 @@ impl Sim {
                 id: *id,
                 name: record.field("name").to_text().unwrap_or_default(),
                 entity,
+                is_spectator: record.field("is_spectator").is_true(),
+                score: player.field("score").as_number().filter(|score| score.is_finite()),
+                ping: 0,
                 shared,
             });
         }

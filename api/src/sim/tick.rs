@@ -16,13 +16,16 @@ impl Scripts for Sim {
     fn input(&self, input: &Input) {
         self.tick.set(self.world.borrow().tick());
         match input {
-            Input::Join { player, name } => self.join(*player, name),
+            Input::Join { player, name, .. } => self.join(*player, name),
             Input::Leave { player } => self.leave(*player),
             Input::Action { player, name, value } => self.drive(*player, name, *value),
             Input::Message { player, name, args } => self.receive(*player, name, args),
             Input::Command { name, args } => self.run_command(name, args),
             Input::Variable { name, value } => self.set_variable(name, value),
             Input::Lua { code } => self.run_typed(code),
+            Input::Lag { .. } => {}
+
+            Input::Chat { .. } => {}
         }
     }
 

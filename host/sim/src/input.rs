@@ -25,6 +25,10 @@ pub enum Input {
         player: PlayerId,
         /// Their name.
         name: String,
+        /// The public key by which a server knows them again; empty for the local player.
+        key: String,
+        /// Whether they only watch.
+        is_spectator: bool,
     },
     /// A player goes.
     Leave {
@@ -67,6 +71,20 @@ pub enum Input {
     Lua {
         /// The code.
         code: String,
+    },
+    /// How far behind the server a player sees the others, from now on.
+    Lag {
+        /// Who.
+        player: PlayerId,
+        /// By how many ticks.
+        ticks: u8,
+    },
+    /// A line of chat.
+    Chat {
+        /// Who said it; `None` for the server's console.
+        player: Option<PlayerId>,
+        /// What they said.
+        text: String,
     },
 }
 

@@ -111,6 +111,12 @@ pub struct ReplicaPlayer {
     pub name: String,
     /// What they possess.
     pub entity: Option<EntityId>,
+    /// Whether they only watch.
+    pub is_spectator: bool,
+    /// Their `player.score`, if that is a number.
+    pub score: Option<f64>,
+    /// Their round trip to the server, in milliseconds; 0 for a player at the server.
+    pub ping: u16,
     /// Their `player.shared`; `Nil` in the replica of any other player.
     pub shared: Plain,
 }

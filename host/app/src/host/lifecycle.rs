@@ -247,7 +247,12 @@ impl Host {
             self.effects = Default::default();
             self.ticks_since_autosave = 0;
             self.saved_at_tick = Some(self.current_tick());
-            self.apply(Input::Join { player: PLAYER, name: PLAYER_NAME.to_owned() });
+            self.apply(Input::Join {
+                player: PLAYER,
+                name: PLAYER_NAME.to_owned(),
+                key: String::new(),
+                is_spectator: false,
+            });
         }
     }
 

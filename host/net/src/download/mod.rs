@@ -1,0 +1,1 @@
+//! The mods' files, from a server to the clients that lack them.

@@ -1,0 +1,8 @@
+//! Tidelock's network: transport, replication and the download of mods.
+//!
+//! It knows no Lua: it carries what the simulation publishes, and answers with input.
+
+pub mod download;
+pub mod replication;
+pub mod session;
+pub mod transport;

@@ -1,0 +1,1 @@
+//! The game's state, from a server to each client.

@@ -1,0 +1,1 @@
+//! A server's and a client's side of one game.

@@ -1,0 +1,1 @@
+//! Connections: the handshake, the channels, and what a server answers without one.

@@ -1,0 +1,6 @@
+//! Tests of the network, all on loopback.
+
+mod download;
+mod replication;
+mod session;
+mod transport;

@@ -1,0 +1,10 @@
+//! Play over the network, all on loopback.
+
+mod chat;
+mod joining;
+mod lag;
+mod menus;
+mod prediction;
+mod replicated;
+mod serving;
+mod together;

@@ -1,0 +1,1 @@
+//! Chat, the scoreboard and spectators.

@@ -1,0 +1,1 @@
+//! A client: joining, downloading, and what it is shown.

@@ -1,0 +1,1 @@
+//! Shots that are judged as their shooter saw them.

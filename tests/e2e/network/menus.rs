@@ -1,0 +1,1 @@
+//! The menus that join and open a game.

@@ -1,0 +1,1 @@
+//! A client's guess at its own movement.

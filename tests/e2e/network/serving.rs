@@ -1,0 +1,1 @@
+//! A server: its players, its console and its end.
