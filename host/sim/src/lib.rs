@@ -37,7 +37,7 @@ pub use physics::{Cast, Exposure, Filter, Hit, PhysicsEvent, Probe, Slide};
 pub use plain::Plain;
 pub use random::Random;
 pub use record::{Listed, WorldRecord};
-pub use remote::{Authority, InputFrame, PlayerView};
+pub use remote::{Authority, ChatLine, InputFrame, PlayerView};
 pub use replica::{Cue, EntityId, Message, Replica, ReplicaEntity, ReplicaPlayer};
 pub use senses::{Gaze, Presence};
 pub use shape::*;

@@ -1,6 +1,7 @@
 //! What passes between a server and a player at another machine, beside the replica.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::{ActionValue, EntityId, Plain, PlayerId, ReplicaControls, SoundCue};
 
@@ -43,4 +44,13 @@ pub struct Authority {
     pub entity: EntityId,
     /// [`PlayerView::predicted`].
     pub state: Plain,
+}
+
+/// A line of chat, as it is shown.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ChatLine {
+    /// The name of the player who said it; `None` for the game or the server.
+    pub from: Option<String>,
+    /// What was said.
+    pub text: String,
 }
