@@ -1,7 +1,7 @@
 //! What the simulation shows a client.
 
 use rustc_hash::FxHashMap;
-use tidelock_sim::{Plain, PlayerId, Replica, ReplicaEntity, ReplicaPlayer};
+use tidelock_sim::{EntityId, Plain, PlayerId, PlayerView, Replica, ReplicaEntity, ReplicaPlayer};
 use tidelock_vfs::Problem;
 
 use super::Sim;
@@ -55,8 +55,15 @@ impl Sim {
         entities
     }
 
-    /// A replica without its entities.
+    /// A replica without its entities and sounds.
     pub(super) fn publish_outline(&self, viewer: PlayerId) -> Replica {
+        let mut replica = Replica { controls: self.controls_of(viewer), ..self.common_outline() };
+        replica.players.iter_mut().filter(|it| it.id == viewer).for_each(|it| it.shared = self.shared_with(viewer));
+        replica
+    }
+
+    /// What is the same for all players, but for the entities.
+    fn common_outline(&self) -> Replica {
         let (tick, mode) = (self.world().tick(), self.mode.borrow().clone());
         let (weather, kinds) = (self.world().weather.clone(), self.classes().kinds.clone());
         let mut replica = Replica { tick, mode, weather, kinds, ..Replica::default() };
@@ -67,23 +74,42 @@ impl Sim {
         }
         for (id, player) in self.players.borrow().iter() {
             let record = Player(player.clone()).record();
-            let entity = record.field("entity").as_table().and_then(entity_id).filter(|id| self.is_alive(*id));
-            let shared = if *id == viewer {
-                self.shared(&record.field("shared"), 0, "`player.shared`", &mut 0)
-            } else {
-                Plain::Nil
-            };
             replica.players.push(ReplicaPlayer {
                 id: *id,
                 name: record.field("name").to_text().unwrap_or_default(),
-                entity,
+                entity: self.possessed_by(*id),
                 is_spectator: record.field("is_spectator").is_true(),
                 score: player.field("score").as_number().filter(|score| score.is_finite()),
                 ping: 0,
-                shared,
+                shared: Plain::Nil,
             });
         }
-        replica.controls = self.controls_of(viewer);
         replica
+    }
+
+    fn possessed_by(&self, id: PlayerId) -> Option<EntityId> {
+        self.player(id)?.record().field("entity").as_table().and_then(entity_id).filter(|id| self.is_alive(*id))
+    }
+
+    fn shared_with(&self, id: PlayerId) -> Plain {
+        let copy = |player: Player| self.shared(&player.record().field("shared"), 0, "`player.shared`", &mut 0);
+        self.player(id).map(copy).unwrap_or_default()
+    }
+
+    pub(super) fn publish_common(&self) -> Replica {
+        Replica { entities: self.publish_entities(), ..self.common_outline() }
+    }
+
+    pub(super) fn view_of(&self, player: PlayerId) -> PlayerView {
+        let center = self.world().viewpoint(player);
+        PlayerView {
+            player,
+            entity: self.possessed_by(player),
+            center,
+            shared: self.shared_with(player),
+            controls: self.controls_of(player),
+            sounds: self.publish_sounds(player),
+            predicted: Plain::Nil,
+        }
     }
 }

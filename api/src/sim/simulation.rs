@@ -244,6 +244,16 @@ impl Simulation {
         (self.sim.publish_outline(player), entities)
     }
 
+    /// What all players may see alike: a replica with no sounds, no controls and nobody's `player.shared`.
+    pub fn publish_common(&self) -> Replica {
+        self.sim.publish_common()
+    }
+
+    /// What one player sees beside [`Self::publish_common`].
+    pub fn view_of(&self, player: PlayerId) -> tidelock_sim::PlayerView {
+        self.sim.view_of(player)
+    }
+
     /// What `player:send` has sent since the last call.
     pub fn take_messages(&self) -> Vec<(PlayerId, Message)> {
         self.sim.messages.take()

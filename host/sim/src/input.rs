@@ -100,7 +100,7 @@ pub enum ActionValue {
 }
 
 /// What a client is told of its own player's controls.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct ReplicaControls {
     /// What the simulation's scripts declared.
     pub scheme: Arc<ControlScheme>,

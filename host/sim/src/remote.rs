@@ -34,7 +34,7 @@ pub struct InputFrame {
 }
 
 /// The server's latest word on a player's own entity, with nothing rounded.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Authority {
     /// The server's tick at whose end this was so.
     pub tick: u64,

@@ -13,7 +13,7 @@ use crate::{Animation, BodyDef, EffectCue, Model, Plain, PlayerId, SoundCue, Wea
 pub struct EntityId(pub u64);
 
 /// The game at the end of one tick, as one player may see it.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Replica {
     /// The tick that ended.
     pub tick: u64,
@@ -25,6 +25,8 @@ pub struct Replica {
     pub entities: Vec<ReplicaEntity>,
     /// For each class, its full name and those of its ancestors and components.
     pub kinds: Arc<BTreeMap<Arc<str>, Vec<Arc<str>>>>,
+    /// For each class that has a `relevance`, the metres within which a server sends its entities; may be infinite.
+    pub relevance: Arc<BTreeMap<Arc<str>, f32>>,
     /// Each mod's `mod.shared`.
     pub shared: BTreeMap<String, Plain>,
     /// The sounds that the simulation has playing, each as its last cue.
@@ -43,7 +45,7 @@ impl Replica {
 }
 
 /// One entity of a [`Replica`].
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ReplicaEntity {
     /// Its id.
     pub id: EntityId,
@@ -103,7 +105,7 @@ impl ReplicaEntity {
 }
 
 /// One player of a [`Replica`].
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ReplicaPlayer {
     /// Their id.
     pub id: PlayerId,
@@ -122,7 +124,7 @@ pub struct ReplicaPlayer {
 }
 
 /// What `player:send` or `net.send` sent.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Message {
     /// The message's name.
     pub name: String,
@@ -131,7 +133,7 @@ pub struct Message {
 }
 
 /// Something that happens once, for players to see or hear. It changes nothing in the simulation, and is not saved.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Cue {
     /// An effect.
     Effect(EffectCue),

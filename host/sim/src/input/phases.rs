@@ -1,5 +1,7 @@
 //! The phases that an action goes through, from a press to its release.
 
+use serde::{Deserialize, Serialize};
+
 use self::ActionPhase::{Canceled, Completed, Ongoing, Started, Triggered};
 
 /// Something that an action does in one tick.
@@ -28,7 +30,7 @@ impl ActionPhase {
 }
 
 /// When an action triggers. Times are ticks; a client's frames last fractions of one.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum ActionTrigger {
     /// In every tick in which it is held.
     #[default]

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use super::{ActionTrigger, ActionValue};
 
@@ -10,7 +11,7 @@ use super::{ActionTrigger, ActionValue};
 const MOST_NOTCHES: f32 = 100.0;
 
 /// An action's type.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ActionKind {
     /// Held or not.
     #[default]
@@ -42,7 +43,7 @@ impl ActionKind {
 }
 
 /// The part of an action that a key is bound to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum ActionPart {
     /// A button.
     Keys,
@@ -82,7 +83,7 @@ impl ActionPart {
 }
 
 /// An action that a mod declared.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ActionDef {
     /// Its name.
     pub name: String,
@@ -133,7 +134,7 @@ impl ActionDef {
 }
 
 /// A set of actions that scripts switch on and off together.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ContextDef {
     /// Its name.
     pub name: String,
@@ -148,7 +149,7 @@ pub struct ContextDef {
 }
 
 /// Actions and contexts, in the order of their declaration.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ControlScheme {
     /// The actions.
     pub actions: Vec<ActionDef>,

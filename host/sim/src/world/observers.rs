@@ -85,6 +85,11 @@ impl World {
         players.chain(self.observers.entities.iter().filter_map(|&id| self.place_of(id)))
     }
 
+    /// Where a player observes from, if they have ever possessed an entity.
+    pub fn viewpoint(&self, player: PlayerId) -> Option<Vec3> {
+        self.observers.players.get(&player.0).map(|&(id, last)| id.and_then(|id| self.place_of(id)).unwrap_or(last))
+    }
+
     /// Metres to the nearest observer; infinity if there is none.
     pub fn observer_distance(&self, position: Vec3) -> f32 {
         nearest(self.observers(), position)
