@@ -143,14 +143,23 @@ function match.member(who)
     return nil
 end
 
----Lets a player in, on the team with the fewest players. A bot gives way.
+---Lets a player in, on the team with the fewest players, where a bot gives way; or back into the place that was kept.
 ---@param player Player
 ---@return Member
 function match.join(player)
     local self = state.need()
     local member = match.member(player) or roster.add(self, player)
+    member.away_until, self.is_changed = nil, true
     roster.fill(self)
     return member
+end
+
+---Keeps the team, score and character of a player who has gone, for the rules' `patience`.
+---@param player Player
+function match.keep_place(player)
+    local self, member = state.need(), match.member(player)
+    if not member then return end
+    member.away_until, self.is_changed = game.time + self.rules.patience, true
 end
 
 ---@param player Player
@@ -212,6 +221,10 @@ end
 
 ---@param self Entity
 local function step(self)
+    for index = #self.members, 1, -1 do
+        local member = self.members[index]
+        if member and member.away_until and game.time >= member.away_until then roster.remove(self, member) end
+    end
     if self.phase == "over" and game.time >= self.ends then begin_round(self) end
     roster.fill(self)
     if self.phase == "warm_up" and game.time >= self.ends then

@@ -10,6 +10,14 @@ local KIT = { "outpost_rifle", "outpost_machete", "std_bullets 150", "outpost_gr
 
 local wave = 0
 
+---@return boolean
+local function is_anyone_standing()
+    for _, player in ipairs(game.players()) do
+        if player.entity and not player.entity.dead then return true end
+    end
+    return false
+end
+
 local function attack()
     local raiders = {}
     for index = 1, wave + 1 do
@@ -35,6 +43,7 @@ game.mode("waves", {
     run = function()
         while true do
             task.wait(4)
+            sequences.wait_until(is_anyone_standing)
             wave = wave + 1
             sequences.banner("Wave " .. wave)
             attack()
@@ -43,7 +52,7 @@ game.mode("waves", {
 })
 
 events.on("killed", function(entity)
-    if not (entity.player and game.current_mode == "last_stand:waves") then return end
+    if not entity.player or game.current_mode ~= "last_stand:waves" or is_anyone_standing() then return end
     sequences.banner("Overrun", "You fell in wave " .. wave)
     entity:after(5, game.set_mode, "waves")
 end)

@@ -7,8 +7,7 @@ local at = require("@outpost").places.island.at
 
 local REWARD = 200
 
----@param player Player
-local function quest(player)
+local function quest()
     local wreck, home = at.lighthouse.position, at.village.position
     objectives.run("find", { text = "Find Anselm's lost cargo", at = wreck, reach = 60, optional = true })
 
@@ -25,16 +24,18 @@ local function quest(player)
     cargo:destroy()
 
     objectives.run("return", { text = "Bring the cargo to the village", at = home, reach = 15, optional = true })
-    if player.entity then player.entity:give("money", REWARD) end
+    for _, player in ipairs(game.players()) do
+        if player.entity then player.entity:give("money", REWARD) end
+    end
     sequences.say("Anselm", "My lamp oil! Here is something for your trouble.")
 end
 
 -- A mode's patch leaves the rest of it as it is.
 game.patch("outpost:single", {
     wrap = {
-        on_player_joined = function(inner, player)
-            inner(player)
-            task.start("quest", quest, player)
+        on_start = function(inner)
+            inner()
+            task.start("quest", quest)
         end,
         on_end = function(inner)
             local running = task.find("quest")

@@ -47,7 +47,7 @@ end
 ---@param self Entity
 local function carry(self)
     local carrier = self.carrier
-    if not carrier.alive or carrier.dead then
+    if not carrier.alive or carrier.dead or carrier.member.away_until then
         local ground = physics.raycast(self.position + CHEST, DOWN, 50, SOLID)
         plant(self, ground and "dropped" or "home", ground and ground.point or self.home)
         return tell(self, "dropped")
@@ -103,7 +103,7 @@ world.class("team_flag", {
             return tell(self, "returned")
         end
         for _, member in ipairs(state.need().members) do
-            local entity = not self.carrier and match.body(member)
+            local entity = not (self.carrier or member.away_until) and match.body(member)
             if entity and vector.magnitude(entity.position - self.position - CHEST) <= self.radius then
                 touch(self, member, entity)
             end

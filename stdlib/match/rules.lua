@@ -16,6 +16,7 @@
 ---@field respawns? boolean
 ---@field respawn_delay? number
 ---@field protection? number
+---@field patience? number Seconds for which `match.keep_place` keeps one.
 ---@field goal? string
 ---@field on_round? fun(round: integer)
 ---@field on_outfit? fun(member: Member): string?, table?
@@ -42,6 +43,7 @@ local DEFAULTS = {
     respawns = true,
     respawn_delay = 3,
     protection = 2,
+    patience = 60,
     goal = "",
 }
 local HOOKS = { "on_round", "on_outfit", "on_command", "on_kill", "on_step", "on_time_up" }

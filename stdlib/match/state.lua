@@ -13,6 +13,7 @@ local common = require("@std/common")
 ---@field deaths integer
 ---@field respawn_at? number
 ---@field protected_until? number
+---@field away_until? number While its player is away: when it loses its place.
 ---@field [string] any
 
 ---@class Side
@@ -97,6 +98,8 @@ function state.publish(match)
             kills = member.kills,
             deaths = member.deaths,
             is_bot = not member.player,
+            player = member.player and member.player.id,
+            is_away = member.away_until ~= nil,
             entity = state.body(member),
         }
     end

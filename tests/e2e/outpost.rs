@@ -51,7 +51,7 @@ fn actions_alone_finish_the_campaign() {
 fn a_dead_hero_comes_back_at_the_checkpoint_with_what_they_carried() {
     let body = "hero():give('outpost_rifle') hero():teleport(at.medic.position + vector.create(0, 1, 9)) hero():kill()
         task.wait_for('outpost:came_back') task.wait(0.2)
-        local gap = vector.magnitude(hero().position - game.players()[1].checkpoint.position)
+        local gap = vector.magnitude(hero().position - shared().checkpoint)
         print(hero().health, hero():count_of('outpost_rifle'), gap < 5, shared().tally.death)";
     assert_eq!(played("", body), ["100\t1\ttrue\t1"]);
 }

@@ -63,7 +63,7 @@ function arena.mode(name, on_start)
         level = "arena",
         on_start = on_start,
         on_player_joined = match.join,
-        on_player_left = match.leave,
+        on_player_left = match.keep_place,
     })
 end
 

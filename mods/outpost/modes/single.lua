@@ -28,7 +28,7 @@ input.on("again", "started", function() game.set_mode(game.current_mode or MODE)
 
 events.on("killed", function(victim, hit)
     if not mod.shared.tally then return end
-    if victim.name == "hero" then
+    if victim.is_hero then
         hero.count("death")
         sound.play("sounds/defeat.ogg", { group = "music" })
         victim:spawn_task(hero.come_back, victim)
@@ -88,6 +88,7 @@ game.mode("single", {
 
     on_start = function()
         mod.shared.tally = { began = game.time, kill = 0, marked = 0, bonus = 0, death = 0 }
+        hero.reset()
         weather.reset()
         weather.sea_level = 0
         climate.start("outpost_climate")
@@ -101,14 +102,7 @@ game.mode("single", {
         world.spawn("medic_station", { position = at.camp_radio.position + v(3, 0.5, 3) })
     end,
 
-    on_player_joined = function(player)
-        player.checkpoint = nil
-        if world.find("hero") then return players.possess(player, world.find("hero")) end
-        local frailty = assert(data.get("outpost_difficulty"))[mod.settings.difficulty]
-        local fields = { name = "hero", items = tuning.kit, frailty = frailty, drops = false, max_attackers = 2 }
-        local place = { position = at.start.position + v(0, 1, 0), rotation = at.start.rotation, fields = fields }
-        players.spawn(player, "hero", place):equip("outpost_pistol")
-    end,
+    on_player_joined = hero.join,
 
     -- The sun follows the story, so that the storm comes at dusk however fast the player is.
     on_update = function(dt)
@@ -121,5 +115,6 @@ game.mode("single", {
         if radio then radio:cancel() end
         players.set_views({ "first_person", "shoulder" })
         mod.shared.tally, mod.shared.chapter, mod.shared.route, mod.shared.result = nil, nil, nil, nil
+        mod.shared.checkpoint = nil
     end,
 })

@@ -21,6 +21,16 @@ local function rows_of(match, team, most)
     return rows
 end
 
+---@param row table
+---@return string
+local function note_on(row)
+    if row.is_bot or row.is_away then return words.text(row.is_bot and "std-match-bot" or "std-match-away") end
+    for _, player in ipairs(game.players()) do
+        if player.id == row.player and player.ping > 0 then return player.ping .. " ms" end
+    end
+    return ""
+end
+
 ---Draws one team's table, or everyone's, and returns its height.
 ---@param match table
 ---@param team string?
@@ -42,7 +52,7 @@ local function draw_table(match, team, x, y, width)
         local color = row.id == match.id and colors.accent or row.entity and colors.text or "#909890"
         if row.id == match.id then style.rect(x + 4, middle - ROW / 2, width - 8, ROW, "#ffffff18", 3) end
         style.text(row.name:sub(1, (utf8.offset(row.name, LONGEST_NAME + 1) or 0) - 1), x + 14, middle, 17, color)
-        if row.is_bot then style.text(words.text("std-match-bot"), x + width - 240, middle, 13, "#909890", "right") end
+        style.text(note_on(row), x + width - 240, middle, 13, "#909890", "right")
         for _, column in ipairs(COLUMNS) do
             style.text(row[column[1]], x + width - column[2], middle, 17, color, "right")
         end

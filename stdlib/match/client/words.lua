@@ -29,6 +29,7 @@ local ENGLISH = {
     ["std-match-kills"] = "Kills",
     ["std-match-deaths"] = "Deaths",
     ["std-match-bot"] = "bot",
+    ["std-match-away"] = "away",
     ["std-match-scoreboard"] = "Scores",
     ["std-match-flag-taken"] = "{ $name } has taken the flag",
     ["std-match-flag-returned"] = "{ $name } has returned the flag",

@@ -48,7 +48,7 @@ local function has_good_gun(buyer)
 end
 
 function siege.trade()
-    local buyer, box = hero.get(), assert(world.find("strongbox"))
+    local box = assert(world.find("strongbox"))
     guide.chapter("trade")
     hero.checkpoint(SOUTH_GATE + v(0, 0, -14), SOUTH_GATE)
     hero.supply_jeep(SOUTH_GATE + v(0, 0, -14), math.pi)
@@ -60,18 +60,20 @@ function siege.trade()
         goal:complete()
     end
 
-    if not has_good_gun(buyer) then
+    if not has_good_gun(hero.get()) then
         guide.radio("trade")
         guide.route(guide.stretch(roads.coast, SOUTH_GATE, at.trader.position))
         local goal = guide.objective("trade", { at = at.trader_keeper.position })
         -- One who has spent it all on other things gets a gun on credit.
         local gun = items.get(tuning.good_guns[1])
-        sequences.wait_until(
-            function() return has_good_gun(buyer) or buyer.money < gun.price and hero.distance(at.trader.position) < 8 end
-        )
-        if not has_good_gun(buyer) then buyer:give(gun.name) end
+        sequences.wait_until(function()
+            local buyer = hero.get()
+            return has_good_gun(buyer) or buyer.money < gun.price and hero.distance(at.trader.position) < 8
+        end)
+        if not has_good_gun(hero.get()) then hero.get():give(gun.name) end
         goal:complete()
     end
+    local buyer = hero.get()
     for index = #tuning.good_guns, 1, -1 do
         if buyer:count_of(tuning.good_guns[index]) > 0 then buyer:equip(tuning.good_guns[index]) end
     end
