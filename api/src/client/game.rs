@@ -62,7 +62,7 @@ namespace!(
 
     /// The player at this machine.
     fn get_player(viewer: &Viewer) -> Option<Player> {
-        viewer.players.borrow().get(&viewer.player).cloned().map(Player)
+        viewer.players.borrow().get(&viewer.player.get()).cloned().map(Player)
     }
 
     /// The last tick that has run.

@@ -89,7 +89,7 @@ type Look = Box<dyn FnOnce() -> Vec<ReplicaEntity>>;
 /// The client's scripts, and what they can see.
 pub struct Viewer {
     realm: Rc<Realm>,
-    player: PlayerId,
+    player: Cell<PlayerId>,
     replica: RefCell<Rc<Replica>>,
     /// Gives the replica's entities, if it came without them.
     look: RefCell<Option<Look>>,
@@ -124,10 +124,10 @@ impl Context for Viewer {
 
 impl Viewer {
     /// A realm with its API, in which no mod has run yet.
-    fn new(setup: Setup, player: PlayerId) -> Rc<Self> {
+    fn new(setup: Setup) -> Rc<Self> {
         let realm = Realm::new(setup, 0, false);
         let viewer = Rc::new(Self {
-            player,
+            player: Cell::new(PlayerId(1)),
             replica: RefCell::default(),
             look: RefCell::default(),
             time: Cell::default(),
@@ -204,7 +204,7 @@ impl Viewer {
 
 /// Runs all top-level code, and reports all that is wrong with it to the setup's output.
 pub fn survey(setup: Setup) -> Rc<Realm> {
-    let viewer = Viewer::new(setup, PlayerId(1));
+    let viewer = Viewer::new(setup);
     viewer.load_mods("client").err().into_iter().flatten().for_each(|problem| viewer.setup.output.problem(problem));
     viewer.realm.clone()
 }
@@ -216,10 +216,20 @@ pub struct Client {
 
 impl Client {
     /// Loads the scripts. A problem's `mod_id` names a mod that could not load.
-    pub fn start(setup: Setup, player: PlayerId) -> Result<Self, Vec<Problem>> {
-        let viewer = Viewer::new(setup, player);
-        viewer.load_mods("client")?;
-        Ok(Self { viewer })
+    pub fn start(setup: Setup) -> Result<Self, Vec<Problem>> {
+        let client = Self::idle(setup);
+        client.viewer.load_mods("client")?;
+        Ok(client)
+    }
+
+    /// One that runs no script, for a game that nobody watches.
+    pub fn idle(setup: Setup) -> Self {
+        Self { viewer: Viewer::new(setup) }
+    }
+
+    /// Says whose client it is, from the next frame on. Until then it is player 1's.
+    pub fn seat(&self, player: PlayerId) {
+        self.viewer.player.set(player);
     }
 
     /// Whether any mod has a `client.lua`.

@@ -12,7 +12,6 @@ use tidelock_vfs::Problem;
 
 use crate::console::{Variable, Variables};
 use crate::files::write_with;
-use crate::game::PLAYER;
 use crate::profile::Lap;
 use crate::{Error, Host};
 
@@ -83,8 +82,16 @@ impl Host {
             Sink::Tape(..) => (time.dt, 1.0),
         };
         let (listener, assets) = (self.listener(&replica, time.blend), &self.game.setup.assets);
-        let moment =
-            Moment { replica: &replica, blend: time.blend, assets, player: PLAYER, listener, real_dt, speed, settings };
+        let moment = Moment {
+            replica: &replica,
+            blend: time.blend,
+            assets,
+            player: self.game.player,
+            listener,
+            real_dt,
+            speed,
+            settings,
+        };
         if is_masked {
             mixer.skip(&moment, &cues)
         } else {
@@ -107,7 +114,7 @@ impl Host {
         if let Some(camera) = self.game.presentation.as_ref().and_then(|shown| shown.camera.as_ref()) {
             return Listener::new(camera.eye, camera.target - camera.eye);
         }
-        let own = replica.players.iter().find(|player| player.id == PLAYER).and_then(|player| player.entity);
+        let own = replica.players.iter().find(|player| player.id == self.game.player).and_then(|player| player.entity);
         let (position, turn) = own.and_then(|id| replica.entity(id)).map(|it| it.pose(blend)).unwrap_or_default();
         Listener::new(position, turn * Vec3::NEG_Z)
     }

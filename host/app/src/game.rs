@@ -10,14 +10,29 @@ use tidelock_view::Presentation;
 
 use crate::profile::{Lap, Profile};
 
-/// The player at this machine.
+/// The player at the machine that runs the simulation.
 pub(crate) const PLAYER: PlayerId = PlayerId(1);
 
 /// Mod settings as they are typed, by mod id and name.
 pub(crate) type Settings = BTreeMap<String, BTreeMap<String, String>>;
 
+/// The part that this program has in a game.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// It runs both realms, for a player at this machine.
+    #[default]
+    Player,
+    /// It runs only the simulation, and has no player of its own.
+    Server,
+    /// It runs only the client, on what a server sends.
+    Guest,
+}
+
 /// What a start, a load or a reload replaces whole.
 pub(crate) struct Game {
+    pub role: Role,
+    /// The player at this machine, if there is one.
+    pub player: PlayerId,
     pub sim: Simulation,
     pub client: Client,
     pub setup: Setup,

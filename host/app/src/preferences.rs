@@ -28,15 +28,17 @@ const MOST_WARNINGS: usize = 10;
 const INTERVAL: Duration = Duration::from_millis(500);
 
 /// The variables that are stored.
-const STORED: [Variable; 18] = {
+const STORED: [Variable; 20] = {
     use Variable::*;
     [
         Borderless,
+        DownloadLimitMb,
         FpsMax,
         FpsUnfocused,
         InvertMouse,
         Language,
         MouseSensitivity,
+        PlayerName,
         Quality,
         RenderScale,
         ShowFps,

@@ -87,7 +87,7 @@ fn start(config: Config, opening: Opening) -> Result<(Host, Vec<Problem>), Error
     let (progress, stored, is_at_title) = (opening.progress.clone(), opening.stored.clone(), opening.is_at_title);
     match Host::start(config.clone(), opening) {
         Err(error) if is_at_title && !error.is_usage => {
-            let opening = Opening { recorder: None, progress, stored, is_at_title, is_empty: true };
+            let opening = Opening { progress, stored, is_at_title, is_empty: true, ..Opening::default() };
             Ok((Host::start(config, opening)?, error.problems))
         }
         started => Ok((started?, Vec::new())),

@@ -13,15 +13,13 @@ use tidelock_vfs::{Catalog, Selection, Watcher};
 use super::saving::{locate, read_snapshot};
 use super::{Host, problem_of_panic};
 use crate::console::{Variables, sort_options};
-use crate::game::{Game, PLAYER, Settings};
+use crate::game::{Game, PLAYER, Role, Settings};
 use crate::launch::{Begin, Launch, Progress, scan};
 use crate::profile::Lap;
 use crate::replay::{Recorder, Source};
 use crate::report::milliseconds;
 use crate::voice::Voice;
 use crate::{Config, Error};
-
-const PLAYER_NAME: &str = "Player";
 
 /// What the program has to say about a new host, beyond its [`Config`].
 #[derive(Default)]
@@ -35,6 +33,7 @@ pub(crate) struct Opening {
     pub is_at_title: bool,
     /// Whether to load no mods at all.
     pub is_empty: bool,
+    pub role: Role,
 }
 
 impl Host {
@@ -51,7 +50,7 @@ impl Host {
     }
 
     fn open(config: Config, opening: Opening) -> Result<Self, Error> {
-        let Opening { recorder, progress, stored, is_at_title, is_empty } = opening;
+        let Opening { recorder, progress, stored, is_at_title, is_empty, role } = opening;
         let _loading = progress.begin();
         let (began, _span) = (Instant::now(), tracing::trace_span!("start").entered());
         let voice = Voice::new(config.listener.clone());
@@ -74,6 +73,7 @@ impl Host {
         let begin = snapshot.as_ref().map_or(new_game(&config), Begin::Load);
         let (essential, limits) = (Vec::new(), variables.limits());
         let launch = Launch {
+            role,
             catalog: &catalog,
             selection,
             essential,
@@ -226,8 +226,19 @@ impl Host {
         let (settings, progress) = (overlay(settings, &self.chosen), self.progress.clone());
         // A game that goes on keeps the values that its variables have come to.
         let variables = if matches!(begin, Begin::New { .. }) { self.config.set.clone() } else { Vec::new() };
-        Launch { catalog, selection, essential, settings, variables, limits: self.variables.limits(), begin, progress }
-            .run(&self.voice)
+        let role = if self.game.role == Role::Server { Role::Server } else { Role::Player };
+        Launch {
+            role,
+            catalog,
+            selection,
+            essential,
+            settings,
+            variables,
+            limits: self.variables.limits(),
+            begin,
+            progress,
+        }
+        .run(&self.voice)
     }
 
     pub(crate) fn replace_game(&mut self, game: Game) {
@@ -247,9 +258,11 @@ impl Host {
             self.effects = Default::default();
             self.ticks_since_autosave = 0;
             self.saved_at_tick = Some(self.current_tick());
+        }
+        if !is_same_world && self.game.role == Role::Player {
             self.apply(Input::Join {
                 player: PLAYER,
-                name: PLAYER_NAME.to_owned(),
+                name: self.player_name(),
                 key: String::new(),
                 is_spectator: false,
             });

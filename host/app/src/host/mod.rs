@@ -199,6 +199,12 @@ impl Host {
         }
     }
 
+    /// What the player at this machine is called, as one harmless line.
+    pub(crate) fn player_name(&self) -> String {
+        let name = self.variables.text(Variable::PlayerName).trim();
+        if name.is_empty() { "Player".to_owned() } else { crate::voice::harmless(name).replace('\n', " ") }
+    }
+
     pub(crate) fn slots(&self) -> Slots {
         Slots::new(&self.config.saves_dir)
     }

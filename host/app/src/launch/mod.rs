@@ -13,7 +13,7 @@ use tidelock_vfs::{Catalog, Embedded, Plan, Problem, Selection, SettingValue, Se
 use self::progress::Reporting;
 pub(crate) use self::progress::{Progress, Stage};
 use crate::Error;
-use crate::game::{Game, PLAYER, Settings};
+use crate::game::{Game, PLAYER, Role, Settings};
 use crate::voice::Voice;
 
 const MODS: Embedded = include!(concat!(env!("OUT_DIR"), "/mods.rs"));
@@ -34,6 +34,7 @@ pub(crate) enum Begin<'a> {
 
 /// All that a game is made from.
 pub(crate) struct Launch<'a> {
+    pub role: Role,
     pub catalog: &'a Catalog,
     pub selection: Selection,
     /// Mods that are not skipped if they are broken, although they were not named.
@@ -116,9 +117,12 @@ impl Launch<'_> {
             Begin::Reload(snapshot) => Simulation::restore(setup.clone(), snapshot, Restore::Reload),
         }?;
         sim.preload();
-        let client = Client::start(setup.clone(), PLAYER)?;
+        let client =
+            if self.role == Role::Server { Client::idle(setup.clone()) } else { Client::start(setup.clone())? };
         let (plan, selection) = (plan.clone(), self.selection.clone());
         Ok(Game {
+            role: self.role,
+            player: PLAYER,
             sim,
             client,
             setup,

@@ -13,7 +13,7 @@ use super::drafts::Unpacked;
 use super::{FORMAT, Header, Launched, Record, RecordedMod, Source, build};
 use crate::console::Variables;
 use crate::error::problem_from;
-use crate::game::Game;
+use crate::game::{Game, Role};
 use crate::launch::{Begin, Launch, scan};
 use crate::voice::Voice;
 use crate::{Config, Error, Host};
@@ -88,7 +88,18 @@ impl Playback {
             }
         }
         let (essential, limits, progress) = (Vec::new(), limits.into(), Default::default());
-        Launch { catalog: &catalog, selection, essential, settings, variables, limits, begin, progress }.run(voice)
+        Launch {
+            role: Role::Player,
+            catalog: &catalog,
+            selection,
+            essential,
+            settings,
+            variables,
+            limits,
+            begin,
+            progress,
+        }
+        .run(voice)
     }
 
     /// The id or path of a recorded mod: its draft, else the one in the mods folders, else where it was.
