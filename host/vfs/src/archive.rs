@@ -27,6 +27,7 @@ pub(crate) struct Archive {
     pub members: Vec<Member>,
     /// The paths of symbolic links, which are never followed.
     pub links: Vec<String>,
+    pub path: PathBuf,
     zip: ZipArchive<Reopened>,
 }
 
@@ -71,7 +72,7 @@ impl Archive {
         }
         members.sort_by(|a, b| a.path.cmp(&b.path));
         // The copy holds no open file.
-        Ok(Self { members, links, zip: zip.clone() })
+        Ok(Self { members, links, path: path.to_owned(), zip: zip.clone() })
     }
 
     /// The positions in `members` of everything under `folder`, which is empty or ends in `/`.

@@ -90,7 +90,7 @@ impl Found {
 }
 
 /// One thing in a mods folder, for those who call a mod by its folder or a pack by its name.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Download {
     /// Folded, with and without the extension.
     names: [String; 2],
@@ -99,7 +99,7 @@ struct Download {
 }
 
 /// The bundled mods and those in the mods folders, one for each id.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Catalog {
     mods: Vec<Found>,
     by_id: BTreeMap<String, usize>,
@@ -107,6 +107,7 @@ pub struct Catalog {
     problems: Vec<Problem>,
     /// With links resolved.
     pub(crate) mods_dirs: Vec<PathBuf>,
+    pub(crate) bundled: Embedded,
     pub(crate) std: Embedded,
 }
 
@@ -120,6 +121,7 @@ impl Catalog {
             downloads: Vec::new(),
             problems: Vec::new(),
             mods_dirs: Vec::new(),
+            bundled,
             std,
         };
         let folders = bundled.iter().filter_map(|(path, _)| Some(path.split_once(['/', '\\'])?.0));

@@ -12,7 +12,7 @@ use std::time::SystemTime;
 
 use crate::archive::Archive;
 use crate::path::{fold, is_litter};
-use crate::{Embedded, Problem, folder, limits};
+use crate::{Blob, Embedded, Problem, folder, limits};
 
 /// Where a mod was found.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -30,13 +30,15 @@ pub enum Origin {
     },
     /// A single script.
     Script(PathBuf),
+    /// The server that the player has joined.
+    Server,
 }
 
 impl Origin {
     /// The folder or file on disk.
     pub fn path(&self) -> Option<&Path> {
         match self {
-            Self::Bundled => None,
+            Self::Bundled | Self::Server => None,
             Self::Folder(path) | Self::Zip { path, .. } | Self::Script(path) => Some(path),
         }
     }
@@ -46,6 +48,7 @@ impl fmt::Display for Origin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Bundled => f.write_str("bundled"),
+            Self::Server => f.write_str("the server"),
             Self::Zip { path, folder } if !folder.is_empty() => {
                 write!(f, "{}/{}", path.display(), folder.trim_end_matches('/'))
             }
@@ -64,7 +67,7 @@ pub(crate) struct Stamp {
 }
 
 impl Stamp {
-    fn of(metadata: &Metadata) -> Self {
+    pub fn of(metadata: &Metadata) -> Self {
         #[cfg(unix)]
         let mark = {
             use std::os::unix::fs::MetadataExt;
@@ -77,10 +80,12 @@ impl Stamp {
 }
 
 #[derive(Clone, Debug)]
-enum Content {
+pub(crate) enum Content {
     Static(&'static [u8]),
     Disk(PathBuf),
     Packed(Arc<Archive>, usize),
+    /// Another file, for as long as it has this hash.
+    Checked(Blob, [u8; 32]),
 }
 
 /// One file of a mod.
@@ -91,7 +96,7 @@ pub(crate) struct File {
     pub stamp: Stamp,
     /// When `stamp` was taken.
     pub listed: SystemTime,
-    content: Content,
+    pub content: Content,
     /// Of the bytes as they were first read, which are the ones that the game runs on.
     digest: OnceLock<blake3::Hash>,
     used: AtomicBool,
@@ -100,7 +105,7 @@ pub(crate) struct File {
 }
 
 impl File {
-    fn new(path: &str, stamp: Stamp, content: Content) -> Self {
+    pub fn new(path: &str, stamp: Stamp, content: Content) -> Self {
         Self {
             path: path.to_owned(),
             stamp,
@@ -118,7 +123,7 @@ impl File {
 
     /// Reads the file for the game.
     pub fn read(&self, limit: u64) -> io::Result<Vec<u8>> {
-        self.used.store(true, Ordering::Relaxed);
+        self.mark_used();
         let bytes = self.fetch(limit)?;
         self.digest.get_or_init(|| blake3::hash(&bytes));
         Ok(bytes)
@@ -138,13 +143,15 @@ impl File {
         self.held.lock().unwrap_or_else(PoisonError::into_inner).upgrade()
     }
 
-    fn fetch(&self, limit: u64) -> io::Result<Vec<u8>> {
+    /// Reads the file without counting that as a use.
+    pub fn fetch(&self, limit: u64) -> io::Result<Vec<u8>> {
         match &self.content {
             _ if self.stamp.size > limit => Err(too_large(limit)),
             _ if let Some(bytes) = self.in_memory() => Ok(bytes.to_vec()),
             Content::Static(bytes) => Ok(bytes.to_vec()),
             Content::Disk(location) => read_at_most(open_regular(location)?, self.stamp.size, limit),
             Content::Packed(archive, position) => archive.read(*position),
+            Content::Checked(blob, hash) => blob.read_checked(hash),
         }
     }
 
@@ -165,6 +172,10 @@ impl File {
     /// Whether a file on disk still has its stamp.
     pub fn is_as_listed(&self) -> bool {
         matches!(&self.content, Content::Disk(path) if path.metadata().is_ok_and(|now| Stamp::of(&now) == self.stamp))
+    }
+
+    pub fn mark_used(&self) {
+        self.used.store(true, Ordering::Relaxed);
     }
 
     /// Whether the game has asked for the contents.
@@ -243,7 +254,7 @@ impl Listing {
     /// Lists a mod as it is on disk now. Its links may lead into `mods_dirs`. The error says why it is refused.
     pub fn on_disk(origin: &Origin, mods_dirs: &[PathBuf]) -> Result<Self, String> {
         match origin {
-            Origin::Bundled => Ok(Self::default()),
+            Origin::Bundled | Origin::Server => Ok(Self::default()),
             Origin::Folder(path) => folder::list(path, mods_dirs),
             Origin::Zip { path, folder } => Ok(Self::packed(&Arc::new(Archive::open(path)?), folder)),
             Origin::Script(path) => {

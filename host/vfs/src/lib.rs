@@ -6,6 +6,7 @@
 //! when the [`Watcher`] reports a change, the caller scans and selects again.
 
 mod archive;
+mod blob;
 mod catalog;
 mod choices;
 pub mod data;
@@ -22,12 +23,14 @@ mod problem;
 mod resolve;
 mod select;
 mod setting;
+mod share;
 mod suggest;
 mod text;
 mod version;
 mod vfs;
 mod watch;
 
+pub use blob::Blob;
 pub use catalog::{Catalog, Found};
 pub use choices::Choices;
 pub use files::Origin;
@@ -38,6 +41,7 @@ pub use problem::{Problem, Severity};
 pub use select::{Plan, Selection, Skipped};
 pub use semver::{Version, VersionReq};
 pub use setting::{Setting, SettingValue};
+pub use share::{Received, SharedFiles, is_sound_id, sound_path_key};
 pub use suggest::suggest;
 pub use text::decode_text;
 pub use version::parse_version;

@@ -2,6 +2,9 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+/// Where a game that is run from within a mod's folder writes.
+pub(crate) const OUTPUT_FOLDERS: [&str; 4] = ["savegames", "saves", "screenshots", "reports"];
+
 /// Tidies a `MOD_ID/PATH`: forward slashes, none at either end, and no `.` or `..`. Letter case is kept.
 ///
 /// Returns `None` if the path is absolute, or if a `..` leaves the mod, even to come back.

@@ -50,7 +50,7 @@ pub struct Plan {
     pub skipped: Vec<Skipped>,
     /// Warnings about the selected mods, with one for each cause of skipping. None repeats the catalog's.
     pub problems: Vec<Problem>,
-    /// As `mod_id:name`: that of the last named mod that has one, else of the first loaded.
+    /// As `mod_id:name`: that of the last named mod that has one, else of the first loaded. A server's mods have none.
     pub default_mode: Option<String>,
 }
 

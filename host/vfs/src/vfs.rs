@@ -1,5 +1,6 @@
 //! The files of the loaded mods, under one tree of paths.
 
+use std::any::Any;
 use std::collections::BTreeMap;
 use std::ops::Bound;
 use std::path::PathBuf;
@@ -51,6 +52,7 @@ struct Slot {
 #[derive(Debug)]
 pub struct Vfs {
     mods: Vec<Mod>,
+    pub(crate) std: Listing,
     /// By folded path.
     slots: BTreeMap<String, Slot>,
     contested: BTreeMap<String, Vec<String>>,
@@ -58,11 +60,30 @@ pub struct Vfs {
     /// Watched, so that a repair is noticed.
     pub(crate) skipped: Vec<Mod>,
     pub(crate) mods_dirs: Vec<PathBuf>,
+    /// Whatever keeps the files of a server's mods from being deleted.
+    pub(crate) keepsake: Option<Box<dyn Any + Send + Sync>>,
+}
+
+/// Whether no override may replace the file `rest` of the mod `owner`.
+fn is_fixed(owner: &str, rest: &str) -> bool {
+    owner == STD || owner == "std" || rest == manifest::FILE
 }
 
 impl Vfs {
     pub(crate) fn mount(catalog: &Catalog, mods: Vec<Mod>, skipped: Vec<Mod>, problems: &mut Vec<Problem>) -> Self {
-        let std = Listing::embedded(catalog.std, "");
+        let (vfs, idle) = Self::of(mods, Listing::embedded(catalog.std, ""));
+        for (id, listing) in vfs.mods.iter().map(|it| (it.id.as_str(), &*it.listing)).chain([(STD, &vfs.std)]) {
+            for warning in &listing.warnings {
+                let file = format!("{id}/{}", warning.file.as_deref().unwrap_or_default());
+                problems.push(warning.clone().in_mod(id).at(file, None));
+            }
+        }
+        problems.extend(idle.iter().filter_map(|(index, target, file)| vfs.why_idle(target, file, *index)));
+        Self { skipped, mods_dirs: catalog.mods_dirs.clone(), ..vfs }
+    }
+
+    /// Also returns the overrides that replace nothing, each with the position of its mod and its target.
+    pub(crate) fn of(mods: Vec<Mod>, std: Listing) -> (Self, Vec<(usize, String, Arc<File>)>) {
         let mounts = mods.iter().enumerate().map(|(index, it)| (it.id.as_str(), &*it.listing, Some(index)));
         let mut slots = BTreeMap::new();
         for (id, listing, provider) in mounts.chain([(STD, &std, None)]) {
@@ -70,26 +91,26 @@ impl Vfs {
                 let slot = Slot { path: format!("{id}/{}", file.path), file: file.clone(), provider };
                 slots.insert(format!("{id}/{key}"), slot);
             }
-            for warning in &listing.warnings {
-                let file = format!("{id}/{}", warning.file.as_deref().unwrap_or_default());
-                problems.push(warning.clone().in_mod(id).at(file, None));
-            }
         }
-        let (contested, data) = Default::default();
-        let mut vfs = Self { mods, slots, contested, data, skipped, mods_dirs: catalog.mods_dirs.clone() };
-        for index in 0..vfs.mods.len() {
-            let listing = vfs.mods[index].listing.clone();
+        let (mut contested, mut idle) = (BTreeMap::new(), Vec::new());
+        for (index, Mod { id, listing, .. }) in mods.iter().enumerate() {
             for (key, file) in &listing.files {
-                if let Some(target) = key.strip_prefix(OVERRIDES) {
-                    problems.extend(vfs.replace(target, file, index));
+                let Some(target) = key.strip_prefix(OVERRIDES) else { continue };
+                match (target.split_once('/'), slots.get_mut(target)) {
+                    (Some((owner, rest)), Some(slot)) if !is_fixed(owner, rest) => {
+                        contested.entry(slot.path.clone()).or_insert_with(|| vec![owner.to_owned()]).push(id.clone());
+                        (slot.file, slot.provider) = (file.clone(), Some(index));
+                    }
+                    _ => idle.push((index, target.to_owned(), file.clone())),
                 }
             }
         }
-        vfs
+        let (data, skipped, mods_dirs, keepsake) = Default::default();
+        (Self { mods, std, slots, contested, data, skipped, mods_dirs, keepsake }, idle)
     }
 
-    /// Puts `file` of the mod at `index` in the place of `target`, or says why not.
-    fn replace(&mut self, target: &str, file: &Arc<File>, index: usize) -> Option<Problem> {
+    /// Why `file` of the mod at `index` does not take the place of `target`, unless that is as meant.
+    fn why_idle(&self, target: &str, file: &File, index: usize) -> Option<Problem> {
         let Mod { id, manifest, .. } = &self.mods[index];
         let idle = |why: String| {
             Problem::warning(format!("{IDLE_OVERRIDE}: {why}")).in_mod(id).at(format!("{id}/{}", file.path), None)
@@ -97,13 +118,8 @@ impl Vfs {
         let Some((owner, rest)) = target.split_once('/') else {
             return Some(idle("it is not in a mod's folder".to_owned()).help("the form is overrides/MOD_ID/PATH"));
         };
-        if owner == STD || owner == "std" || rest == manifest::FILE {
-            return Some(idle("manifests and the standard library cannot be replaced".to_owned()));
-        }
-        if let Some(slot) = self.slots.get_mut(target) {
-            self.contested.entry(slot.path.clone()).or_insert_with(|| vec![owner.to_owned()]).push(id.clone());
-            (slot.file, slot.provider) = (file.clone(), Some(index));
-            None
+        if is_fixed(owner, rest) {
+            Some(idle("manifests and the standard library cannot be replaced".to_owned()))
         } else if self.get(owner).is_some() {
             Some(idle(format!("`{owner}` has no file `{rest}`")).or_did_you_mean(self.similar(target)))
         } else if manifest.optional_dependencies.contains_key(owner) {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
 use crate::files::{File, Listing, Stamp};
-use crate::path::extension;
+use crate::path::{OUTPUT_FOLDERS, extension};
 use crate::{Mod, Origin};
 
 /// The most bytes that are read just to tell later whether they change: for all new mods together, or one saved file.
@@ -143,7 +143,7 @@ impl Followed {
     /// A game that is run from within a mod's folder writes there. Such files count only if the game reads them.
     fn matters(&self, key: &str) -> bool {
         let is_output = match key.split_once('/') {
-            Some((folder, _)) => matches!(folder, "savegames" | "saves" | "screenshots" | "reports"),
+            Some((folder, _)) => OUTPUT_FOLDERS.contains(&folder),
             None => matches!(extension(key).as_str(), "png" | "json" | "log" | "replay"),
         };
         !is_output || self.loaded.files.get(key).is_some_and(|file| file.is_used())

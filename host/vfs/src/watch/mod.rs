@@ -120,7 +120,7 @@ impl State {
         self.mods_dirs.clone_from(&vfs.mods_dirs);
         let mut before = std::mem::take(&mut self.mods);
         let mut budget = HASH_BUDGET;
-        for loaded in vfs.mods().iter().chain(&vfs.skipped).filter(|it| it.origin != Origin::Bundled) {
+        for loaded in vfs.mods().iter().chain(&vfs.skipped).filter(|it| it.origin.path().is_some()) {
             let followed = match before.remove(&loaded.origin) {
                 Some(followed) => followed.reloaded(loaded),
                 None => Followed::new(loaded, &mut budget),
