@@ -184,5 +184,8 @@ fn host_events_come_with_the_documented_arguments() {
     let mut game = sandbox.host(&["m"]);
     sandbox.write("m/mod.toml", "version = '2.0'");
     game.ticks(5).command("reload").ticks(1);
+    // These need players at other machines, and network/serving.rs has them.
+    let of_servers = ["player_left", "player_forgotten", "spectator_joined", "spectator_left"];
+    expected.retain(|line| !of_servers.iter().any(|event| line.contains(event)));
     assert_eq!(BTreeSet::from_iter(game.prints()), expected);
 }

@@ -18,7 +18,7 @@ fn is_slip(name: &str, meant: &str) -> bool {
 }
 
 pub fn check(subject: &Subject, found: &mut Vec<Problem>) {
-    let of_host: BTreeSet<&str> = SIMULATION.iter().chain(CLIENT).map(|event| event.0).chain(["player_left"]).collect();
+    let of_host: BTreeSet<&str> = SIMULATION.iter().chain(CLIENT).map(|event| event.0).collect();
     let emits = subject.scripts.iter().flat_map(|script| script.given_to(&["events.emit"]));
     let of_mods: BTreeSet<&str> = emits.map(|name| name.text.as_str()).collect();
     let knows_all = subject.scripts.iter().all(|script| !script.mentions.computed.contains("events.emit"));

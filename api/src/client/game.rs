@@ -19,6 +19,7 @@ pub static PLAYER: Record = Record {
         ("id", "integer", "Their number."),
         ("name", "string", "Their name."),
         ("entity", "Entity?", "What they possess."),
+        ("is_spectator", "boolean", "Whether they only watch."),
         ("shared", "table", "The plain data in their `player.shared`; empty for any other player."),
     ],
 };
@@ -33,10 +34,18 @@ impl Viewer {
             table.set_field("id", f64::from(player.id.0));
             table.set_field("name", self.vm.string(&player.name));
             table.set_field("entity", player.entity.map(|id| self.entity(id).0));
+            table.set_field("is_spectator", player.is_spectator);
             self.refill(&table.child("shared"), &player.shared);
             (player.id, table)
         });
         self.players.replace(tables.collect());
+    }
+
+    /// The spectators, or else the players.
+    fn present(&self, are_spectators: bool) -> Vec<Player> {
+        let (replica, tables) = (self.replica.borrow(), self.players.borrow());
+        let chosen = replica.players.iter().filter(|player| player.is_spectator == are_spectators);
+        chosen.filter_map(|player| tables.get(&player.id).cloned().map(Player)).collect()
     }
 }
 
@@ -44,15 +53,14 @@ namespace!(
     /// The game, read-only. The `frame(dt)` event comes once a frame, or once a tick when there is no window.
     pub static GAME: Namespace<Viewer> = Functions("game");
 
-    /// Returns the players, by id.
+    /// Returns the players, by id, without the spectators.
     fn players(viewer: &Viewer) -> Vec<Player> {
-        viewer
-            .replica
-            .borrow()
-            .players
-            .iter()
-            .filter_map(|player| viewer.players.borrow().get(&player.id).cloned().map(Player))
-            .collect()
+        viewer.present(false)
+    }
+
+    /// Returns those who only watch, by id.
+    fn spectators(viewer: &Viewer) -> Vec<Player> {
+        viewer.present(true)
     }
 );
 

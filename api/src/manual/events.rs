@@ -13,7 +13,19 @@ pub const SIMULATION: &[Event] = &[
     ("entity_destroyed", "entity: Entity", "After its `on_destroy`, when it is no longer alive."),
     ("state_left", "entity: Entity, state: string", "After that state's `on_exit`."),
     ("state_entered", "entity: Entity, state: string", "After that state's `on_enter`, and before its `run`."),
-    ("player_joined", "player: Player", "After the mode's `on_player_joined`."),
+    (
+        "player_joined",
+        "player: Player",
+        "After the mode's `on_player_joined`. It comes again when they return, and `player.entity` is then still theirs.",
+    ),
+    ("player_left", "player: Player", "After the mode's `on_player_left`."),
+    (
+        "player_forgotten",
+        "player: Player",
+        "More players are absent than `remembered_players`. What this one still possesses afterwards is destroyed.",
+    ),
+    ("spectator_joined", "spectator: Player", "Someone has come to watch."),
+    ("spectator_left", "spectator: Player", "They have gone."),
     (
         "sector_loaded",
         "x: number, z: number",

@@ -41,7 +41,8 @@ impl Sim {
     /// Gives an action a value. Saying the same again changes nothing.
     pub(super) fn drive(&self, id: PlayerId, name: &str, value: ActionValue) {
         let scheme = self.scheme.borrow();
-        let (Some(player), Some(action)) = (self.player(id), scheme.action(name)) else { return };
+        let player = self.player(id).filter(|player| !player.is_spectator());
+        let (Some(player), Some(action)) = (player, scheme.action(name)) else { return };
         let (controls, value) = (Controls(player.record()), action.admit(value));
         if value == ActionValue::Button(true) && controls.get("actions", name).is_nil() {
             controls.set("pressed", name, true);
@@ -84,10 +85,9 @@ impl Sim {
 
     /// Gives every player's contexts the state that they were declared with.
     pub(super) fn reset_contexts(&self) {
-        self.players
-            .borrow()
-            .values()
-            .for_each(|player| Player(player.clone()).record().set_field("contexts", Value::Nil));
+        for player in self.players.borrow().values().chain(self.absent.borrow().values()) {
+            Player(player.clone()).record().set_field("contexts", Value::Nil);
+        }
     }
 
     pub(super) fn controls_of(&self, id: PlayerId) -> ReplicaControls {

@@ -35,9 +35,13 @@ pub static MODE: Record = Record {
         (
             "on_player_joined",
             "fun(player: Player)?",
-            "Runs for each player who arrives, or is there as the mode starts.",
+            "Runs for each player who arrives, or is there as the mode starts. In a mode with no `on_player_left`, not for one who returns to a living entity.",
         ),
-        ("on_player_left", "fun(player: Player)?", "Runs for each player who goes."),
+        (
+            "on_player_left",
+            "fun(player: Player)?",
+            "Runs for each player who goes. They keep their entity unless this destroys it.",
+        ),
     ],
 };
 
@@ -99,8 +103,7 @@ impl Sim {
     pub(super) fn begin_mode(&self) {
         self.load_mode_level();
         self.call_mode("on_start", &[]);
-        let players: Vec<_> = self.players.borrow().values().cloned().collect();
-        players.into_iter().for_each(|player| self.call_mode("on_player_joined", &[player.into()]));
+        self.present(false).into_iter().for_each(|player| self.call_mode("on_player_joined", &[player.0.into()]));
         let classes = self.classes();
         let run = self.mode.borrow().as_ref().and_then(|mode| classes.modes.get(mode)?.callback("run"));
         if let Some(run) = run {
@@ -194,9 +197,14 @@ namespace!(
         Ok(())
     }
 
-    /// Returns the players, by id.
+    /// Returns the players who are in the game, by id, without the spectators. On a dedicated server there may be none.
     fn players(sim: &Sim) -> Result<Vec<Player>> {
-        sim.in_play("`game.players`").map(|()| sim.players.borrow().values().cloned().map(Player).collect())
+        sim.in_play("`game.players`").map(|()| sim.present(false))
+    }
+
+    /// Returns those who only watch, by id.
+    fn spectators(sim: &Sim) -> Result<Vec<Player>> {
+        sim.in_play("`game.spectators`").map(|()| sim.present(true))
     }
 
     /// Offers any value to all mods under a name. Where several mods offer one, the last loaded wins.

@@ -210,9 +210,11 @@ impl Sim {
                 .sidecars
                 .extend(snapshot.sidecars.get_key_value(&saved.id).map(|(id, graph)| (id.clone(), graph.clone())));
         }
-        let players = root.child("players").sequence().filter_map(Value::into_table).collect::<Vec<_>>();
-        self.players
-            .replace(players.into_iter().filter_map(|table| Some((Player(table.clone()).id()?, table))).collect());
+        for (key, players) in [("players", &self.players), ("absent", &self.absent)] {
+            let tables = root.child(key).sequence().filter_map(Value::into_table).collect::<Vec<_>>();
+            players
+                .replace(tables.into_iter().filter_map(|table| Some((Player(table.clone()).id()?, table))).collect());
+        }
         self.serials.replace(root.child("serials"));
         self.mode.replace(snapshot.mode.clone());
     }

@@ -22,6 +22,7 @@ mod joints;
 mod level;
 mod life;
 mod load;
+mod messages;
 mod migration;
 mod nav;
 mod offline;
@@ -32,6 +33,7 @@ mod properties;
 mod publish;
 mod rules;
 mod save;
+mod seats;
 mod senses;
 mod simulation;
 mod slots;
@@ -58,6 +60,7 @@ use tidelock_vfs::Problem;
 
 pub use game::ModeListing;
 pub use inspect::Inspection;
+pub use seats::Seat;
 pub use simulation::{Restore, Simulation};
 pub use snapshot::Snapshot;
 
@@ -86,7 +89,7 @@ pub fn namespaces() -> Vec<&'static Namespace<Sim>> {
         &nav::NAV,
         &senses::SENSES,
         &input::INPUT,
-        &player::NET,
+        &messages::NET,
         &console::CONSOLE,
     ];
     [&own, effects::NAMESPACES, weather::NAMESPACES, sound::NAMESPACES].concat()
@@ -127,6 +130,8 @@ pub fn records() -> Vec<&'static Record> {
         &senses::VIEW,
         &senses::HEARING,
         &console::VARIABLE,
+        &messages::OPTIONS,
+        &messages::ARGUMENT,
     ];
     [&own, physics::RECORDS, input::RECORDS, animation::RECORDS, effects::RECORDS, weather::RECORDS, sound::RECORDS]
         .concat()
@@ -167,7 +172,12 @@ pub struct Sim {
     switches: RefCell<offline::Buffers>,
     mode: RefCell<Option<String>>,
     next_mode: RefCell<Option<String>>,
+    /// Those who are in the game, spectators too.
     players: RefCell<BTreeMap<PlayerId, Table>>,
+    /// The players who have left, and may return.
+    absent: RefCell<BTreeMap<PlayerId, Table>>,
+    /// Whether a message from another machine has reached a handler in this tick.
+    heard_remote: Cell<bool>,
     scheme: RefCell<std::sync::Arc<ControlScheme>>,
     migrations: RefCell<migration::Migrations>,
     dormant: RefCell<load::Dormant>,
@@ -231,6 +241,8 @@ impl Sim {
             mode: RefCell::default(),
             next_mode: RefCell::default(),
             players: RefCell::default(),
+            absent: RefCell::default(),
+            heard_remote: Cell::new(false),
             scheme: RefCell::default(),
             migrations: RefCell::default(),
             dormant: RefCell::default(),

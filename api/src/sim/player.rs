@@ -1,16 +1,14 @@
-//! Players, and the messages between them and the simulation.
+//! A player, as scripts see one.
 
 use std::rc::Rc;
 
-use tidelock_sim::{Message, Plain, PlayerId};
+use tidelock_sim::{Message, PlayerId};
 
 use super::Sim;
 use super::entity::{AnyEntity, Entity};
 use crate::declare::{Fields, FromLua, Rest, Result, Returns, ToLua, Typed, bind, describe, namespace};
-use crate::realm::events::MESSAGE;
 use crate::realm::hidden;
-use crate::realm::pending::Handle;
-use crate::vm::{Function, Table, Value, Vm};
+use crate::vm::{Table, Value, Vm};
 
 /// How many messages may wait for the end of a tick.
 const MOST_MESSAGES: usize = 10_000;
@@ -51,38 +49,9 @@ impl ToLua for Player {
 }
 
 impl Sim {
-    pub(super) fn player(&self, id: PlayerId) -> Option<Player> {
-        self.players.borrow().get(&id).cloned().map(Player)
-    }
-
-    pub(super) fn join(&self, id: PlayerId, name: &str) {
-        if self.player(id).is_some() {
-            return;
-        }
-        let (vm, player) = (&self.vm, self.vm.table());
-        player.set(&hidden::PLAYER, f64::from(id.0));
-        let [shared, actions, pressed] = [(); 3].map(|()| vm.table().into());
-        player.set(
-            &hidden::RECORD,
-            vm.record([("name", vm.string(name)), ("shared", shared), ("actions", actions), ("pressed", pressed)]),
-        );
-        player.set_metatable(Some(&self.player_metatable));
-        self.players.borrow_mut().insert(id, player.clone());
-        self.call_mode("on_player_joined", &[player.clone().into()]);
-        self.emit("player_joined", &[player.into()]);
-    }
-
-    pub(super) fn leave(&self, id: PlayerId) {
-        let Some(player) = self.players.borrow_mut().remove(&id) else { return };
-        self.world_mut().remove_player(id);
-        self.call_mode("on_player_left", &[player.clone().into()]);
-        self.emit("player_left", &[player.into()]);
-    }
-
-    pub(super) fn receive(&self, id: PlayerId, name: &str, arguments: &[Plain]) {
-        let Some(player) = self.player(id) else { return };
-        let arguments = arguments.iter().map(|argument| self.value_of(argument, false, &|id| self.table_of(id).into()));
-        self.emit(format!("{MESSAGE}{name}"), &[player.0.into()].into_iter().chain(arguments).collect::<Vec<_>>());
+    /// The living entity that a player possesses.
+    pub(super) fn entity_of(&self, player: &Player) -> Option<Entity> {
+        self.living(AnyEntity::from_lua(self, player.record().field("entity")).ok()?.id)
     }
 }
 
@@ -90,19 +59,35 @@ namespace!(
     /// Someone who plays. A player is not an entity, but can hold fields of a script's own.
     pub static FIELDS: Namespace<Sim> = Fields("Player");
 
-    /// Their number; the local player's is 1.
+    /// Their number, from 1, which stays theirs when they return. That of a spectator is above a billion.
     fn get_id(_: &Sim, this: Player) -> i64 {
         this.id().map_or(0, |id| id.0.into())
     }
 
     /// Their name.
     fn get_name(_: &Sim, this: Player) -> String {
-        this.record().field("name").to_text().unwrap_or_default()
+        this.name()
+    }
+
+    /// The public key by which a server knows them, in hexadecimal; `nil` for the player at the machine that runs the
+    /// game. Unlike a name, nobody else can give it as theirs.
+    fn get_public_key(_: &Sim, this: Player) -> Option<String> {
+        this.remote_key()
+    }
+
+    /// Whether they are in the game. One who has left keeps their fields and their entity until they return.
+    fn get_is_connected(sim: &Sim, this: Player) -> bool {
+        sim.present_id(&this).is_some()
+    }
+
+    /// Whether they only watch. A spectator has no actions and possesses nothing.
+    fn get_is_spectator(_: &Sim, this: Player) -> bool {
+        this.is_spectator()
     }
 
     /// The living entity that they possess.
     fn get_entity(sim: &Sim, this: Player) -> Option<Entity> {
-        sim.living(AnyEntity::from_lua(sim, this.record().field("entity")).ok()?.id)
+        sim.entity_of(&this)
     }
 
     /// Plain data that their own client, and no other, can read.
@@ -121,11 +106,15 @@ namespace!(
 
     /// Makes an entity theirs, and their observer; with `nil`, none. While they have none, they observe from where
     /// their last one was.
-    fn possess(sim: &Sim, this: Player, entity: Option<Entity>) {
-        if let Some(id) = this.id().filter(|id| sim.player(*id).is_some()) {
+    fn possess(sim: &Sim, this: Player, entity: Option<Entity>) -> Result {
+        if this.is_spectator() && entity.is_some() {
+            return Err("a spectator cannot possess an entity".into());
+        }
+        if let Some(id) = sim.present_id(&this) {
             sim.world_mut().observe_from(id, entity.as_ref().map(|entity| entity.slot));
         }
         this.record().set_field("entity", entity.map(|entity| entity.table));
+        Ok(())
     }
 
     /// Sends a copy of plain data to the `net.on` handlers of their client.
@@ -134,18 +123,8 @@ namespace!(
             return Err("more than 10,000 messages were sent in one tick".into());
         }
         let args = sim.message_arguments(&arguments.0)?;
-        sim.messages.borrow_mut().extend(this.id().map(|id| (id, Message { name, args })));
+        sim.messages.borrow_mut().extend(sim.present_id(&this).map(|id| (id, Message { name, args })));
         Ok(())
-    }
-);
-
-namespace!(
-    /// Messages from clients.
-    pub static NET: Namespace<Sim> = Functions("net");
-
-    /// Calls `callback(player, ...)` for each `net.send` of that name. Check the arguments: a client can send anything.
-    fn on(sim: &Sim, name: String, callback: Function) -> Handle {
-        sim.listen(format!("{MESSAGE}{name}").as_bytes(), callback)
     }
 );
 

@@ -34,16 +34,19 @@ pub static OFFLINE_UPDATES: Rule = number("offline_updates", [20.0, 0.0, 1e9], "
 pub static OFFLINE_CAP_MS: Rule =
     number("offline_cap_ms", [0.0, 0.0, 1e9], "the time after which a tick makes no more of them; 0 for no cap");
 pub static STREAM_MEMORY_MB: Rule = number("stream_memory_mb", [256.0, 1.0, 1e6], "memory for a level's sectors");
+pub static REMEMBERED_PLAYERS: Rule =
+    number("remembered_players", [1000.0, 1.0, 1e4], "how many players who have left keep their character");
 pub static NO_AI: Rule = flag("no_ai", "whether the updates of classes in the `ai` phase are left out");
 pub static NO_PHYSICS: Rule = flag("no_physics", "whether the physics step is left out, so that bodies stand still");
 
-static RULES: [&Rule; 8] = [
+static RULES: [&Rule; 9] = [
     &SWITCH_DISTANCE,
     &SWITCH_FACTOR,
     &SWITCH_BUDGET,
     &OFFLINE_UPDATES,
     &OFFLINE_CAP_MS,
     &STREAM_MEMORY_MB,
+    &REMEMBERED_PLAYERS,
     &NO_AI,
     &NO_PHYSICS,
 ];

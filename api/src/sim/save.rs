@@ -53,6 +53,9 @@ impl Sim {
             ("late_files", vm.list(late).into()),
             ("serials", self.serials.borrow().clone().into()),
         ]);
+        if !self.absent.borrow().is_empty() {
+            root.set_field("absent", vm.list(self.absent.borrow().values().cloned()));
+        }
         Capture::run(self, &root, &vm.record([("starts", starts.into())]))
     }
 

@@ -222,6 +222,16 @@ impl Simulation {
         self.sim.controls_of(player)
     }
 
+    /// The players and spectators who are in the game, by id.
+    pub fn seats(&self) -> Vec<super::Seat> {
+        self.sim.seats()
+    }
+
+    /// The id under which the holder of a public key joins: the one that they have or had, or else a new one.
+    pub fn id_for(&self, key: &str, is_spectator: bool) -> PlayerId {
+        self.sim.id_for(key, is_spectator)
+    }
+
     /// The commands and variables that mods declared, by name.
     pub fn console_entries(&self) -> Vec<ConsoleEntry> {
         self.sim.console_entries()

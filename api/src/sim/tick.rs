@@ -16,7 +16,7 @@ impl Scripts for Sim {
     fn input(&self, input: &Input) {
         self.tick.set(self.world.borrow().tick());
         match input {
-            Input::Join { player, name, .. } => self.join(*player, name),
+            Input::Join { player, name, key, is_spectator } => self.join(*player, name, key, *is_spectator),
             Input::Leave { player } => self.leave(*player),
             Input::Action { player, name, value } => self.drive(*player, name, *value),
             Input::Message { player, name, args } => self.receive(*player, name, args),
@@ -31,6 +31,7 @@ impl Scripts for Sim {
 
     fn run_due(&self) {
         self.tick.set(self.world.borrow().tick());
+        self.end_messages();
         self.advance_actions();
         self.run_jobs_and_timers();
     }

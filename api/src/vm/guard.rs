@@ -139,6 +139,11 @@ impl Guard {
         self.halts.take()
     }
 
+    /// How many suspensions have yet to be taken.
+    pub fn halt_count(&self) -> usize {
+        self.halts.borrow().len()
+    }
+
     pub(super) fn is_protected(&self) -> bool {
         self.protected.get()
     }
@@ -352,6 +357,26 @@ impl Vm {
         let guard = self.guard();
         guard.round.set(guard.round.get() + 1);
         guard.budget.set(time.as_micros().div_ceil(BEAT_LENGTH.as_micros()).clamp(2, 1 << 60) as u64);
+    }
+
+    /// Gives every owner the whole of this round's budget again.
+    pub fn renew_budgets(&self) {
+        self.guard().round.update(|round| round + 1);
+    }
+
+    /// Lifts and returns the suspensions that came after the first `kept`. No Lua may be running.
+    pub fn pardon(&self, kept: usize) -> Vec<Halt> {
+        let (guard, count) = (self.guard(), self.0.meter.count.get());
+        let halts = guard.halts.borrow_mut().split_off(kept);
+        for halt in &halts {
+            guard.accounts[halt.owner].suspended.set(false);
+            guard.suspensions.update(|suspensions| suspensions - 1);
+            guard.planned.borrow_mut().retain(|stop| stop.interrupts > count);
+            guard.stopped.borrow_mut().clear();
+            self.0.meter.stopped_count.set(0);
+            self.0.arm();
+        }
+        halts
     }
 
     /// Suspends an owner for a reason that the caller reports, and that a replay will find again by itself.

@@ -19,7 +19,7 @@ pub struct PlayerId(pub u32);
 /// One thing that enters the simulation. Replays store these: append variants, never reorder them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Input {
-    /// A player arrives. Nothing happens if they are already in the game.
+    /// A player arrives. If they are already in the game, they only take the name.
     Join {
         /// Who.
         player: PlayerId,
