@@ -22,6 +22,15 @@ function aim.filter(e)
     return { ignore = e.vehicle and e.vehicle.alive and { e, e.vehicle } or e }
 end
 
+---Returns the same for what arrives at once. A player's shot then meets others where that player sees them.
+---@param e Entity?
+---@return Filter?
+function aim.instant_filter(e)
+    local filter = aim.filter(e)
+    if e and filter then filter.seen_by = e.player end
+    return filter
+end
+
 ---Returns a direction at random within `spread` radians of another.
 ---@param direction vector
 ---@param spread number

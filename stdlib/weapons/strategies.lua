@@ -8,6 +8,8 @@ local strike = require("./strike")
 
 -- Allows for the width of a target, whose centre is what an arc is measured to.
 local GIRTH = 0.45
+-- Metres a second at which a target may have left the place where a player sees it.
+local FASTEST = 30
 local MOST_TRACERS = 4
 
 ---@class Shot
@@ -35,14 +37,16 @@ if not common.is_first("weapon_strategies") then return strategies end
 ---@return Hit[]
 local function sweep(shot)
     local def, origin, shooter = shot.def, shot.origin, shot.shooter
-    local filter = aim.filter(shooter)
+    local filter, player = aim.instant_filter(shooter), shooter.player
     local ahead = physics.raycast(origin, shot.direction, def.range, filter)
     local hits = { ahead }
-    for _, other in ipairs(world.near(origin, def.range + GIRTH)) do
-        local way = other.position - origin
+    local reach, lag = def.range + GIRTH, player and player.lag or 0
+    for _, other in ipairs(world.near(origin, reach + lag * FASTEST)) do
+        local way = other:position_seen_by(player) - origin
         local distance = vector.magnitude(way)
         local is_new = other ~= shooter and other ~= shooter.vehicle and not (ahead and ahead.entity == other)
-        if is_new and (other.on_damage or other.on_ignite) and distance > 0.01 then
+        local is_in_reach = distance > 0.01 and (lag == 0 or distance <= reach)
+        if is_new and is_in_reach and (other.on_damage or other.on_ignite) then
             local slack = math.atan(GIRTH * 2 / distance)
             if vector.angle(way, shot.direction) <= def.arc / 2 + slack then
                 local hit = physics.raycast(origin, way, distance, filter)
@@ -71,7 +75,7 @@ end
 
 strategies.bullet = {
     fire = function(shot)
-        local def, origin, filter = shot.def, shot.origin, aim.filter(shot.shooter)
+        local def, origin, filter = shot.def, shot.origin, aim.instant_filter(shot.shooter)
         if shot.is_shown then show.flash(shot.shooter, def, shot.muzzle, shot.direction) end
         for pellet = 1, def.pellets do
             local direction = aim.scatter(shot.direction, shot.spread)
@@ -86,7 +90,7 @@ strategies.bullet = {
 strategies.flame = {
     fire = function(shot)
         local def = shot.def
-        local wall = physics.raycast(shot.origin, shot.direction, def.range, aim.filter(shot.shooter))
+        local wall = physics.raycast(shot.origin, shot.direction, def.range, aim.instant_filter(shot.shooter))
         if shot.is_shown then show.flame(def, shot.muzzle, shot.direction, wall and wall.distance or def.range) end
         if wall and def.ignites then events.emit("ignite_area", wall.point, 1, shot.shooter) end
         for _, hit in ipairs(sweep(shot)) do

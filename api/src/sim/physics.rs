@@ -5,6 +5,7 @@ use tidelock_sim::{Filter, Shape};
 
 use super::burden::Part;
 use super::entity::Entity;
+use super::player::Player;
 use super::{Sim, explosions, joints, pieces};
 use crate::declare::{FromLua, Namespace, Options, Record, Result, Typed, alias, describe, namespace};
 use crate::parts::layer_set;
@@ -34,6 +35,7 @@ pub static FILTER: Record = Record {
         ("layers", "string|string[]?", "The only layers that count."),
         ("ignore_layers", "string|string[]?", "Layers to pass through."),
         ("static", "boolean?", "With `true`, only static bodies count."),
+        ("seen_by", "Player?", "In the simulation: casts and overlaps meet moving bodies where this player sees them."),
     ],
 };
 
@@ -43,7 +45,7 @@ pub static HIT: Record = Record {
     doc: "Where a ray met a body.",
     keys: &[
         ("entity", "Entity", "Whose body."),
-        ("point", "vector", "Where."),
+        ("point", "vector", "Where. With `seen_by`, that place on the body as it is now."),
         ("normal", "vector", "The way that the surface faces there."),
         ("distance", "number", "Metres from the ray's origin."),
         ("part", "string?", "The name of the part, if the body has `parts`."),
@@ -125,11 +127,16 @@ pub fn read_filter(options: &Options) -> Result<Filter> {
         Some(one) => vec![one],
         None => options.get_or::<Vec<Value>>("ignore", Vec::new())?.iter().map(id).collect::<Result<_>>()?,
     };
+    let viewer = |value: Value| {
+        let id = value.as_table().and_then(|table| Player(table.clone()).id());
+        id.ok_or_else(|| format!("`seen_by`: expected a player of the simulation, got {}", describe(&value)))
+    };
     Ok(Filter {
         ignore,
         triggers: options.get_or("triggers", false)?,
         layers: layer_set(options, "layers", "ignore_layers")?,
         only_static: options.get_or("static", false)?,
+        seen_by: Some(options.get::<Value>("seen_by")?).filter(|value| !value.is_nil()).map(viewer).transpose()?,
     })
 }
 
@@ -232,8 +239,15 @@ namespace!(
 );
 
 namespace!(
-    /// Characters.
+    /// Bodies.
     pub static METHODS: Namespace<Sim> = Methods("Entity");
+
+    /// Returns where a player sees it, which is where a query with `seen_by` meets its body. That is its `position`,
+    /// unless the player lags and the body has moved.
+    fn position_seen_by(sim: &Sim, this: Entity, player: Option<Player>) -> Vec3 {
+        let (world, player) = (sim.world.borrow(), player.and_then(|player| player.id()));
+        player.map_or(world.position(this.slot), |player| world.position_seen_by(this.slot, player))
+    }
 
     /// Makes a character's body taller or shorter, and moves its position so that its feet stay where they are. Returns
     /// `false`, and changes nothing, if there is no room above it.

@@ -85,6 +85,12 @@ namespace!(
         this.is_spectator()
     }
 
+    /// Seconds by which they see the others behind where those are, up to 0.5. It is 0 for the player at the machine
+    /// that runs the game. A query's `seen_by` makes up for it.
+    fn get_lag(sim: &Sim, this: Player) -> f64 {
+        this.id().map_or(0.0, |id| f64::from(sim.world.borrow().lag(id)) * tidelock_sim::TICK_SECONDS)
+    }
+
     /// The living entity that they possess.
     fn get_entity(sim: &Sim, this: Player) -> Option<Entity> {
         sim.entity_of(&this)

@@ -107,7 +107,9 @@ impl Sim {
         let player = was_here.or(returning).unwrap_or_else(|| self.new_player(id));
         let record = player.record();
         record.set_field("name", self.vm.string(name));
-        if !key.is_empty() {
+        if key.is_empty() {
+            self.world_mut().set_lag(id, 0);
+        } else {
             record.set_field("key", self.vm.string(key));
         }
         // Whoever loads a server's save plays its player 1, who stays the property of their key.
@@ -164,6 +166,7 @@ impl Sim {
     pub(super) fn leave(&self, id: PlayerId) {
         let Some(player) = self.players.borrow_mut().remove(&id).map(Player) else { return };
         let (record, arguments) = (player.record(), [player.0.clone().into()]);
+        self.world_mut().set_lag(id, 0);
         if player.is_spectator() {
             return self.emit("spectator_left", &arguments);
         }

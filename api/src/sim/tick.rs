@@ -23,6 +23,7 @@ impl Scripts for Sim {
             Input::Command { name, args } => self.run_command(name, args),
             Input::Variable { name, value } => self.set_variable(name, value),
             Input::Lua { code } => self.run_typed(code),
+            Input::Lag { player, ticks } if self.player(*player).is_some() => self.world_mut().set_lag(*player, *ticks),
             Input::Lag { .. } => {}
 
             Input::Chat { .. } => {}

@@ -47,7 +47,8 @@ pub use tie::{Motor, Tie, TieId, TieKind, Tuning};
 pub use timers::{Schedule, delay_ticks};
 pub use weather::*;
 pub use world::{
-    Aftermath, Anchors, Borders, ClassId, Explosion, Life, Piece, Relief, Slot, Spawn, StateId, Switching, World,
+    Aftermath, Anchors, Borders, ClassId, Explosion, Life, MOST_LAG, MOST_TRAILS, Piece, Relief, Slot, Spawn, StateId,
+    Switching, World,
 };
 
 /// Ticks in a second of game time.

@@ -62,6 +62,16 @@ pub enum Shape {
 }
 
 impl Shape {
+    /// The same capsule, cylinder or box with another height. It has not been checked.
+    pub(crate) fn with_height(&self, height: f32) -> Option<Self> {
+        match *self {
+            Self::Capsule { radius, .. } => Some(Self::Capsule { radius, height }),
+            Self::Cylinder { radius, .. } => Some(Self::Cylinder { radius, height }),
+            Self::Box { size } => Some(Self::Box { size: size.with_y(height) }),
+            _ => None,
+        }
+    }
+
     /// Whether it is one solid with an inside, and no hollows.
     pub fn is_convex(&self) -> bool {
         match self {

@@ -67,6 +67,7 @@ pub fn tick(world: &RefCell<World>, scripts: &impl Scripts, inputs: &[Input]) {
     scripts.switch();
     phase("removals");
     scripts.forget();
+    world.borrow_mut().extend_trails();
     world.borrow_mut().sweep();
     scripts.phase(None);
 }

@@ -10,7 +10,7 @@ use rapier3d::prelude::{Collider, ColliderHandle, QueryFilter, QueryPipeline, Ra
 use super::cropped::Cropped;
 use super::{Physics, Pose, layers_of, owner, shapes};
 use crate::limits::MOTION_LIMIT;
-use crate::{EntityId, LayerSet, Shape};
+use crate::{EntityId, LayerSet, PlayerId, Shape};
 
 /// Which bodies a query sees.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -23,6 +23,9 @@ pub struct Filter {
     pub layers: LayerSet,
     /// Whether it sees only static bodies.
     pub only_static: bool,
+    /// Casts and overlaps meet moving bodies where this player sees them. A hit's `point` and `normal` are then those
+    /// of the same place on the body as it is now.
+    pub seen_by: Option<PlayerId>,
 }
 
 impl Filter {

@@ -42,6 +42,7 @@ impl WorldRecord {
             ("weather", differ(&ours.weather, &theirs.weather)),
             ("vehicles", differ(&ours.crafts, &theirs.crafts)),
             ("observers", differ(&ours.observers, &theirs.observers)),
+            ("lag", differ(&ours.lag, &theirs.lag)),
             ("joints", differ((ours.last_tie, &ours.ties), (theirs.last_tie, &theirs.ties))),
             ("ground", ours.ground != theirs.ground),
         ];

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::physics::{Cache, Pair, Touch};
-use crate::world::{Ground, Observers, Socket};
+use crate::world::{Ground, Lag, Observers, Socket};
 use crate::{Animation, BodyDef, EntityId, Model, Ragdoll, Tie, TieId, Weather};
 
 /// The first byte of the encoding. Any change to the records below needs a new number, and a reader for the old.
@@ -34,6 +34,7 @@ pub(crate) struct Saved {
     /// Those of them that the next step must look at again.
     pub doubts: Vec<Pair>,
     pub observers: Observers,
+    pub lag: Lag,
     pub ground: Ground,
     pub last_tie: u64,
     /// Scripts' joints, by id.

@@ -25,6 +25,7 @@ impl Saved {
         let mut pairs = self.touches.iter().map(|(pair, _)| pair).chain(&self.doubts);
         require(pairs.all(|&(a, b)| a < b && self.was_issued(a) && self.was_issued(b)), "a contact names no entity")?;
         self.validate_observers()?;
+        self.lag.check()?;
         self.validate_ties()?;
         require(self.ground.sector_size.is_none_or(|size| size.is_finite() && size > 0.0), "its sectors have no size")?;
         self.validate_families()

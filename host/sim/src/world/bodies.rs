@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::columns::flag;
 use crate::limits::{FORCE_LIMIT, GRAVITY_LIMIT, MOST_QUERY_CELLS, between, check_parts, confine, usable, within};
-use crate::physics::Pose;
+use crate::physics::{Pose, Rewound};
 use crate::{
     BodyDef, BodyKind, ClassId, EntityId, Filter, Hit, Model, PhysicsEvent, Refused, Shape, Slide, Slot, World,
     is_usable, orientation,
@@ -128,14 +128,22 @@ impl World {
 
     /// The first body that a ray enters, passing over any that it starts inside. `direction` may have any length.
     pub fn raycast(&self, origin: Vec3, direction: Vec3, distance: f32, filter: &Filter) -> Option<Hit> {
+        self.cast_ray((origin, direction, distance), filter, self.rewound(filter).as_ref())
+    }
+
+    fn cast_ray(&self, ray: (Vec3, Vec3, f32), filter: &Filter, rewound: Option<&Rewound>) -> Option<Hit> {
+        let (origin, direction, distance) = ray;
         let direction = direction.try_normalize().filter(|_| is_usable(origin) && distance >= 0.0)?;
-        self.physics.raycast(origin, direction, distance, filter)
+        match rewound {
+            Some(rewound) => rewound.raycast(origin, direction, distance),
+            None => self.physics.raycast(origin, direction, distance, filter),
+        }
     }
 
     /// [`raycast`](Self::raycast) for many origins and directions, in parallel. The results are in the same order.
     pub fn raycast_many(&self, rays: &[(Vec3, Vec3, f32)], filter: &Filter) -> Vec<Option<Hit>> {
-        let cast =
-            |&(origin, direction, distance): &(Vec3, Vec3, f32)| self.raycast(origin, direction, distance, filter);
+        let rewound = self.rewound(filter);
+        let cast = |&ray: &(Vec3, Vec3, f32)| self.cast_ray(ray, filter, rewound.as_ref());
         rays.par_iter().with_min_len(RAYS_FOR_A_THREAD).map(cast).collect()
     }
 
@@ -152,7 +160,10 @@ impl World {
         let pose = Pose::from_parts(usable("origin", origin)?, orientation(usable("rotation", rotation)?));
         let Some(direction) = direction.try_normalize().filter(|_| is_probe(shape)) else { return Ok(None) };
         self.check_query(shape, origin, direction * distance)?;
-        Ok(self.physics.shapecast(shape, pose, direction, distance, filter))
+        Ok(match self.rewound(filter) {
+            Some(rewound) => rewound.shapecast(shape, pose, direction, distance),
+            None => self.physics.shapecast(shape, pose, direction, distance, filter),
+        })
     }
 
     /// Makes a character taller or shorter, with its feet where they are. Returns false if there is no room for that.
@@ -160,12 +171,7 @@ impl World {
         let refusal =
             || Refused::Part("only a `character` that is a capsule, a cylinder or a box has a height to set".into());
         let old = self.body(slot).filter(|body| body.kind == BodyKind::Character).ok_or_else(refusal)?;
-        let shape = match old.shape {
-            Shape::Capsule { radius, .. } => Shape::Capsule { radius, height },
-            Shape::Cylinder { radius, .. } => Shape::Cylinder { radius, height },
-            Shape::Box { size } => Shape::Box { size: size.with_y(height) },
-            _ => return Err(refusal()),
-        };
+        let shape = old.shape.with_height(height).ok_or_else(refusal)?;
         let (id, rise, body) = (self.id(slot), height - old.shape.extent().y, BodyDef { shape, ..BodyDef::clone(old) });
         check_parts(Some(&body), None)?;
         let is_kin = |other| self.families.related(&self.slots, id, other);
@@ -194,7 +200,11 @@ impl World {
         if !(is_probe(shape) && is_usable(position) && is_usable(rotation)) {
             return Vec::new();
         }
-        self.physics.overlap(shape, Pose::from_parts(position, orientation(rotation)), filter)
+        let pose = Pose::from_parts(position, orientation(rotation));
+        match self.rewound(filter) {
+            Some(rewound) => rewound.overlap(shape, pose),
+            None => self.physics.overlap(shape, pose, filter),
+        }
     }
 
     /// Where a character of that shape would end up, without moving anything. Triggers never stop it.

@@ -52,6 +52,7 @@ impl World {
             touches,
             doubts,
             observers: self.observers.clone(),
+            lag: self.lag.clone(),
             ground: self.ground.clone(),
             last_tie: self.ties.last_id,
             ties: self.ties.by_id.iter().map(|(&id, &tie)| (id, tie)).collect(),
@@ -109,7 +110,7 @@ impl World {
         let WorldRecord { saved, cache } = record;
         saved.validate()?;
         let mut world = World { tick: saved.tick, last_id: saved.last_id, ..World::new() };
-        (world.observers, world.ground) = (saved.observers, saved.ground);
+        (world.observers, world.lag, world.ground) = (saved.observers, saved.lag, saved.ground);
         let classes: Vec<_> = saved.classes.iter().map(|name| world.intern_class(name)).collect();
         let states: Vec<_> = saved.states.iter().map(|name| world.intern_state(name)).collect();
         let mut slots = Vec::with_capacity(saved.entities.len());

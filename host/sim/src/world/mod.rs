@@ -13,6 +13,7 @@ mod explosions;
 mod family;
 mod grid;
 mod ground;
+mod lag;
 mod life;
 mod motion;
 mod names;
@@ -37,6 +38,8 @@ use family::Families;
 use glam::Vec3;
 use grid::{Grid, Tier};
 pub(crate) use ground::Ground;
+pub(crate) use lag::Lag;
+pub use lag::{MOST_LAG, MOST_TRAILS};
 pub use life::{Life, Spawn};
 use names::Interner;
 pub use names::{ClassId, StateId};
@@ -95,6 +98,7 @@ pub struct World {
     free: Vec<Slot>,
 
     observers: Observers,
+    lag: Lag,
     switchboard: Switchboard,
     ground: Ground,
     /// Whether a cell has gone missing since the last step.

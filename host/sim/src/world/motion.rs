@@ -110,6 +110,7 @@ impl World {
         self.motion[slot].previous = self.motion[slot].position;
         self.turn[slot].previous = self.turn[slot].orientation;
         self.flags[slot] &= !flag::GROUNDED;
+        self.lag.cut(self.identity[slot].id);
         if self.has(slot, flag::LIMP) {
             self.rebuild_limbs(slot);
         }

@@ -8,6 +8,7 @@ mod families;
 mod fuzz;
 mod graph;
 mod joints;
+mod lag;
 mod navigation;
 mod offline;
 mod physics;
