@@ -29,6 +29,8 @@ pub(crate) struct Clock {
     mean_dt: f64,
     /// Game time not played yet, in ticks.
     owed: f64,
+    /// The real seconds since this frame began that are already in `owed`.
+    credited: f64,
     /// Ticks to play whatever the time.
     steps: u64,
     is_paused: bool,
@@ -43,8 +45,15 @@ impl Clock {
         self.game_dt = self.real_dt.min(MOST_CATCH_UP) * speed;
         let weight = (self.real_dt / SMOOTHING).clamp(1.0 / self.frames as f64, 1.0);
         self.mean_dt += (self.real_dt - self.mean_dt) * weight;
-        let rate = f64::from(TICK_RATE);
-        self.owed = (self.owed + self.game_dt * rate).min(MOST_CATCH_UP * speed * rate + self.owed.fract());
+        self.run_on(elapsed, speed);
+        self.credited = 0.0;
+    }
+
+    /// Takes in the time since this frame began, for ticks that cannot wait for the next.
+    pub fn run_on(&mut self, elapsed: Duration, speed: f64) {
+        let (seconds, rate) = (elapsed.as_secs_f64().max(self.credited), f64::from(TICK_RATE));
+        let fresh = (seconds - std::mem::replace(&mut self.credited, seconds)).min(MOST_CATCH_UP);
+        self.owed = (self.owed + fresh * speed * rate).min(MOST_CATCH_UP * speed * rate + self.owed.fract());
     }
 
     /// Asks for ticks beyond what time brings.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use tidelock_api::{Client, FrameTime, Setup, Simulation, Usage};
-use tidelock_sim::{Cue, Message, PlayerId, Replica};
+use tidelock_sim::{Cue, Message, PlayerId, Replica, ReplicaControls};
 use tidelock_vfs::{Plan, Selection};
 use tidelock_view::Presentation;
 
@@ -45,11 +45,36 @@ pub(crate) struct Game {
     pub cues: Vec<Cue>,
     /// What the client asked for in that frame.
     pub presentation: Option<Presentation>,
-    /// What was last published, until the simulation changes.
+    /// What was last published, until the simulation changes. A guest always has what it last received.
     pub replica: Option<Rc<Replica>>,
 }
 
 impl Game {
+    pub fn new(role: Role, sim: Simulation, client: Client, setup: Setup, plan: Plan, selection: Selection) -> Self {
+        let (messages, cues, presentation, replica) = Default::default();
+        Self { role, player: PLAYER, sim, client, setup, plan, selection, messages, cues, presentation, replica }
+    }
+
+    /// What a server last sent, if the game is a server's.
+    pub fn received(&self) -> Option<&Replica> {
+        self.replica.as_deref().filter(|_| self.role == Role::Guest)
+    }
+
+    /// The last tick that has been played, or shown.
+    pub fn tick(&self) -> u64 {
+        self.received().map_or_else(|| self.sim.current_tick(), |replica| replica.tick)
+    }
+
+    /// How many entities live, and how many of them are online. A guest knows only those that it is sent.
+    pub fn entity_counts(&self) -> [usize; 2] {
+        self.received().map_or_else(|| [self.sim.entity_count(), self.sim.online_count()], |it| [it.entities.len(); 2])
+    }
+
+    /// How the player's controls stand.
+    pub fn controls(&self) -> ReplicaControls {
+        self.received().map_or_else(|| self.sim.controls(self.player), |replica| replica.controls.clone())
+    }
+
     /// The ids of the loaded mods, in load order.
     pub fn mod_ids(&self) -> Vec<String> {
         self.plan.vfs.mods().iter().map(|loaded| loaded.id.clone()).collect()

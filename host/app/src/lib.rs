@@ -13,6 +13,7 @@ mod error;
 mod files;
 mod frame;
 mod game;
+mod guest;
 mod host;
 mod interface;
 mod launch;
@@ -28,8 +29,8 @@ pub use config::Config;
 pub use error::Error;
 pub use host::Host;
 pub use report::{
-    CallbackReport, ClassReport, ErrorReport, ModReport, ModStatus, PhaseReport, Realm, Report, ScaleReport, TickTimes,
-    Timings, WindowReport,
+    CallbackReport, ClassReport, ErrorReport, ModReport, ModStatus, NetworkReport, PhaseReport, Realm, Report,
+    ScaleReport, TickTimes, Timings, WindowReport,
 };
 pub use tidelock_sim::{ActionValue, TICK_RATE};
 pub use tidelock_vfs::{Problem, Severity};

@@ -11,7 +11,7 @@ use serde::Serialize;
 pub struct Report {
     /// The last tick played.
     pub tick: u64,
-    /// A hash of all that a save holds of the simulation; empty after a crash.
+    /// A hash of all that a save holds of the simulation; empty after a crash, and on a server's guest.
     pub state_hash: String,
     /// Living entities.
     pub entities: usize,
@@ -26,6 +26,9 @@ pub struct Report {
     /// How frames went, if there was a window for longer than its warm-up.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub window: Option<WindowReport>,
+    /// The connection, on a server's guest.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub network: Option<NetworkReport>,
     /// How long other work took.
     #[serde(flatten)]
     pub timings: Timings,
@@ -47,6 +50,23 @@ pub struct Report {
     pub classes: Vec<ClassReport>,
     /// The callbacks that have run, the dearest first.
     pub callbacks: Vec<CallbackReport>,
+}
+
+/// A guest's connection to its server.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct NetworkReport {
+    /// The server's address, as it was given.
+    pub address: String,
+    /// What the server calls itself.
+    pub server_name: String,
+    /// The player's id, once the server has given one.
+    pub player: Option<u32>,
+    /// The ticks that have been played there.
+    pub ticks: u64,
+    /// How the link and the clocks have done.
+    #[serde(flatten)]
+    pub link: tidelock_net::session::GuestStats,
 }
 
 /// The frames of a window, without those of the first two seconds after each start, load and reload.

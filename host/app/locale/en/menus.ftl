@@ -5,6 +5,16 @@ loading-mod = Loading { $name }
 loading-world = Building the world
 loading-client = Nearly there
 
+## Joining a server
+
+joining-connecting = Connecting to { $server }
+joining-retrying = No answer from { $server } yet; try { $attempt } of { $attempts }
+joining-downloading = Downloading mods: { $done } of { $total } MB
+joining-loading = Loading the server's mods
+joining-syncing = Receiving the world
+joining-paused = The server is paused; waiting for it to go on
+joining-cancel = Cancel (Esc)
+
 ## The main menu and the pause menu
 
 menu-continue = Continue

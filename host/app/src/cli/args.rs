@@ -38,6 +38,13 @@ pub(super) enum Command {
         #[arg(long, value_name = "FILE")]
         record: Option<PathBuf>,
     },
+    /// Play on a server
+    Join {
+        #[command(flatten)]
+        join: super::join::JoinArgs,
+        #[command(flatten)]
+        session: SessionArgs,
+    },
     /// Find mistakes in mods, without playing
     Check {
         #[command(flatten)]
@@ -111,7 +118,7 @@ pub(super) struct SessionArgs {
     /// No window; console commands come from standard input
     #[arg(long)]
     pub headless: bool,
-    /// Play N more ticks and exit; at full speed when headless
+    /// Play N more ticks and exit; at full speed when headless, unless on the network
     #[arg(long, value_name = "N")]
     pub ticks: Option<u64>,
     /// Set a console variable or a mod's setting; may be repeated

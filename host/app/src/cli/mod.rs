@@ -2,6 +2,7 @@
 
 mod args;
 mod check;
+mod join;
 mod mods;
 mod play;
 mod save_json;
@@ -45,15 +46,15 @@ pub fn run_command_line() -> ExitCode {
 fn supervise(cli: Cli) -> Result<(), Error> {
     let voice = Voice::new(Rc::new(Terminal));
     let path = match &cli.command {
-        Command::Run { session, .. } | Command::Verify { session, .. } | Command::Replay { session, .. } => {
-            session.trace.as_deref()
-        }
+        Command::Run { session, .. }
+        | Command::Join { session, .. }
+        | Command::Verify { session, .. }
+        | Command::Replay { session, .. } => session.trace.as_deref(),
         _ => None,
     };
     let trace = path.map(Trace::create).transpose().map_err(|problem| voice.fail(problem))?;
     log_to_stderr(trace.clone());
-    let has_window =
-        matches!(&cli.command, Command::Run { session, .. } | Command::Replay { session, .. } if !session.headless);
+    let has_window = matches!(&cli.command, Command::Run { session, .. } | Command::Join { session, .. } | Command::Replay { session, .. } if !session.headless);
     let shared_trace = trace.clone();
     let work = move |pane: Option<Pane>| {
         let voice = Voice::new(Rc::new(Terminal));
@@ -102,6 +103,7 @@ fn execute(cli: Cli, trace: Option<Trace>, pane: Option<Pane>, voice: &Voice) ->
         Command::Run { game, session, save, record } => {
             play::run(&game, session, Config { save, record, ..config }, pane, voice)
         }
+        Command::Join { join, session } => join::run(join, session, config, pane, voice),
         Command::Check { mods, json } => check::run(&mods, json, &config, voice),
         Command::Verify { game, session, every } => play::verify(&game, session, every, config, voice),
         Command::Replay { file, session } => play::replay(&file, session, config, pane, voice),

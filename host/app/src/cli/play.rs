@@ -20,7 +20,7 @@ use crate::voice::Voice;
 use crate::{Config, Error, Host};
 
 /// Game seconds between autosaves, in a game that has no set end.
-const AUTOSAVE_SECONDS: u32 = 300;
+pub(super) const AUTOSAVE_SECONDS: u32 = 300;
 const VERIFIED_TICKS: u64 = 600;
 
 pub(super) fn run(
@@ -49,14 +49,7 @@ pub(super) fn run(
     let mut session = Session { script, at_full_speed, interrupted, ..session(&args, screen, &mut host)? };
     // A run in the background is stopped if it reads the terminal, and nobody types at one that has a set end.
     session.typed = (args.headless && !(at_full_speed && io::stdin().is_terminal())).then(read_stdin);
-    let mut outcome = session.play(&mut host);
-    let is_cut_short = session.is_interrupted() || session.is_closed() && host.has_unsaved_play();
-    if is_cut_short && host.config.save.is_none() {
-        outcome = host.guarded(|host| {
-            host.autosave();
-            host.await_saves()
-        });
-    }
+    let outcome = session.play(&mut host).and_then(|()| session.save_if_cut_short(&mut host));
     conclude(host, &args).and(outcome)
 }
 
@@ -68,7 +61,7 @@ fn is_bare(config: &Config, game: &GameArgs, args: &SessionArgs) -> bool {
 }
 
 /// Opens the window on its loading screen.
-fn open_window(
+pub(super) fn open_window(
     pane: Pane,
     config: &Config,
     interrupted: &Arc<AtomicBool>,
@@ -157,7 +150,7 @@ fn input_script(game: &GameArgs, host: &Host) -> Result<Option<InputScript>, Err
     script.transpose().map_err(|problem| host.voice.fail(problem))
 }
 
-fn session(args: &SessionArgs, screen: Option<Screen>, host: &mut Host) -> Result<Session, Error> {
+pub(super) fn session(args: &SessionArgs, screen: Option<Screen>, host: &mut Host) -> Result<Session, Error> {
     args.record_sound.iter().try_for_each(|path| host.record_sound(path))?;
     if screen.is_some() {
         host.open_sound();
@@ -167,7 +160,7 @@ fn session(args: &SessionArgs, screen: Option<Screen>, host: &mut Host) -> Resul
 }
 
 /// A second signal does no more than the first, since `timeout` and some shells send two at once.
-fn catch_signals() -> Arc<AtomicBool> {
+pub(super) fn catch_signals() -> Arc<AtomicBool> {
     let flag = Arc::<AtomicBool>::default();
     for signal in [SIGINT, SIGTERM] {
         if let Err(error) = signal_hook::flag::register(signal, flag.clone()) {
@@ -178,7 +171,7 @@ fn catch_signals() -> Arc<AtomicBool> {
 }
 
 /// Writes all that is due on exit; one failure stops none of the rest.
-fn conclude(mut host: Host, args: &SessionArgs) -> Result<(), Error> {
+pub(super) fn conclude(mut host: Host, args: &SessionArgs) -> Result<(), Error> {
     let finished = host.finish().and(host.end_sound());
     let drawn = args.screenshot.as_ref().map_or(Ok(()), |path| host.screenshot(path));
     let reported = args.report.as_ref().map_or(Ok(()), |path| host.write_report(path));

@@ -40,6 +40,11 @@ impl Buffer {
         self.wait = ticks;
     }
 
+    /// The name of the command that is next.
+    pub(super) fn next_word(&self) -> Option<&str> {
+        self.lines.front()?.0.trim_start().split(|letter: char| letter == ';' || letter.is_whitespace()).next()
+    }
+
     pub(super) fn next_line(&mut self) -> Option<String> {
         let (line, depth) = if self.is_ready() { self.lines.pop_front()? } else { return None };
         self.depth = depth;

@@ -11,6 +11,7 @@ use super::Variable;
 use super::syntax::words;
 use crate::files::read_text;
 use crate::frame::parse_action;
+use crate::guest::JoinOptions;
 use crate::host::QUICK_SLOT;
 use crate::{Error, Host, ModReport};
 
@@ -34,13 +35,15 @@ const fn touches(usage: &'static str, help: &'static str, action: Action) -> Com
 }
 
 pub(super) const COMMANDS: &[Command] = &[
-    touches("action NAME VALUE...", "gives an action a value, as a line of `--input` does", action),
+    looks("action NAME VALUE...", "gives an action a value, as a line of `--input` does", action),
     looks("bind [ACTION] [KEY...]", "shows or sets the keys of an action; `default` resets them", super::bind::bind),
     looks("crash_worker", "has a worker panic in the next tick, to try out what follows", crash_worker),
     looks("echo [TEXT...]", "writes to the log", echo),
     looks("exec FILE", "runs the commands in a file", exec),
     looks("help [NAME]", "lists commands, variables and settings", help),
     looks("inspect ENTITY", "shows an entity, by its id or name", |host, words| host.inspect(&words[0])),
+    looks("join ADDRESS [spectate]", "joins a server, with the variable `password` if it needs one", join),
+    looks("leave", "leaves the server, or stops joining it", leave),
     touches("load [SAVE]", "loads a slot or a .save file", |host, words| host.load(slot(words))),
     touches("lua CODE", "runs Lua in the simulation", lua),
     looks("mods", "lists the mods, with their time and memory", mods),
@@ -106,6 +109,9 @@ fn ticks(host: &Host, words: &[String]) -> Result<u64, Error> {
 }
 
 fn action(host: &mut Host, words: &[String]) -> Result<(), Error> {
+    if !host.is_guest() {
+        host.refuse_in_replay()?;
+    }
     let value: Vec<&str> = words[1..].iter().map(String::as_str).collect();
     let parsed = parse_action(&words[0], &value, &host.scheme().actions);
     let (name, value) = parsed.map_err(|problem| host.voice.fail(problem))?;
@@ -143,6 +149,20 @@ fn help(host: &mut Host, words: &[String]) -> Result<(), Error> {
     Ok(())
 }
 
+fn join(host: &mut Host, words: &[String]) -> Result<(), Error> {
+    if words.get(1).is_some_and(|word| word != "spectate") {
+        // The word may be a password, so it is not repeated.
+        let problem = Problem::error("only `spectate` can follow the address");
+        return Err(host.voice.fail(problem.help("for a password, set the variable `password` first")));
+    }
+    host.join(&words[0], JoinOptions { password: host.join_password(), is_spectator: words.len() > 1 })
+}
+
+fn leave(host: &mut Host, _: &[String]) -> Result<(), Error> {
+    host.leave();
+    Ok(())
+}
+
 fn lua(host: &mut Host, words: &[String]) -> Result<(), Error> {
     host.apply(Input::Lua { code: words[0].clone() });
     Ok(())
@@ -158,6 +178,7 @@ fn mods(host: &mut Host, _: &[String]) -> Result<(), Error> {
 }
 
 fn pause(host: &mut Host, _: &[String]) -> Result<(), Error> {
+    host.refuse_as_guest()?;
     host.variables.toggle(Variable::Paused);
     host.voice.reply(if host.variables.is_on(Variable::Paused) { "paused" } else { "resumed" });
     Ok(())
@@ -184,10 +205,12 @@ fn quit(host: &mut Host, _: &[String]) -> Result<(), Error> {
 
 fn status(host: &mut Host, _: &[String]) -> Result<(), Error> {
     host.voice.reply(&host.status());
+    host.status_as_guest().inspect(|line| host.voice.reply(line));
     Ok(())
 }
 
 fn step(host: &mut Host, words: &[String]) -> Result<(), Error> {
+    host.refuse_as_guest()?;
     let ticks = ticks(host, words)?;
     host.variables.switch(Variable::Paused, true);
     host.clock.step(ticks);

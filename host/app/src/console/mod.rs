@@ -23,10 +23,16 @@ use crate::{Error, Host};
 /// More wait for the next frame, so that no script of commands can hold the game still.
 const MOST_AT_ONCE: usize = 10_000;
 
+/// The commands that do not wait for a join to be complete.
+const BEFORE_ARRIVAL: [&str; 4] = ["", "leave", "quit", "status"];
+
 impl Host {
     /// Runs the buffer until it is empty or must wait.
     pub(crate) fn run_commands(&mut self) {
         for _ in 0..MOST_AT_ONCE {
+            if self.is_arriving() && !self.buffer.next_word().is_some_and(|word| BEFORE_ARRIVAL.contains(&word)) {
+                return;
+            }
             let Some(line) = self.buffer.next_line().filter(|_| self.is_running) else { return };
             let (name, arguments, rest) = split_command(&line, |word| self.names().iter().any(|name| name == word));
             self.buffer.put_back(rest);
@@ -68,7 +74,7 @@ impl Host {
     fn refuse_in_replay(&self) -> Result<(), Error> {
         match self.playback {
             Some(_) => Err(self.voice.fail(Problem::error("a replay can be watched, but not changed or saved"))),
-            None => Ok(()),
+            None => self.refuse_as_guest(),
         }
     }
 }

@@ -71,6 +71,9 @@ impl Host {
     }
 
     pub(crate) fn set(&mut self, name: &str, text: &str) -> Result<(), Error> {
+        if ["paused", "time_scale"].contains(&name) {
+            self.refuse_as_guest()?;
+        }
         if let Some(result) = self.variables.set(name, text) {
             result.map_err(|why| self.voice.fail(refusal(name, &why)))?;
             if self.playback.is_none() && self.variables.limits() != self.game.setup.limits {

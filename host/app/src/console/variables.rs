@@ -136,6 +136,10 @@ impl Variables {
         &self.0
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &'static str> {
+        self.0.iter().map(|slot| slot.name)
+    }
+
     /// Returns `None` if the name is not one of these, and else why the text is no value for it.
     pub fn set(&mut self, name: &str, text: &str) -> Option<Result<(), String>> {
         let slot = self.0.iter_mut().find(|slot| slot.name == name)?;

@@ -8,7 +8,6 @@ use tidelock_view::{Actions, Bindings, Conditions, DeviceFrame, Sensed};
 
 use crate::Host;
 use crate::console::Variable;
-use crate::game::PLAYER;
 
 /// The picture's height, in the HUD's units.
 const HUD_HEIGHT: f32 = 720.0;
@@ -48,8 +47,8 @@ impl Controls {
         let is_mouse_moved = devices.mouse_delta != Vec2::ZERO;
         self.uses_pad = devices.pressed.last().map_or(self.uses_pad && !is_mouse_moved, |key| key.is_pad());
 
-        let is_in_charge = host.playback.is_none() && host.current_tick() <= self.fed_until;
-        let (theirs, scheme) = (host.game.sim.controls(PLAYER), &self.scheme);
+        let is_in_charge = host.playback.is_none() && host.input_tick() <= self.fed_until;
+        let (theirs, scheme) = (host.game.controls(), &self.scheme);
         let is_on = |context: &ContextDef| match theirs.scheme.context(&context.name) {
             Some(_) => theirs.contexts.contains(&context.name),
             None => host.game.client.is_in_context(context),
@@ -81,9 +80,9 @@ impl Controls {
         if self.told.replace(host.generation) != Some(host.generation) {
             self.actions.resend();
         }
-        self.actions.drain(PLAYER, &mut host.inputs);
+        self.actions.drain(host.game.player, &mut host.inputs);
         host.game.client.mark_input_sent();
-        self.fed_until = host.current_tick().saturating_add(1);
+        self.fed_until = host.input_tick().saturating_add(1);
     }
 
     /// Keeps up with loads, reloads and the player's bindings.
@@ -93,7 +92,7 @@ impl Controls {
             return;
         }
         if bindings.is_none() {
-            (self.scheme, self.fed_until) = (host.scheme(), host.current_tick());
+            (self.scheme, self.fed_until) = (host.scheme(), host.input_tick());
         }
         self.actions.bind(&self.scheme, &host.bindings);
         self.bound = Some((host.generation, host.bindings.clone()));
@@ -106,6 +105,6 @@ impl Controls {
 impl Host {
     /// The actions and contexts of both realms.
     pub(crate) fn scheme(&self) -> ControlScheme {
-        self.game.client.scheme_with(&self.game.sim.controls(PLAYER).scheme)
+        self.game.client.scheme_with(&self.game.controls().scheme)
     }
 }

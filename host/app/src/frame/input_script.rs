@@ -11,7 +11,8 @@ use crate::Host;
 use crate::error::unknown;
 use crate::files::read_text;
 
-/// The values that actions take, by the game's tick. A game that is loaded goes on in the same script.
+/// The values that actions take, by the game's tick. A game that is loaded goes on in the same script. A
+/// server's guest counts from its arrival.
 pub(crate) struct InputScript(BTreeMap<u64, Vec<(String, ActionValue)>>);
 
 impl InputScript {
@@ -30,7 +31,7 @@ impl InputScript {
 
     /// Gives the host the input of its next tick.
     pub fn feed(&self, host: &mut Host) {
-        for (name, value) in self.0.get(&host.current_tick().saturating_add(1)).into_iter().flatten() {
+        for (name, value) in self.0.get(&host.input_tick().saturating_add(1)).into_iter().flatten() {
             host.set_action(name, *value);
         }
     }

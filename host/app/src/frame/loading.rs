@@ -37,20 +37,24 @@ impl LoadingScreen {
         let (share, seconds) = (self.share, self.began.elapsed().as_secs_f32());
         let caption = words.with(stage.caption, &[("name", stage.subject.clone().into())]);
         self.gui.set_fonts(words.fonts());
-        let show = |ui: &mut egui::Ui| {
-            let middle = ui.max_rect().center();
-            ui.painter().rect_filled(ui.max_rect().expand(4.0), 0.0, NIGHT);
-            emblem(ui, middle - vec2(0.0, 84.0), 46.0, seconds * 2.5);
-            wordmark(ui, middle + vec2(0.0, 12.0), Align2::CENTER_CENTER, 44.0);
-            let bar = Rect::from_center_size(middle + vec2(0.0, 70.0), vec2(360.0, 4.0));
-            ui.painter().rect_filled(bar, 2.0, LINE);
-            ui.painter().rect_filled(bar.with_max_x(bar.left() + bar.width() * share), 2.0, ACCENT);
-            let below = Rect::from_center_size(middle + vec2(0.0, 98.0), vec2(560.0, 24.0));
-            line(ui, below, Align2::CENTER_CENTER, &caption, 16.0, FAINT);
-        };
+        let show = |ui: &mut egui::Ui| _ = paint_progress(ui, &caption, share, seconds);
         if let Some(pool) = &self.pool {
             pool.install(|| self.gui.run(&DeviceFrame::default(), &mut self.picture, show));
         }
         &self.picture
     }
+}
+
+/// Fills the picture with a bar and its caption, and returns where that is.
+pub(super) fn paint_progress(ui: &egui::Ui, caption: &str, share: f32, seconds: f32) -> Rect {
+    let middle = ui.max_rect().center();
+    ui.painter().rect_filled(ui.max_rect().expand(4.0), 0.0, NIGHT);
+    emblem(ui, middle - vec2(0.0, 84.0), 46.0, seconds * 2.5);
+    wordmark(ui, middle + vec2(0.0, 12.0), Align2::CENTER_CENTER, 44.0);
+    let bar = Rect::from_center_size(middle + vec2(0.0, 70.0), vec2(360.0, 4.0));
+    ui.painter().rect_filled(bar, 2.0, LINE);
+    ui.painter().rect_filled(bar.with_max_x(bar.left() + bar.width() * share), 2.0, ACCENT);
+    let below = Rect::from_center_size(middle + vec2(0.0, 98.0), vec2(560.0, 24.0));
+    line(ui, below, Align2::CENTER_CENTER, caption, 16.0, FAINT);
+    below
 }

@@ -2,12 +2,14 @@
 
 mod controls;
 mod input_script;
+mod joining;
 mod loading;
 mod pane;
 mod screen;
 mod stats;
 mod stdin;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Receiver;
@@ -34,9 +36,11 @@ pub(crate) struct Session {
     pub typed: Option<Receiver<String>>,
     /// Takes the place of the keys and the mouse.
     pub script: Option<InputScript>,
+    /// The file of that, until there is a server's game whose actions it can be checked against.
+    pub script_file: Option<PathBuf>,
     /// `None` for no end.
     pub ticks_left: Option<u64>,
-    /// Whether ticks follow each other at once, whatever the time.
+    /// Whether ticks follow each other at once, whatever the time, while the game is the host's own.
     pub at_full_speed: bool,
     pub interrupted: Arc<AtomicBool>,
 }
@@ -67,13 +71,7 @@ impl Session {
                 (began, last) = (Instant::now(), last + began.elapsed());
             }
             self.wind_clock(host, began - std::mem::replace(&mut last, began));
-            while !self.is_over(host) && !host.buffer.is_ready() && !self.holds_back(host) && host.clock.take_tick() {
-                self.tick(host);
-                if began.elapsed() > TICK_BUDGET {
-                    host.clock.forgive();
-                    break;
-                }
-            }
+            self.play_due_ticks(host, began);
             if let Some(screen) = &mut self.screen {
                 screen.show(host, began);
             }
@@ -81,8 +79,47 @@ impl Session {
             // Frames keep to a beat, so that neither a late waking nor one long frame lowers the rate.
             let (period, now) = (self.frame_time(host), Instant::now());
             due = (due + period).max(now.checked_sub(period / 2).unwrap_or(now));
-            std::thread::sleep(due.saturating_duration_since(now));
+            self.rest(host, last, due);
         }
+    }
+
+    fn play_due_ticks(&mut self, host: &mut Host, began: Instant) {
+        let has_commands = |host: &Host| host.buffer.is_ready() && !host.is_arriving();
+        while !self.is_over(host) && !has_commands(host) && !self.holds_back(host) && host.clock.take_tick() {
+            self.tick(host);
+            if began.elapsed() > TICK_BUDGET {
+                host.clock.forgive();
+                break;
+            }
+        }
+    }
+
+    /// Waits out the frame that `began` then. Where others wait for the ticks, a low frame rate does not bunch them.
+    fn rest(&mut self, host: &mut Host, began: Instant, until: Instant) {
+        let tick = Duration::from_secs(1) / TICK_RATE;
+        while host.is_away() && !self.is_over(host) && Instant::now() + tick * 3 / 2 < until {
+            std::thread::sleep(tick);
+            host.service();
+            host.clock.run_on(began.elapsed(), pace(host));
+            self.play_due_ticks(host, Instant::now());
+        }
+        std::thread::sleep(until.saturating_duration_since(Instant::now()));
+    }
+
+    /// Makes an autosave, if a signal or the window has ended a game that would otherwise be lost.
+    pub fn save_if_cut_short(&self, host: &mut Host) -> Result<(), Error> {
+        let is_cut_short = self.is_interrupted() || self.is_closed() && host.has_unsaved_play();
+        if !is_cut_short || host.config.save.is_some() {
+            return Ok(());
+        }
+        host.guarded(|host| {
+            host.autosave();
+            host.await_saves()
+        })
+    }
+
+    fn is_at_full_speed(&self, host: &Host) -> bool {
+        self.at_full_speed && !host.is_away()
     }
 
     pub fn is_interrupted(&self) -> bool {
@@ -100,7 +137,7 @@ impl Session {
 
     /// While a job or the disk is late, frames go on without ticks, so that the window and the console answer.
     fn holds_back(&self, host: &Host) -> bool {
-        !self.at_full_speed && host.would_wait()
+        !self.is_at_full_speed(host) && host.would_wait()
     }
 
     fn listen(&mut self, host: &mut Host) {
@@ -114,8 +151,9 @@ impl Session {
     }
 
     fn wind_clock(&self, host: &mut Host, elapsed: Duration) {
-        host.clock.begin_frame(elapsed, if self.at_full_speed { 0.0 } else { host.speed() });
-        host.clock.step(self.at_full_speed.into());
+        let is_at_full_speed = self.is_at_full_speed(host);
+        host.clock.begin_frame(elapsed, if is_at_full_speed { 0.0 } else { pace(host) });
+        host.clock.step(is_at_full_speed.into());
         if host.clock.is_stalled() {
             // Otherwise a `wait` would hold back the very command that ends the pause.
             host.buffer.wait(0);
@@ -123,6 +161,10 @@ impl Session {
     }
 
     fn tick(&mut self, host: &mut Host) {
+        if host.joining().is_some() {
+            host.step();
+            return self.read_script(host);
+        }
         match (&self.script, &mut self.screen) {
             (Some(script), _) => script.feed(host),
             (None, Some(screen)) => screen.feed(host),
@@ -135,12 +177,25 @@ impl Session {
         self.ticks_left = self.ticks_left.map(|left| left - 1);
     }
 
+    fn read_script(&mut self, host: &mut Host) {
+        let Some(path) = self.script_file.take_if(|_| host.is_guest()) else { return };
+        match InputScript::read(&path, &host.scheme().actions) {
+            Ok(script) => self.script = Some(script),
+            Err(problem) => (host.failure, host.is_running) = (Some(host.voice.fail(problem)), false),
+        }
+    }
+
     /// The least time that a frame takes.
     fn frame_time(&self, host: &Host) -> Duration {
         match &self.screen {
             Some(screen) => screen.frame_time(host),
-            None if self.at_full_speed => Duration::ZERO,
+            None if self.is_at_full_speed(host) => Duration::ZERO,
             None => Duration::from_secs(1) / TICK_RATE,
         }
     }
+}
+
+/// The factor on the clock.
+fn pace(host: &Host) -> f64 {
+    if host.is_away() { host.pace_as_guest() } else { host.speed() }
 }

@@ -7,9 +7,10 @@ use std::time::{Duration, Instant, SystemTime};
 use tidelock_api::{FrameTime, Output};
 use tidelock_sim::TICK_RATE;
 use tidelock_vfs::Problem;
-use tidelock_view::{AdaptiveScale, Picture, Renderer};
+use tidelock_view::{AdaptiveScale, DeviceFrame, Picture, Renderer};
 
 use super::Controls;
+use super::joining::JoiningScreen;
 use super::pane::{Manner, Pane, Status};
 use super::stats::{Sample, processor_time};
 use crate::Host;
@@ -37,6 +38,8 @@ pub(crate) struct Screen {
     controls: Controls,
     tools: Tools,
     menu: Menu,
+    /// Takes the place of all else while it is there.
+    joining: Option<JoiningScreen>,
     preferences: Preferences,
     wants_screenshot: bool,
 }
@@ -56,6 +59,7 @@ impl Screen {
             controls: Controls::new(host),
             tools: Tools::new(Some(host.config.saves_dir.clone())),
             menu: Menu::new(host, &trouble),
+            joining: None,
             preferences,
             wants_screenshot: false,
         }
@@ -69,6 +73,10 @@ impl Screen {
     pub fn listen(&mut self, host: &mut Host) {
         let mut devices = self.pane.poll();
         self.follow_size(host);
+        if host.headline().is_some() {
+            return self.listen_while_joining(host, &devices);
+        }
+        self.joining = None;
         let was_menu_open = self.menu.is_open();
         if !self.menu.takes_any_key() {
             let keys: Vec<&str> = devices.pressed.iter().map(|key| key.name()).collect();
@@ -88,6 +96,17 @@ impl Screen {
         self.preferences.store_if_due(host);
     }
 
+    fn listen_while_joining(&mut self, host: &mut Host, devices: &DeviceFrame) {
+        self.controls.listen(host, devices, false);
+        self.pane.set(
+            Manner { is_captured: false, is_borderless: host.variables.is_on(Variable::Borderless) },
+            host.words(),
+        );
+        if self.joining.get_or_insert_default().listen(devices) {
+            host.leave();
+        }
+    }
+
     /// Keeps the window and the variables for its size alike, whichever changes.
     fn follow_size(&mut self, host: &mut Host) {
         let (before, wanted) = (std::mem::replace(&mut self.status, self.pane.status()), host.variables.window_size());
@@ -103,7 +122,7 @@ impl Screen {
     /// The keys that work whoever has the keyboard.
     fn press_anywhere(&mut self, key: &str, host: &mut Host) {
         match key {
-            "pause" if !self.menu.is_open() => host.variables.toggle(Variable::Paused),
+            "pause" if !self.menu.is_open() && !host.is_guest() => host.variables.toggle(Variable::Paused),
             "f5" if !host.is_at_title => host.buffer.push("save"),
             "f9" => host.buffer.push("load"),
             "f10" if !host.is_at_title => host.buffer.push("step"),
@@ -120,13 +139,18 @@ impl Screen {
 
     /// Runs the client and shows its picture, in the frame that `began` then.
     pub fn show(&mut self, host: &mut Host, began: Instant) {
+        if let Some(headline) = host.headline() {
+            let mut picture = self.pane.blank();
+            self.joining.get_or_insert_default().draw(&headline, &host.words(), &mut picture);
+            return self.pane.present(picture);
+        }
         let is_masked = host.variables.is_on(Variable::NoPicture);
         if !is_masked {
             // Published once, for the client and the picture alike.
             host.game.replica(&mut host.profile);
         }
         let (clock, paused) = (&host.clock, host.speed() == 0.0);
-        let blend = clock.blend();
+        let blend = if host.joining().is_some() { 1.0 } else { clock.blend() };
         host.frame(FrameTime {
             dt: clock.game_dt,
             real_dt: clock.real_dt,

@@ -38,6 +38,15 @@ impl Host {
     /// Ends the game, for one that idles behind the main menu.
     pub(crate) fn return_to_title(&mut self) -> Result<(), Error> {
         let selection = Selection { named: self.config.mods.clone(), ..Selection::default() };
+        self.starting_in(None, |host| host.start_over(selection, Vec::new(), true))?;
+        self.hang_up();
+        Ok(())
+    }
+
+    /// The same, with no mods behind the menu.
+    pub(crate) fn empty_title(&mut self) -> Result<(), Error> {
+        self.config.set.clear();
+        let selection = Selection { is_exact: true, ..Selection::default() };
         self.starting_in(None, |host| host.start_over(selection, Vec::new(), true))
     }
 

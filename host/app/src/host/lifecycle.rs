@@ -115,6 +115,8 @@ impl Host {
             generation: 0,
             recorder: None,
             playback: None,
+            guest: None,
+            travel: Default::default(),
             failure: None,
             is_running: true,
             profile: Default::default(),
@@ -150,6 +152,7 @@ impl Host {
     }
 
     pub(super) fn reload_with(&mut self, selection: Selection, essential: Vec<String>) -> Result<(), Error> {
+        self.refuse_as_guest()?;
         let (lap, _loading) = (Lap::begin("reload"), self.progress.begin());
         let snapshot = self.capture();
         let catalog = scan(&self.config.mods_dirs);
@@ -168,6 +171,7 @@ impl Host {
     }
 
     pub(crate) fn load_file(&mut self, path: &Path) -> Result<(), Error> {
+        self.refuse_as_guest()?;
         let _loading = self.progress.begin();
         let _ = self.await_saves();
         let lap = Lap::begin("load");
@@ -191,6 +195,7 @@ impl Host {
 
     /// Starts a new game with the same mods and settings.
     pub(crate) fn restart(&mut self) -> Result<(), Error> {
+        self.refuse_as_guest()?;
         self.start_over(self.game.selection.clone(), self.essential_mods(), false)
     }
 
@@ -202,7 +207,8 @@ impl Host {
     ) -> Result<(), Error> {
         let (lap, _loading) = (Lap::begin("restart"), self.progress.begin());
         let catalog = scan(&self.config.mods_dirs);
-        let game = self.relaunch(&catalog, selection, essential, self.game.settings(), new_game(&self.config))?;
+        let settings = if self.is_guest() { Settings::new() } else { self.game.settings() };
+        let game = self.relaunch(&catalog, selection, essential, settings, new_game(&self.config))?;
         self.is_at_title = is_at_title;
         self.replace_game(game);
         self.settle_in(Source::new_game(&self.config));

@@ -27,12 +27,14 @@ pub(crate) use self::writer::Target;
 use self::writer::Writer;
 use crate::clock::Clock;
 use crate::console::{Buffer, Variable, Variables};
-use crate::game::{Game, PLAYER, Settings};
+use crate::game::{Game, Settings};
 use crate::profile::Profile;
 use crate::replay::{Playback, Recorder};
 use crate::report::Timings;
 use crate::voice::Voice;
 use crate::{Config, Error};
+
+const LONGEST_NAME: usize = 32;
 
 /// A running game with one local player.
 ///
@@ -54,6 +56,9 @@ pub struct Host {
     pub(crate) recorder: Option<Recorder>,
     /// While there is one, it alone changes the simulation.
     pub(crate) playback: Option<Playback>,
+    /// While there is one, the game is a server's or is about to be.
+    pub(crate) guest: Option<crate::guest::Visit>,
+    pub(crate) travel: crate::guest::Travel,
     /// The first failure that must fail the whole run.
     pub(crate) failure: Option<Error>,
     pub(crate) is_running: bool,
@@ -115,7 +120,7 @@ impl Host {
     /// Gives one of the player's actions a value, from the next tick until it gets another.
     pub fn set_action(&mut self, name: &str, value: ActionValue) {
         if !self.game.client.drive(name, value) {
-            self.inputs.push(Input::Action { player: PLAYER, name: name.to_owned(), value });
+            self.inputs.push(Input::Action { player: self.game.player, name: name.to_owned(), value });
         }
     }
 
@@ -132,12 +137,13 @@ impl Host {
 
     /// The last tick played; 0 in a new game.
     pub fn current_tick(&self) -> u64 {
-        self.game.sim.current_tick()
+        self.game.tick()
     }
 
-    /// A hash of all that a save would hold of the simulation. It runs no script. After a crash it is empty.
+    /// A hash of all that a save would hold of the simulation. It runs no script. It is empty after a crash, and in the
+    /// game of a server that has been joined.
     pub fn state_hash(&self) -> String {
-        if self.crash.is_none() { self.game.sim.state_hash() } else { String::new() }
+        if self.crash.is_none() && !self.is_guest() { self.game.sim.state_hash() } else { String::new() }
     }
 
     /// Writes [`Config::save`], waits for all saves to reach the disk, and ends the recording.
@@ -147,7 +153,7 @@ impl Host {
 
     pub(crate) fn finish(&mut self) -> Result<(), Error> {
         self.is_running = false;
-        let saved = self.config.save.take().filter(|_| !self.is_at_title).map_or(Ok(()), |slot| self.save(&slot));
+        let saved = self.config.save.take().filter(|_| self.has_own_game()).map_or(Ok(()), |slot| self.save(&slot));
         let _ = self.await_saves();
         let ended = self.guarded(|host| {
             host.end_recording();
@@ -160,10 +166,11 @@ impl Host {
     /// Does all that happens between ticks.
     pub(crate) fn service(&mut self) {
         self.collect_saves();
+        self.hear_server();
         self.play_until_tick();
         self.obey_scripts();
         let edits = self.watcher.as_mut().map(Watcher::poll).unwrap_or_default();
-        if !edits.is_empty() {
+        if !edits.is_empty() && !self.is_away() {
             self.voice.reply(&format!("changed: {}", edits.join(", ")));
             let _ = self.reload();
         }
@@ -173,6 +180,12 @@ impl Host {
     /// Plays one tick of the simulation, with what it asks for at its end.
     pub(crate) fn step(&mut self) {
         self.voice.breathe();
+        if self.is_away() {
+            if self.tick_as_guest() {
+                self.buffer.count_tick();
+            }
+            return;
+        }
         self.buffer.count_tick();
         let inputs = std::mem::take(&mut self.inputs);
         if self.playback.is_some() {
@@ -192,17 +205,24 @@ impl Host {
 
     /// Game seconds to a real one.
     pub(crate) fn speed(&self) -> f64 {
-        if self.is_held || self.variables.is_on(Variable::Paused) {
+        if self.is_away() {
+            self.speed_as_guest()
+        } else if self.is_held || self.variables.is_on(Variable::Paused) {
             0.0
         } else {
             self.variables.number(Variable::TimeScale)
         }
     }
 
+    /// Whether there is a game that this host could save.
+    pub(crate) fn has_own_game(&self) -> bool {
+        !self.is_at_title && !self.is_guest()
+    }
+
     /// What the player at this machine is called, as one harmless line.
     pub(crate) fn player_name(&self) -> String {
-        let name = self.variables.text(Variable::PlayerName).trim();
-        if name.is_empty() { "Player".to_owned() } else { crate::voice::harmless(name).replace('\n', " ") }
+        let name = tidelock_net::transport::plain_text(self.variables.text(Variable::PlayerName), LONGEST_NAME);
+        if name.is_empty() { "Player".to_owned() } else { name }
     }
 
     pub(crate) fn slots(&self) -> Slots {

@@ -30,6 +30,9 @@ impl Host {
     }
 
     pub(crate) fn save_in_background(&mut self, save: &str) -> Result<(), Error> {
+        if self.is_guest() {
+            self.refuse_as_guest()?;
+        }
         if self.is_at_title {
             return Err(self.voice.fail(Problem::error("there is no game to save").help("start or load one first")));
         }
@@ -62,15 +65,25 @@ impl Host {
 
     /// Whether the player would lose anything if the game ended now.
     pub(crate) fn has_unsaved_play(&self) -> bool {
-        !self.is_at_title && self.playback.is_none() && self.saved_at_tick != Some(self.current_tick())
+        self.has_own_game() && self.playback.is_none() && self.saved_at_tick != Some(self.current_tick())
     }
 
     pub(crate) fn autosave(&mut self) {
         self.ticks_since_autosave = 0;
-        if self.is_at_title {
+        if !self.has_own_game() {
             return;
         }
         self.begin_save(Target::Autosave(self.slots(), self.variables.number(Variable::AutosaveKeep) as usize));
+    }
+
+    /// Keeps what has been played of the host's own game, and ends its recording, before a server's replaces it.
+    pub(crate) fn put_own_game_away(&mut self) {
+        match self.config.save.take().filter(|_| self.has_own_game()) {
+            Some(slot) => self.failure = self.failure.take().or(self.save(&slot).err()),
+            None if self.has_unsaved_play() => self.autosave(),
+            None => {}
+        }
+        self.end_recording();
     }
 
     pub(super) fn autosave_if_due(&mut self) {

@@ -9,7 +9,6 @@ use tidelock_view::scene::View;
 use tidelock_view::{Frame, Picture, Renderer, shown_time};
 
 use crate::files::write_with;
-use crate::game::PLAYER;
 use crate::profile::Lap;
 use crate::{Error, Host};
 
@@ -60,7 +59,7 @@ impl Host {
             if self.inputs.len() >= MOST_WAITING_INPUTS {
                 return self.voice.problem(Problem::warning("too many `net.send` messages are waiting; some are lost"));
             }
-            self.inputs.push(Input::Message { player: PLAYER, name: message.name, args: message.args });
+            self.inputs.push(Input::Message { player: self.game.player, name: message.name, args: message.args });
         }
     }
 

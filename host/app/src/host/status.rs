@@ -16,15 +16,17 @@ impl Host {
         let ([resident_bytes, peak_resident_bytes], lua_heap_bytes) = (resident_memory(), sim.heap_bytes());
         let ([tick_phases, frame_phases], callbacks) = (self.profile.phases(), self.profile.callbacks(&self.game));
         let (mods, classes) = (self.mod_reports(&callbacks), self.class_reports(&callbacks));
+        let [entities, online] = self.game.entity_counts();
         Report {
-            tick: sim.current_tick(),
+            tick: self.current_tick(),
             state_hash: self.state_hash(),
-            entities: sim.entity_count(),
-            online: sim.online_count(),
+            entities,
+            online,
             frames: self.frames,
             profiled_ticks: self.profile.ticks(),
             tick_ms: self.profile.tick_times.times(),
             window: self.frame_stats.report(),
+            network: self.network_report(),
             timings: self.timings,
             lua_heap_bytes,
             resident_bytes,
@@ -100,7 +102,7 @@ impl Host {
         format!(
             "tick {}, {} entities, {:.2} ms a tick; frame {}, {:.0} fps, {:.1} ms real, {:.1} ms game",
             self.current_tick(),
-            self.game.sim.entity_count(),
+            self.game.entity_counts()[0],
             self.profile.tick_times.times().mean,
             clock.frames,
             clock.fps(),

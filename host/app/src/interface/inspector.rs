@@ -51,7 +51,7 @@ impl Inspector {
     /// Returns where its panel is.
     pub fn show(&self, ui: &Ui, host: &mut Host, words: &Words) -> Rect {
         let (screen, id) = (ui.ctx().content_rect(), host.interface.inspected);
-        let found = id.and_then(|id| host.game.sim.inspect_entity(id));
+        let found = id.and_then(|id| host.game.inspect(id));
         let size = Vec2::new(screen.width(), screen.height());
         if let Some(at) = found.as_ref().zip(self.view).and_then(|(it, view)| view.project(it.position, size)) {
             for stroke in [Stroke::new(5.0, Color32::from_black_alpha(140)), Stroke::new(2.5, theme::ACCENT)] {
@@ -100,8 +100,8 @@ fn rows(ui: &mut Ui, found: &Inspection, words: &Words) {
 impl Host {
     /// The `inspect` command.
     pub(crate) fn inspect(&mut self, entity: &str) -> Result<(), Error> {
-        let id = self.game.sim.entity_called(entity);
-        let Some(found) = id.and_then(|id| self.game.sim.inspect_entity(id)) else {
+        let id = self.game.entity_called(entity);
+        let Some(found) = id.and_then(|id| self.game.inspect(id)) else {
             let problem = Problem::error(format!("there is no entity `{entity}`"));
             return Err(self.voice.fail(problem.help("give an entity's `id` or `name`")));
         };

@@ -1,6 +1,7 @@
 //! From a list of mods to a running game. Starts, loads and reloads all come this way, and none touches the old game.
 
 mod changes;
+mod guest;
 mod progress;
 
 use std::collections::BTreeMap;
@@ -10,10 +11,11 @@ use std::rc::Rc;
 use tidelock_api::{Client, Limits, Output, Restore, Setup, Simulation, Snapshot};
 use tidelock_vfs::{Catalog, Embedded, Plan, Problem, Selection, SettingValue, Severity};
 
+pub(crate) use self::guest::launch_guest;
 use self::progress::Reporting;
 pub(crate) use self::progress::{Progress, Stage};
 use crate::Error;
-use crate::game::{Game, PLAYER, Role, Settings};
+use crate::game::{Game, Role, Settings};
 use crate::voice::Voice;
 
 const MODS: Embedded = include!(concat!(env!("OUT_DIR"), "/mods.rs"));
@@ -101,7 +103,7 @@ impl Launch<'_> {
 
     fn attempt(&self, plan: &Plan, voice: &Rc<Voice>) -> Result<Game, Vec<Problem>> {
         plan.problems.iter().cloned().for_each(|problem| voice.problem(problem));
-        let settings = self.checked_settings(plan, voice);
+        let settings = checked_settings(&self.settings, plan, voice);
         let (variables, limits) = (self.variables.clone(), self.limits);
         let assets = std::sync::Arc::new(tidelock_assets::Library::new(plan.vfs.clone()));
         let output = Rc::new(Reporting::new(voice.clone(), self.progress.clone(), &plan.vfs));
@@ -119,37 +121,28 @@ impl Launch<'_> {
         sim.preload();
         let client =
             if self.role == Role::Server { Client::idle(setup.clone()) } else { Client::start(setup.clone())? };
-        let (plan, selection) = (plan.clone(), self.selection.clone());
-        Ok(Game {
-            role: self.role,
-            player: PLAYER,
-            sim,
-            client,
-            setup,
-            plan,
-            selection,
-            messages: Vec::new(),
-            cues: Vec::new(),
-            presentation: None,
-            replica: None,
-        })
+        Ok(Game::new(self.role, sim, client, setup, plan.clone(), self.selection.clone()))
     }
+}
 
-    /// The settings that the mods, as they are now, still allow.
-    fn checked_settings(&self, plan: &Plan, voice: &Voice) -> BTreeMap<String, BTreeMap<String, SettingValue>> {
-        let mut checked = BTreeMap::<String, BTreeMap<_, _>>::new();
-        for loaded in plan.vfs.mods() {
-            for (name, text) in self.settings.get(&loaded.id).into_iter().flatten() {
-                let setting = loaded.manifest.settings.get(name).ok_or_else(|| "the mod no longer has it".to_owned());
-                match setting.and_then(|setting| setting.parse(text)) {
-                    Ok(value) => drop(checked.entry(loaded.id.clone()).or_default().insert(name.clone(), value)),
-                    Err(why) => {
-                        let message = format!("the setting `{}.{name}` = {text} is dropped: {why}", loaded.id);
-                        voice.problem(Problem::warning(message).in_mod(&loaded.id));
-                    }
+/// The settings that the mods, as they are now, still allow.
+fn checked_settings(
+    settings: &Settings,
+    plan: &Plan,
+    voice: &Voice,
+) -> BTreeMap<String, BTreeMap<String, SettingValue>> {
+    let mut checked = BTreeMap::<String, BTreeMap<_, _>>::new();
+    for loaded in plan.vfs.mods() {
+        for (name, text) in settings.get(&loaded.id).into_iter().flatten() {
+            let setting = loaded.manifest.settings.get(name).ok_or_else(|| "the mod no longer has it".to_owned());
+            match setting.and_then(|setting| setting.parse(text)) {
+                Ok(value) => drop(checked.entry(loaded.id.clone()).or_default().insert(name.clone(), value)),
+                Err(why) => {
+                    let message = format!("the setting `{}.{name}` = {text} is dropped: {why}", loaded.id);
+                    voice.problem(Problem::warning(message).in_mod(&loaded.id));
                 }
             }
         }
-        checked
     }
+    checked
 }
