@@ -98,9 +98,9 @@ local function climb_out(state, wish)
     local waterline = vector.create(state.position.x, state.water_level --[[@as number]], state.position.z)
     local ahead = waterline + vector.normalize(wish) * reach
     local top = physics.raycast(ahead + UP * (HIGHEST_BANK + 0.4), -UP, HIGHEST_BANK + 1.2, filter)
-    if not top or top.normal.y < 0.7 or top.point.y > waterline.y + HIGHEST_BANK or top.entity.intent then
-        return nil
-    end
+    if not top or top.normal.y < 0.7 or top.point.y > waterline.y + HIGHEST_BANK then return nil end
+    -- A character is no bank. A client knows one by its `stance`.
+    if top.entity.intent or top.entity.stance then return nil end
     if physics.raycast(waterline + UP * (HIGHEST_BANK + 0.3), wish, reach, filter) then return nil end
     return math.sqrt(2 * state.gait.gravity * math.max(0, top.point.y - feet_of(state) + 0.25))
 end

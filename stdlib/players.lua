@@ -57,12 +57,15 @@ function players.possess(player, entity, blend)
 end
 
 ---Makes a character, puts it on the ground and gives it to a player. Any that they had stays theirs to `switch` to.
+---One who is just coming back to a server keeps the living character that they left.
 ---@param player Player
 ---@param class string? A class or an archetype; a plain figure by default.
 ---@param options SpawnOptions?
 ---@return Entity
 function players.spawn(player, class, options)
     local state, given = controls.of(player), options or {}
+    local kept = state.is_away and table.find(game.players(), player) and player.entity
+    if kept and not kept.dead then return kept end
     local where = given.position or given.area and placing.area(given.area)
     if given.area and not where then
         error(
@@ -177,6 +180,13 @@ if common.is_first("players") then
         for _, player in ipairs(game.players()) do
             controls.update(player, shared.views, dt)
         end
+    end)
+
+    events.on("player_left", function(player)
+        local state, entity = controls.of(player), player.entity
+        state.is_away = true
+        controls.drop_order(state)
+        if entity and entity.halt then entity:halt() end
     end)
 
     events.on("killed", function(entity, hit)

@@ -41,6 +41,11 @@ local function refresh(self)
     if is_careful ~= (self.is_careful or false) then
         self.is_careful, self.speed_factor = is_careful, is_careful and CAREFUL_PACE or 1
     end
+    if self.player then
+        -- What `alt_fire` would make of the two, where that is sure, for the player's client to predict.
+        local has_sights = def and not (self.scouting or weapon.machine or strategies[def.strategy].alt_fire)
+        self.sights_zoom, self.sights_pace = has_sights and (def.zoom or 1) or nil, has_sights and CAREFUL_PACE or nil
+    end
     if self.dead then return end
     local is_raised = def and def.strategy ~= "melee" and (is_aiming or self.fighting or self.mount)
     figure.pose(self, is_blocking and "block" or is_raised and "aim" or def and "carry" or nil)

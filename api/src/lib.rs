@@ -20,7 +20,7 @@ mod sound;
 mod vm;
 
 pub use check::{Checked, check};
-pub use client::{Client, FrameTime};
+pub use client::{Client, FrameTime, PredictionStats};
 pub use manual::generated_files;
 pub use profile::{Census, Cost, Subject};
 pub use setup::{ConsoleEntry, Limits, Output, Request, Setup, Stop, Usage};

@@ -2,16 +2,13 @@
 
 local figure = require("./figure")
 local interaction = require("@std/interaction")
-local movement = require("@std/movement")
+local moves = require("./moves")
 
 local motor = {}
 
-local ZERO, UP = vector.create(0, 0, 0), vector.create(0, 1, 0)
-local STANDARD_GRAVITY = 9.81
+local ZERO = vector.create(0, 0, 0)
 -- Ticks between two updates of the pose, and between two looks at the water while at rest.
 local POSE_INTERVAL, DOZE = 6, 60
--- Metres from the top of the head.
-local BROW = 0.15
 
 ---A character's working state, which is also a MoveState.
 ---@param self Entity
@@ -50,11 +47,7 @@ end
 ---@param self Entity
 ---@param is_low boolean
 function motor.crouch(self, is_low)
-    local state, height = self.motor, is_low and self.crouch_height or self.height
-    if is_low == state.is_crouched or not self:set_height(height) then return end
-    state.is_crouched, self.eye_height = is_low, height / 2 - BROW
-    self.half_height = height / 2
-    figure.place_hips(self, 1 / 60)
+    if moves.crouch(self, self.motor, is_low) then figure.place_hips(self, 1 / 60) end
 end
 
 ---@param self Entity
@@ -68,21 +61,6 @@ local function land(self, speed)
     if height > self.safe_fall and self.fall_damage > 0 then
         self:send("damage", { amount = (height - self.safe_fall) * self.fall_damage, kind = "fall" })
     end
-end
-
----The body follows the aim once they are far enough apart, and then goes all the way.
----@param self Entity
----@param state table
----@param yaw number
----@param is_moving boolean
----@param dt number
-local function turn(self, state, yaw, is_moving, dt)
-    local gap = figure.wrap(yaw - self.rotation.y)
-    local size = math.abs(gap)
-    if state.turning == 0 and size <= (is_moving and self.turn_angle_moving or self.turn_angle) then return end
-    local left = math.max(0, size - self.turn_speed * math.max(1, size) * dt)
-    state.turning = left > 0 and math.sign(gap) or 0
-    self.rotation = vector.create(0, figure.wrap(yaw - left * math.sign(gap)), 0)
 end
 
 ---A locked character stays as it is, such as behind its cover between turns.
@@ -106,25 +84,9 @@ local function walk(self, state, intent, dt)
     -- What `move_toward` asked for keeps its way in the world while the aim turns.
     if intent.move == state.toward and aim.y ~= state.toward_yaw then self:move_toward(state.way, state.share) end
 
-    local position, grounded, before = self.position, self.grounded, self.velocity
-    state.position, state.velocity, state.rotation, state.grounded = position, before, aim, grounded
-    state.water_level = physics.water_level(position)
-    local velocity, stance, airborne = movement.plan(state, intent, dt)
-    local fall_speed = state.fall_speed
-    state.airborne, state.fall_speed = airborne, stance == "air" and -velocity.y or 0
-
-    -- Physics will add the world's gravity. The character's own is in proportion to that.
-    if grounded and velocity.y <= 0 and stance ~= "fly" and stance ~= "swim" then
-        velocity = vector.create(velocity.x, 0, velocity.z)
-    else
-        local gravity = physics.gravity.y
-        local is_falling = stance ~= "fly" and stance ~= "swim" and velocity.y < before.y
-        local spared = is_falling and self.gravity * (1 + gravity / STANDARD_GRAVITY) or 0
-        velocity = velocity + UP * ((spared - gravity) * dt)
-    end
-    if velocity ~= before then self.velocity = velocity end
-    turn(self, state, aim.y, velocity.x ~= 0 or velocity.z ~= 0, dt)
-
+    local stance, falling = moves.walk(self, state, intent, dt)
+    local grounded, fall_speed = state.grounded, state.fall_speed
+    state.fall_speed = falling
     if grounded and stance == "air" and intent.jump then figure.sound(self, "jump", 0.6) end
     if stance ~= was then motor.set_stance(self, stance) end
     if grounded and fall_speed > 3 and stance ~= "swim" then land(self, fall_speed) end
@@ -161,6 +123,8 @@ function motor.update(self, dt)
     state.until_pose = POSE_INTERVAL
     figure.update(self, POSE_INTERVAL * dt)
     if state.grounded and state.turning == 0 and not is_using and self.velocity == ZERO then
+        -- A wave may lift one who wades, and a client that predicts sees that at once.
+        if self.player and state.water_level and state.water_level > state.position.y then return end
         state.dozing, state.until_pose = DOZE, 1
     end
 end

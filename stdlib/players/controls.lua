@@ -1,16 +1,14 @@
 -- One tick of a player: from their actions to their entity's `intent` and `aim`, and to what their client is shown.
 
 local interaction = require("@std/interaction")
+local looking = require("./looking")
 local movement = require("@std/movement")
 local orders = require("./orders")
+local prediction = require("./prediction")
 
 local controls = {}
 
 local ZERO = vector.create(0, 0, 0)
--- Radians a second of looking by keys: at first, for aiming, and after `TURN_RAMP` seconds.
-local SLOW_TURN, FAST_TURN, TURN_RAMP = 0.35, 2.6, 0.5
--- Seconds without looking, after which a driver's view goes back to the road.
-local RECENTRE = 1.2
 local PROMPT_TICKS = 6
 
 ---Returns what the library keeps for a player. It starts afresh with each mode.
@@ -49,35 +47,6 @@ function controls.adopt(player, state)
     events.emit("possessed", player, new, old)
 end
 
----@param player Player
----@param state table
----@param dt number
----@return vector
-local function look_of(player, state, dt)
-    local keys = player:action("turn")
-    state.turning = keys ~= ZERO and math.min(1, state.turning + dt / TURN_RAMP) or 0
-    local speed = SLOW_TURN + (FAST_TURN - SLOW_TURN) * state.turning
-    return player:action("look") + keys * vector.create(1, 0.6, 0) * speed * dt
-end
-
----A rider's view turns with the vehicle, and a driver's drifts back to the road.
----@param entity Entity
----@param state table
----@param look vector
----@param dt number
----@return vector
-local function ride(entity, state, look, dt)
-    local vehicle = entity.vehicle
-    local heading = movement.rotation_of(vehicle.forward).y
-    local swing = heading - (state.heading or heading)
-    state.heading, state.idle = heading, look == ZERO and state.idle + dt or 0
-    if vehicle.driver == entity and state.idle > RECENTRE and vector.magnitude(vehicle.velocity) > 2 then
-        local gap = (heading - entity.aim.y - swing + math.pi) % (2 * math.pi) - math.pi
-        return vector.create(-swing - gap * 3 * dt, -entity.aim.x * 3 * dt, 0)
-    end
-    return look - vector.create(swing, 0, 0)
-end
-
 ---From above, the keys move along the map and the character faces the way that it goes.
 ---@param entity Entity
 ---@param state table
@@ -111,9 +80,11 @@ local function steer(player, state, entity, dt)
     intent.reload, intent.use = player:action("reload"), player:action("use")
     if view.mode == "top" and not entity.vehicle then return steer_from_above(entity, state, move) end
 
-    local look, throttle = look_of(player, state, dt) / view.zoom, player:action("throttle")
+    local look, haste = looking.turn(player:action("look"), player:action("turn"), state.turning, dt)
+    local throttle = player:action("throttle")
+    look, state.turning = look / view.zoom, haste
     if entity.vehicle and entity.vehicle.alive and not entity.vehicle.is_mount then
-        look = ride(entity, state, look, dt)
+        look = looking.ride(entity, state, entity.vehicle.driver == entity, look, dt)
     else
         state.heading = nil
     end
@@ -143,6 +114,7 @@ end
 function controls.update(player, views, dt)
     local state, entity = controls.of(player), player.entity
     controls.adopt(player, state)
+    state.is_away = nil
     if player:pressed("view") and state.chosen ~= "spectator" then
         state.chosen = views[(table.find(views, state.chosen or views[1]) or 0) % #views + 1]
     end
@@ -167,16 +139,17 @@ function controls.update(player, views, dt)
     switch(player, "top_view", view.mode == "top")
     if view.mode ~= "top" or view.locked or entity and entity.locked then controls.drop_order(state) end
 
-    if not (entity and entity.intent and entity.aim) then return end
+    if not (entity and entity.intent and entity.aim) then return prediction.choose(player, state, nil) end
     if view.locked or view.mode == "spectator" or view.mode == "death" then
         player.shared.prompt = nil
         -- Once only, so that a cutscene can then steer it.
         if not state.is_halted and entity.halt then entity:halt() end
         state.is_halted = true
-        return
+        return prediction.choose(player, state, nil)
     end
     state.is_halted = false
     steer(player, state, entity, dt)
+    prediction.choose(player, state, (view.mode ~= "top" or entity.vehicle) and entity or nil)
     if game.tick % PROMPT_TICKS == 0 and entity.alive and entity.eye then
         player.shared.prompt = interaction.prompt(entity, player.shared.prompt)
     end

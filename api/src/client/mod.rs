@@ -9,6 +9,7 @@ mod hud;
 mod input;
 mod model_cache;
 mod physics;
+mod predict;
 mod sound;
 mod ui;
 mod world;
@@ -18,10 +19,11 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use tidelock_sim::{EntityId, Message, Plain, PlayerId, Probe, Replica, ReplicaEntity};
+use tidelock_sim::{EntityId, Message, Plain, PlayerId, Probe, Replica, ReplicaEntity, Vicinity};
 use tidelock_vfs::Problem;
 use tidelock_view::Presentation;
 
+pub use self::predict::PredictionStats;
 use crate::declare::{Context, Namespace, Record};
 use crate::realm::Realm;
 use crate::realm::events::MESSAGE;
@@ -35,16 +37,25 @@ pub fn namespaces() -> Vec<&'static Namespace<Viewer>> {
         &game::GAME,
         &game::GAME_FIELDS,
         &game::NET,
+        &predict::NET,
         &camera::CAMERA,
         &camera::CAMERA_FIELDS,
         &physics::PHYSICS,
+        &physics::PHYSICS_FIELDS,
     ];
     [&own, draw::NAMESPACES, effects::NAMESPACES, sound::NAMESPACES, input::NAMESPACES, ui::NAMESPACES].concat()
 }
 
 /// The API of entities, and of the other types.
 pub fn members() -> Vec<&'static Namespace<Viewer>> {
-    [&[&world::FIELDS, &world::METHODS], animation::MEMBERS, sound::MEMBERS, input::MEMBERS, ui::MEMBERS].concat()
+    [
+        &[&world::FIELDS, &world::METHODS, &predict::METHODS],
+        animation::MEMBERS,
+        sound::MEMBERS,
+        input::MEMBERS,
+        ui::MEMBERS,
+    ]
+    .concat()
 }
 
 /// The option tables and results of the API.
@@ -101,6 +112,8 @@ pub struct Viewer {
     presentation: RefCell<Presentation>,
     models: RefCell<model_cache::ModelCache>,
     probe: RefCell<Probe>,
+    vicinity: RefCell<Vicinity>,
+    predictor: predict::Predictor,
     wants_pointer: Cell<bool>,
     messages: RefCell<Vec<Message>>,
     input: input::State,
@@ -137,6 +150,8 @@ impl Viewer {
             presentation: RefCell::default(),
             models: RefCell::default(),
             probe: RefCell::default(),
+            vicinity: RefCell::default(),
+            predictor: predict::Predictor::new(&realm.vm),
             wants_pointer: Cell::new(false),
             messages: RefCell::default(),
             input: Default::default(),
@@ -147,6 +162,7 @@ impl Viewer {
         namespaces().iter().for_each(|namespace| namespace.install(&viewer));
         sound::install(&viewer);
         world::install(&viewer);
+        predict::install(&viewer);
         viewer.realm.seal(viewer.vm.table());
         viewer.mods.iter().for_each(|found| found.table().child("shared").set_frozen(true));
         viewer
@@ -187,6 +203,7 @@ impl Viewer {
             return;
         }
         self.tick.set(replica.tick);
+        self.vicinity.borrow_mut().expire();
         // Messages can bring entities to a client that never looks at one.
         if self.look.borrow().is_none() || replica.tick.is_multiple_of(600) && self.entities.borrow().len() > 1000 {
             self.forget_the_gone();

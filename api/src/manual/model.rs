@@ -3,7 +3,7 @@
 use crate::declare::{Namespace, Place, Record, Signature};
 
 /// The types whose other keys are a script's own.
-const OPEN_TYPES: [&str; 6] = ["Class", "State", "Mode", "SpawnFields", "Entity", "Player"];
+const OPEN_TYPES: [&str; 7] = ["Class", "State", "Mode", "SpawnFields", "Entity", "Player", "Predicted"];
 
 /// A parameter or a field.
 #[derive(Clone)]

@@ -29,6 +29,7 @@ mod offline;
 pub mod physics;
 mod pieces;
 mod player;
+pub mod predict;
 mod properties;
 mod publish;
 mod rules;
@@ -102,7 +103,7 @@ pub fn members() -> Vec<&'static Namespace<Sim>> {
         &own,
         physics::MEMBERS,
         animation::MEMBERS,
-        &[&vehicles::METHODS],
+        &[&vehicles::METHODS, &predict::METHODS],
         effects::MEMBERS,
         weather::MEMBERS,
         sound::MEMBERS,

@@ -66,7 +66,7 @@ impl Sim {
     fn common_outline(&self) -> Replica {
         let (tick, mode) = (self.world().tick(), self.mode.borrow().clone());
         let (weather, kinds) = (self.world().weather.clone(), self.classes().kinds.clone());
-        let mut replica = Replica { tick, mode, weather, kinds, ..Replica::default() };
+        let mut replica = Replica { tick, mode, weather, gravity: self.world().gravity(), kinds, ..Replica::default() };
         for (owner, found) in self.mods.iter().enumerate().take(self.mods.len() - 1) {
             replica
                 .shared
@@ -109,7 +109,7 @@ impl Sim {
             shared: self.shared_with(player),
             controls: self.controls_of(player),
             sounds: self.publish_sounds(player),
-            predicted: Plain::Nil,
+            predicted: self.predicted_of(player),
         }
     }
 }

@@ -33,7 +33,7 @@ pub use input::*;
 pub use limits::{Refused, is_usable};
 pub use model::{Content, Edit, Model, ModelPart, SlotKeys};
 pub use nav::{Agent, Errand, Navigator, Plan, Planner, Route, Survey};
-pub use physics::{Cast, Exposure, Filter, Hit, PhysicsEvent, Probe, Slide};
+pub use physics::{Cast, Exposure, Filter, Hit, PhysicsEvent, Probe, Slide, Vicinity, Walk};
 pub use plain::Plain;
 pub use random::Random;
 pub use record::{Listed, WorldRecord};

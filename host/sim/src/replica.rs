@@ -21,6 +21,8 @@ pub struct Replica {
     pub mode: Option<String>,
     /// Time of day, weather and wind.
     pub weather: Weather,
+    /// Metres a second, each second.
+    pub gravity: Vec3,
     /// The living entities, by id.
     pub entities: Vec<ReplicaEntity>,
     /// For each class, its full name and those of its ancestors and components.

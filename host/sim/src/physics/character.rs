@@ -1,10 +1,13 @@
 //! Walking: rapier's character controller, with our own sense of the ground around it. It keeps no state.
+//!
+//! A client that predicts has the same bodies in another tree. So no result here may depend on the order of the tree.
 
 use glam::Vec3;
 use rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
 use rapier3d::parry::bounding_volume::BoundingVolume;
+use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 use rapier3d::parry::query::{QueryDispatcher, ShapeCastOptions};
-use rapier3d::prelude::{Collider, ColliderHandle, QueryPipeline, Ray, Shape as Solid};
+use rapier3d::prelude::{Collider, ColliderHandle, ColliderSet, QueryFilter, QueryPipeline, Ray, Shape as Solid};
 
 use super::cropped::Cropped;
 use super::limbs::is_limb;
@@ -25,6 +28,8 @@ pub(super) const FLATNESS: f32 = 0.6428;
 pub(super) const STEP: f32 = 0.25;
 /// Bounds the work of one move.
 pub(super) const LONGEST_MOVE: f32 = 1000.0;
+/// A longer move may meet too many bodies to put in order.
+const LONGEST_ORDERED_MOVE: f32 = 2.0;
 /// Newtons with which a character pushes, for each of its kilograms.
 const STRENGTH: f32 = 20.0;
 
@@ -113,6 +118,24 @@ impl<'a> Walker<'a> {
         self.touched(position).any(|touched| touched.is_ground())
     }
 
+    /// The bodies that a move may meet, by id, with a tree of their own; `None` if their order cannot matter.
+    fn in_order(&self, from: Vec3, motion: Vec3) -> Option<(ColliderSet, Bvh)> {
+        let length = Some(motion.length()).filter(|length| *length <= LONGEST_ORDERED_MOVE)?;
+        let own = self.solid.compute_aabb(&Pose::from_translation(from));
+        // The controller looks up and ahead for a step, and down for the ground.
+        let region = own.loosened(length + 2.0 * STEP * own.extents().max_element() + 2.0 * REACH);
+        let nearby = self.queries.intersect_aabb_conservative(region);
+        let bounded = nearby.map(|(_, collider)| (collider, collider.compute_aabb().loosened(REACH)));
+        let mut found: Vec<_> = bounded.filter(|(_, bounds)| bounds.intersects(&region)).collect();
+        if found.len() < 2 {
+            return None;
+        }
+        found.sort_unstable_by_key(|(collider, _)| owner(collider));
+        let mut colliders = ColliderSet::with_capacity(found.len());
+        found.iter().for_each(|(collider, _)| _ = colliders.insert((*collider).clone()));
+        Some((colliders, Bvh::from_iter(BvhBuildStrategy::Binned, found.iter().map(|(_, bounds)| *bounds).enumerate())))
+    }
+
     /// One pass of the controller.
     fn travel(&self, from: Vec3, motion: Vec3) -> Vec3 {
         let controller = KinematicCharacterController {
@@ -127,7 +150,12 @@ impl<'a> Walker<'a> {
             ..Default::default()
         };
         // Shown the bodies, it would drag a character along with any other that it brushes, as if on a platform.
-        let queries = QueryPipeline { bodies: &self.physics.no_bodies, dispatcher: &Cropped, ..self.queries };
+        let mut queries = QueryPipeline { bodies: &self.physics.no_bodies, dispatcher: &Cropped, ..self.queries };
+        // Of two bodies that it meets at once, it slides along the first that it finds.
+        let ordered = self.in_order(from, motion);
+        if let Some((colliders, bvh)) = &ordered {
+            queries = QueryPipeline { colliders, bvh, filter: QueryFilter::new(), ..queries };
+        }
         let motion = motion.clamp_length_max(LONGEST_MOVE);
         let moved = controller.move_shape(DT, &queries, self.solid, &Pose::from_translation(from), motion, |_| {});
         if moved.translation.is_finite() { confine(from + moved.translation) } else { from }
@@ -136,7 +164,9 @@ impl<'a> Walker<'a> {
     /// Where a move ends, and the ground that it began on.
     fn slide(&'a self, mut position: Vec3, motion: Vec3) -> (Vec3, Option<Touched<'a>>) {
         let (mut ground, mut escape) = (None::<Touched>, Vec3::ZERO);
-        for touched in self.touched(position) {
+        let mut all: Vec<_> = self.touched(position).collect();
+        all.sort_by_key(|touched| owner(touched.collider));
+        for touched in all {
             // The controller frees only a character that stands still. Dynamic bodies give way by themselves.
             if touched.gap < 0.0 && self.physics.handles[&owner(touched.collider)].kind != BodyKind::Dynamic {
                 escape += touched.normal * (GAP - touched.gap - escape.dot(touched.normal)).max(0.0);
@@ -207,7 +237,7 @@ impl Physics {
     }
 
     /// Moves a character by the short cut, if that serves, and returns where it then stands on the ground.
-    pub fn stride(
+    pub(super) fn stride(
         &mut self,
         id: EntityId,
         (from, motion): (Vec3, Vec3),
@@ -243,7 +273,13 @@ impl Physics {
     }
 
     /// Where a character's velocity and its platform take it in this step. A ceiling or a crevice ends its rise or fall.
-    pub fn walk(&self, id: EntityId, from: Vec3, velocity: &mut Vec3, is_kin: &impl Fn(EntityId) -> bool) -> Vec3 {
+    pub(super) fn walk(
+        &self,
+        id: EntityId,
+        from: Vec3,
+        velocity: &mut Vec3,
+        is_kin: &impl Fn(EntityId) -> bool,
+    ) -> Vec3 {
         let solid = self.rapier.colliders[self.handles[&id].collider].shape();
         let passes = |other| self.passes(id, other, is_kin);
         let motion = *velocity * DT;
@@ -264,7 +300,7 @@ impl Physics {
     }
 
     /// Has a character push the dynamic bodies that it walks against, and says whether it stands on something.
-    pub fn touch_down(&mut self, id: EntityId, velocity: Vec3, is_kin: &impl Fn(EntityId) -> bool) -> bool {
+    pub(super) fn touch_down(&mut self, id: EntityId, velocity: Vec3, is_kin: &impl Fn(EntityId) -> bool) -> bool {
         let own = &self.rapier.colliders[self.handles[&id].collider];
         let (mut grounded, mut pushes) = (false, Vec::new());
         self.with_walker(

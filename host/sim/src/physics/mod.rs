@@ -24,6 +24,8 @@ mod statics;
 mod strain;
 mod stride;
 mod ties;
+mod vicinity;
+mod walk;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
@@ -36,6 +38,7 @@ pub(crate) use contacts::{Contacts, Pair, Party, Touch};
 use glam::{Quat, Vec3};
 pub(crate) use past::{Past, Rewound};
 pub use probe::{Cast, Probe};
+pub(crate) use query::is_probe;
 pub use query::{Filter, Hit};
 pub(crate) use rapier3d::math::Pose;
 pub(crate) use rapier3d::prelude::SharedShape as Solid;
@@ -48,6 +51,8 @@ pub(crate) use shapes::balance;
 pub(crate) use statics::{Fixture, Surface};
 pub(crate) use strain::Strain;
 pub(crate) use ties::End;
+pub use vicinity::Vicinity;
+pub use walk::Walk;
 
 use crate::{BodyDef, BodyKind, EntityId, Layers, TieId};
 

@@ -52,6 +52,11 @@ pub struct Hit {
     pub part: Option<u16>,
 }
 
+/// Whether a query can be made with a shape.
+pub(crate) fn is_probe(shape: &Shape) -> bool {
+    shape.is_convex() && shape.check().is_ok()
+}
+
 /// Where a ray enters a solid, passing over it, or over any of its parts, if it starts inside.
 pub(super) fn enter(solid: &dyn Solid, pose: &Pose, ray: &Ray, distance: f32) -> Option<RayIntersection> {
     let Some(compound) = solid.as_compound() else {

@@ -123,7 +123,6 @@ impl Stride<'_> {
         around.levels.clear();
         around.walls.clear();
         around.pillars.clear();
-        let pillar = |solid: &dyn Solid, pose: &Pose| Pillar::of(solid, pose, self.capsule, leeway);
         let queries = physics.rapier.query_pipeline();
         for (_, collider) in queries.intersect_aabb_conservative(reach.translated(foot)) {
             let (id, solid) = (owner(collider), collider.shape());
@@ -131,6 +130,7 @@ impl Stride<'_> {
                 continue;
             }
             let pose = Pose::from_parts(collider.translation() - foot, collider.rotation());
+            let pillar = |solid: &dyn Solid, pose: &Pose| Pillar::of(id, solid, pose, self.capsule, leeway);
             let is_upright = pose.rotation == Quat::IDENTITY;
             let local =
                 || if is_upright { reach.translated(-pose.translation) } else { reach.transform_by(&pose.inverse()) };
@@ -170,7 +170,7 @@ impl Stride<'_> {
         let (mut shift, mut ground, mut clearance) = (Vec3::ZERO, start.ground, 0.0);
         // Uphill it goes as far as the controller would take it.
         let wish = (self.motion - start.normal * self.motion.dot(start.normal).min(0.0)).with_y(0.0);
-        let level = pillars::slide(&around.pillars, wish)?;
+        let level = pillars::slide(&mut around.pillars, wish)?;
         if level != Vec3::ZERO {
             let end = around.rest(level, radius + GAP).filter(|end| end.height.abs() <= GRADE * length + GAP)?;
             (shift, ground, clearance) = (level.with_y(end.height), end.ground, 0.9 * GAP);

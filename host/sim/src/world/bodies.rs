@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::columns::flag;
 use crate::limits::{FORCE_LIMIT, GRAVITY_LIMIT, MOST_QUERY_CELLS, between, check_parts, confine, usable, within};
-use crate::physics::{Pose, Rewound};
+use crate::physics::{Pose, Rewound, is_probe};
 use crate::{
     BodyDef, BodyKind, ClassId, EntityId, Filter, Hit, Model, PhysicsEvent, Refused, Shape, Slide, Slot, World,
     is_usable, orientation,
@@ -274,8 +274,4 @@ impl World {
         self.physics.contacts.doubt(id);
         self.activate(slot);
     }
-}
-
-fn is_probe(shape: &Shape) -> bool {
-    shape.is_convex() && shape.check().is_ok()
 }

@@ -10,7 +10,7 @@ use crate::limits::confine;
 use crate::{EntityId, Refused, Slot, World};
 
 /// How far up two bodies are searched for a common ancestor. It is asked of each pair at each step.
-const MOST_GENERATIONS: usize = 64;
+pub(crate) const MOST_GENERATIONS: usize = 64;
 
 #[derive(Clone, Copy)]
 pub(super) struct Attachment {

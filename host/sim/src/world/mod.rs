@@ -35,6 +35,7 @@ pub use columns::Slot;
 use columns::{Column, Identity, Motion, Turn, flag};
 pub use explosions::{Aftermath, Explosion};
 use family::Families;
+pub(crate) use family::MOST_GENERATIONS;
 use glam::Vec3;
 use grid::{Grid, Tier};
 pub(crate) use ground::Ground;
@@ -53,6 +54,7 @@ pub use step::Relief;
 use switching::Switchboard;
 pub use switching::{Borders, Switching};
 pub use ties::Anchors;
+pub(crate) use water::{Pool, pools_of, surface_among};
 
 use crate::physics::Physics;
 use crate::{EntityId, ReplicaEntity, Weather, is_usable};

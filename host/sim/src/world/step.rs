@@ -14,7 +14,7 @@ use super::columns::{Column, Motion, flag, relax};
 use super::grid::Tier;
 use crate::graph::lock;
 use crate::limits::confine;
-use crate::physics::{Party, Pose};
+use crate::physics::Party;
 use crate::{BodyKind, DT, EntityId, Graph, Slot, Task, World, is_usable};
 
 /// Fewer entities than this drift in less time than it takes to wake a thread.
@@ -312,29 +312,15 @@ impl World {
 
     /// Moves a character, and returns its new velocity.
     fn walk(&mut self, id: EntityId, slot: Slot) -> Vec3 {
-        let (position, mut velocity) = self.motion(slot);
-        let (manual, gravity_scale) = self.body(slot).map_or((true, 0.0), |body| (body.manual, body.gravity_scale));
-        let Self { physics, families, slots, .. } = self;
+        let (position, velocity) = self.motion(slot);
+        let Self { physics, families, slots, parts, forces, .. } = self;
+        let Some(body) = parts[slot].body.as_deref() else { return velocity };
         let is_kin = |other| families.related(slots, id, other);
-        let mut end = position;
-        if !manual {
-            let push = self.forces.get(&id).map_or(Vec3::ZERO, |&force| physics.response(id, force, Vec3::ZERO).0);
-            velocity = confine(velocity + (physics.gravity() * gravity_scale + push) * DT);
-        }
-        let (motion, pushes) = (if manual { Vec3::ZERO } else { velocity * DT }, velocity.with_y(0.0) != Vec3::ZERO);
-        let stride = physics.stride(id, (position, motion), pushes, &is_kin);
-        if !manual {
-            end = stride.unwrap_or_else(|| physics.walk(id, position, &mut velocity, &is_kin));
-            physics.place(id, Pose::from_translation(end));
-        }
-        let grounded = stride.is_some() || physics.touch_down(id, velocity, &is_kin) && (manual || velocity.y <= 0.0);
-        if grounded && !manual {
-            velocity.y = 0.0;
-        }
-        self.set_flag(slot, flag::GROUNDED, grounded);
-        self.motion[slot].position = end;
+        let walk = physics.step_character(id, body, (position, velocity), forces.get(&id).copied(), &is_kin);
+        self.set_flag(slot, flag::GROUNDED, walk.grounded);
+        self.motion[slot].position = walk.position;
         self.settle(slot);
-        velocity
+        walk.velocity
     }
 
     fn read_back(&mut self, id: EntityId, slot: Slot) {

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 
 use super::columns::flag;
 use crate::gear::Surface;
-use crate::{Content, EntityId, Model, Scenery, Slot, TICK_SECONDS, World, orientation};
+use crate::{Content, EntityId, Model, Scenery, Slot, TICK_SECONDS, Weather, World, orientation};
 
 /// Metres that the sea's crests rise in a storm. The picture draws water level, so they are kept low.
 const SEA_SWELL: f32 = 0.35;
@@ -16,7 +16,7 @@ const POOL_SWELL: f32 = 0.1;
 const STORM: f32 = 20.0;
 
 /// The water of one slot.
-pub(super) struct Pool {
+pub(crate) struct Pool {
     offset: Vec3,
     size: Vec2,
     waves: Option<f32>,
@@ -25,7 +25,7 @@ pub(super) struct Pool {
 /// The entities that have water, with their pools.
 pub(super) type Pools = BTreeMap<EntityId, Vec<Pool>>;
 
-pub(super) fn pools_of(model: &Model) -> impl Iterator<Item = Pool> {
+pub(crate) fn pools_of(model: &Model) -> impl Iterator<Item = Pool> {
     model.parts.iter().enumerate().filter_map(|(at, part)| {
         let Content::Scenery(scenery) = &part.content else { return None };
         let Scenery::Water { size, waves, .. } = **scenery else { return None };
@@ -35,6 +35,31 @@ pub(super) fn pools_of(model: &Model) -> impl Iterator<Item = Pool> {
     })
 }
 
+/// The highest water above or below a position: the sea, or a pool of an entity that is placed and turned so.
+pub(crate) fn surface_among<'a>(
+    weather: &Weather,
+    tick: u64,
+    entities: impl Iterator<Item = (Vec3, Quat, &'a [Pool])>,
+    position: Vec3,
+) -> Option<Surface> {
+    let time = tick as f64 * TICK_SECONDS;
+    let stirred = || (weather.steady_wind(time).length() / STORM).min(1.0);
+    let sea = weather.sea_level(time);
+    let mut highest = sea.map(|level| Surface { level: level as f32, swell: stirred() * SEA_SWELL, time });
+    for (place, turn, pools) in entities {
+        for Pool { offset, size, waves } in pools {
+            let middle = place + turn * *offset;
+            let apart = position - middle;
+            // It counts as no deeper than it is long, so that a pond does not flood what is far below it.
+            let is_within = apart.xz().abs().cmple(*size / 2.0).all() && -apart.y <= size.max_element();
+            if is_within && highest.is_none_or(|other| other.level < middle.y) {
+                highest = Some(Surface { level: middle.y, swell: waves.unwrap_or_else(stirred) * POOL_SWELL, time });
+            }
+        }
+    }
+    highest
+}
+
 impl World {
     /// The height of the water's surface, with its waves, above or below a position. Of several, it is the highest.
     pub fn water_level(&self, position: Vec3) -> Option<f32> {
@@ -42,24 +67,11 @@ impl World {
     }
 
     pub(super) fn surface(&self, position: Vec3) -> Option<Surface> {
-        let time = self.tick as f64 * TICK_SECONDS;
-        let stirred = || (self.weather.steady_wind(time).length() / STORM).min(1.0);
-        let sea = self.weather.sea_level(time);
-        let mut highest = sea.map(|level| Surface { level: level as f32, swell: stirred() * SEA_SWELL, time });
-        for (id, pools) in &self.pools {
-            let Some(slot) = self.slot(*id).filter(|&slot| !self.has(slot, flag::ABSENT)) else { continue };
-            for Pool { offset, size, waves } in pools {
-                let middle = self.position(slot) + self.turn[slot].orientation * *offset;
-                let apart = position - middle;
-                // It counts as no deeper than it is long, so that a pond does not flood what is far below it.
-                let is_within = apart.xz().abs().cmple(*size / 2.0).all() && -apart.y <= size.max_element();
-                if is_within && highest.is_none_or(|other| other.level < middle.y) {
-                    highest =
-                        Some(Surface { level: middle.y, swell: waves.unwrap_or_else(stirred) * POOL_SWELL, time });
-                }
-            }
-        }
-        highest
+        let present = self.pools.iter().filter_map(|(id, pools)| {
+            let slot = self.slot(*id).filter(|&slot| !self.has(slot, flag::ABSENT))?;
+            Some((self.position(slot), self.turn[slot].orientation, &pools[..]))
+        });
+        surface_among(&self.weather, self.tick, present, position)
     }
 
     /// Makes the list of pools agree with an entity's model.
