@@ -49,6 +49,8 @@ pub(super) struct Predictor {
     stepping: Cell<Option<(EntityId, Option<f32>)>>,
     /// The server's last word, and what has been predicted from it, frame by frame.
     history: RefCell<VecDeque<State>>,
+    /// Whether the server has just been out of step with the frames, which shows in its next word too.
+    has_slipped: Cell<bool>,
     picture: RefCell<Picture>,
     stats: Cell<PredictionStats>,
 }
@@ -61,6 +63,7 @@ impl Predictor {
             metatable: vm.table(),
             stepping: Cell::new(None),
             history: RefCell::default(),
+            has_slipped: Cell::new(false),
             picture: RefCell::default(),
             stats: Cell::default(),
         }
@@ -77,6 +80,8 @@ impl Predictor {
             // The head is no guess, but the server's word before this one.
             if place > 0 {
                 self.count(&history[place], &truth);
+            } else if history[0].tick != truth.tick {
+                self.has_slipped.set(true);
             }
             if history[place] == truth {
                 history.drain(..place);
@@ -89,7 +94,8 @@ impl Predictor {
     fn count(&self, guess: &State, truth: &State) {
         let (Some(guessed), Some(position)) = (guess.vector("position"), truth.vector("position")) else { return };
         let (mut stats, is_wrong) = (self.stats.get(), guessed != position);
-        if guess.tick == truth.tick {
+        let is_in_step = guess.tick == truth.tick;
+        if !self.has_slipped.replace(!is_in_step) && is_in_step {
             stats.checked += 1;
             stats.corrections += u64::from(is_wrong);
             stats.last_error = guessed.distance(position);
