@@ -81,16 +81,6 @@ impl Shape {
         }
     }
 
-    /// The same, taller or shorter, if it is a capsule, a cylinder or a box.
-    pub fn with_height(&self, height: f32) -> Option<Self> {
-        match *self {
-            Self::Capsule { radius, .. } => Some(Self::Capsule { radius, height }),
-            Self::Cylinder { radius, .. } => Some(Self::Cylinder { radius, height }),
-            Self::Box { size } => Some(Self::Box { size: size.with_y(height) }),
-            _ => None,
-        }
-    }
-
     /// Its parts, if it is a compound.
     pub fn parts(&self) -> &[BodyPart] {
         if let Self::Compound(compound) = self { compound.parts() } else { &[] }
