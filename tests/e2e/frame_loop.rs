@@ -89,3 +89,12 @@ fn a_headless_client_has_a_frame_after_each_tick_and_is_heard_in_the_next() {
     ]);
     assert_eq!(sandbox.play("m", 3).lines(), ["2 hears 1", "3 hears 2"]);
 }
+
+#[test]
+fn frames_that_end_when_the_next_tick_is_due_have_one_tick_each() {
+    let mut clock = Clock::default();
+    for late in [0.0001, 0.009, 0.0001, 0.004, 0.0001].repeat(50) {
+        let seconds = clock.until_tick(1.0).as_secs_f64() + late;
+        assert_eq!(frames(&mut clock, 1, seconds, 1.0), 1);
+    }
+}

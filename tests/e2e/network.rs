@@ -7,4 +7,5 @@ mod menus;
 mod prediction;
 mod replicated;
 mod serving;
+mod support;
 mod together;

@@ -97,7 +97,14 @@ impl Sandbox {
 
     /// Starts the program.
     pub fn spawn(&self, line: &str) -> Live {
-        Live::start(self.command(line))
+        self.start(self.command(line))
+    }
+
+    /// Starts a command, for which the folder lasts.
+    pub fn start(&self, command: Command) -> Live {
+        let mut live = Live::start(command);
+        live._folder = Some(self.0.clone());
+        live
     }
 
     /// Starts a new game in this process.
@@ -189,6 +196,7 @@ pub struct Live {
     child: Child,
     stdout: Stream,
     stderr: Stream,
+    _folder: Option<Arc<TempDir>>,
 }
 
 impl Live {
@@ -196,7 +204,7 @@ impl Live {
     pub fn start(mut command: Command) -> Self {
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let (stdout, stderr) = (Stream::of(child.stdout.take().unwrap()), Stream::of(child.stderr.take().unwrap()));
-        Self { child, stdout, stderr }
+        Self { child, stdout, stderr, _folder: None }
     }
 
     /// Types a line at the console.

@@ -10,7 +10,7 @@ use super::Sim;
 use super::player::Player;
 use super::rules::REMEMBERED_PLAYERS;
 use crate::realm::hidden;
-use crate::vm::Value;
+use crate::vm::{Table, Value};
 
 const FIRST_SPECTATOR: u32 = 1_000_000_001;
 
@@ -28,8 +28,8 @@ pub struct Seat {
     pub key: String,
     /// Whether they only watch.
     pub is_spectator: bool,
-    /// Whether none of their actions is held.
-    pub is_at_rest: bool,
+    /// The names of their actions that are away from rest.
+    pub held: Vec<String>,
 }
 
 impl Player {
@@ -75,12 +75,13 @@ impl Sim {
 
     pub(super) fn seats(&self) -> Vec<Seat> {
         let seat = |player: Player| {
+            let actions = player.record().field("actions").into_table();
             Some(Seat {
                 player: player.id()?,
                 name: player.name(),
                 key: player.remote_key().unwrap_or_default(),
                 is_spectator: player.is_spectator(),
-                is_at_rest: player.record().field("actions").into_table().is_none_or(|it| it.keys().next().is_none()),
+                held: actions.iter().flat_map(Table::named_entries).map(|(name, _)| name).collect(),
             })
         };
         self.players.borrow().values().cloned().map(Player).filter_map(seat).collect()

@@ -227,6 +227,16 @@ impl Simulation {
         self.sim.seats()
     }
 
+    /// Whether a player is in the game.
+    pub fn has_player(&self, player: PlayerId) -> bool {
+        self.sim.player(player).is_some()
+    }
+
+    /// The full name of the mode.
+    pub fn current_mode(&self) -> Option<String> {
+        self.sim.mode.borrow().clone()
+    }
+
     /// The id under which the holder of a public key joins: the one that they have or had, or else a new one.
     pub fn id_for(&self, key: &str, is_spectator: bool) -> PlayerId {
         self.sim.id_for(key, is_spectator)

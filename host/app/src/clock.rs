@@ -83,6 +83,12 @@ impl Clock {
         self.is_paused && self.steps == 0
     }
 
+    /// The real time from the start of this frame to the next tick, if that is less than a tick's length.
+    pub fn until_tick(&self, speed: f64) -> Duration {
+        let ticks = if speed > 0.0 { ((1.0 - self.owed) / speed).clamp(0.05, 1.0) } else { 1.0 };
+        Duration::from_secs_f64(ticks / f64::from(TICK_RATE))
+    }
+
     /// The moment to draw, between the last two ticks: 0 is the earlier, 1 the later.
     pub fn blend(&self) -> f32 {
         if self.is_paused { 1.0 } else { self.owed.min(1.0) as f32 }

@@ -9,6 +9,7 @@ use tidelock_vfs::{Plan, Selection};
 use tidelock_view::Presentation;
 
 use crate::profile::{Lap, Profile};
+use crate::server::Outbox;
 
 /// The player at the machine that runs the simulation.
 pub(crate) const PLAYER: PlayerId = PlayerId(1);
@@ -94,13 +95,19 @@ impl Game {
         self.sim.usage().into_iter().chain(self.client.usage())
     }
 
-    /// Takes note that the simulation has run.
-    pub fn changed(&mut self) {
+    /// Takes note that the simulation has run. `outbox` gets what is for players at other machines.
+    pub fn changed(&mut self, outbox: Option<&mut Outbox>) {
         self.replica = None;
-        self.cues.extend(self.sim.take_cues());
-        let sent = self.sim.take_messages().into_iter();
+        let (cues, mut sent) = (self.sim.take_cues(), self.sim.take_messages());
         if self.client.has_scripts() {
-            self.messages.extend(sent.filter(|(player, _)| *player == PLAYER).map(|(_, message)| message));
+            self.messages.extend(sent.extract_if(.., |(player, _)| *player == PLAYER).map(|(_, message)| message));
+        }
+        if let Some(outbox) = outbox {
+            outbox.cues.extend_from_slice(&cues);
+            outbox.messages.append(&mut sent);
+        }
+        if self.role != Role::Server {
+            self.cues.extend(cues);
         }
     }
 
@@ -116,7 +123,8 @@ impl Game {
 
     /// Runs the client for a frame, and returns what it sends. Entities are published only if a script looks at them.
     pub fn frame(&mut self, time: FrameTime, profile: &mut Profile) -> Vec<Message> {
-        if !self.client.has_scripts() {
+        // The replay of a dedicated server may have no player 1, whom scripts count on.
+        if !self.client.has_scripts() || self.role == Role::Player && !self.sim.has_player(PLAYER) {
             self.presentation.get_or_insert_default();
             return Vec::new();
         }

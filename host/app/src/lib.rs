@@ -22,6 +22,7 @@ mod preferences;
 mod profile;
 mod replay;
 mod report;
+mod server;
 mod voice;
 
 pub use cli::run_command_line;
@@ -32,6 +33,9 @@ pub use report::{
     CallbackReport, ClassReport, ErrorReport, ModReport, ModStatus, NetworkReport, PhaseReport, Realm, Report,
     ScaleReport, TickTimes, Timings, WindowReport,
 };
+pub use server::{ServerReport, VisitReport};
+pub use tidelock_net::session::PeerInfo;
+pub use tidelock_net::transport::PeerId;
 pub use tidelock_sim::{ActionValue, TICK_RATE};
 pub use tidelock_vfs::{Problem, Severity};
 pub use tracing::Level;

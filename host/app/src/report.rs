@@ -29,6 +29,9 @@ pub struct Report {
     /// The connection, on a server's guest.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub network: Option<NetworkReport>,
+    /// What was sent to players at other machines, if the game was open to them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub server: Option<crate::ServerReport>,
     /// How long other work took.
     #[serde(flatten)]
     pub timings: Timings,

@@ -37,6 +37,9 @@ pub(super) enum Command {
         /// Write a replay
         #[arg(long, value_name = "FILE")]
         record: Option<PathBuf>,
+        /// Let others join at this address; 0.0.0.0:7777 lets other machines in
+        #[arg(long, value_name = "ADDRESS:PORT", value_parser = super::serve::address)]
+        bind: Option<std::net::SocketAddr>,
     },
     /// Play on a server
     Join {
@@ -45,6 +48,8 @@ pub(super) enum Command {
         #[command(flatten)]
         session: SessionArgs,
     },
+    /// Run a game for others to join, with no player of its own
+    Serve(super::serve::ServeArgs),
     /// Find mistakes in mods, without playing
     Check {
         #[command(flatten)]

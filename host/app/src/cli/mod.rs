@@ -7,6 +7,7 @@ mod mods;
 mod play;
 mod save_json;
 mod saves;
+mod serve;
 
 use std::io::{self, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -50,6 +51,7 @@ fn supervise(cli: Cli) -> Result<(), Error> {
         | Command::Join { session, .. }
         | Command::Verify { session, .. }
         | Command::Replay { session, .. } => session.trace.as_deref(),
+        Command::Serve(args) => args.session.trace.as_deref(),
         _ => None,
     };
     let trace = path.map(Trace::create).transpose().map_err(|problem| voice.fail(problem))?;
@@ -100,10 +102,11 @@ fn execute(cli: Cli, trace: Option<Trace>, pane: Option<Pane>, voice: &Voice) ->
         start_workers(cli.threads, trace).map_err(|problem| voice.fail(problem))?;
     }
     match cli.command {
-        Command::Run { game, session, save, record } => {
-            play::run(&game, session, Config { save, record, ..config }, pane, voice)
+        Command::Run { game, session, save, record, bind } => {
+            play::run(&game, session, bind, Config { save, record, ..config }, pane, voice)
         }
         Command::Join { join, session } => join::run(join, session, config, pane, voice),
+        Command::Serve(args) => serve::run(args, config, voice),
         Command::Check { mods, json } => check::run(&mods, json, &config, voice),
         Command::Verify { game, session, every } => play::verify(&game, session, every, config, voice),
         Command::Replay { file, session } => play::replay(&file, session, config, pane, voice),

@@ -26,29 +26,32 @@ const VERIFIED_TICKS: u64 = 600;
 pub(super) fn run(
     game: &GameArgs,
     args: SessionArgs,
+    bind: Option<std::net::SocketAddr>,
     config: Config,
     pane: Option<Pane>,
     voice: &Voice,
 ) -> Result<(), Error> {
     let interrupted = catch_signals();
-    let at_full_speed = args.headless && args.ticks.is_some();
+    let at_full_speed = args.headless && args.ticks.is_some() && bind.is_none();
     let mut config = Config { watch: !at_full_speed, ..configure(game, &args, config, voice)? };
+    config.set.splice(..0, super::serve::passwords());
     let window = pane.map(|pane| open_window(pane, &config, &interrupted, voice)).transpose()?;
     let mut opening = Opening::default();
     if let Some((pane, preferences)) = &window {
         config.set.splice(..0, preferences.options());
-        let is_at_title = game.mods.mod_list.is_none() && is_bare(&config, game, &args);
+        let is_at_title = game.mods.mod_list.is_none() && bind.is_none() && is_bare(&config, game, &args);
         opening = Opening { progress: pane.progress(), stored: preferences.settings(), is_at_title, ..opening };
     }
     if args.ticks.is_none() {
         config.set.insert(0, ("autosave".to_owned(), AUTOSAVE_SECONDS.to_string()));
     }
     let (mut host, trouble) = start(config, opening)?;
+    bind.map(|address| host.open_to(address)).transpose()?;
     let screen = window.map(|(pane, preferences)| Screen::open(pane, preferences, trouble, &mut host));
     let script = input_script(game, &host)?;
     let mut session = Session { script, at_full_speed, interrupted, ..session(&args, screen, &mut host)? };
     // A run in the background is stopped if it reads the terminal, and nobody types at one that has a set end.
-    session.typed = (args.headless && !(at_full_speed && io::stdin().is_terminal())).then(read_stdin);
+    session.typed = (args.headless && !(args.ticks.is_some() && io::stdin().is_terminal())).then(read_stdin);
     let outcome = session.play(&mut host).and_then(|()| session.save_if_cut_short(&mut host));
     conclude(host, &args).and(outcome)
 }
@@ -132,7 +135,7 @@ pub(super) fn verify(
     verdict.and(conclude(host, &args))
 }
 
-fn configure(game: &GameArgs, args: &SessionArgs, config: Config, voice: &Voice) -> Result<Config, Error> {
+pub(super) fn configure(game: &GameArgs, args: &SessionArgs, config: Config, voice: &Voice) -> Result<Config, Error> {
     let mods = game.mods.names().map_err(|problem| voice.fail(problem))?;
     Ok(Config {
         mods,

@@ -14,9 +14,18 @@ pub(crate) struct Buffer {
     depth: u32,
     /// Ticks until the next line may run.
     wait: u64,
+    /// Whether they come from the remote console.
+    pub(super) is_remote: bool,
 }
 
 impl Buffer {
+    /// One for what has come from the remote console.
+    pub fn remote(text: &str) -> Self {
+        let mut buffer = Self { is_remote: true, ..Self::default() };
+        buffer.push(text);
+        buffer
+    }
+
     /// Adds lines at the end.
     pub fn push(&mut self, text: &str) {
         self.lines.extend(text.lines().map(|line| (line.to_owned(), 0)));

@@ -13,7 +13,7 @@ use crate::files::read_text;
 use crate::frame::parse_action;
 use crate::guest::JoinOptions;
 use crate::host::QUICK_SLOT;
-use crate::{Error, Host, ModReport};
+use crate::{Error, Host, ModReport, server};
 
 type Action = fn(&mut Host, &[String]) -> Result<(), Error>;
 
@@ -36,18 +36,24 @@ const fn touches(usage: &'static str, help: &'static str, action: Action) -> Com
 
 pub(super) const COMMANDS: &[Command] = &[
     looks("action NAME VALUE...", "gives an action a value, as a line of `--input` does", action),
+    touches("ban WHO [REASON...]", "bans a player, a key or an address", server::ban),
+    looks("bans", "lists the bans", server::bans),
     looks("bind [ACTION] [KEY...]", "shows or sets the keys of an action; `default` resets them", super::bind::bind),
+    touches("close", "sends away the players at other machines", server::close),
     looks("crash_worker", "has a worker panic in the next tick, to try out what follows", crash_worker),
     looks("echo [TEXT...]", "writes to the log", echo),
     looks("exec FILE", "runs the commands in a file", exec),
     looks("help [NAME]", "lists commands, variables and settings", help),
     looks("inspect ENTITY", "shows an entity, by its id or name", |host, words| host.inspect(&words[0])),
     looks("join ADDRESS [spectate]", "joins a server, with the variable `password` if it needs one", join),
+    touches("kick PLAYER [REASON...]", "sends a player away, by their id or name", server::kick),
     looks("leave", "leaves the server, or stops joining it", leave),
     touches("load [SAVE]", "loads a slot or a .save file", |host, words| host.load(slot(words))),
     touches("lua CODE", "runs Lua in the simulation", lua),
     looks("mods", "lists the mods, with their time and memory", mods),
+    touches("open [ADDRESS]", "lets players at other machines join", server::open),
     looks("pause", "stops game time, or lets it go on", pause),
+    touches("players", "lists who is connected", server::players),
     looks("profile [ROWS|reset]", "shows where time and memory go, or starts counting anew", profile),
     looks("quit", "ends the game", quit),
     touches("reload", "reads the mods' files again, and keeps the game", |host, _| host.reload()),
@@ -61,9 +67,13 @@ pub(super) const COMMANDS: &[Command] = &[
     looks("status", "shows the tick and the frame rate", status),
     looks("step [TICKS]", "pauses, and plays one tick or more", step),
     touches("task [ARGUMENTS...]", "lists tasks; `task restart` restarts those on old source", task),
+    touches("unban WHO...", "lifts the bans of a name, a key or an address", server::unban),
     looks("unbind ACTION", "takes all keys from an action", super::bind::unbind),
     looks("wait [TICKS]", "holds back the commands that follow", wait),
 ];
+
+/// Beside those that take a file.
+const ONLY_LOCAL: [&str; 8] = ["bind", "close", "crash_worker", "join", "leave", "open", "unbind", "wait"];
 
 impl Command {
     pub fn name(&self) -> &'static str {
@@ -86,10 +96,25 @@ impl Command {
                 .voice
                 .fail(problem.help(format!("write `{}`, with \"quotes\" around spaces", self.usage))));
         }
+        if host.buffer.is_remote {
+            self.refuse_if_local(host, &words)?;
+        }
         if self.touches_game {
             host.refuse_in_replay()?;
         }
         (self.action)(host, &words)
+    }
+
+    /// The remote console rules the game, but not the machine: it names no file, since one may hold the passwords.
+    fn refuse_if_local(&self, host: &Host, words: &[String]) -> Result<(), Error> {
+        let help = match self.name() {
+            "save" | "load" if host.slots().path_of_slot(slot(words)).is_err() => "give the name of a slot",
+            _ if self.usage.contains("FILE") || ONLY_LOCAL.contains(&self.name()) => "use the server's own console",
+            _ => return Ok(()),
+        };
+        Err(host
+            .voice
+            .fail(Problem::error(format!("the remote console may not run this `{}`", self.name())).help(help)))
     }
 
     fn arity(&self) -> RangeInclusive<usize> {
@@ -109,6 +134,9 @@ fn ticks(host: &Host, words: &[String]) -> Result<u64, Error> {
 }
 
 fn action(host: &mut Host, words: &[String]) -> Result<(), Error> {
+    if host.game.role == crate::game::Role::Server {
+        return Err(host.voice.fail(Problem::error("a dedicated server has no player of its own")));
+    }
     if !host.is_guest() {
         host.refuse_in_replay()?;
     }

@@ -71,7 +71,7 @@ impl Host {
         unknown(what, name, self.names().iter().map(String::as_str), "the console's `help` lists what there is")
     }
 
-    fn refuse_in_replay(&self) -> Result<(), Error> {
+    pub(crate) fn refuse_in_replay(&self) -> Result<(), Error> {
         match self.playback {
             Some(_) => Err(self.voice.fail(Problem::error("a replay can be watched, but not changed or saved"))),
             None => self.refuse_as_guest(),

@@ -57,7 +57,7 @@ impl Host {
             help: rules.description.clone(),
             value: Some(value),
         };
-        let own = self.variables.slots().iter().map(|it| variable(it.name.to_owned(), &it.rules, it.value.to_string()));
+        let own = self.variables.slots().iter().map(|it| variable(it.name.to_owned(), &it.rules, it.shown()));
         let settings = settings_of(&self.game.plan).map(|(id, key, setting)| {
             let chosen = self.game.setup.settings.get(id).and_then(|values| values.get(key));
             variable(format!("{id}.{key}"), setting, chosen.unwrap_or(&setting.default).to_string())

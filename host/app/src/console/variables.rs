@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use tidelock_api::Limits;
+use tidelock_net::replication::Allowance;
 use tidelock_vfs::{Setting, SettingValue};
 use tidelock_view::Quality;
 
@@ -17,16 +18,23 @@ pub(crate) enum Variable {
     HostSpeeds,
     InvertMouse,
     Language,
+    MaxPlayers,
     MouseSensitivity,
+    NetDistance,
+    NetRate,
     NoPicture,
     NoSound,
+    Password,
+    PauseWhenEmpty,
     Paused,
     PlayerName,
     Quality,
+    RconPassword,
     RenderScale,
     ScriptLoadTimeoutMs,
     ScriptMemoryMb,
     ScriptTimeoutMs,
+    ServerName,
     ShowFps,
     ShowInspector,
     ShowProfiler,
@@ -52,6 +60,16 @@ pub(super) struct Slot {
     pub value: SettingValue,
 }
 
+impl Slot {
+    /// Its value, as the console shows it.
+    pub fn shown(&self) -> String {
+        match (self.variable, self.value.to_string()) {
+            (Variable::Password | Variable::RconPassword, text) if !text.is_empty() => "(hidden)".to_owned(),
+            (_, text) => text,
+        }
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Variables(Vec<Slot>);
 
@@ -66,6 +84,8 @@ impl Default for Variables {
         let number = |variable, name, [default, min, max]: [f64; 3], help| {
             slot(variable, name, SettingValue::Number(default), Some((min, max)), help)
         };
+        let text = |variable, name, help| slot(variable, name, SettingValue::Text(String::new()), None, help);
+        let Allowance { bytes_per_second, distance } = Allowance::default();
         let volume = |variable, name, help| number(variable, name, [1.0, 0.0, 1.0], help);
         let mut quality =
             slot(Quality, "quality", SettingValue::Text("medium".into()), None, "the care taken over the picture");
@@ -93,12 +113,23 @@ impl Default for Variables {
                 None,
                 "the language of menus and mods, such as `de`",
             ),
+            number(MaxPlayers, "max_players", [32.0, 1.0, 256.0], "the most players and spectators in an open game"),
             number(MouseSensitivity, "mouse_sensitivity", [1.0, 0.05, 10.0], "a factor on the mouse's motion"),
+            number(
+                NetDistance,
+                "net_distance",
+                [distance.into(), 1.0, 1e8],
+                "metres within which a player is sent entities",
+            ),
+            number(NetRate, "net_rate", [bytes_per_second.into(), 8000.0, 1e7], "bytes a second for each player"),
             flag(NoPicture, "no_picture", "whether the window draws nothing but the console"),
             flag(NoSound, "no_sound", "whether sound is left out altogether"),
+            text(Password, "password", "what players must give to join; \"\" for none"),
+            flag(PauseWhenEmpty, "pause_when_empty", "whether a dedicated server stands still without players"),
             flag(Paused, "paused", "whether game time stands still"),
             slot(PlayerName, "player_name", SettingValue::Text("Player".into()), None, "the name that others see"),
             quality,
+            text(RconPassword, "rcon_password", "that of the remote console, which is off without one"),
             number(
                 RenderScale,
                 "render_scale",
@@ -108,6 +139,7 @@ impl Default for Variables {
             number(ScriptLoadTimeoutMs, "script_load_timeout_ms", time_limit(load_timeout), "a mod's time to load"),
             number(ScriptMemoryMb, "script_memory_mb", [(memory >> 20) as f64, 1.0, 1e6], "a mod's memory"),
             number(ScriptTimeoutMs, "script_timeout_ms", time_limit(timeout), "a mod's time in one tick or frame"),
+            text(ServerName, "server_name", "what an open game is called"),
             flag(ShowFps, "show_fps", "whether the window shows the frame rate"),
             flag(ShowInspector, "show_inspector", "whether a click on an entity shows what it is"),
             flag(ShowProfiler, "show_profiler", "whether the window shows where time goes"),

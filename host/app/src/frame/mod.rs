@@ -79,6 +79,10 @@ impl Session {
             // Frames keep to a beat, so that neither a late waking nor one long frame lowers the rate.
             let (period, now) = (self.frame_time(host), Instant::now());
             due = (due + period).max(now.checked_sub(period / 2).unwrap_or(now));
+            if host.server.is_some() && self.screen.is_none() {
+                // Ticks that came in pairs would reach the players as jitter.
+                due = began + host.clock.until_tick(host.speed());
+            }
             self.rest(host, last, due);
         }
     }
@@ -97,7 +101,7 @@ impl Session {
     /// Waits out the frame that `began` then. Where others wait for the ticks, a low frame rate does not bunch them.
     fn rest(&mut self, host: &mut Host, began: Instant, until: Instant) {
         let tick = Duration::from_secs(1) / TICK_RATE;
-        while host.is_away() && !self.is_over(host) && Instant::now() + tick * 3 / 2 < until {
+        while host.is_networked() && !self.is_over(host) && Instant::now() + tick * 3 / 2 < until {
             std::thread::sleep(tick);
             host.service();
             host.clock.run_on(began.elapsed(), pace(host));
@@ -119,7 +123,7 @@ impl Session {
     }
 
     fn is_at_full_speed(&self, host: &Host) -> bool {
-        self.at_full_speed && !host.is_away()
+        self.at_full_speed && !host.is_networked()
     }
 
     pub fn is_interrupted(&self) -> bool {

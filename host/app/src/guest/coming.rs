@@ -34,6 +34,7 @@ impl Host {
         if self.playback.is_some() {
             return Err(self.voice.fail(Problem::error("a server cannot be joined during a replay")));
         }
+        self.close_server();
         // These hold the identity.
         (self.guest, self.travel.lookup, self.travel.failure) = (None, None, None);
         let file = self.travel.identity_file.clone().unwrap_or_else(|| places::identity_file(&self.config.saves_dir));

@@ -91,7 +91,7 @@ impl Host {
 
     /// The password of a join that is given none.
     pub(crate) fn join_password(&self) -> String {
-        std::env::var("TIDELOCK_PASSWORD").unwrap_or_default()
+        self.variables.text(crate::console::Variable::Password).to_owned()
     }
 
     pub(crate) fn server_name(&self) -> Option<&str> {

@@ -21,7 +21,7 @@ impl Host {
             crash_worker();
         }
         self.profile.end_tick(lap, &self.game.sim);
-        self.game.changed();
+        self.changed();
         let stops = self.game.sim.take_stops();
         self.record(|| Record::Tick { inputs, stops });
         self.record_hash_if_due();
@@ -30,7 +30,7 @@ impl Host {
     /// Gives the simulation an input between ticks.
     pub(crate) fn apply(&mut self, input: Input) {
         self.game.sim.apply(&input);
-        self.game.changed();
+        self.changed();
         let stops = self.game.sim.take_stops();
         self.record(|| Record::Apply { input, stops });
     }
@@ -38,10 +38,14 @@ impl Host {
     /// Capturing runs `save_state`, which may change anything.
     pub(crate) fn capture(&mut self) -> Snapshot {
         let snapshot = self.game.sim.capture();
-        self.game.changed();
+        self.changed();
         let stops = self.game.sim.take_stops();
         self.record(|| Record::Capture { stops });
         snapshot
+    }
+
+    fn changed(&mut self) {
+        self.game.changed(self.server.as_mut().map(|server| &mut server.outbox));
     }
 
     pub(crate) fn set_limits(&mut self, limits: Limits) {

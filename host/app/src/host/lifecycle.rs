@@ -6,14 +6,13 @@ use std::rc::Rc;
 use std::time::Instant;
 
 use tidelock_api::{Output, Snapshot};
-use tidelock_sim::Input;
 use tidelock_store::Slots;
 use tidelock_vfs::{Catalog, Selection, Watcher};
 
 use super::saving::{locate, read_snapshot};
 use super::{Host, problem_of_panic};
 use crate::console::{Variables, sort_options};
-use crate::game::{Game, PLAYER, Role, Settings};
+use crate::game::{Game, Role, Settings};
 use crate::launch::{Begin, Launch, Progress, scan};
 use crate::profile::Lap;
 use crate::replay::{Recorder, Source};
@@ -117,6 +116,10 @@ impl Host {
             playback: None,
             guest: None,
             travel: Default::default(),
+            server: None,
+            served: None,
+            leaving: Vec::new(),
+            autosave_file: None,
             failure: None,
             is_running: true,
             profile: Default::default(),
@@ -265,14 +268,7 @@ impl Host {
             self.ticks_since_autosave = 0;
             self.saved_at_tick = Some(self.current_tick());
         }
-        if !is_same_world && self.game.role == Role::Player {
-            self.apply(Input::Join {
-                player: PLAYER,
-                name: self.player_name(),
-                key: String::new(),
-                is_spectator: false,
-            });
-        }
+        self.seat_everyone(is_same_world);
     }
 
     /// Refuses the options that the launch could not set, now that mods have declared their variables.

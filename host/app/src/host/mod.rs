@@ -59,6 +59,14 @@ pub struct Host {
     /// While there is one, the game is a server's or is about to be.
     pub(crate) guest: Option<crate::guest::Visit>,
     pub(crate) travel: crate::guest::Travel,
+    /// While there is one, players at other machines can join.
+    pub(crate) server: Option<crate::server::Server>,
+    /// The figures of the last server, once it has closed.
+    pub(crate) served: Option<crate::ServerReport>,
+    /// The players who leave after the next tick.
+    pub(crate) leaving: Vec<tidelock_sim::PlayerId>,
+    /// The one file of all autosaves, in place of slots that take turns.
+    pub(crate) autosave_file: Option<std::path::PathBuf>,
     /// The first failure that must fail the whole run.
     pub(crate) failure: Option<Error>,
     pub(crate) is_running: bool,
@@ -153,6 +161,8 @@ impl Host {
 
     pub(crate) fn finish(&mut self) -> Result<(), Error> {
         self.is_running = false;
+        let is_dedicated = self.game.role == crate::game::Role::Server;
+        self.stop_serving(if is_dedicated { crate::server::SHUTTING_DOWN } else { "the host ended the game" });
         let saved = self.config.save.take().filter(|_| self.has_own_game()).map_or(Ok(()), |slot| self.save(&slot));
         let _ = self.await_saves();
         let ended = self.guarded(|host| {
@@ -175,6 +185,7 @@ impl Host {
             let _ = self.reload();
         }
         self.run_commands();
+        self.serve();
     }
 
     /// Plays one tick of the simulation, with what it asks for at its end.
@@ -191,7 +202,9 @@ impl Host {
         if self.playback.is_some() {
             return self.play_tick();
         }
+        let inputs = inputs.into_iter().chain(self.remote_inputs()).collect();
         self.run_tick(inputs);
+        self.serve_tick();
         self.obey_scripts();
         self.autosave_if_due();
     }
@@ -205,9 +218,13 @@ impl Host {
 
     /// Game seconds to a real one.
     pub(crate) fn speed(&self) -> f64 {
+        // The pause menu does not stop a game that others play too.
         if self.is_away() {
             self.speed_as_guest()
-        } else if self.is_held || self.variables.is_on(Variable::Paused) {
+        } else if self.is_held && self.server.is_none()
+            || self.variables.is_on(Variable::Paused)
+            || self.waits_for_players()
+        {
             0.0
         } else {
             self.variables.number(Variable::TimeScale)

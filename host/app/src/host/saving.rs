@@ -73,7 +73,13 @@ impl Host {
         if !self.has_own_game() {
             return;
         }
-        self.begin_save(Target::Autosave(self.slots(), self.variables.number(Variable::AutosaveKeep) as usize));
+        let in_turn = Target::Autosave(self.slots(), self.variables.number(Variable::AutosaveKeep) as usize);
+        self.begin_save(self.autosave_file.clone().map_or(in_turn, Target::File));
+    }
+
+    /// How many saves have yet to be reported.
+    pub(crate) fn pending_saves(&self) -> usize {
+        self.writer.pending()
     }
 
     /// Keeps what has been played of the host's own game, and ends its recording, before a server's replaces it.

@@ -65,6 +65,9 @@ impl Host {
 
     /// The frame that follows each tick when there is no window. It knows no real time, so that such runs repeat.
     pub(crate) fn frame_for_tick(&mut self) {
+        if self.game.role == crate::game::Role::Server {
+            return self.tell_of_assets();
+        }
         let fps = f64::from(TICK_RATE);
         self.frame(FrameTime { dt: TICK_SECONDS, real_dt: TICK_SECONDS, fps, blend: 1.0, ..FrameTime::default() });
     }

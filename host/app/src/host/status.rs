@@ -6,6 +6,7 @@ use std::path::Path;
 use super::Host;
 use crate::files::write_with;
 use crate::profile::{Profile, resident_memory};
+use crate::server::Server;
 use crate::{CallbackReport, ClassReport, Error, ModReport, ModStatus, Report};
 
 impl Host {
@@ -27,6 +28,7 @@ impl Host {
             tick_ms: self.profile.tick_times.times(),
             window: self.frame_stats.report(),
             network: self.network_report(),
+            server: self.server.as_ref().map(Server::report).or_else(|| self.served.clone()),
             timings: self.timings,
             lua_heap_bytes,
             resident_bytes,
@@ -49,6 +51,7 @@ impl Host {
     pub fn reset_profile(&mut self) {
         self.profile = Profile::default();
         self.frame_stats = Default::default();
+        self.server.iter_mut().for_each(Server::reset_figures);
         self.game.sim.forget_costs();
         self.game.client.forget_costs();
     }

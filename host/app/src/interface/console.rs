@@ -107,9 +107,12 @@ impl Console {
         let line = std::mem::take(&mut self.line);
         if !line.trim().is_empty() {
             self.scroll = 0;
-            host.voice.reply(&format!("> {line}"));
+            let shown = crate::server::without_secrets(&line);
+            host.voice.reply(&format!("> {shown}"));
             host.buffer.push(&line);
-            if let Err(problem) = self.history.add(&line) {
+            if shown == line
+                && let Err(problem) = self.history.add(&line)
+            {
                 host.voice.problem(Problem { severity: Severity::Warning, ..problem });
             }
         }

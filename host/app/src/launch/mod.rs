@@ -49,6 +49,15 @@ pub(crate) struct Launch<'a> {
     pub progress: Progress,
 }
 
+/// Hears scripts that are only being tried.
+struct Silence;
+
+impl Output for Silence {
+    fn print(&self, _: &[u8]) {}
+    fn log(&self, _: tracing::Level, _: &str, _: &str) {}
+    fn problem(&self, _: Problem) {}
+}
+
 impl Launch<'_> {
     /// Makes the game. A mod that was merely found and fails to load is left out, and the rest are tried again.
     pub fn run(self, voice: &Rc<Voice>) -> Result<Game, Error> {
@@ -119,6 +128,10 @@ impl Launch<'_> {
             Begin::Reload(snapshot) => Simulation::restore(setup.clone(), snapshot, Restore::Reload),
         }?;
         sim.preload();
+        if self.role == Role::Server {
+            // Scripts that every player would fail to load must not reach them.
+            Client::start(Setup { output: Rc::new(Silence), ..setup.clone() })?;
+        }
         let client =
             if self.role == Role::Server { Client::idle(setup.clone()) } else { Client::start(setup.clone())? };
         Ok(Game::new(self.role, sim, client, setup, plan.clone(), self.selection.clone()))

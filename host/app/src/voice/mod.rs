@@ -27,6 +27,7 @@ use crate::{Error, ErrorReport};
 const HOST: &str = "tidelock";
 /// Beyond this, what is held back is let out, at the risk of its being said twice.
 const MOST_HELD_BYTES: usize = 16 << 20;
+const MOST_OVERHEARD_BYTES: usize = 64 << 10;
 
 enum Said {
     Print(Vec<u8>),
@@ -44,12 +45,14 @@ pub(crate) struct Voice {
     faults: RefCell<Faults>,
     flood: RefCell<Flood>,
     board: RefCell<Board>,
+    /// A copy of what is said, while someone overhears it.
+    overheard: RefCell<Option<String>>,
 }
 
 impl Voice {
     pub fn new(listener: Rc<dyn Listener>) -> Rc<Self> {
-        let (held, files, faults, flood, board) = Default::default();
-        Rc::new(Self { listener, held, files, faults, flood, board })
+        let (held, files, faults, flood, board, overheard) = Default::default();
+        Rc::new(Self { listener, held, files, faults, flood, board, overheard })
     }
 
     /// What the window shows.
@@ -110,6 +113,23 @@ impl Voice {
         result
     }
 
+    /// Returns what is said and printed while `action` runs, or the start of it.
+    pub fn overhear(&self, action: impl FnOnce()) -> String {
+        self.overheard.replace(Some(String::new()));
+        action();
+        let text = self.overheard.take().unwrap_or_default();
+        let start = render::clip(&text, MOST_OVERHEARD_BYTES);
+        if start.len() < text.len() { format!("{start}\n(the rest is in the server's output)\n") } else { text }
+    }
+
+    /// Adds a line to the window's console, and to what is overheard.
+    fn show(&self, text: &str, tone: Tone) {
+        self.board().append(text, tone);
+        if let Some(copy) = self.overheard.borrow_mut().as_mut().filter(|copy| copy.len() <= MOST_OVERHEARD_BYTES) {
+            copy.extend([&*render::escape(render::clip(text, MOST_OVERHEARD_BYTES + 4)), "\n"]);
+        }
+    }
+
     /// Lets each mod log a little more. Call it once a tick.
     pub fn breathe(&self) {
         self.flood.borrow_mut().advance();
@@ -160,7 +180,7 @@ impl Voice {
         match said {
             Said::Print(line) => {
                 self.listener.print(&line);
-                self.board().append(&String::from_utf8_lossy(&line), Tone::Plain);
+                self.show(&String::from_utf8_lossy(&line), Tone::Plain);
             }
             Said::Log(level, source, text) => {
                 if self.admits(&source) {
@@ -173,7 +193,7 @@ impl Voice {
                 if is_news && (is_error || problem.mod_id.as_deref().is_none_or(|id| self.admits(id))) {
                     let rendered = render::problem(&problem, self.files.borrow().as_deref());
                     self.listener.problem(&problem, &rendered);
-                    self.board().append(&rendered, problem.severity.into());
+                    self.show(&rendered, problem.severity.into());
                     self.board().notify(&problem, fault);
                 } else if let Some(fault) = fault {
                     self.board().recount(fault);
@@ -198,7 +218,7 @@ impl Voice {
             Level::WARN => Tone::Warning,
             _ => Tone::Plain,
         };
-        self.board().append(&if source == HOST { text } else { format!("[{source}] {text}") }, tone);
+        self.show(&if source == HOST { text } else { format!("[{source}] {text}") }, tone);
     }
 }
 

@@ -190,7 +190,8 @@ impl Gate {
         let uptime = self.uptime(now);
         self.status_bytes.take_if(|(made, _)| *made != uptime);
         let (_, bytes) = self.status_bytes.get_or_insert_with(|| {
-            let (most_players, has_password) = (self.door.most_players, !self.door.password.is_empty());
+            let most_players = self.door.most_players.max(self.status.most_players);
+            let has_password = !self.door.password.is_empty();
             (uptime, Status { most_players, has_password, uptime, ..self.status.clone() }.into_bytes())
         });
         let hash = blake3::hash(bytes);

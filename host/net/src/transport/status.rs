@@ -10,7 +10,7 @@ const MOST_MODS: usize = 256;
 /// A status goes in one burst, since the next question may find it changed.
 const MOST_BYTES: usize = PART_BYTES * PARTS_AT_ONCE;
 
-/// A server at a glance. The server itself fills in `most_players`, `has_password` and `uptime`.
+/// A server at a glance. The server itself fills in `has_password` and `uptime`, and raises `most_players` to its door's.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Status {
     /// What its owner calls it.

@@ -1,0 +1,40 @@
+//! The remote console.
+
+use std::borrow::Cow;
+use std::net::SocketAddr;
+
+use tidelock_net::transport::plain_text;
+
+use crate::Host;
+use crate::console::Buffer;
+
+const LONGEST_LOGGED: usize = 1000;
+
+/// A line of commands as it may be shown or kept: cut short where a password could follow.
+pub(crate) fn without_secrets(line: &str) -> Cow<'_, str> {
+    let lower = line.to_ascii_lowercase();
+    let Some(start) = lower.find("passw") else { return line.into() };
+    let end = lower[start..].find(|letter: char| !letter.is_ascii_alphabetic()).map_or(line.len(), |at| start + at);
+    if line[end..].trim().is_empty() { line.into() } else { format!("{} ...", &line[..end]).into() }
+}
+
+impl Host {
+    /// Runs commands at once, whatever the local console waits for, and returns all that they said and printed.
+    pub(super) fn run_remotely(&mut self, address: SocketAddr, line: &str) -> String {
+        self.voice.reply(&format!("rcon {address}> {}", plain_text(&without_secrets(line), LONGEST_LOGGED)));
+        let local = std::mem::replace(&mut self.buffer, Buffer::remote(line));
+        let answer = self.voice.clone().overhear(|| {
+            let pending = self.pending_saves();
+            self.run_commands();
+            if !self.buffer.is_empty() && self.is_running {
+                self.voice.reply("the commands after that were not run, because the remote console cannot wait");
+            }
+            // Whoever asks for a save from afar wants to know that it is on the disk.
+            if self.pending_saves() > pending {
+                let _ = self.await_saves();
+            }
+        });
+        self.buffer = local;
+        answer
+    }
+}
