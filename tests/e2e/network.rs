@@ -5,6 +5,7 @@ mod joining;
 mod lag;
 mod menus;
 mod prediction;
+mod remote;
 mod replicated;
 mod serving;
 mod support;

@@ -75,6 +75,10 @@ pub(super) enum Command {
         #[command(flatten)]
         session: SessionArgs,
     },
+    /// Ask a server how it is and who is on it
+    Status(StatusArgs),
+    /// Run a console command on a server
+    Rcon(RconArgs),
     /// List, enable and disable mods, and explain their order
     Mods {
         #[command(subcommand)]
@@ -147,6 +151,27 @@ pub(super) struct SessionArgs {
     /// Exit with status 1 if there was any error
     #[arg(long)]
     pub strict: bool,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct StatusArgs {
+    /// HOST, HOST:PORT or [IPV6]:PORT
+    pub address: String,
+    /// Print one JSON document
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct RconArgs {
+    /// HOST, HOST:PORT or [IPV6]:PORT
+    pub address: String,
+    /// The command; its words are joined by spaces
+    #[arg(value_name = "COMMAND", required = true, allow_negative_numbers = true)]
+    pub words: Vec<String>,
+    /// A file whose first line is the password [default: the variable TIDELOCK_RCON_PASSWORD]
+    #[arg(long, value_name = "FILE")]
+    pub password_file: Option<PathBuf>,
 }
 
 #[derive(Debug, Subcommand)]

@@ -5,6 +5,7 @@ mod check;
 mod join;
 mod mods;
 mod play;
+mod remote;
 mod save_json;
 mod saves;
 mod serve;
@@ -98,7 +99,10 @@ fn execute(cli: Cli, trace: Option<Trace>, pane: Option<Pane>, voice: &Voice) ->
         config.mods_dirs = cli.mods_dir;
     }
     config.saves_dir = cli.saves_dir.unwrap_or(config.saves_dir);
-    if !matches!(cli.command, Command::Check { .. } | Command::Mods { .. } | Command::Saves { .. }) {
+    if !matches!(
+        cli.command,
+        Command::Check { .. } | Command::Mods { .. } | Command::Saves { .. } | Command::Status(_) | Command::Rcon(_)
+    ) {
         start_workers(cli.threads, trace).map_err(|problem| voice.fail(problem))?;
     }
     match cli.command {
@@ -110,6 +114,8 @@ fn execute(cli: Cli, trace: Option<Trace>, pane: Option<Pane>, voice: &Voice) ->
         Command::Check { mods, json } => check::run(&mods, json, &config, voice),
         Command::Verify { game, session, every } => play::verify(&game, session, every, config, voice),
         Command::Replay { file, session } => play::replay(&file, session, config, pane, voice),
+        Command::Status(args) => remote::status(&args, voice),
+        Command::Rcon(args) => remote::command(&args, voice),
         Command::Mods { command } => mods::run(command, &config, voice),
         Command::Saves { command } => saves::run(command, &config).map_err(|problem| voice.fail(problem)),
     }

@@ -84,6 +84,7 @@ pub(super) fn household(address: IpAddr) -> IpAddr {
 #[derive(Default)]
 pub(super) struct Guesses {
     each: Budgets,
+    suspicion: Budgets,
     suspects: Budget,
     newcomers: Budget,
 }
@@ -91,6 +92,7 @@ pub(super) struct Guesses {
 impl Guesses {
     const EACH: Rate = Rate::every(10, 5);
     const OVERALL: Rate = Rate::every(1, 30);
+    const SUSPICION: Rate = Rate::every(600, 1);
 
     /// How long until a password from this address may be tried, be it right or wrong.
     pub fn wait(&mut self, address: IpAddr, now: Instant) -> Duration {
@@ -102,11 +104,11 @@ impl Guesses {
         let (own, overall) = self.budgets(address, now);
         own.spend(1, Self::EACH, now);
         overall.spend(1, Self::OVERALL, now);
+        self.suspicion.of(household(address)).take(Self::SUSPICION, now);
     }
 
     fn budgets(&mut self, address: IpAddr, now: Instant) -> (&mut Budget, &mut Budget) {
-        let own = self.each.of(household(address));
-        let overall = if own.debt(now).is_zero() { &mut self.newcomers } else { &mut self.suspects };
-        (own, overall)
+        let is_suspect = !self.suspicion.of(household(address)).debt(now).is_zero();
+        (self.each.of(household(address)), if is_suspect { &mut self.suspects } else { &mut self.newcomers })
     }
 }

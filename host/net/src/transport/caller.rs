@@ -129,19 +129,21 @@ impl<'a> Caller<'a> {
         mut accept: impl FnMut(Answer) -> Option<T>,
     ) -> Result<T, Ending> {
         let (packet, mut tray, mut next_repeat) = (question.to_packet(self.nonce), Tray::new(), Instant::now());
-        while Instant::now() < deadline && !self.is_cancelled.load(Ordering::Relaxed) {
+        while !self.is_cancelled.load(Ordering::Relaxed) {
             if Instant::now() >= next_repeat {
                 next_repeat = Instant::now() + REPEAT_INTERVAL;
                 let _ = self.socket.send(&packet);
             }
             let answer = tray.receive(self.socket).and_then(|(packet, _)| Answer::from_packet(packet, self.nonce));
-            match answer.transpose()? {
-                Some(Answer::Refused(refusal)) => return Err(refusal.into()),
-                answer => {
-                    if let Some(accepted) = answer.and_then(&mut accept) {
-                        return Ok(accepted);
-                    }
-                }
+            let answer = answer.transpose()?;
+            if let Some(Answer::Refused(refusal)) = answer {
+                return Err(refusal.into());
+            }
+            if let Some(accepted) = answer.and_then(&mut accept) {
+                return Ok(accepted);
+            }
+            if Instant::now() >= deadline {
+                break;
             }
         }
         Err(Ending::NoAnswer)

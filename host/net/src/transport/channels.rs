@@ -16,7 +16,7 @@ use super::stream::{PIECE_BYTES, Stream};
 use super::wire::{Refusal, encode};
 use super::{Channel, LinkStats, MOST_BYTES_TO_CLIENT, MOST_BYTES_TO_SERVER, MOST_STATE_BYTES, screen};
 
-/// A round trip of 150 ms, its jitter, and the wait for a packet to carry the acknowledgement.
+/// On renet's clock.
 const RESEND: Duration = Duration::from_millis(250);
 const PULSE_INTERVAL: Duration = Duration::from_millis(100);
 /// How soon to transmit again without being told to: while a transfer is under way, and otherwise.
@@ -95,8 +95,10 @@ pub struct Channels {
     clock: Instant,
     transmitted_at: Option<Instant>,
     pulsed_at: Option<Instant>,
-    /// Whether pieces have come or been taken in since the last transmission.
+    /// Whether pieces have been taken in since the last transmission.
     owes_news: bool,
+    /// Whether the game has sent anything since then.
+    has_queued: bool,
     fault: Option<Fault>,
     parting: Option<(Refusal, Instant)>,
     farewell: Option<Refusal>,
@@ -125,6 +127,7 @@ impl Channels {
             transmitted_at: None,
             pulsed_at: None,
             owes_news: false,
+            has_queued: false,
             fault: None,
             parting: None,
             farewell: None,
@@ -146,6 +149,7 @@ impl Channels {
     }
 
     pub fn send(&mut self, channel: Channel, message: Vec<u8>) {
+        self.has_queued = true;
         if channel == Channel::State {
             if message.len() <= MOST_STATE_BYTES {
                 self.renet.send_message(channel as u8, message);
@@ -233,6 +237,10 @@ impl Channels {
         }
     }
 
+    pub fn has_queued(&self) -> bool {
+        self.has_queued
+    }
+
     /// Whether it is time to transmit, though the game has not asked for it.
     pub fn is_due(&self, now: Instant) -> bool {
         let is_busy = self.owes_news || RELIABLE.into_iter().any(|it| self.has_piece(it) && self.has_room(it));
@@ -253,7 +261,7 @@ impl Channels {
     /// The payloads to send now.
     pub fn transmit(&mut self, now: Instant) -> Vec<Vec<u8>> {
         self.advance(now);
-        self.transmitted_at = Some(now);
+        (self.transmitted_at, self.has_queued) = (Some(now), false);
         for channel in RELIABLE {
             for _ in 0..BURST_PIECES {
                 if self.has_piece(channel) && self.has_room(channel) {
@@ -286,8 +294,10 @@ impl Channels {
         })
     }
 
+    /// renet's time for a resend is fixed, so its clock runs at whatever speed makes that suit the round trip.
     fn advance(&mut self, now: Instant) {
-        self.renet.update(now.saturating_duration_since(self.clock));
+        let speed = RESEND.div_duration_f64(self.pace.resend_time().unwrap_or(RESEND));
+        self.renet.update(now.saturating_duration_since(self.clock).mul_f64(speed));
         self.clock = self.clock.max(now);
     }
 }

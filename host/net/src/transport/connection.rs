@@ -87,11 +87,18 @@ impl Connection {
         }
         self.clock = self.clock.max(now);
         if self.channels.is_due(now) {
-            self.flush(now, post);
+            self.transmit(now, post);
         }
     }
 
+    /// renet has an acknowledgement to send whenever it is asked, so it is not asked for nothing.
     pub fn flush(&mut self, now: Instant, post: Post) {
+        if self.channels.has_queued() {
+            self.transmit(now, post);
+        }
+    }
+
+    fn transmit(&mut self, now: Instant, post: Post) {
         // netcode repeats the last packet of its handshake only while the server sends nothing else.
         let may_speak = if self.side == Side::Server { self.is_confirmed() } else { self.tunnel.is_open() };
         if !may_speak {

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use ed25519_dalek::{Signature, Signer, SigningKey, VerifyingKey};
 use renetcode::generate_random_bytes;
 use serde::{Deserialize, Serialize};
-use tidelock_vfs::Problem;
+use tidelock_vfs::{Problem, decode_text};
 
 /// How many clients can run at once from one path.
 const MOST_FILES: usize = 256;
@@ -95,7 +95,7 @@ impl Identity {
             file.sync_all()?;
             secret
         } else {
-            from_hex(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}'))
+            from_hex(&decode_text(&bytes, None))
                 .ok_or_else(|| io::Error::new(io::ErrorKind::InvalidData, "it should hold 64 hexadecimal digits"))?
         };
         Ok(Some(Self { secret: SigningKey::from_bytes(&secret), _file: Some(Arc::new(file)) }))

@@ -78,6 +78,11 @@ impl Pace {
         self.round_trip.unwrap_or_default()
     }
 
+    /// A round trip, its jitter, and the wait for a packet to carry the acknowledgement.
+    pub fn resend_time(&self) -> Option<Duration> {
+        self.round_trip.map(|trip| (trip * 5 / 4 + Duration::from_millis(60)).max(Duration::from_millis(100)))
+    }
+
     pub fn timing(&self, now: Instant) -> Timing {
         let echo = self.to_echo.map(|(echo, heard)| Echo { held_micros: micros(heard, now), ..echo });
         Timing { stamp: Stamp { micros: micros(self.began, now), packets: self.sent_packets }, echo }

@@ -1,17 +1,61 @@
 //! Connections: the handshake, the channels, and what a server answers without one.
 
+mod asking;
+mod channels;
+mod files;
+mod gate;
+mod hostile;
 mod joining;
 
 use std::net::{Ipv4Addr, SocketAddr, UdpSocket};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 use tidelock_net::transport::{
     Channel, Credentials, Door, Ending, Identity, Link, LinkState, Patience, PeerId, Server, ServerEvent,
 };
 
 /// So long that no load on the machine makes an attempt fail.
 const PATIENT: Patience = Patience { answer: Duration::from_secs(30), silence: Duration::from_secs(60) };
+
+fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig { cases, rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..ProptestConfig::default() }
+}
+
+/// Something that happens to a good packet.
+#[derive(Clone, Debug)]
+enum Damage {
+    None,
+    Set(Vec<(usize, u8)>),
+    Cut(usize),
+    Replace(Vec<u8>),
+}
+
+impl Damage {
+    fn any() -> impl Strategy<Value = Self> {
+        // Headers are at the front.
+        let place = prop_oneof![0..24usize, 0..1400usize];
+        prop_oneof![
+            1 => Just(Self::None),
+            4 => prop::collection::vec((place.clone(), any::<u8>()), 1..4).prop_map(Self::Set),
+            1 => place.prop_map(Self::Cut),
+            1 => prop::collection::vec(any::<u8>(), 0..80).prop_map(Self::Replace),
+        ]
+    }
+
+    fn apply(&self, good: &[u8]) -> Vec<u8> {
+        let mut bytes = good.to_vec();
+        match self {
+            Self::None => {}
+            Self::Set(changes) => changes.iter().for_each(|&(place, byte)| bytes[place % good.len()] = byte),
+            Self::Cut(length) => bytes.truncate(length % good.len()),
+            Self::Replace(other) => bytes.clone_from(other),
+        }
+        bytes
+    }
+}
 
 fn any_port() -> SocketAddr {
     (Ipv4Addr::LOCALHOST, 0).into()
