@@ -130,7 +130,7 @@ fn a_join_that_gets_no_answer_fails_after_five_tries() {
     let home = Sandbox::new(&[]);
     let mut command = home.command(&format!("join {address} --headless"));
     command.env("TIDELOCK_RETRY_MS", "400");
-    Live::start(command).finish().exits(1).says("try 5 of 5").says("error: ");
+    Live::start(command).finish().exits(1).says("yet; try ").says("in 5 attempts");
 }
 
 #[test]

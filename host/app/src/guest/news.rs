@@ -73,7 +73,7 @@ impl Host {
         let Some((key, Headline { text, .. })) = headline else { return *log = Log::default() };
         log.since.get_or_insert_with(Instant::now);
         let is_news = log.last.as_ref().is_none_or(|(last_key, last_text, when)| {
-            *last_key != key || *last_text != text && when.elapsed() >= LOG_INTERVAL
+            *last_key != key || *last_text != text && (key != "joining-downloading" || when.elapsed() >= LOG_INTERVAL)
         });
         // That it is connecting was said as the join began.
         if is_news && key != "joining-connecting" {
