@@ -70,6 +70,8 @@ pub struct NetworkReport {
     /// How the link and the clocks have done.
     #[serde(flatten)]
     pub link: tidelock_net::session::GuestStats,
+    /// How often the player's own movement was foreseen wrongly, since the scripts were last loaded.
+    pub prediction: tidelock_api::PredictionStats,
 }
 
 /// The frames of a window, without those of the first two seconds after each start, load and reload.

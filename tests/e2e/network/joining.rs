@@ -50,6 +50,9 @@ events.on('frame', function()
     hud.rect({ anchor = 'top_left', width = 100, height = 100, color = '#ff00ff' })
 end)";
 
+/// It loads on a server, but not on a guest that allows a mod less memory.
+const GREEDY: &str = "hoard = string.rep('x', 64e6)";
+
 /// A dedicated server with a folder of its own. The fields end in this order.
 struct Server {
     live: Live,
@@ -167,16 +170,16 @@ fn wrong_options_and_limits_are_explained() {
 }
 
 #[test]
-fn a_guest_follows_reloads_and_loads_and_outlives_a_broken_edit() {
+fn a_guest_follows_reloads_and_loads_and_outlives_an_edit_that_it_cannot_load() {
     let (mut server, home) = (Server::start(""), Sandbox::new(&[]));
-    let mut guest = server.guest(&home, "--name Ada --exec 'action jump on'");
+    let mut guest = server.guest(&home, "--name Ada --set script_memory_mb=16 --exec 'action jump on'");
     guest.prints("first edition: Ada has jumped 1");
     server.sandbox.edit("m/client.lua", "first edition", "second edition");
     guest.prints("second edition: Ada has jumped 1");
     server.live.send("save before");
     server.live.says("saved");
 
-    server.sandbox.write("m/client.lua", "local function (");
+    server.sandbox.write("m/client.lua", GREEDY);
     guest.says("the old ones go on");
     guest.send("action jump off; wait 2; action jump on; wait 2; action jump off");
     guest.prints("second edition: Ada has jumped 2");
@@ -189,12 +192,12 @@ fn a_guest_follows_reloads_and_loads_and_outlives_a_broken_edit() {
 }
 
 #[test]
-fn a_client_script_that_fails_or_never_ends_ends_the_join() {
+fn a_client_script_that_overruns_the_guests_own_limits_ends_the_join() {
     let home = Sandbox::new(&[]);
-    let server = Server::with_client("error('out of order')", "");
-    server.guest(&home, "").finish().exits(1).says("out of order").says("m/client.lua:1");
-    let server = Server::with_client("while true do end", "--set script_load_timeout_ms=600000");
-    server.guest(&home, "--set script_load_timeout_ms=200").finish().exits(1).says("failed to load");
+    let server = Server::with_client(GREEDY, "");
+    server.guest(&home, "--set script_memory_mb=16").finish().exits(1).says("too much memory").says("failed to load");
+    let server = Server::with_client("for _ = 1, 3e7 do end", "");
+    server.guest(&home, "--set script_load_timeout_ms=1").finish().exits(1).says("failed to load");
 }
 
 #[test]

@@ -119,11 +119,10 @@ impl Host {
                 voice.board().pin_errors();
                 voice.announce("the server's new client scripts failed to load, so the old ones go on");
             }
-            Err(error) => {
+            Err(_) => {
                 let problem = Problem::error("the server's client scripts failed to load");
-                let mut verdict = voice.fail(problem.help("whoever runs the server has to mend them"));
-                verdict.problems[0].trace = error.problems.first().map(Problem::to_string);
-                return self.give_up(verdict);
+                let advice = "they run under this machine's `script_memory_mb` and `script_load_timeout_ms`";
+                return self.give_up(voice.fail(problem.help(advice)));
             }
         }
         visit.link.ready();

@@ -127,6 +127,7 @@ impl Host {
             player: visit.player.map(|player| player.0),
             ticks: visit.ticks.unwrap_or(0),
             link: visit.link.stats(),
+            prediction: self.game.client.prediction(),
         })
     }
 }

@@ -17,7 +17,7 @@ impl Host {
         let Some(visit) = &mut self.guest else { return false };
         // What waits before the arrival was meant for the host's own game.
         let inputs = if is_arriving { Vec::new() } else { std::mem::take(&mut self.inputs) };
-        let Some(Seen { replica, messages, cues, .. }) = visit.link.tick(&inputs) else {
+        let Some(Seen { mut replica, messages, cues, authority, frames }) = visit.link.tick(&inputs) else {
             return false;
         };
         self.take_over();
@@ -26,6 +26,7 @@ impl Host {
         let game = &mut self.game;
         game.player = visit.player.unwrap_or(game.player);
         game.client.seat(game.player);
+        game.client.predict(&mut replica, authority.as_ref(), &frames);
         game.replica = Some(Rc::new(replica));
         game.cues.extend(cues);
         if game.client.has_scripts() {
