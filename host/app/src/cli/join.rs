@@ -49,6 +49,7 @@ pub(super) fn run(
     // Its actions can be checked only in the game, but a wrong path need not wait for that.
     join.input.as_deref().map(read_text).transpose().map_err(|problem| voice.fail(problem))?;
     let mut config = Config { set: args.set.clone(), watch: pane.is_some(), ..config };
+    config.set.splice(..0, super::serve::passwords());
     config.set.extend(join.name.map(|name| ("player_name".to_owned(), name)));
     let window = pane.map(|pane| open_window(pane, &config, &interrupted, voice)).transpose()?;
     let mut opening = Opening { is_at_title: true, is_empty: true, ..Opening::default() };

@@ -48,6 +48,13 @@ pub(super) fn passwords() -> impl Iterator<Item = (String, String)> {
     names.into_iter().filter_map(read)
 }
 
+/// Whether another group of processes has the terminal, where the system tells.
+fn is_in_background() -> bool {
+    let status = std::fs::read_to_string("/proc/self/stat").unwrap_or_default();
+    let fields: Vec<&str> = status.rsplit(')').next().unwrap_or_default().split_whitespace().collect();
+    matches!(fields[..], [_, _, group, _, _, foreground, ..] if foreground != group && foreground != "-1")
+}
+
 pub(super) fn run(args: ServeArgs, config: Config, voice: &Voice) -> Result<(), Error> {
     let ServeArgs { game, session: options, bind, resume, save, record } = args;
     let misuse = |problem| voice.fail(problem).into_usage();
@@ -73,8 +80,8 @@ pub(super) fn run(args: ServeArgs, config: Config, voice: &Voice) -> Result<(), 
     host.autosave_file = own_file;
     host.open_to(bind)?;
     let mut session = Session { interrupted, ..session(&options, None, &mut host)? };
-    // A run in the background is stopped if it reads the terminal, and nobody types at one that has a set end.
-    session.typed = (options.ticks.is_none() || !io::stdin().is_terminal()).then(read_stdin);
+    // A run in the background is stopped if it reads the terminal.
+    session.typed = (!io::stdin().is_terminal() || !is_in_background()).then(read_stdin);
     let mut outcome = session.play(&mut host);
     host.stop_serving(crate::server::SHUTTING_DOWN);
     if session.ticks_left != Some(0) && host.config.save.is_none() {

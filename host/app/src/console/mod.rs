@@ -14,6 +14,7 @@ use tidelock_vfs::Problem;
 pub(crate) use self::buffer::Buffer;
 use self::commands::COMMANDS;
 pub(crate) use self::complete::Completions;
+pub(crate) use self::syntax::without_secrets;
 use self::syntax::{split_command, words};
 pub(crate) use self::values::sort_options;
 pub(crate) use self::variables::{Variable, Variables};

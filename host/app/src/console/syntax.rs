@@ -24,6 +24,22 @@ pub(super) fn split_command(line: &str, is_known: impl Fn(&str) -> bool) -> (&st
     }
 }
 
+/// A line as it may be shown or kept: without the values that it gives to passwords, even to misspelt ones.
+pub(crate) fn without_secrets(line: &str) -> String {
+    let (mut commands, mut has_secret, mut rest) = (Vec::new(), false, line);
+    while !rest.is_empty() {
+        let (name, arguments, after) = split_command(rest, |_| true);
+        let words = [vec![name.to_owned()], words(arguments)].concat();
+        let target = &words[usize::from(name == "set" && words.len() > 1)];
+        let variable = target.split('=').next().unwrap_or_default();
+        let is_secret =
+            ["passw", "pasw"].iter().any(|part| variable.to_lowercase().contains(part)) && !arguments.is_empty();
+        commands.push(if is_secret { format!("{variable} (hidden)") } else { format!("{name} {arguments}") });
+        (has_secret, rest) = (has_secret || is_secret, after);
+    }
+    if has_secret { commands.join("; ") } else { line.to_owned() }
+}
+
 /// The places of the semicolons outside quotes.
 fn semicolons(text: &str, is_lua: bool) -> impl Iterator<Item = usize> {
     let (mut quote, mut is_escaped) = (None, false);

@@ -107,7 +107,7 @@ impl Console {
         let line = std::mem::take(&mut self.line);
         if !line.trim().is_empty() {
             self.scroll = 0;
-            let shown = crate::server::without_secrets(&line);
+            let shown = crate::console::without_secrets(&line);
             host.voice.reply(&format!("> {shown}"));
             host.buffer.push(&line);
             if shown == line

@@ -25,7 +25,6 @@ use self::bans::Bans;
 pub(crate) use self::commands::{ban, bans, close, kick, open, players, unban};
 use self::figures::Figures;
 pub use self::figures::{ServerReport, VisitReport};
-pub(crate) use self::remote::without_secrets;
 use self::seating::Visitor;
 use crate::console::Variable;
 use crate::game::Role;
@@ -158,7 +157,7 @@ impl Host {
     pub(crate) fn stop_serving(&mut self, reason: &str) -> Vec<PlayerId> {
         let Some(server) = self.server.take() else { return Vec::new() };
         self.served = Some(server.report());
-        self.voice.reply(&format!("stopped listening on {}", server.hub.address()));
+        self.voice.reply(&format!("closed {}", server.hub.address()));
         server.hub.close(reason);
         server.visitors.values().map(|visitor| visitor.player).collect()
     }

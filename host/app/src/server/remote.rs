@@ -1,22 +1,13 @@
 //! The remote console.
 
-use std::borrow::Cow;
 use std::net::SocketAddr;
 
 use tidelock_net::transport::plain_text;
 
 use crate::Host;
-use crate::console::Buffer;
+use crate::console::{Buffer, without_secrets};
 
-const LONGEST_LOGGED: usize = 1000;
-
-/// A line of commands as it may be shown or kept: cut short where a password could follow.
-pub(crate) fn without_secrets(line: &str) -> Cow<'_, str> {
-    let lower = line.to_ascii_lowercase();
-    let Some(start) = lower.find("passw") else { return line.into() };
-    let end = lower[start..].find(|letter: char| !letter.is_ascii_alphabetic()).map_or(line.len(), |at| start + at);
-    if line[end..].trim().is_empty() { line.into() } else { format!("{} ...", &line[..end]).into() }
-}
+const LONGEST_LOGGED: usize = 1024;
 
 impl Host {
     /// Runs commands at once, whatever the local console waits for, and returns all that they said and printed.
