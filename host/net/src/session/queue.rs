@@ -81,6 +81,8 @@ pub struct InputQueue {
     /// The mean of the frames left waiting, and how far they have lately dipped below it.
     mean: f32,
     dip: f32,
+    /// `dip` as of the last frame in its own tick. It goes back to that after a stall, which no reserve would cover.
+    calm_dip: f32,
     late: u64,
     /// What the simulation has heard; `None` if its actions could be anything.
     told: Option<Values>,
@@ -221,10 +223,11 @@ impl InputQueue {
             Some(frame) => {
                 (self.played, self.owed, self.silence, self.doubt) = (frame.number, 0, 0, 0);
                 self.held.clone_from(&frame.levels);
+                self.calm_dip = self.dip;
                 frame
             }
             None if self.silence >= LONGEST_SILENCE => {
-                (self.is_flowing, self.filled) = (false, 0);
+                (self.is_flowing, self.filled, self.dip) = (false, 0, self.calm_dip);
                 return Frame::default();
             }
             None => {
@@ -244,7 +247,8 @@ impl InputQueue {
         self.filled += usize::from(!self.waiting.is_empty());
         let enough = self.target().ceil() as usize;
         if self.filled > enough || self.waiting.len() > enough + self.owed as usize {
-            (self.is_flowing, self.mean, self.doubt) = (true, self.target(), LONGEST_DOUBT);
+            (self.is_flowing, self.mean) = (true, self.target());
+            self.owed = self.owed.min(self.waiting.len().saturating_sub(enough + 1) as u32);
         }
         self.is_flowing
     }

@@ -179,7 +179,7 @@ fn a_silent_client_comes_to_rest_and_goes_on_when_it_is_back() {
     (0..30).for_each(|_| drop(ends.round()));
     ends.finish();
     assert_eq!(ends.avatar.turned, 40.0);
-    assert!(ends.avatar.walked >= 50, "{:?}", ends.avatar);
+    assert_eq!(ends.avatar.walked, 55);
 }
 
 #[test]
