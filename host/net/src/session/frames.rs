@@ -99,9 +99,10 @@ impl Recorder {
         self.number
     }
 
-    /// Forgets the frames, which were for another world. The actions keep their values.
+    /// Counts frames from 1 again, for another world. The actions keep their values.
     pub fn restart(&mut self) {
         self.kept.clear();
+        self.number = 0;
     }
 
     /// The frames after the one numbered `played`.

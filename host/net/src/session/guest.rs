@@ -20,7 +20,7 @@ use crate::transport::{Channel, Credentials, Ending, Link, LinkState, plain_text
 
 /// While the client does not tick, the server hears of it this often.
 const BETWEEN_REPORTS: Duration = Duration::from_millis(40);
-/// How long a server that is not paused may keep a client from playing, while it sends no files.
+/// How long a server that is not paused may keep a client from playing, while it sends nothing on `Bulk`.
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
 /// No more of a stall of the client's own counts against the server.
 const LONGEST_FRAME: Duration = Duration::from_secs(1);

@@ -81,7 +81,7 @@ pub struct GuestStats {
     pub shown_tick: u64,
     /// By how many ticks that is older.
     pub delay_ticks: u64,
-    /// The frames of input that it has made.
+    /// The frames of input that it has made since the last load.
     pub frames: u64,
     /// In how many ticks since the last load the server lacked its frame.
     pub late_frames: u64,

@@ -85,11 +85,11 @@ impl Guest {
     }
 
     fn hear_cargo(&mut self, cargo: Cargo) -> Result<(), Problem> {
+        self.waited = Duration::ZERO;
         match cargo {
             Cargo::File(piece) => {
                 self.downloaded_bytes += piece.len() as u64;
                 let Some((download, _)) = &mut self.download else { return Ok(()) };
-                self.waited = Duration::ZERO;
                 download.hear(piece)
             }
             Cargo::Resource { epoch, bytes } => {

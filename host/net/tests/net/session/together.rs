@@ -129,6 +129,9 @@ fn a_load_takes_the_tick_back_and_leaves_the_old_world_behind() {
     assert!(visitor.tick() <= rig.tick + 2 && visitor.guest.player() == Some(other));
     assert!(!visitor.games()[1].1 && visitor.games().last().unwrap().0 == b"third");
     let new_world = visitor.seen.iter().filter(|seen| seen.replica.players.iter().any(|player| player.id == other));
+    assert!(new_world.clone().all(|seen| {
+        seen.authority.as_ref().is_none_or(|it| seen.frames.first().is_none_or(|first| first.number == it.frame + 1))
+    }));
     assert_eq!(new_world.flat_map(|seen| &seen.messages).count(), 1);
     assert_eq!((rig.said.len(), rig.events.len()), (0, 2));
 }
