@@ -93,7 +93,8 @@ impl Host {
     pub(super) fn see_off(&mut self, peer: PeerId, name: &str, why: &str) {
         let visitor = self.server.as_mut().and_then(|server| server.visitors.remove(&peer.0));
         let name = visitor.as_ref().map_or_else(|| plain_text(name, LONGEST_NAME), |visitor| visitor.name.clone());
-        self.voice.reply(&format!("{name} left: {}", plain_text(why, LONGEST_REASON)));
+        let cause = if why == "left" { String::new() } else { format!(": {}", plain_text(why, LONGEST_REASON)) };
+        self.voice.reply(&format!("{name} left{cause}"));
         visitor.into_iter().for_each(|visitor| self.let_go(visitor.player));
     }
 
