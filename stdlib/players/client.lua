@@ -5,7 +5,6 @@ local cameras = require("@std/cameras")
 local feel = require("./client/feel")
 local movement = require("@std/movement")
 local pointing = require("./client/pointing")
-require("./client/predict")
 
 ---@class PlacedView
 ---@field mode string That of `player.shared.view`, or "shot" or "title".

@@ -1,4 +1,4 @@
--- Chooses what a player's client predicts. The steps are in client/predict.lua.
+-- Chooses what a player's client predicts.
 
 local prediction = {}
 
@@ -50,7 +50,8 @@ local WALK = {
     turning = "motor.turning",
 }
 
-local FIELDS = { ["std:aim"] = AIM, ["std:walk"] = WALK }
+local AIM_STEP, WALK_STEP = "@std/players/client/aim", "@std/players/client/walk"
+local FIELDS = { [AIM_STEP] = AIM, [WALK_STEP] = WALK }
 
 ---Whether a character last stood on something that moves. A client sees such a thing late, and cannot ride it.
 ---@param entity Entity
@@ -79,8 +80,8 @@ function prediction.choose(player, state, entity)
     local step
     if entity and entity.alive and entity.is_predicted ~= false then
         local is_held = entity.locked or entity.parent or entity.vehicle or entity.awaits_ground
-        step = entity.motor and entity.half_height and not (is_held or is_carried(entity, state)) and "std:walk"
-            or "std:aim"
+        step = entity.motor and entity.half_height and not (is_held or is_carried(entity, state)) and WALK_STEP
+            or AIM_STEP
     end
     local current = player:prediction()
     if current ~= step and (not current or FIELDS[current]) then player:predict(step, FIELDS[step]) end

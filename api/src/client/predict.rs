@@ -42,7 +42,7 @@ pub struct PredictionStats {
 pub(super) struct Predictor {
     /// Each with its owner, by name.
     steps: RefCell<FxHashMap<Vec<u8>, (usize, Function)>>,
-    /// The last name for which there was none.
+    /// The last name that was not among them.
     missed: RefCell<Vec<u8>>,
     metatable: Table,
     /// The entity of the step that is running, and the height that its body has by now.
@@ -145,11 +145,15 @@ impl Client {
         let (viewer, predictor) = (&self.viewer, &self.viewer.predictor);
         let mut history = predictor.history.take();
         match authority.and_then(State::of).filter(|truth| replica.entity(truth.entity).is_some()) {
-            Some(truth) if viewer.knows_step(&truth.step) => {
-                predictor.reconcile(&mut history, truth);
-                viewer.looking_at(replica, || viewer.catch_up(&mut history, frames));
-            }
-            _ => history.clear(),
+            Some(truth) => viewer.looking_at(replica, || {
+                if viewer.find_step(&truth.step) {
+                    predictor.reconcile(&mut history, truth);
+                    viewer.catch_up(&mut history, frames);
+                } else {
+                    history.clear();
+                }
+            }),
+            None => history.clear(),
         }
         predictor.picture.borrow_mut().show(replica, &history);
         predictor.history.replace(history);

@@ -109,7 +109,7 @@ impl Realm {
     }
 
     /// The same, with what the file returned or threw.
-    pub(super) fn try_file(&self, origin: &Origin) -> std::result::Result<Value, Failure> {
+    pub fn try_file(&self, origin: &Origin) -> std::result::Result<Value, Failure> {
         let owner = origin.owner.unwrap_or(0);
         let run =
             self.hosts.borrow().get("<require>").cloned().and_then(Value::into_function).expect("it is installed");

@@ -17,7 +17,7 @@ pub const HEIGHT: Plain = Plain::Number(2.0);
 
 const MOST_FIELDS: usize = 64;
 /// Bytes of the name of a step or a field, and of a path.
-const LONGEST_NAME: usize = 64;
+pub const LONGEST_NAME: usize = 64;
 /// A state must fit in one packet, beside what else is there.
 const MOST_BYTES: usize = 900;
 
@@ -122,9 +122,10 @@ namespace!(
     /// Prediction.
     pub static METHODS: Namespace<Sim> = Methods("Player");
 
-    /// Has their client, if it is at another machine, run ahead of the server with the step that `client.lua` gave
-    /// `net.predict` under that name; with `nil`, no longer. `fields` names what the step needs of the entity that they
-    /// possess. A key gives a name to a path, and `position` brings `velocity` and `grounded` with it.
+    /// Has their client, if it is at another machine, run ahead of the server with a step; with `nil`, no longer. `step`
+    /// is a name that `client.lua` gave `net.predict`, or a file that returns the function, such as `"@my_mod/fly"`.
+    /// `fields` names what it needs of the entity that they possess. A key gives a name to a path, and `position`
+    /// brings `velocity` and `grounded` with it.
     ///
     /// ```lua
     /// world.class("pawn", { properties = { fuel = 3, pack = { thrust = 20 } } })

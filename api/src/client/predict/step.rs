@@ -5,11 +5,12 @@ use std::rc::Rc;
 use tidelock_sim::{ContextDef, InputFrame, Plain, TICK_SECONDS};
 use tidelock_vfs::Problem;
 
-use super::State;
+use super::{Predictor, State};
 use crate::actions::lua_value;
 use crate::client::Viewer;
 use crate::declare::{Result, alias, namespace};
 use crate::realm::hidden;
+use crate::sim::predict::LONGEST_NAME;
 use crate::vm::{Function, Table, Value};
 
 const MOST_STEPS: usize = 1000;
@@ -20,21 +21,31 @@ alias!(Predicted(Table) = "Predicted");
 alias!(Step(Function) = "fun(state: any, input: table<string, any>, dt: number): table?");
 
 impl Viewer {
-    /// Whether a script gave a step of that name. If none did, it says so, once.
-    pub(super) fn knows_step(&self, name: &[u8]) -> bool {
-        let steps = self.predictor.steps.borrow();
-        let is_known = steps.contains_key(name);
-        if !is_known && self.predictor.missed.replace(name.to_vec()) != name {
-            let name: String = name.escape_ascii().map(char::from).take(64).collect();
-            let help = if name.starts_with("std:") {
-                "require(\"@std/players/client/predict\") in client.lua"
-            } else {
-                "give it to `net.predict` in client.lua"
-            };
-            let problem = Problem::warning(format!("movement is not predicted, because there is no step `{name}`"));
-            self.setup.output.problem(problem.help(help));
+    /// Whether there is a step of that name. If there is none, it says why, once.
+    pub(super) fn find_step(&self, name: &[u8]) -> bool {
+        let Predictor { steps, missed, .. } = &self.predictor;
+        if steps.borrow().contains_key(name) {
+            return true;
         }
-        is_known
+        if missed.replace(name.to_vec()) != name && steps.borrow().len() < MOST_STEPS {
+            match self.load_step(&name[..name.len().min(LONGEST_NAME)].escape_ascii().to_string()) {
+                Ok(step) => _ = steps.borrow_mut().insert(name.to_vec(), step),
+                Err(problem) => self.setup.output.problem(problem),
+            }
+        }
+        steps.borrow().contains_key(name)
+    }
+
+    /// The step that a module returns, with its owner.
+    fn load_step(&self, name: &str) -> std::result::Result<(usize, Function), Problem> {
+        let missing = || {
+            let problem = Problem::warning(format!("movement is not predicted, because there is no step `{name}`"));
+            problem.help("give it to `net.predict` in client.lua, or name a file that returns it, as \"@my_mod/file\"")
+        };
+        let origin = self.resolve_in(0, "", name).ok().filter(|_| name.starts_with('@')).ok_or_else(missing)?;
+        let owner = origin.owner.unwrap_or(0);
+        let result = self.try_file(&origin).map_err(|failure| self.problem_of(&failure, owner, "in prediction"))?;
+        Ok((owner, result.into_function().ok_or_else(missing)?))
     }
 
     /// The state after a frame; `None`, with a report, if the step fails.
@@ -123,7 +134,7 @@ namespace!(
     /// ```
     fn predict(viewer: &Viewer, name: String, step: Step) -> Result {
         let mut steps = viewer.predictor.steps.borrow_mut();
-        if name.len() > 64 || steps.len() >= MOST_STEPS {
+        if name.len() > LONGEST_NAME || steps.len() >= MOST_STEPS {
             return Err("there can be 1,000 steps, with names of at most 64 bytes".into());
         }
         steps.insert(name.into_bytes(), (viewer.owner(), step.0));

@@ -16,3 +16,4 @@ mod ragdolls;
 mod records;
 mod shapes;
 mod support;
+mod vicinity;

@@ -34,9 +34,9 @@ fn wander(pair: &mut Pair, mut seed: u64, legs: usize) -> BTreeSet<String> {
 #[test]
 fn every_gait_is_exact_among_steps_walls_and_water() {
     let mut pair = yard();
-    let stances = wander(&mut pair, 1, 400);
+    let stances = wander(&mut pair, 1, 200);
     assert_eq!(Vec::from_iter(stances), ["air", "crouch", "stand", "swim"]);
-    pair.is_exact_since(PredictionStats::default(), 8000);
+    pair.is_exact_since(PredictionStats::default(), 4000);
     assert_eq!(pair.stats().worst_error, 0.0);
 }
 

@@ -77,6 +77,16 @@ fn a_replicated_field_shows_what_was_predicted() {
 }
 
 #[test]
+fn a_step_may_be_named_by_its_file() {
+    let mut pair = pawn(CHARACTER, JETPACK, "");
+    pair.lua("player:predict('@m/step', { 'position', 'fuel', 'pack' })").hold(&[], 20).heard.problems.take();
+    fly(&mut pair);
+    pair.is_exact_since(PredictionStats::default(), 140);
+    pair.lua("player:predict('@m/stpe', { 'position' })").hold(&[], 20);
+    assert_eq!(pair.heard.problems.take().iter().filter(|it| it.message.contains("no step `@m/stpe`")).count(), 1);
+}
+
+#[test]
 fn a_step_may_return_a_new_state() {
     let client = "net.predict('pawn', function(state, input, dt)
         local after = table.clone(state) require('./step')(after, input, dt) return after end)";
