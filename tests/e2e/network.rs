@@ -5,6 +5,8 @@ mod joining;
 mod lag;
 mod menus;
 mod prediction;
+#[path = "../support/relay.rs"]
+mod relay;
 mod remote;
 mod replicated;
 mod serving;

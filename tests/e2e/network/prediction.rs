@@ -6,15 +6,13 @@ mod steps;
 
 use serde_json::Value;
 
-use crate::relay::{Relay, Weather};
+use super::relay::{Relay, Weather};
+use super::support::{Guest, Server};
 use crate::support::{Live, Sandbox};
 
 /// A player among steps, walls, slopes, a low roof and a pond with a bank.
 const YARD: &str = include_str!("prediction/yard.lua");
 const CAMERA: &str = "require('@std/players/client')";
-
-/// A loaded machine must not suspend a mod.
-const PATIENT: &str = "--set script_timeout_ms=20000";
 
 /// The server's word on where a character is, which reaches the client unpredicted.
 const WITNESS: &str = "
@@ -41,46 +39,44 @@ events.on('frame', function()
     say(hero.stance)
 end)";
 
-fn serve() -> (Live, String, Sandbox) {
+fn serve() -> (Server, Sandbox) {
     let sandbox = Sandbox::new(&[("m/init.lua", &format!("{YARD}{WITNESS}")), ("m/client.lua", WATCH)]);
-    let mut server = sandbox.spawn(&format!("serve m --bind 127.0.0.1:0 {PATIENT}"));
-    let address = server.says("listening on ").split([' ', ',', ';']).next().unwrap().to_owned();
-    (server, address, sandbox)
+    (Server::start(&sandbox, "m"), sandbox)
 }
 
-fn join(home: &Sandbox, address: &str) -> Live {
-    let mut guest = home.spawn(&format!("join {address} --headless --strict --report report.json {PATIENT}"));
+fn join(ann: &Guest, address: &str) -> Live {
+    let mut guest = ann.join(address, "--strict --report report.json");
     guest.prints("ready");
     guest
 }
 
-fn prediction(guest: Live, home: &Sandbox) -> Value {
+fn prediction(guest: Live, ann: &Guest) -> Value {
     guest.quit();
-    home.json("report.json")["network"]["prediction"].clone()
+    ann.home.json("report.json")["network"]["prediction"].clone()
 }
 
 #[test]
 fn there_is_no_error_on_a_clean_link() {
-    let ((_server, address, _folder), home) = (serve(), Sandbox::new(&[]));
-    let mut guest = join(&home, &address);
+    let ((server, _folder), ann) = (serve(), Guest::new("Ann"));
+    let mut guest = join(&ann, &server.address);
     guest.send("action move 0.2 1; action sprint on; wait 30; action turn 1 0; action jump on; wait 40");
     guest.send("action jump off; action turn 0 0; action crouch on; wait 60; action crouch off; action move 0 0");
     guest.prints("air");
     guest.prints("crouch");
-    let stats = prediction(guest, &home);
+    let stats = prediction(guest, &ann);
     assert!(stats["checked"].as_u64().unwrap() >= 30, "{stats}");
     assert_eq!((&stats["corrections"], &stats["worst_error"]), (&0.into(), &0.0.into()), "{stats}");
 }
 
 #[test]
 fn through_a_bad_link_a_move_shows_at_once_and_a_shove_is_recovered_from() {
-    let ((mut server, address, _folder), home) = (serve(), Sandbox::new(&[]));
-    let relay = Relay::start(address.parse().unwrap(), Weather::bad(1));
-    let mut guest = join(&home, &relay.address().to_string());
+    let ((mut server, _folder), ann) = (serve(), Guest::new("Ann"));
+    let relay = Relay::start(server.address.parse().unwrap(), Weather::bad(1));
+    let mut guest = join(&ann, &relay.address().to_string());
     guest.send("action move 0 1; wait 10; action move 0 0");
     assert_eq!(guest.prints("moved, and the server is known to be at "), "0");
     server.send("lua local hero = game.players()[1].entity hero.position = hero.position - vector.create(3, 0, 0)");
     guest.prints("agreed");
-    let stats = prediction(guest, &home);
+    let stats = prediction(guest, &ann);
     assert!(stats["corrections"].as_u64().unwrap() + stats["slips"].as_u64().unwrap() > 0, "{stats}");
 }
