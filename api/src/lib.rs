@@ -24,7 +24,7 @@ pub use client::{Client, FrameTime, PredictionStats};
 pub use manual::generated_files;
 pub use profile::{Census, Cost, Subject};
 pub use setup::{ConsoleEntry, Limits, Output, Request, Setup, Stop, Usage};
-pub use sim::{Inspection, ModeListing, Restore, Seat, Simulation, Snapshot};
+pub use sim::{Inspection, ModeListing, Restore, Seat, Simulation, Snapshot, WATCH_MESSAGE};
 
 /// The version of Luau, whose compiler decides the shape of saved tasks.
 pub const LUAU_VERSION: &str = "0.740";

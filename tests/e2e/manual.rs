@@ -174,7 +174,10 @@ fn host_events_come_with_the_documented_arguments() {
             let (name, rest) = overload.split_once("\", callback: fun(").unwrap();
             let parameters = rest.split(')').next().unwrap().split(", ");
             let types: Vec<_> = parameters.filter_map(|parameter| parameter.split(": ").nth(1)).collect();
-            expected.insert(format!("{realm} {name}\t{}", types.join(" ").replace("[]", "").to_lowercase()));
+            expected.insert(format!(
+                "{realm} {name}\t{}",
+                types.join(" ").replace("[]", "").replace("ChatLine", "table").to_lowercase()
+            ));
             format!("events.on('{name}', function(...) show('{realm} {name}', ...) end)\n")
         });
         SHOW.to_owned() + &handlers.collect::<String>()
@@ -183,7 +186,7 @@ fn host_events_come_with_the_documented_arguments() {
     sandbox.write("m/levels/grid.toml", "grid = { size = 64, read_time = 0, sectors = [{ from = [0, 0] }] }");
     let mut game = sandbox.host(&["m"]);
     sandbox.write("m/mod.toml", "version = '2.0'");
-    game.ticks(5).command("reload").ticks(1);
+    game.ticks(5).command("say hello; reload").ticks(1);
     // These need players at other machines, and network/serving.rs has them.
     let of_servers = ["player_left", "player_forgotten", "spectator_joined", "spectator_left"];
     expected.retain(|line| !of_servers.iter().any(|event| line.contains(event)));

@@ -51,7 +51,7 @@ fn a_player_goes_through_the_mod_manager_options_play_saving_and_loading() {
     live.prints("ticking");
 
     // Mods, and there Apply, which shows that the page is open.
-    server.xdotool("key Down Down Return Up Return");
+    server.xdotool("key Down Down Down Return Up Return");
     assert_eq!(live.says("the mods are now: "), "game");
     sandbox.put("download/init.lua", "events.on('start', function() print('lamps ' .. mod.settings.lamps) end)");
     sandbox.put("download/mod.toml", "enabled = false\n[settings.lamps]\ndefault = 4\nmin = 1\nmax = 9");
@@ -64,7 +64,7 @@ fn a_player_goes_through_the_mod_manager_options_play_saving_and_loading() {
     assert_has(&read(&sandbox, "mods/enabled.txt"), "+lamp");
 
     // Raise the quality, and start the second mode.
-    server.xdotool("key Down Return Right Escape Up Up Up Return Down Return");
+    server.xdotool("key Down Return Right Escape Up Up Up Up Return Down Return");
     live.prints("storm begins");
     live.prints("ticking");
     server.xdotool("key p");
@@ -120,7 +120,7 @@ fn a_damaged_save_offers_the_one_before_and_deleting_asks_first() {
     let server = XServer::start(&sandbox, SIZE);
     let mut live = server.play(&sandbox, "");
     live.prints("ticking");
-    server.xdotool("key Down Return Delete Return Return Return");
+    server.xdotool("key Down Down Return Delete Return Return Return");
     assert_has(&live.says("loaded "), "a.previous.save");
     server.xdotool("key Escape Down Down Return Delete Down Return");
     live.says("deleted");

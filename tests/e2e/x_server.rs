@@ -25,10 +25,12 @@ impl XServer {
         server
     }
 
-    /// Starts the program in a window that fills the screen.
+    /// Starts the program in a window that fills the screen. It searches no network for games, unless `line` says where.
     pub fn play(&self, sandbox: &Sandbox, line: &str) -> Live {
         let [width, height] = self.size;
-        let mut command = sandbox.command(&format!("{line} --set window_width={width} --set window_height={height}"));
+        let search = if line.contains("lan_search=") { "" } else { "--set lan_search=" };
+        let size = format!("--set window_width={width} --set window_height={height}");
+        let mut command = sandbox.command(&format!("{line} {search} {size}"));
         command.env("DISPLAY", &self.display);
         Live::start(command)
     }

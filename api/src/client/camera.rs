@@ -6,7 +6,7 @@ use tidelock_view::scene::View;
 use tidelock_view::{Camera, Monitor};
 
 use super::world::Seen;
-use super::{Viewer, add};
+use super::{Client, Viewer, add};
 use crate::declare::{Options, Record, Result, alias, namespace};
 use crate::vm::Table;
 
@@ -61,6 +61,13 @@ impl Viewer {
 
     fn view(&self) -> Option<View> {
         View::of(self.presentation.borrow().camera.as_ref()?)
+    }
+}
+
+impl Client {
+    /// Places the camera, as a script would.
+    pub fn place_camera(&self, camera: Camera) {
+        self.viewer.presentation.borrow_mut().camera = Some(camera);
     }
 }
 

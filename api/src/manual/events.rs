@@ -26,6 +26,7 @@ pub const SIMULATION: &[Event] = &[
     ),
     ("spectator_joined", "spectator: Player", "Someone has come to watch."),
     ("spectator_left", "spectator: Player", "They have gone."),
+    ("chat", "line: ChatLine", "Someone has said something. Handlers can change the line, address it or drop it."),
     (
         "sector_loaded",
         "x: number, z: number",

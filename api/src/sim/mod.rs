@@ -5,6 +5,7 @@ mod archetype;
 mod behaviour;
 mod body_files;
 mod burden;
+mod chat;
 mod class;
 mod console;
 mod contacts;
@@ -40,6 +41,7 @@ mod simulation;
 mod slots;
 mod snapshot;
 mod sound;
+mod spectators;
 mod states;
 mod stream;
 pub mod survey;
@@ -64,6 +66,7 @@ pub use inspect::Inspection;
 pub use seats::Seat;
 pub use simulation::{Restore, Simulation};
 pub use snapshot::Snapshot;
+pub use spectators::WATCH_MESSAGE;
 
 use crate::declare::{Context, Namespace, Place, Record, bind};
 use crate::heap::DORMANT;
@@ -91,6 +94,7 @@ pub fn namespaces() -> Vec<&'static Namespace<Sim>> {
         &senses::SENSES,
         &input::INPUT,
         &messages::NET,
+        &chat::CHAT,
         &console::CONSOLE,
     ];
     [&own, effects::NAMESPACES, weather::NAMESPACES, sound::NAMESPACES].concat()
@@ -133,6 +137,7 @@ pub fn records() -> Vec<&'static Record> {
         &console::VARIABLE,
         &messages::OPTIONS,
         &messages::ARGUMENT,
+        &chat::LINE,
     ];
     [&own, physics::RECORDS, input::RECORDS, animation::RECORDS, effects::RECORDS, weather::RECORDS, sound::RECORDS]
         .concat()
@@ -189,6 +194,8 @@ pub struct Sim {
     requests: RefCell<Vec<Request>>,
     messages: RefCell<Vec<(PlayerId, Message)>>,
     cues: RefCell<Vec<Cue>>,
+    /// Each line with the player whom it is for, unless it is for all.
+    chat: RefCell<Vec<(Option<PlayerId>, tidelock_sim::ChatLine)>>,
 }
 
 impl Deref for Sim {
@@ -255,6 +262,7 @@ impl Sim {
             requests: RefCell::default(),
             messages: RefCell::default(),
             cues: RefCell::default(),
+            chat: RefCell::default(),
             realm,
         });
         sim.install();

@@ -101,7 +101,7 @@ impl Sim {
     }
 
     pub(super) fn view_of(&self, player: PlayerId) -> PlayerView {
-        let center = self.world().viewpoint(player);
+        let center = self.watched_point(player).or_else(|| self.world().viewpoint(player));
         PlayerView {
             player,
             entity: self.possessed_by(player),

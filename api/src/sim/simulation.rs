@@ -279,6 +279,11 @@ impl Simulation {
         self.sim.messages.take()
     }
 
+    /// The lines of chat since the last call, each with the player whom it is for, unless it is for all.
+    pub fn take_chat(&self) -> Vec<(Option<PlayerId>, tidelock_sim::ChatLine)> {
+        self.sim.chat.take()
+    }
+
     /// The effects and sounds since the last call.
     pub fn take_cues(&self) -> Vec<tidelock_sim::Cue> {
         self.sim.cues.take()

@@ -19,6 +19,7 @@ impl Scripts for Sim {
             Input::Join { player, name, key, is_spectator } => self.join(*player, name, key, *is_spectator),
             Input::Leave { player } => self.leave(*player),
             Input::Action { player, name, value } => self.drive(*player, name, *value),
+            Input::Message { player, name, args } if name == super::WATCH_MESSAGE => self.watch(*player, args),
             Input::Message { player, name, args } => self.receive(*player, name, args),
             Input::Command { name, args } => self.run_command(name, args),
             Input::Variable { name, value } => self.set_variable(name, value),
@@ -26,7 +27,7 @@ impl Scripts for Sim {
             Input::Lag { player, ticks } if self.player(*player).is_some() => self.world_mut().set_lag(*player, *ticks),
             Input::Lag { .. } => {}
 
-            Input::Chat { .. } => {}
+            Input::Chat { player, text } => self.hear_chat(*player, text),
         }
     }
 

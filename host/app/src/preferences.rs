@@ -28,7 +28,7 @@ const MOST_WARNINGS: usize = 10;
 const INTERVAL: Duration = Duration::from_millis(500);
 
 /// The variables that are stored.
-const STORED: [Variable; 20] = {
+const STORED: [Variable; 22] = {
     use Variable::*;
     [
         Borderless,
@@ -37,6 +37,8 @@ const STORED: [Variable; 20] = {
         FpsUnfocused,
         InvertMouse,
         Language,
+        LanSearch,
+        LastServer,
         MouseSensitivity,
         PlayerName,
         Quality,

@@ -38,7 +38,7 @@ impl Devices {
 
         // Text comes apart from keys. One character for each key that types puts them back in order.
         let keys = || frame.repeated.iter().chain(&frame.pressed);
-        let mut typing = keys().filter(|key| types(key.name())).count();
+        let mut typing = keys().filter(|key| is_typing_key(key.name())).count();
         let mut text = frame.text.chars().filter(|_| !ctrl || alt);
         let mut write = |events: &mut Vec<Event>, most: usize| {
             events.extend(
@@ -51,7 +51,7 @@ impl Devices {
             if !self.down.contains(&key) {
                 self.down.push(key);
             }
-            if types(key.name()) {
+            if is_typing_key(key.name()) {
                 typing -= 1;
                 write(&mut events, if typing == 0 { usize::MAX } else { 1 });
             }
@@ -79,7 +79,8 @@ impl Devices {
     }
 }
 
-fn types(name: &str) -> bool {
+/// Whether the key of this name types a character.
+pub fn is_typing_key(name: &str) -> bool {
     const SIGNS: &str =
         "space apostrophe backquote backslash comma equal left_bracket right_bracket minus period semicolon slash";
     name.len() == 1

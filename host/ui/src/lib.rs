@@ -11,6 +11,7 @@ mod polygon;
 pub mod theme;
 mod windows;
 
+pub use devices::is_typing_key;
 pub use gui::{Gui, texture};
 pub use hud::show_hud;
 pub use windows::{show_windows, title_bar};

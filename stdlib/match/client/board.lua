@@ -98,7 +98,13 @@ local function draw_result(frame, place)
 end
 
 return function(widgets)
-    input.action("scoreboard", { label = "Scoreboard", keys = "tab" })
+    -- Outside a match the key is free for the host's list of players. No lock on the controls outranks this context.
+    input.context("scoreboard", { label = "Matches", priority = 20, active = true })
+    input.action("scoreboard", { label = "Scoreboard", keys = "tab", context = "scoreboard" })
+    events.on(
+        "frame",
+        function() input.set_context("scoreboard", game.player ~= nil and game.player.shared.match ~= nil) end
+    )
     widgets.add("match_result", { anchor = "top", y = 150, order = 60, draw = draw_result })
     widgets.add("scoreboard", { anchor = "top", y = 284, width = 540, order = 60, draw = draw_board })
 end

@@ -6,7 +6,6 @@ bindings-listening-pad = Press a button or push a stick, or Esc to leave it as i
 bindings-press = Press…
 bindings-reset = Reset
 bindings-reset-all = Reset all
-bindings-none = These mods have no actions.
 bindings-conflict = { $key } is also bound to { $others }.
 bindings-direction = { $action }: { $direction }
 bindings-positive = more

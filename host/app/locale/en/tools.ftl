@@ -1,6 +1,7 @@
 # The status line, notices, the console, the profiler and the inspector.
 
 status-paused = Paused
+status-stalled = Waiting for the server
 status-speed = Speed ×{ $speed }
 status-replay = Replay, tick { $tick }
 status-fps = { $fps } fps

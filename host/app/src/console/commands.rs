@@ -60,6 +60,7 @@ pub(super) const COMMANDS: &[Command] = &[
     looks("report FILE", "writes figures and errors as JSON", |host, words| host.write_report(Path::new(&words[0]))),
     touches("restart", "starts a new game", |host, _| host.restart()),
     touches("save [SAVE]", "saves to a slot or a .save file", |host, words| host.save_in_background(slot(words))),
+    looks("say TEXT...", "says something in the chat", say),
     looks("screenshot FILE", "writes a PNG picture", |host, words| host.screenshot(&words[0])),
     looks("set NAME VALUE...", "sets a variable or a setting", |host, words| {
         host.set(&words[0], &words[1..].join(" "))
@@ -229,6 +230,13 @@ fn profile(host: &mut Host, words: &[String]) -> Result<(), Error> {
 fn quit(host: &mut Host, _: &[String]) -> Result<(), Error> {
     host.is_running = false;
     Ok(())
+}
+
+fn say(host: &mut Host, words: &[String]) -> Result<(), Error> {
+    if !host.is_guest() {
+        host.refuse_in_replay()?;
+    }
+    host.say(&words.join(" "), !host.buffer.is_remote)
 }
 
 fn status(host: &mut Host, _: &[String]) -> Result<(), Error> {

@@ -18,6 +18,8 @@ pub(crate) enum Variable {
     HostSpeeds,
     InvertMouse,
     Language,
+    LanSearch,
+    LastServer,
     MaxPlayers,
     MouseSensitivity,
     NetDistance,
@@ -113,6 +115,14 @@ impl Default for Variables {
                 None,
                 "the language of menus and mods, such as `de`",
             ),
+            slot(
+                LanSearch,
+                "lan_search",
+                SettingValue::Text(tidelock_net::transport::DEFAULT_SEARCH.into()),
+                None,
+                "the addresses at which the menu looks for games",
+            ),
+            text(LastServer, "last_server", "the address that the menu last joined"),
             number(MaxPlayers, "max_players", [32.0, 1.0, 256.0], "the most players and spectators in an open game"),
             number(MouseSensitivity, "mouse_sensitivity", [1.0, 0.05, 10.0], "a factor on the mouse's motion"),
             number(

@@ -8,6 +8,7 @@ use tidelock_view::{Actions, Bindings, Conditions, DeviceFrame, Sensed};
 
 use crate::Host;
 use crate::console::Variable;
+use crate::interface::actions;
 
 /// The picture's height, in the HUD's units.
 const HUD_HEIGHT: f32 = 720.0;
@@ -55,7 +56,8 @@ impl Controls {
         };
         let priority = |action: &ActionDef| {
             let is_heard = is_playing && (action.is_local || is_in_charge && host.speed() > 0.0);
-            scheme.priority(action, is_on).filter(|_| is_heard)
+            let is_hosts = action.is_local && action.owner == actions::OWNER;
+            if is_hosts { host.own_priority(action) } else { scheme.priority(action, is_on) }.filter(|_| is_heard)
         };
         let up = if host.variables.is_on(Variable::InvertMouse) { -1.0 } else { 1.0 };
         let sensitivity = Vec2::new(1.0, up) * host.variables.number(Variable::MouseSensitivity) as f32;
@@ -71,6 +73,7 @@ impl Controls {
             sensed.wheel = devices.wheel;
             sensed.pointer = devices.pointer.map(|pointer| pointer * HUD_HEIGHT / devices.size.y.max(1.0));
         }
+        host.interface.actions.sense(scheme, &sensed);
         host.game.client.sense(sensed);
     }
 
@@ -103,8 +106,8 @@ impl Controls {
 }
 
 impl Host {
-    /// The actions and contexts of both realms.
+    /// The actions and contexts of both realms, and then the host's own.
     pub(crate) fn scheme(&self) -> ControlScheme {
-        self.game.client.scheme_with(&self.game.controls().scheme)
+        self.game.client.scheme_with(&self.game.controls().scheme).joined(&actions::SCHEME)
     }
 }

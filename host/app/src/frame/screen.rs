@@ -87,11 +87,12 @@ impl Screen {
             }
         }
         self.menu.listen(host, &devices);
-        let is_playing = !was_menu_open && !self.menu.is_open() && !self.tools.is_console_open();
+        let is_playing = !was_menu_open && !self.menu.is_open() && !self.tools.is_typing();
         self.controls.listen(host, &devices, is_playing);
+        self.tools.open_chat_if_asked(host, &devices);
         let is_steering =
             is_playing && host.speed() > 0.0 && host.playback.is_none() && !self.tools.frees_pointer(host);
-        let is_captured = is_steering && host.game.client.wants_pointer();
+        let is_captured = is_steering && (host.game.client.wants_pointer() || host.is_spectating());
         self.pane.set(Manner { is_captured, is_borderless: host.variables.is_on(Variable::Borderless) }, host.words());
         self.preferences.store_if_due(host);
     }
@@ -189,7 +190,7 @@ impl Screen {
         let lap = Lap::begin("menu");
         self.menu.draw(host, &mut picture);
         host.profile.end(lap);
-        if !is_masked || self.tools.is_console_open() {
+        if !is_masked || self.tools.is_typing() {
             self.tools.draw_over(host, &mut picture);
         }
         picture

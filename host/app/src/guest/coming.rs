@@ -65,7 +65,7 @@ impl Host {
             match event {
                 GuestEvent::Game { plan, announcement } => self.stage(plan, announcement),
                 GuestEvent::Seated(player) => visit.player = Some(player),
-                GuestEvent::Chat(line) => self.voice.announce(&line.text),
+                GuestEvent::Chat(line) => self.hear_chat(line),
                 GuestEvent::Warning(problem) => self.voice.problem(problem),
                 GuestEvent::Ended(problem) => self.give_up(self.voice.afresh(|| self.voice.fail(problem))),
                 GuestEvent::Closed(reason) => self.see_server_close(&reason),

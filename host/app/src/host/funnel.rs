@@ -46,6 +46,7 @@ impl Host {
 
     fn changed(&mut self) {
         self.game.changed(self.server.as_mut().map(|server| &mut server.outbox));
+        self.pass_chat();
     }
 
     pub(crate) fn set_limits(&mut self, limits: Limits) {

@@ -127,7 +127,7 @@ impl Host {
 
     /// Gives one of the player's actions a value, from the next tick until it gets another.
     pub fn set_action(&mut self, name: &str, value: ActionValue) {
-        if !self.game.client.drive(name, value) {
+        if !self.game.client.drive(name, value) && !self.drive_own_action(name, value) {
             self.inputs.push(Input::Action { player: self.game.player, name: name.to_owned(), value });
         }
     }

@@ -42,7 +42,9 @@ impl Host {
         self.game.client.use_bindings(&self.bindings);
         let time = FrameTime { count: self.frames, at_title: self.is_at_title, ..time };
         self.describe_display();
+        let spectator = self.follow_company(time);
         let sent = self.game.frame(time, &mut self.profile);
+        spectator.into_iter().for_each(|camera| self.overrule_camera(camera));
         let now = shown_time(self.current_tick(), time.blend);
         let mut sounds = Vec::new();
         for cue in self.game.cues.drain(..) {

@@ -1,17 +1,24 @@
-//! The interface that scripts ask for, and the host's tools: console, notices, profiler and inspector.
+//! The interface that scripts ask for, and what players see of one another, and the host's tools.
 
+pub(crate) mod actions;
+mod chat;
+mod chat_box;
+mod company;
 mod console;
 mod history;
 mod inspector;
 mod notices;
 mod profiler;
+mod scoreboard;
+mod spectator;
 mod tools;
 mod words;
 
+use egui::{Id, LayerId, Order};
 use tidelock_sim::EntityId;
 use tidelock_ui::{Gui, show_hud, show_windows};
-use tidelock_view::Picture;
 use tidelock_view::scene::View;
+use tidelock_view::{Picture, Presentation};
 
 pub(crate) use self::tools::Tools;
 pub(crate) use self::words::Words;
@@ -25,6 +32,10 @@ pub(crate) struct Interface {
     size: Option<(usize, usize)>,
     /// What the inspector shows.
     inspected: Option<EntityId>,
+    pub actions: actions::OwnActions,
+    chat: chat::Chat,
+    /// `None` unless the player only watches.
+    spectator: Option<spectator::Spectator>,
 }
 
 impl Host {
@@ -34,11 +45,12 @@ impl Host {
         self.game.client.set_display(self.variables.text(Variable::Language), size);
     }
 
-    /// Draws the HUD and the scripts' windows for a screenshot.
-    pub(crate) fn draw_display(&mut self, view: &View, picture: &mut Picture) {
+    /// Draws the HUD, the scripts' windows and chat for a screenshot.
+    pub(crate) fn draw_display(&self, view: &View, picture: &mut Picture) {
         let (words, assets) = (self.words(), &self.game.setup.assets);
-        let display = &self.game.presentation.get_or_insert_default().display;
-        if display.hud.is_empty() && display.windows.is_empty() && display.subtitles.is_empty() {
+        let Some(Presentation { display, .. }) = &self.game.presentation else { return };
+        let is_bare = display.hud.is_empty() && display.windows.is_empty() && display.subtitles.is_empty();
+        if is_bare && !self.has_company_to_show() {
             return;
         }
         let mut gui = Gui::default();
@@ -46,6 +58,8 @@ impl Host {
         gui.still(picture, |ui| {
             show_hud(ui, display, view, assets);
             show_windows(ui, &display.windows, assets, &mut Vec::new());
+            let painter = ui.ctx().layer_painter(LayerId::new(Order::Foreground, Id::unique("company")));
+            self.show_company(&painter, ui.ctx().content_rect(), &words, false);
         });
     }
 }

@@ -53,6 +53,7 @@ pub(super) fn show_status(painter: &Painter, screen: Rect, host: &Host, words: &
     let speed = host.speed();
     let parts = [
         host.playback.as_ref().map(|_| words.with("status-replay", &[("tick", host.current_tick().into())])),
+        host.guest_stats().filter(|stats| stats.is_stalled && speed != 0.0).map(|_| words.get("status-stalled")),
         (speed == 0.0 && !is_menu_open).then(|| words.get("status-paused")),
         (speed != 0.0 && speed != 1.0).then(|| words.with("status-speed", &[("speed", speed.into())])),
         host.variables
@@ -64,7 +65,7 @@ pub(super) fn show_status(painter: &Painter, screen: Rect, host: &Host, words: &
     }
 }
 
-fn pill(painter: &Painter, align: Align2, at: egui::Pos2, text: &str, size: f32) {
+pub(super) fn pill(painter: &Painter, align: Align2, at: egui::Pos2, text: &str, size: f32) {
     let text = layout(painter, text, FontId::proportional(size), theme::INK, 600.0, 1);
     let rect = align.anchor_size(at, text.size() + vec2(size * 1.8, size * 0.7));
     painter.rect_filled(rect, size, theme::PANEL);

@@ -4,10 +4,13 @@ use std::path::PathBuf;
 
 use egui::{Id, LayerId, Order};
 use glam::Vec2;
-use tidelock_ui::{Gui, show_hud, show_windows};
+use tidelock_sim::ActionPart;
+use tidelock_ui::{Gui, is_typing_key, show_hud, show_windows};
 use tidelock_view::scene::View;
 use tidelock_view::{DeviceFrame, Key, Picture};
 
+use super::actions::CHAT;
+use super::chat_box::edit_line;
 use super::console::Console;
 use super::inspector::Inspector;
 use super::notices::{show_notices, show_status};
@@ -30,6 +33,8 @@ pub(crate) struct Tools {
     console: Console,
     profiler: Option<Profiler>,
     inspector: Inspector,
+    /// The line of chat that is being typed.
+    chat_line: Option<String>,
     is_console_open: bool,
     is_menu_open: bool,
     /// From Escape in a script's text field until none has the focus, or a click. Meanwhile the keys are not the
@@ -73,6 +78,7 @@ impl Tools {
             console,
             profiler,
             inspector,
+            chat_line: None,
             is_console_open: false,
             is_menu_open: false,
             has_escaped: false,
@@ -82,13 +88,16 @@ impl Tools {
     /// Takes what is meant for the tools and for scripts' windows out of the frame.
     pub fn listen(&mut self, host: &mut Host, frame: &mut DeviceFrame, is_menu_open: bool) {
         (self.game.heard, self.over.heard, self.is_menu_open) = (Default::default(), Default::default(), is_menu_open);
-        let was_console_open = self.is_console_open;
+        let (was_console_open, was_typing) = (self.is_console_open, self.is_typing());
+        if is_menu_open || !host.is_shared() {
+            self.chat_line = None;
+        }
         frame.pressed.retain(|key| !self.press(key.name(), host));
-        if was_console_open || self.is_console_open {
+        if was_typing || self.is_typing() {
             let rest =
                 DeviceFrame { size: frame.size, notes: std::mem::take(&mut frame.notes), ..DeviceFrame::default() };
             let all = std::mem::replace(frame, rest);
-            if was_console_open && self.is_console_open {
+            if was_console_open == self.is_console_open && self.is_typing() {
                 self.over.heard = all;
             }
         } else if self.is_inspecting(host) {
@@ -104,6 +113,8 @@ impl Tools {
     /// Returns whether the key is one of the tools'.
     fn press(&mut self, key: &str, host: &mut Host) -> bool {
         match key {
+            "escape" | "pad_b" | "pad_start" if self.chat_line.is_some() => self.chat_line = None,
+            _ if self.chat_line.is_some() => return false,
             "backquote" => self.is_console_open = !self.is_console_open,
             "escape" if self.is_console_open => self.is_console_open = false,
             "escape" if self.is_inspecting(host) => host.variables.switch(Variable::ShowInspector, false),
@@ -112,6 +123,21 @@ impl Tools {
             _ => return false,
         }
         true
+    }
+
+    /// Opens the line of chat if its key is in the frame, which the game has heard. What was typed after that key
+    /// starts the line, so that a slow frame loses none of it.
+    pub fn open_chat_if_asked(&mut self, host: &mut Host, frame: &DeviceFrame) {
+        if !host.interface.actions.take_press(CHAT) || self.is_typing() {
+            return;
+        }
+        self.chat_line = Some(String::new());
+        let chords = host.own_keys(CHAT, ActionPart::Keys);
+        let is_its_key = |key: &Key| chords.iter().any(|it| it.to_string().rsplit('+').next() == Some(key.name()));
+        let Some(place) = frame.pressed.iter().position(is_its_key) else { return };
+        let (spent, rest) = frame.pressed.split_at(place + 1);
+        let text = frame.text.chars().skip(spent.iter().filter(|key| is_typing_key(key.name())).count()).collect();
+        self.over.heard = DeviceFrame { pressed: rest.to_vec(), text, size: frame.size, ..DeviceFrame::default() };
     }
 
     fn listen_for_windows(&mut self, host: &Host, frame: &mut DeviceFrame) {
@@ -148,8 +174,9 @@ impl Tools {
         host.variables.is_on(Variable::ShowInspector) && !self.is_menu_open
     }
 
-    pub fn is_console_open(&self) -> bool {
-        self.is_console_open
+    /// Whether the console or chat has the keyboard.
+    pub fn is_typing(&self) -> bool {
+        self.is_console_open || self.chat_line.is_some()
     }
 
     /// Whether the pointer must not be captured.
@@ -172,7 +199,7 @@ impl Tools {
         host.profile.end(lap);
     }
 
-    /// Draws the status line, notices, the profiler, the inspector and the console.
+    /// Draws the status line, chat, the scoreboard, notices, the profiler, the inspector and the console.
     pub fn draw_over(&mut self, host: &mut Host, picture: &mut Picture) {
         let (lap, words, is_inspecting) = (Lap::begin("tools"), host.words(), self.is_inspecting(host));
         let notices = host.voice.board().notices();
@@ -184,6 +211,13 @@ impl Tools {
             let painter = ui.ctx().layer_painter(LayerId::new(Order::Background, Id::unique("notices")));
             let mut free = screen.shrink(12.0);
             show_status(&painter, screen, host, &words, self.is_menu_open);
+            if !self.is_menu_open {
+                host.show_company(&painter, screen, &words, self.chat_line.is_some());
+            }
+            if let Some(line) = self.chat_line.take_if(|line| edit_line(ui, line, &words)) {
+                // It has said why, if it fails.
+                let _ = host.say(&line, true);
+            }
             if let Some(profiler) = &mut self.profiler {
                 profiler.show(&painter, free.min, host, &words);
             }

@@ -1,16 +1,20 @@
 //! What the menus do. It is done between frames, since much of it replaces the game.
 
+use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
+use tidelock_net::transport::PeerId;
 use tidelock_store::{SaveError, delete_save, read_save};
 use tidelock_vfs::Problem;
 
 use super::home::list_modes;
+use super::join::Join;
 use super::mods::Manager;
 use super::saves::{Entry, Saves};
 use super::sheet::Dialog;
 use super::{Menu, Page, plainly};
 use crate::error::problem_from;
+use crate::guest::JoinOptions;
 use crate::{Error, Host};
 
 /// A page to open.
@@ -25,6 +29,8 @@ pub(super) enum Topic {
     Conflicts,
     Options,
     Controls,
+    Join,
+    Together,
 }
 
 #[derive(Clone)]
@@ -41,17 +47,32 @@ pub(super) enum Act {
     ApplyMods,
     /// Leaves the mod manager, with its changes applied or not.
     LeaveMods(bool),
+    Join {
+        address: String,
+        password: String,
+        is_spectator: bool,
+    },
+    OpenGame(SocketAddr),
+    CloseGame,
+    Kick(PeerId),
+    Ban(PeerId),
     Title,
     Quit,
     /// Something that ends the game, to be asked about if play would be lost.
     Risk(Box<Act>),
     /// The same, after an autosave.
     SaveThen(Box<Act>),
+    /// Something that ends the game for those who have joined it, to be asked about if there are any.
+    SendAway(Box<Act>),
 }
 
 impl Act {
     pub fn unless_unsaved(self) -> Self {
         Self::Risk(Box::new(self))
+    }
+
+    pub fn unless_it_sends_away(self) -> Self {
+        Self::SendAway(Box::new(self))
     }
 }
 
@@ -106,6 +127,20 @@ impl Menu {
                     self.pop(host);
                 }
             }
+            Act::Join { address, password, is_spectator } => {
+                let outcome = host.join(&address, JoinOptions { password, is_spectator });
+                self.stay(outcome, "join-failed", host);
+            }
+            Act::OpenGame(address) => self.stay(host.open_to(address).map(drop), "together-failed", host),
+            Act::CloseGame => host.close_server(),
+            Act::Kick(peer) => host.kick(peer, ""),
+            Act::Ban(peer) => self.stay(host.ban(peer, ""), "together-refused", host),
+            Act::SendAway(act) if host.peers().is_empty() => self.perform(*act, host),
+            Act::SendAway(act) => self.push(Page::Dialog(Dialog {
+                title: words.get("together-end-title"),
+                text: words.get("together-end-text"),
+                answers: vec![("menu-cancel", Act::Nothing), ("together-end", *act)],
+            })),
             Act::Quit => host.is_running = false,
             Act::Risk(act) if host.has_unsaved_play() => {
                 // An autosave could replace the very save that is about to be loaded.
@@ -152,6 +187,8 @@ impl Menu {
             }
             Topic::Mod(id) => Page::Mod(id),
             Topic::Conflicts => Page::Conflicts,
+            Topic::Join => Page::Join(Join::new(host)),
+            Topic::Together => Page::Together(Default::default()),
             Topic::Options => Page::Options,
             Topic::Controls => Page::Controls(Default::default()),
         };
@@ -186,6 +223,13 @@ impl Menu {
         match outcome {
             Ok(()) => self.pages.clear(),
             Err(error) => self.tell(failure, &error.problems, host),
+        }
+    }
+
+    /// Leaves the page open, and says what has failed, if anything has.
+    fn stay(&mut self, outcome: Result<(), Error>, failure: &str, host: &Host) {
+        if let Err(error) = outcome {
+            self.tell(failure, &error.problems, host);
         }
     }
 

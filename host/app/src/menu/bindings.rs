@@ -6,7 +6,7 @@ use tidelock_ui::theme;
 use tidelock_view::{Bindings, Chord, DeviceFrame, Key};
 
 use crate::Host;
-use crate::interface::Words;
+use crate::interface::{Words, actions};
 
 /// The keys that leave a binding as it is. They open the host's menu and console, so no action can have them.
 const RESERVED: [&str; 3] = ["escape", "backquote", "pad_start"];
@@ -87,12 +87,9 @@ impl Page {
             Some(last) if last + 1 == frame => self.listen(devices, &scheme, &mut host.bindings),
             _ => self.state = State::Browsing,
         }
-        if scheme.actions.is_empty() {
-            ui.label(RichText::new(words.get("bindings-none")).color(theme::FAINT));
-            return;
-        }
         let mods = host.game.plan.vfs.mods().iter().map(|it| (it.id.clone(), it.manifest.name.clone()));
-        let mods: Vec<(String, String)> = mods.collect();
+        let mods: Vec<(String, String)> =
+            mods.chain([(actions::OWNER.to_owned(), words.get("action-together"))]).collect();
         let (width, bindings) = (ui.available_width(), &mut host.bindings);
         let mut table = Table { scheme: &scheme, words, bindings, state: &mut self.state, is_deaf, wants_focus, width };
         table.head(ui);

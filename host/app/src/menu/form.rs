@@ -1,6 +1,7 @@
 //! Rows of which one is current, worked alike by pointer, keys and pad.
 
-use egui::{Align2, Color32, Rect, Response, Sense, Stroke, Ui, Vec2, pos2, vec2};
+use egui::{Align2, Color32, FontId, Rect, Response, Sense, Stroke, Ui, Vec2, pos2, vec2};
+use tidelock_ui::head;
 use tidelock_ui::theme::{ACCENT, FAINT, INK, LINE, WELL};
 
 use super::look::{arrow, fade, line};
@@ -43,6 +44,11 @@ pub(super) struct Row {
 impl Row {
     pub fn is_accepted(&self) -> bool {
         self.nav == Some(Nav::Accept)
+    }
+
+    /// Accepted by a key. A click only puts the caret in a field.
+    pub fn is_entered(&self) -> bool {
+        self.is_accepted() && !self.response.clicked()
     }
 
     pub fn is_clicked_in(&self, part: Rect) -> bool {
@@ -172,17 +178,33 @@ impl<'a> Form<'a> {
 
     /// A line of text, which shows `hint` while it is empty.
     pub fn field(&mut self, ui: &mut Ui, label: &str, text: &mut String, hint: &str) -> Row {
+        self.text_row(ui, label, text, hint, str::to_owned)
+    }
+
+    /// The same, with a dot for each letter.
+    pub fn secret(&mut self, ui: &mut Ui, label: &str, text: &mut String, hint: &str) -> Row {
+        self.text_row(ui, label, text, hint, |text| "•".repeat(text.chars().count()))
+    }
+
+    fn text_row(&mut self, ui: &mut Ui, label: &str, text: &mut String, hint: &str, show: fn(&str) -> String) -> Row {
         let (row, room) = self.labelled(ui, label);
         match &row.nav {
             Some(Nav::Type(typed)) if text.len() < LONGEST_FIELD => *text += typed,
             Some(Nav::Erase) => drop(text.pop()),
+            Some(Nav::Extra) => text.clear(),
             _ => {}
         }
         let (well, edge) = (room.shrink2(vec2(0.0, 4.0)), Stroke::new(1.0, if row.is_current { ACCENT } else { LINE }));
         ui.painter().rect(well, 4.0, WELL, edge, egui::StrokeKind::Inside);
-        let (shown, color) = if text.is_empty() { (hint.to_owned(), FAINT) } else { (text.clone(), INK) };
+        let (shown, color) = if text.is_empty() { (hint.to_owned(), FAINT) } else { (show(text), INK) };
         let caret = if row.is_current && !text.is_empty() { "|" } else { "" };
-        line(ui, well.shrink2(vec2(8.0, 0.0)), Align2::LEFT_CENTER, &(shown + caret), TEXT_SIZE - 1.0, color);
+        let (within, font) = (well.shrink2(vec2(8.0, 0.0)), FontId::proportional(TEXT_SIZE - 1.0));
+        let galley = ui.painter().layout_no_wrap(head(&shown, LONGEST_FIELD * 2).to_owned() + caret, font, color);
+        // Of a long text, the end shows while it is being typed.
+        let is_long = !caret.is_empty() && galley.size().x > within.width();
+        let align = if is_long { Align2::RIGHT_CENTER } else { Align2::LEFT_CENTER };
+        let painter = ui.painter().with_clip_rect(within);
+        painter.galley(align.align_size_within_rect(galley.size(), within).min, galley, color);
         row
     }
 }

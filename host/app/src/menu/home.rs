@@ -29,7 +29,11 @@ pub(super) fn home(ui: &mut Ui, form: &mut Form, host: &Host, latest: Option<&mu
     emblem(ui, pos2(left + 44.0 * unit, top), 30.0 * unit, ui.input(|input| input.time) as f32 * 0.4 - 0.8);
     wordmark(ui, pos2(left + 96.0 * unit, top), Align2::LEFT_CENTER, 54.0 * unit);
     let names: Vec<&str> = host.game.plan.vfs.mods().iter().take(8).map(|it| it.manifest.name.as_str()).collect();
-    let subtitle = if host.is_at_title { names.join("  ·  ") } else { words.get("menu-paused") };
+    let subtitle = match (host.is_at_title, host.is_shared()) {
+        (true, _) => names.join("  ·  "),
+        (_, true) => words.with("menu-goes-on", &[("name", host.shared_game_name().into())]),
+        _ => words.get("menu-paused"),
+    };
     let below = Rect::from_min_size(pos2(left + 98.0 * unit, top + 32.0 * unit), vec2(380.0, 24.0));
     line(ui, below, Align2::LEFT_CENTER, &subtitle, 17.0, INK.gamma_multiply(0.7));
 
@@ -51,21 +55,25 @@ pub(super) fn home(ui: &mut Ui, form: &mut Form, host: &Host, latest: Option<&mu
         items.push(("menu-continue", Act::Resume));
     }
     items.extend(latest.as_ref().map(|save| ("menu-continue", Act::Load(save.slot.path.clone()))));
-    let is_game = host.playback.is_none();
+    let is_game = host.playback.is_none() && !host.is_guest();
     let topics = [
         ("menu-save", Topic::Save, is_game && !host.is_at_title),
         ("menu-new-game", Topic::Modes, is_game && host.is_at_title),
+        ("menu-join", Topic::Join, is_game && host.is_at_title),
         ("menu-load", Topic::Load, is_game),
         ("menu-new-game", Topic::Modes, is_game && !host.is_at_title),
         ("menu-mods", Topic::Mods, is_game),
+        ("menu-together", Topic::Together, is_game && !host.is_at_title),
         ("menu-options", Topic::Options, true),
         ("menu-controls", Topic::Controls, true),
     ];
     items.extend(topics.into_iter().filter(|(.., is_shown)| *is_shown).map(|(key, topic, _)| (key, Act::Open(topic))));
     if is_game && !host.is_at_title {
-        items.push(("menu-main", Act::Title.unless_unsaved()));
+        items.push(("menu-main", Act::Title.unless_unsaved().unless_it_sends_away()));
+    } else if host.is_guest() {
+        items.push(("menu-leave", Act::Title));
     }
-    items.push(("menu-quit", Act::Quit.unless_unsaved()));
+    items.push(("menu-quit", Act::Quit.unless_unsaved().unless_it_sends_away()));
 
     let list = Rect::from_min_max(pos2(left, top + 92.0 * unit), pos2(left + 330.0, foot.top() - 20.0 * unit));
     let height = (list.height() / items.len() as f32 - 3.0).clamp(24.0, 48.0);

@@ -4,12 +4,14 @@ mod acts;
 mod bindings;
 mod form;
 mod home;
+mod join;
 pub(crate) mod look;
 mod mods;
 mod nav;
 mod options;
 mod saves;
 mod sheet;
+mod together;
 
 use std::collections::VecDeque;
 
@@ -38,6 +40,8 @@ enum Page {
     Conflicts,
     Options,
     Controls(bindings::Page),
+    Join(join::Join),
+    Together(together::Together),
     Dialog(Dialog),
 }
 
@@ -121,6 +125,9 @@ impl Menu {
         if host.is_at_title && !self.is_open() {
             self.open_home(host);
         }
+        if let Some(problem) = host.take_join_failure() {
+            self.tell("join-failed", &[problem], host);
+        }
     }
 
     pub fn draw(&mut self, host: &mut Host, picture: &mut Picture) {
@@ -158,6 +165,8 @@ impl Menu {
                         None
                     })
                 }
+                (Page::Join(page), _) => page.show(ui, &mut form, host),
+                (Page::Together(page), _) => page.show(ui, &mut form, host),
                 (Page::Dialog(dialog), _) => dialog.show(ui, &mut form),
             };
             form.end();

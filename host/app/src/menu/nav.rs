@@ -1,5 +1,6 @@
 //! What keys and pad buttons mean in the menus.
 
+use tidelock_ui::is_typing_key;
 use tidelock_view::DeviceFrame;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,17 +39,27 @@ impl Nav {
         })
     }
 
-    /// What a frame's keys mean, in order, each with the name of its key. Text counts from its first key.
+    /// What a frame's keys mean, in order, each with the name of its key. Text comes apart from keys, so
+    /// each key that types takes one character of it, and the last takes the rest.
     pub fn of_frame(devices: &DeviceFrame) -> Vec<(Self, &'static str)> {
-        let mut text = (!devices.text.is_empty()).then(|| Self::Type(devices.text.clone()));
-        let mut all = Vec::new();
+        let (mut text, mut all) = (devices.text.chars(), Vec::new());
+        let mut typing = devices.pressed.iter().filter(|key| is_typing_key(key.name())).count();
         for name in devices.pressed.iter().map(|key| key.name()) {
-            let nav = if name.len() == 1 || name == "space" { text.take() } else { Self::of_key(name) };
-            all.extend(nav.map(|nav| (nav, name)));
+            if !is_typing_key(name) {
+                all.extend(Self::of_key(name).map(|nav| (nav, name)));
+                continue;
+            }
+            typing -= 1;
+            let typed: String = text.by_ref().take(if typing == 0 { usize::MAX } else { 1 }).collect();
+            match all.last_mut() {
+                Some((Self::Type(before), _)) => *before += &typed,
+                _ if typed.is_empty() => {}
+                _ => all.push((Self::Type(typed), name)),
+            }
         }
         let repeated = devices.repeated.iter().filter_map(|key| Some((Self::of_key(key.name())?, key.name())));
         all.extend(repeated.filter(|(nav, _)| !matches!(nav, Self::Accept | Self::Back | Self::Start | Self::Extra)));
-        all.extend(text.map(|nav| (nav, "")));
+        all.extend(Some(text.as_str()).filter(|rest| !rest.is_empty()).map(|rest| (Self::Type(rest.to_owned()), "")));
         all
     }
 

@@ -266,7 +266,7 @@ impl Host {
         server.hub.withheld().iter().cloned().for_each(|problem| self.voice.problem(problem));
     }
 
-    fn own_server_name(&self) -> String {
+    pub(crate) fn own_server_name(&self) -> String {
         match plain_text(self.variables.text(Variable::ServerName), 2 * LONGEST_NAME).trim() {
             "" if self.game.role == Role::Player => format!("{}'s game", self.player_name()),
             "" => "Tidelock server".to_owned(),
