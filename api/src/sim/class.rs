@@ -10,6 +10,7 @@ use tidelock_vfs::{Problem, Severity};
 use super::behaviour::{Behaviour, Callback, Draft, Glue};
 use super::declarations::{Kind, Layer, unknown};
 use super::life::part_named;
+use super::replicate::{Field, add_fields, relevance};
 use super::{Sim, entity, game, properties};
 use crate::declare::{FromLua, Record, Seconds};
 use crate::realm::plain::ENTITY_FIELDS;
@@ -29,7 +30,16 @@ pub static CLASS: Record = Record {
         ),
         ("priority", "number?", "Classes with a higher one update first; 0 by default. Ties go by load order."),
         ("properties", "table?", "Default fields, copied for each entity."),
-        ("replicate", "string[]?", "The fields that clients can read."),
+        (
+            "replicate",
+            "table<integer|string, string|Replicated|false>?",
+            "The fields that clients can read: a list of names, and `name = type` for those that have one.",
+        ),
+        (
+            "relevance",
+            "number|\"always\"?",
+            "Metres from a player within which a server sends its entities; the server's `net_distance` by default.",
+        ),
         ("body", "Body|false?", "What it is to physics."),
         ("model", "Model|false?", "What it looks like."),
         ("states", "table<string, State>?", "Its states, by name."),
@@ -101,7 +111,8 @@ pub struct Class {
     /// Its own name, and those of its ancestors and components.
     pub kinds: Vec<Arc<str>>,
     pub properties: Table,
-    pub replicate: Vec<(Arc<str>, Value)>,
+    pub replicate: Vec<Field>,
+    relevance: Option<f32>,
     /// As tables, for an entity to vary.
     pub part_tables: [Option<Table>; 2],
     pub body: Option<Arc<BodyDef>>,
@@ -160,6 +171,7 @@ pub struct Classes {
     /// Those with an `on_offline_update`.
     pub updating_offline: Vec<Rc<Class>>,
     pub kinds: Arc<BTreeMap<Arc<str>, Vec<Arc<str>>>>,
+    pub relevance: Arc<BTreeMap<Arc<str>, f32>>,
     pub modes: BTreeMap<String, Behaviour>,
 }
 
@@ -253,8 +265,7 @@ fn resolve_class(sim: &Sim, glue: &Glue, definition: &Layer, layers: &Layers) ->
                 format!("`{key}` of `{}` is hidden by the field that every entity has\nhelp: {help}", layer.name);
             sim.setup.output.problem(Problem { severity: Severity::Warning, ..layer.error(sim, key, &message) });
         }
-        let fields = layer.read::<Vec<String>>(sim, &layer.def, "replicate")?.into_iter().flatten();
-        replicate.extend(fields.map(|field| (Arc::from(field.as_str()), vm.string(field))));
+        add_fields(sim, layer, &mut replicate)?;
         if let Some(states) = layer.read::<Table>(sim, &layer.def, "states")? {
             if !states.at(1).is_nil() {
                 let message = "`states` is not a list\nhelp: give each its name, as in states = { idle = {} }";
@@ -295,7 +306,8 @@ fn resolve_class(sim: &Sim, glue: &Glue, definition: &Layer, layers: &Layers) ->
     let mut class = Class {
         id,
         owner: definition.owner,
-        replicate: replicate.into_iter().collect(),
+        replicate: replicate.into_values().collect(),
+        relevance: layers.iter().try_fold(None, |found, (layer, _)| relevance(sim, layer).map(|own| own.or(found)))?,
         part_tables: [body_table, model_table],
         initial_state: None,
         persist: last(sim, layers, "persist")?.unwrap_or(true),
@@ -376,6 +388,7 @@ impl Sim {
             classes.updating_offline.extend(with("on_offline_update"));
         }
         classes.kinds = Arc::new(ordered.iter().map(|class| (class.name.clone(), class.kinds.clone())).collect());
+        classes.relevance = Arc::new(ordered.iter().filter_map(|it| Some((it.name.clone(), it.relevance?))).collect());
         if problems.is_empty() { Ok(classes) } else { Err(problems) }
     }
 

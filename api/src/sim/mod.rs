@@ -33,6 +33,7 @@ mod player;
 pub mod predict;
 mod properties;
 mod publish;
+mod replicate;
 mod rules;
 mod save;
 mod seats;
@@ -121,6 +122,7 @@ pub fn records() -> Vec<&'static Record> {
     let own = [
         &class::CLASS,
         &class::STATE,
+        &replicate::REPLICATED,
         &game::MODE,
         &life::SPAWN,
         &physics::FILTER,

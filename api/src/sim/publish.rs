@@ -5,7 +5,9 @@ use tidelock_sim::{EntityId, Plain, PlayerId, PlayerView, Replica, ReplicaEntity
 use tidelock_vfs::Problem;
 
 use super::Sim;
+use super::class::Class;
 use super::player::Player;
+use super::replicate::Field;
 use crate::realm::plain::entity_id;
 use crate::vm::Value;
 
@@ -27,6 +29,13 @@ impl Sim {
         })
     }
 
+    fn mistyped(&self, class: &Class, field: &Field, why: &str) -> Value {
+        let problem = Problem::error(format!("the replicated field `{}` of `{}` {why}", field.name, class.name));
+        let problem = problem.help("clients see `nil` meanwhile; store that type or `nil`, or declare it as \"any\"");
+        self.setup.output.problem(problem.in_mod(&self.mods[field.owner].id));
+        Value::Nil
+    }
+
     pub(super) fn publish(&self, viewer: PlayerId) -> Replica {
         Replica {
             entities: self.publish_entities(),
@@ -45,10 +54,11 @@ impl Sim {
                     continue;
                 };
                 let (table, copied) = (self.table_at(slot), copied.entry(class.id).or_insert(0));
-                let fields = class
-                    .replicate
-                    .iter()
-                    .map(|(name, key)| (name.clone(), self.shared(&table.get(key), class.owner, name, copied)));
+                let fields = class.replicate.iter().map(|field| {
+                    let value =
+                        field.shown(table.get(&field.key)).unwrap_or_else(|why| self.mistyped(class, field, &why));
+                    (field.name.clone(), self.shared(&value, class.owner, &field.name, copied))
+                });
                 entity.fields = fields.filter(|(_, value)| *value != Plain::Nil).collect();
             }
         }
@@ -97,7 +107,8 @@ impl Sim {
     }
 
     pub(super) fn publish_common(&self) -> Replica {
-        Replica { entities: self.publish_entities(), ..self.common_outline() }
+        let relevance = self.classes().relevance.clone();
+        Replica { entities: self.publish_entities(), relevance, ..self.common_outline() }
     }
 
     pub(super) fn view_of(&self, player: PlayerId) -> PlayerView {

@@ -1,5 +1,7 @@
 //! What the simulation publishes: all that a client can know of the game.
 
+mod checks;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 

@@ -171,7 +171,8 @@ impl Weather {
         next.check().map(|()| *self = next)
     }
 
-    pub(crate) fn check(&self) -> Result<(), String> {
+    /// Says what is wrong with it.
+    pub fn check(&self) -> Result<(), String> {
         for (name, ramp, least, most) in [
             ("time_of_day", Some(self.hours), 0.0, 1e18),
             ("sun_heading", Some(self.sun_heading), -1e3, 1e3),

@@ -271,8 +271,8 @@ impl Animation {
         })
     }
 
-    /// Says what is wrong with one that a save held.
-    pub(crate) fn check(&self) -> Result<(), String> {
+    /// Says what is wrong with one that a save held or a server sent.
+    pub fn check(&self) -> Result<(), String> {
         let is_small =
             self.layers.len() <= MOST_LAYERS && self.bones.len() <= MOST_BENDS && self.morphs.len() <= MOST_MORPHS;
         let is_layer =
