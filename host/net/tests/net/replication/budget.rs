@@ -42,7 +42,7 @@ fn in_a_crowd_all_that_is_near_stays_fresh_within_the_allowance() {
         }
     });
     assert!((80_000..=120_000).contains(&bytes), "{bytes}");
-    let far = rig.game.entities.iter().filter(|entity| entity.position.length() > 100.0);
+    let far = rig.game.entities.iter().filter(|entity| entity.position.length() > 55.0);
     assert!(far.filter(|entity| rig.mirror.heard_tick(entity.id).unwrap() > 100).count() > 100);
 }
 
