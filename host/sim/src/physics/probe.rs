@@ -100,7 +100,7 @@ impl Probe {
 
 impl Cast {
     /// False only where it is sure to miss.
-    fn comes_near(&self, shape: &Shape, position: Vec3) -> bool {
+    pub(crate) fn comes_near(&self, shape: &Shape, position: Vec3) -> bool {
         // A heightfield's height is not known without reading it, so it is judged from above.
         let mask = if matches!(shape, Shape::Heightfield(_)) { Vec3::new(1.0, 0.0, 1.0) } else { Vec3::ONE };
         let (offset, path) = ((position - self.origin) * mask, self.direction * self.distance * mask);

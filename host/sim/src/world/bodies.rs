@@ -9,7 +9,7 @@ use super::columns::flag;
 use crate::limits::{FORCE_LIMIT, GRAVITY_LIMIT, MOST_QUERY_CELLS, between, check_parts, confine, usable, within};
 use crate::physics::{Pose, Rewound, is_probe};
 use crate::{
-    BodyDef, BodyKind, ClassId, EntityId, Filter, Hit, Model, PhysicsEvent, Refused, Shape, Slide, Slot, World,
+    BodyDef, BodyKind, Cast, ClassId, EntityId, Filter, Hit, Model, PhysicsEvent, Refused, Shape, Slide, Slot, World,
     is_usable, orientation,
 };
 
@@ -128,7 +128,13 @@ impl World {
 
     /// The first body that a ray enters, passing over any that it starts inside. `direction` may have any length.
     pub fn raycast(&self, origin: Vec3, direction: Vec3, distance: f32, filter: &Filter) -> Option<Hit> {
-        self.cast_ray((origin, direction, distance), filter, self.rewound(filter).as_ref())
+        let way = |_| {
+            self.rewound(
+                filter,
+                Some(Cast { origin, direction: direction.try_normalize()?, distance: distance.min(1e7), radius: 0.0 }),
+            )
+        };
+        self.cast_ray((origin, direction, distance), filter, filter.seen_by.and_then(way).as_ref())
     }
 
     fn cast_ray(&self, ray: (Vec3, Vec3, f32), filter: &Filter, rewound: Option<&Rewound>) -> Option<Hit> {
@@ -142,7 +148,7 @@ impl World {
 
     /// [`raycast`](Self::raycast) for many origins and directions, in parallel. The results are in the same order.
     pub fn raycast_many(&self, rays: &[(Vec3, Vec3, f32)], filter: &Filter) -> Vec<Option<Hit>> {
-        let rewound = self.rewound(filter);
+        let rewound = self.rewound(filter, None);
         let cast = |&ray: &(Vec3, Vec3, f32)| self.cast_ray(ray, filter, rewound.as_ref());
         rays.par_iter().with_min_len(RAYS_FOR_A_THREAD).map(cast).collect()
     }
@@ -160,7 +166,8 @@ impl World {
         let pose = Pose::from_parts(usable("origin", origin)?, orientation(usable("rotation", rotation)?));
         let Some(direction) = direction.try_normalize().filter(|_| is_probe(shape)) else { return Ok(None) };
         self.check_query(shape, origin, direction * distance)?;
-        Ok(match self.rewound(filter) {
+        let way = Cast { origin, direction, distance, radius: shape.extent().length() / 2.0 };
+        Ok(match self.rewound(filter, Some(way)) {
             Some(rewound) => rewound.shapecast(shape, pose, direction, distance),
             None => self.physics.shapecast(shape, pose, direction, distance, filter),
         })
@@ -201,7 +208,8 @@ impl World {
             return Vec::new();
         }
         let pose = Pose::from_parts(position, orientation(rotation));
-        match self.rewound(filter) {
+        let way = Cast { origin: position, direction: Vec3::X, distance: 0.0, radius: shape.extent().length() / 2.0 };
+        match self.rewound(filter, Some(way)) {
             Some(rewound) => rewound.overlap(shape, pose),
             None => self.physics.overlap(shape, pose, filter),
         }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::columns::flag;
 use super::observers::nearest;
 use crate::physics::{Past, Pose, Rewound};
-use crate::{BodyKind, EntityId, Filter, PlayerId, Slot, World, is_usable};
+use crate::{BodyKind, Cast, EntityId, Filter, PlayerId, Slot, World, is_usable};
 
 /// The most ticks by which a player counts as lagging.
 pub const MOST_LAG: u8 = 30;
@@ -102,14 +102,20 @@ impl World {
         (self.lag.trails, self.lag.noted) = (trails, self.tick);
     }
 
-    /// The bodies as `filter` sees them, unless that is as they are.
-    pub(super) fn rewound(&self, filter: &Filter) -> Option<Rewound<'_>> {
+    /// The bodies as `filter` sees them, unless that is as they are. With `only`, that holds just along its way.
+    pub(super) fn rewound(&self, filter: &Filter, only: Option<Cast>) -> Option<Rewound<'_>> {
         let seen = self.seen(filter.seen_by?)?;
         let past = |(&id, trail)| {
             let Sample { position, orientation, height } = seen(id, trail)?;
             let slot = self.slot(id)?;
+            let (body, places) = (self.body(slot)?, [position, self.motion[slot].settled]);
+            // A character may have been taller.
+            let wide = only.map(|cast| Cast { radius: cast.radius + height / 2.0 + 0.01, ..cast });
+            if wide.is_some_and(|cast| !places.iter().any(|&place| cast.comes_near(&body.shape, place))) {
+                return None;
+            }
             let growth = self.height(slot).filter(|_| height > 0.0).map_or(0.0, |now| now - height);
-            let shape = || self.body(slot)?.shape.with_height(height).filter(|shape| shape.check().is_ok());
+            let shape = || body.shape.with_height(height).filter(|shape| shape.check().is_ok());
             let stance = (growth != 0.0).then(shape).flatten().map(|shape| (shape, growth));
             Some(Past { id, pose: Pose::from_parts(position, orientation), stance })
         };

@@ -218,6 +218,9 @@ fn a_reload_at_any_tick_changes_nothing_that_a_lagging_player_hits() {
             let rays: Vec<_> =
                 (0..49).map(|n| (vec3((n % 7 - 3) as f32, 20.0, (n / 7 - 3) as f32), Vec3::NEG_Y, 30.0)).collect();
             let hits = world.raycast_many(&rays, &seen_by(ANN));
+            let singly =
+                rays.iter().map(|&(origin, way, distance)| world.raycast(origin, way, distance, &seen_by(ANN)));
+            assert_eq!(hits, singly.collect::<Vec<_>>());
             rewound += usize::from(hits != world.raycast_many(&rays, &Filter::default()));
             world.step();
             meddler.meddle(&mut world);
