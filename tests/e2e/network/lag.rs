@@ -1,10 +1,8 @@
 //! Shots that are judged by what the shooter saw.
 
 use super::relay::{Relay, Weather};
+use super::support::{Guest, Server};
 use crate::support::{Live, Sandbox, assert_has};
-
-/// A loaded machine must not suspend a mod.
-const PATIENT: &str = "--set script_timeout_ms=20000";
 
 /// A runner goes to and fro, 3 m before the player's character. Each attack is made twice in one tick, in the same
 /// direction: once as nobody's, and once as the player's.
@@ -59,9 +57,9 @@ end)";
 /// A server of the range, and a client that plays on it through a bad link. The fields end in this order.
 struct Range {
     client: Live,
-    server: Live,
+    server: Server,
     _relay: Relay,
-    _home: Sandbox,
+    _guest: Guest,
     sandbox: Sandbox,
 }
 
@@ -69,12 +67,10 @@ impl Range {
     fn open(weapon: &str, options: &str) -> Self {
         let manifest = format!("[settings.weapon]\ndefault = '{weapon}'");
         let sandbox = Sandbox::new(&[("m/mod.toml", &manifest), ("m/init.lua", RANGE), ("m/client.lua", MARKSMAN)]);
-        let mut server = sandbox.spawn(&format!("serve m --bind 127.0.0.1:0 --strict {PATIENT} {options}"));
-        let address = server.says("listening on ").split([' ', ',', ';']).next().unwrap().parse().unwrap();
-        let relay = Relay::start(address, Weather::bad(8));
-        let home = Sandbox::new(&[]);
-        let client = home.spawn(&format!("join {} --headless {PATIENT}", relay.address()));
-        Self { client, server, _relay: relay, _home: home, sandbox }
+        let server = Server::start(&sandbox, &format!("m --strict {options}"));
+        let (relay, guest) = (Relay::start(server.address.parse().unwrap(), Weather::bad(8)), Guest::new("Ann"));
+        let client = guest.join(&relay.address().to_string(), "");
+        Self { client, server, _relay: relay, _guest: guest, sandbox }
     }
 }
 

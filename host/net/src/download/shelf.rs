@@ -85,9 +85,6 @@ impl Shelf {
         }
         offer.std = shelve("@std", shared.std);
         withheld.extend(offer.check().err().map(|problem| Problem { help: None, ..problem }));
-        for problem in &withheld {
-            tracing::warn!("{}", problem.message);
-        }
         let (fingerprint, total_bytes) = (offer.fingerprint(), items.iter().map(|item| item.size).sum());
         Self { offer, items, withheld, fingerprint, total_bytes, serial: SERIAL.fetch_add(1, Ordering::Relaxed) }
     }
@@ -97,7 +94,7 @@ impl Shelf {
         &self.offer
     }
 
-    /// Why players do not get some files that the game has here. Each has been logged.
+    /// Why players do not get some files that the game has here.
     pub fn withheld(&self) -> &[Problem] {
         &self.withheld
     }
