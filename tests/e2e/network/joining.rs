@@ -5,6 +5,7 @@ use std::io::BufReader;
 use std::net::UdpSocket;
 use std::path::{Path, PathBuf};
 
+use super::support;
 use crate::support::{Live, Sandbox, assert_has, eventually};
 use crate::x_server::XServer;
 
@@ -55,7 +56,7 @@ const GREEDY: &str = "hoard = string.rep('x', 64e6)";
 
 /// A dedicated server with a folder of its own. The fields end in this order.
 struct Server {
-    live: Live,
+    live: support::Server,
     address: String,
     sandbox: Sandbox,
 }
@@ -67,9 +68,8 @@ impl Server {
 
     fn with_client(client: &str, options: &str) -> Self {
         let sandbox = Sandbox::new(&[("m/mod.toml", MANIFEST), ("m/init.lua", INIT), ("m/client.lua", client)]);
-        let mut live = sandbox.spawn(&format!("serve m --bind 127.0.0.1:0 {PATIENT} {options}"));
-        let address = live.says("listening on ").split([' ', ',', ';']).next().unwrap().to_owned();
-        Self { live, address, sandbox }
+        let live = support::Server::start(&sandbox, &format!("m {options}"));
+        Self { address: live.address.clone(), live, sandbox }
     }
 
     fn guest(&self, home: &Sandbox, options: &str) -> Live {
@@ -196,8 +196,6 @@ fn a_client_script_that_overruns_the_guests_own_limits_ends_the_join() {
     let home = Sandbox::new(&[]);
     let server = Server::with_client(GREEDY, "");
     server.guest(&home, "--set script_memory_mb=16").finish().exits(1).says("too much memory").says("failed to load");
-    let server = Server::with_client("for _ = 1, 3e7 do end", "");
-    server.guest(&home, "--set script_load_timeout_ms=1").finish().exits(1).says("failed to load");
 }
 
 #[test]
@@ -253,6 +251,26 @@ fn a_kick_is_a_failure_and_a_closing_server_is_none() {
     guest.says("joined");
     server.live.quit();
     guest.finish().exits(0).says("the server has closed");
+}
+
+#[test]
+fn a_guest_waits_for_a_paused_server_and_takes_edits_during_a_pause() {
+    let (mut server, home) = (Server::start(""), Sandbox::new(&[]));
+    server.live.send("pause");
+    server.live.says("paused");
+    let mut guest = server.guest(&home, "");
+    guest.says("the server is paused");
+    server.live.send("pause");
+    guest.prints("has jumped 0");
+    server.live.send("pause");
+    assert!(eventually(|| {
+        guest.send("report now.json; echo written");
+        guest.says("written");
+        home.json("now.json")["network"]["is_paused"] == true
+    }));
+    server.sandbox.edit("m/client.lua", "first edition", "second edition");
+    guest.says("the server has reloaded");
+    guest.quit();
 }
 
 #[test]

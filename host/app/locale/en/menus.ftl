@@ -9,7 +9,7 @@ loading-client = Nearly there
 
 joining-connecting = Connecting to { $server }
 joining-retrying = No answer from { $server } yet; try { $attempt } of { $attempts }
-joining-downloading = Downloading mods: { $done } of { $total } MB
+joining-downloading = Downloading mods: { $done } of { $total }
 joining-loading = Loading the server's mods
 joining-syncing = Receiving the world
 joining-paused = The server is paused; waiting for it to go on

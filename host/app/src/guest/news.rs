@@ -31,8 +31,11 @@ pub(super) struct Log {
     since: Option<Instant>,
 }
 
-fn megabytes(bytes: u64) -> String {
-    format!("{:.1}", bytes as f64 / f64::from(1 << 20))
+fn size(bytes: u64) -> String {
+    match bytes.div_ceil(1 << 10) {
+        kilobytes @ ..1024 => format!("{kilobytes} kB"),
+        kilobytes => format!("{:.1} MB", kilobytes as f64 / 1024.0),
+    }
 }
 
 impl Host {
@@ -49,7 +52,7 @@ impl Host {
             }
             Phase::Downloading(progress) if progress.done_bytes < progress.total_bytes => {
                 let (done, total) = (progress.done_bytes, progress.total_bytes);
-                arguments.extend([("done", megabytes(done).into()), ("total", megabytes(total).into())]);
+                arguments.extend([("done", size(done).into()), ("total", size(total).into())]);
                 detail = progress.file;
                 ("joining-downloading", 0.05 + 0.8 * done as f32 / total as f32)
             }
