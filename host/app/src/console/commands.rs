@@ -101,7 +101,7 @@ impl Command {
             self.refuse_if_local(host, &words)?;
         }
         if self.touches_game {
-            host.refuse_in_replay()?;
+            host.refuse_unless_in_charge()?;
         }
         (self.action)(host, &words)
     }
@@ -139,7 +139,7 @@ fn action(host: &mut Host, words: &[String]) -> Result<(), Error> {
         return Err(host.voice.fail(Problem::error("a dedicated server has no player of its own")));
     }
     if !host.is_guest() {
-        host.refuse_in_replay()?;
+        host.refuse_unless_in_charge()?;
     }
     let value: Vec<&str> = words[1..].iter().map(String::as_str).collect();
     let parsed = parse_action(&words[0], &value, &host.scheme().actions);
@@ -234,7 +234,7 @@ fn quit(host: &mut Host, _: &[String]) -> Result<(), Error> {
 
 fn say(host: &mut Host, words: &[String]) -> Result<(), Error> {
     if !host.is_guest() {
-        host.refuse_in_replay()?;
+        host.refuse_unless_in_charge()?;
     }
     host.say(&words.join(" "), !host.buffer.is_remote)
 }

@@ -55,7 +55,7 @@ impl Host {
             Some(value) if words.is_empty() => self.voice.reply(&format!("{name} = {value}")),
             Some(_) => self.set(name, &words.join(" "))?,
             None if self.game.sim.console_entries().iter().any(is_command) => {
-                self.refuse_in_replay()?;
+                self.refuse_unless_in_charge()?;
                 self.apply(Input::Command { name: name.to_owned(), args: words });
             }
             None => return Err(self.voice.fail(self.unknown_name("command or variable", name))),
@@ -72,7 +72,8 @@ impl Host {
         unknown(what, name, self.names().iter().map(String::as_str), "the console's `help` lists what there is")
     }
 
-    pub(crate) fn refuse_in_replay(&self) -> Result<(), Error> {
+    /// Only a recording may change the game of a replay, and only the server that of a guest.
+    pub(crate) fn refuse_unless_in_charge(&self) -> Result<(), Error> {
         match self.playback {
             Some(_) => Err(self.voice.fail(Problem::error("a replay can be watched, but not changed or saved"))),
             None => self.refuse_as_guest(),

@@ -81,7 +81,7 @@ impl Host {
             }
             return Ok(());
         }
-        self.refuse_in_replay()?;
+        self.refuse_unless_in_charge()?;
         let before = self.chosen.clone();
         if choose(&mut self.chosen, &self.game.plan, name, text).map_err(|problem| self.voice.fail(problem))? {
             return self.reload().inspect_err(|_| self.chosen = before);

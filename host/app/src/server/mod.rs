@@ -114,7 +114,7 @@ impl Host {
     /// Lets players at other machines join, and returns the address: port 0 takes any that is free. They are served
     /// by [`Self::tick`], so call that in real time.
     pub fn open_to(&mut self, address: SocketAddr) -> Result<SocketAddr, Error> {
-        self.refuse_in_replay()?;
+        self.refuse_unless_in_charge()?;
         let server = self.make_server(address).map_err(|problem| self.voice.fail(problem))?;
         let address = server.hub.address();
         (self.server, self.served) = (Some(server), None);
