@@ -23,9 +23,9 @@ fn lua_keeps_its_own_semicolons_and_quotes() {
 
 #[test]
 fn a_mods_command_gets_words_with_quotes_around_spaces() {
-    let mut game = Sandbox::script("console.command('say', '', function(...) print(...) end)").host(&["m"]);
+    let mut game = Sandbox::script("console.command('tell', '', function(...) print(...) end)").host(&["m"]);
     assert_eq!(
-        game.command(r#"say it's "one; word" c:\dir; say again"#).prints(),
+        game.command(r#"tell it's "one; word" c:\dir; tell again"#).prints(),
         ["it's\tone; word\tc:\\dir", "again"]
     );
 }
