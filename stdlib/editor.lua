@@ -204,7 +204,9 @@ function editor.mode(options)
         local ok, said = run(...)
         if not ok then log.warn(said) end
     end)
-    net.on("std:edit", function(_, ...)
+    net.on("std:edit", function(player, ...)
+        -- Edits end in files, so a player at another machine may only look on.
+        if player.public_key then return end
         local count = select("#", ...)
         for index = 1, count do
             local kind = type((select(index, ...)))

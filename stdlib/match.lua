@@ -240,8 +240,11 @@ world.class("match", {
     can_switch_online = false,
     on_destroy = function(self)
         teams.set_friendly_fire(self.old_friendly_fire or 1)
-        for _, player in ipairs(game.players()) do
-            player.shared.match = nil
+        for _, spectator in ipairs(game.spectators()) do
+            spectator.shared.match = nil
+        end
+        for _, member in ipairs(self.members) do
+            if member.player then member.player.shared.match = nil end
         end
     end,
 })
@@ -300,6 +303,10 @@ end
 
 if common.is_first("match") then
     events.on("killed", count_death)
+    events.on("spectator_joined", function(spectator)
+        spectator.shared.match = nil
+        if state.current() then state.publish(state.need()) end
+    end)
     events.on("weapon_fired", function(entity)
         local member = entity.member
         if member and member.protected_until and state.current() then member.protected_until = game.time end

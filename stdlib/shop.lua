@@ -254,7 +254,7 @@ if common.is_first("shop") then
         input.action("shop_" .. action[1], { label = action[2], keys = action[3], context = "shop" })
         input.on("shop_" .. action[1], "started", function(player) serve(player, action[1]) end)
     end
-    net.on("std:shop", serve)
+    net.on("std:shop", serve, { args = { "string", "string?" } })
     events.on("tick", function()
         if next(visits) == nil then return end
         for _, player in ipairs(game.players()) do

@@ -42,5 +42,5 @@ local REQUESTS = { equip = true, unequip = true, use_item = true, drop = true }
 
 net.on("std:inventory", function(player, request, item)
     local e = carrier(player)
-    if e and type(request) == "string" and REQUESTS[request] and items.get(item) then e[request](e, item) end
-end)
+    if e and REQUESTS[request] and items.get(item) then e[request](e, item) end
+end, { args = { "string", "string" } })

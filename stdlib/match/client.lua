@@ -9,16 +9,16 @@ local colors = style.colors
 local NEWS_SECONDS, OWN_KILL_SECONDS, HURRY = 7, 2, 30
 local PLATE, CLOCK = 120, 96
 
----Returns the sides whose scores are shown: all teams, or the player and their best rival.
+---Returns the sides whose scores are shown: all teams, or the player and their best rival; to a spectator, the best two.
 ---@param match table
 ---@return table[]
 local function contenders(match)
     if match.has_teams then return match.sides end
-    local rival
+    local own, rival = match.team or match.board[1] and match.board[1].team, nil
     for _, side in ipairs(match.sides) do
-        if side.name ~= match.team and (not rival or side.score > rival.score) then rival = side end
+        if side.name ~= own and (not rival or side.score > rival.score) then rival = side end
     end
-    return { words.side(match, match.team), rival }
+    return { words.side(match, own), rival }
 end
 
 ---@param frame HudFrame
@@ -120,6 +120,7 @@ local function draw_status(frame, place)
         local key = style.key_name("scoreboard")
         return style.hint(key, words.text("std-match-scoreboard"), x, y + 42, true)
     end
+    if not match.id then return end
     local name, killer, victim = "", nil, nil
     for _, row in ipairs(match.board) do
         if row.id == match.id then name = row.name end

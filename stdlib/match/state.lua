@@ -107,26 +107,30 @@ function state.publish(match)
     for _, stake in ipairs(match.stakes) do
         if stake.alive then stakes[#stakes + 1] = stake end
     end
+    local overview = {
+        phase = match.phase,
+        ends = match.ends,
+        round = match.round,
+        score_limit = rules.score_limit,
+        wins = rules.wins,
+        has_teams = #rules.teams > 0,
+        sides = match.sides,
+        board = board,
+        feed = match.feed,
+        stakes = stakes,
+        result = match.result,
+        goal = "",
+    }
+    for _, spectator in ipairs(game.spectators()) do
+        spectator.shared.match = overview
+    end
     for _, member in ipairs(match.members) do
         if member.player then
-            member.player.shared.match = {
-                phase = match.phase,
-                ends = match.ends,
-                round = match.round,
-                score_limit = rules.score_limit,
-                wins = rules.wins,
-                has_teams = #rules.teams > 0,
-                sides = match.sides,
-                board = board,
-                feed = match.feed,
-                stakes = stakes,
-                result = match.result,
-                id = member.id,
-                team = member.team,
-                goal = assert(state.side(match, member.team)).goal or rules.goal,
-                respawn_at = member.respawn_at,
-                protected_until = member.protected_until,
-            }
+            local own = table.clone(overview)
+            own.id, own.team = member.id, member.team
+            own.goal = assert(state.side(match, member.team)).goal or rules.goal
+            own.respawn_at, own.protected_until = member.respawn_at, member.protected_until
+            member.player.shared.match = own
         end
     end
 end

@@ -80,7 +80,9 @@ local function draw_result(frame, place)
     if not result then return end
     local x, y = style.corner(place, 0, 0)
     local has_won, heading = result.winner == match.team, "draw"
-    if result.winner and result.is_final then
+    if result.winner and not match.id then
+        has_won, heading = true, result.is_final and "over" or "round-over"
+    elseif result.winner and result.is_final then
         heading = has_won and "victory" or "defeat"
     elseif result.winner then
         heading = has_won and "round-won" or "round-lost"
