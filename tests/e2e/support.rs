@@ -224,6 +224,13 @@ impl Live {
         rest
     }
 
+    /// Takes the lines of standard output that have come since the last that was taken or waited for.
+    pub fn new_lines(&mut self) -> Vec<String> {
+        let text = self.stdout.text.lock().unwrap();
+        let from = std::mem::replace(&mut self.stdout.seen, text.len());
+        text[from..].lines().map(str::to_owned).collect()
+    }
+
     /// The same as [`Self::prints`], for standard error.
     #[track_caller]
     pub fn says(&mut self, part: &str) -> String {

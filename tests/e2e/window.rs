@@ -1,7 +1,5 @@
 //! The real window, on an X server of the test's own, with keys from xdotool.
 
-use std::fs;
-
 use crate::support::{Live, Sandbox, eventually};
 use crate::x_server::XServer;
 
@@ -61,16 +59,6 @@ impl Desktop {
         self.probe()
     }
 
-    /// The red, green and blue of a point of the screen, from the XWD file that the server draws into.
-    fn pixel(&self, x: usize, y: usize) -> [u8; 3] {
-        let file = fs::read(self.sandbox.path("Xvfb_screen0")).unwrap();
-        let field = |index: usize| u32::from_be_bytes(file[index * 4..][..4].try_into().unwrap()) as usize;
-        let (header, is_big_endian, line, colors) = (field(0), field(7) == 1, field(12), field(19));
-        let bytes = file[header + colors * 12 + y * line + x * 4..][..4].try_into().unwrap();
-        let [_, red, green, blue] = if is_big_endian { bytes } else { u32::from_le_bytes(bytes).to_be_bytes() };
-        [red, green, blue]
-    }
-
     fn close(self) {
         self.game.signal("TERM");
         let run = self.game.finish().exits(0);
@@ -102,13 +90,13 @@ fn window_keys_move_the_player_and_f9_returns_to_where_f5_saved() {
 fn window_shows_an_edited_script_and_keeps_the_game() {
     let mut desktop = Desktop::open();
     let is_sky = |[red, _, blue]: [u8; 3]| red > 30 && blue.saturating_sub(red) > 40;
-    assert!(eventually(|| is_sky(desktop.pixel(170, 45))), "{:?}", desktop.pixel(170, 45));
+    assert!(eventually(|| is_sky(desktop.server.pixel(170, 45))), "{:?}", desktop.server.pixel(170, 45));
     let place = desktop.walk();
 
     desktop.sandbox.write("m/client.lua", PAINT);
-    assert!(eventually(|| desktop.pixel(170, 135) == [255, 0, 255]), "{:?}", desktop.pixel(170, 135));
+    assert!(eventually(|| desktop.server.pixel(170, 135) == [255, 0, 255]), "{:?}", desktop.server.pixel(170, 135));
     desktop.sandbox.edit("m/client.lua", "#ff00ff", "#00ffff");
-    assert!(eventually(|| desktop.pixel(170, 135) == [0, 255, 255]), "{:?}", desktop.pixel(170, 135));
+    assert!(eventually(|| desktop.server.pixel(170, 135) == [0, 255, 255]), "{:?}", desktop.server.pixel(170, 135));
     assert_eq!(desktop.probe(), place);
     desktop.close();
 }

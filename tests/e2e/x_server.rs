@@ -1,6 +1,7 @@
 //! An X server of a test's own, for the real window. It needs `Xvfb` and `xdotool`.
 
 use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 
 use crate::support::{Live, Sandbox};
@@ -10,6 +11,7 @@ pub struct XServer {
     child: Child,
     display: String,
     size: [u32; 2],
+    screen: PathBuf,
 }
 
 impl XServer {
@@ -18,7 +20,7 @@ impl XServer {
         let mut xvfb = Command::new("Xvfb");
         xvfb.args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", &format!("{width}x{height}x24")]);
         xvfb.arg("-fbdir").arg(sandbox.path("")).stdout(Stdio::piped()).stderr(Stdio::null());
-        let mut server = Self { child: xvfb.spawn().expect("Xvfb should be installed"), display: String::new(), size };
+        let mut server = Self { child: xvfb.spawn().expect("Xvfb should be installed"), display: String::new(), size, screen: sandbox.path("Xvfb_screen0") };
         let mut number = String::new();
         BufReader::new(server.child.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
         server.display = format!(":{}", number.trim().parse::<u32>().expect("Xvfb should name its display"));
@@ -33,6 +35,16 @@ impl XServer {
         let mut command = sandbox.command(&format!("{line} {search} {size}"));
         command.env("DISPLAY", &self.display);
         Live::start(command)
+    }
+
+    /// The red, green and blue of a point of the screen, from the XWD file that the server draws into.
+    pub fn pixel(&self, x: usize, y: usize) -> [u8; 3] {
+        let file = std::fs::read(&self.screen).unwrap();
+        let field = |index: usize| u32::from_be_bytes(file[index * 4..][..4].try_into().unwrap()) as usize;
+        let (header, is_big_endian, line, colors) = (field(0), field(7) == 1, field(12), field(19));
+        let bytes = file[header + colors * 12 + y * line + x * 4..][..4].try_into().unwrap();
+        let [_, red, green, blue] = if is_big_endian { bytes } else { u32::from_le_bytes(bytes).to_be_bytes() };
+        [red, green, blue]
     }
 
     /// Runs `xdotool`, and says whether it succeeded.
