@@ -1,6 +1,5 @@
 //! The console, notices, a script's window and the inspector, in the real window.
 
-use std::fs;
 
 use crate::support::{Live, Sandbox, eventually};
 use crate::x_server::XServer;
@@ -44,37 +43,28 @@ end)";
 const BLUE: [u8; 3] = [0, 0, 255];
 
 /// A window with three pixels to four points. The fields end in this order.
-struct Desktop<'a> {
+struct Desktop {
     game: Live,
     server: XServer,
-    sandbox: &'a Sandbox,
 }
 
 fn mod_with(client: &str) -> Sandbox {
     Sandbox::new(&[("m/init.lua", INIT), ("m/client.lua", &format!("{CAMERA}{client}"))])
 }
 
-impl<'a> Desktop<'a> {
-    fn open(sandbox: &'a Sandbox) -> Self {
+impl Desktop {
+    fn open(sandbox: &Sandbox) -> Self {
         let server = XServer::start(sandbox, [640, 360]);
-        let desktop = Self { game: server.play(sandbox, "m --set fps_max=30 --set quality=low"), server, sandbox };
+        let desktop = Self { game: server.play(sandbox, "m --set fps_max=30 --set quality=low"), server };
         assert!(eventually(|| desktop.server.try_xdotool("search --onlyvisible --name tidelock windowfocus")));
         desktop.shows(2, 300, true);
         desktop
     }
 
-    fn pixel(&self, x: usize, y: usize) -> [u8; 3] {
-        let file = fs::read(self.sandbox.path("Xvfb_screen0")).unwrap();
-        let field = |index: usize| u32::from_be_bytes(file[index * 4..][..4].try_into().unwrap()) as usize;
-        let bytes = file[field(0) + field(19) * 12 + y * field(12) + x * 4..][..4].try_into().unwrap();
-        let [_, rgb @ ..] = if field(7) == 1 { bytes } else { u32::from_le_bytes(bytes).to_be_bytes() };
-        rgb
-    }
-
     /// Waits until a pixel shows the HUD's blue, or something over it.
     #[track_caller]
     fn shows(&self, x: usize, y: usize, hud: bool) {
-        assert!(eventually(|| (self.pixel(x, y) == BLUE) == hud), "{x}, {y}: {:?}", self.pixel(x, y));
+        assert!(eventually(|| (self.server.pixel(x, y) == BLUE) == hud), "{x}, {y}: {:?}", self.server.pixel(x, y));
     }
 
     /// Ends the game, and returns all that it has printed.
@@ -143,7 +133,7 @@ fn a_click_inspects_and_notices_and_the_profiler_lie_over_the_hud() {
     desktop.server.xdotool("key F4");
     desktop.shows(600, 30, false);
     desktop.shows(600, 160, true);
-    desktop.click(315, 180, || desktop.pixel(600, 160) != BLUE);
+    desktop.click(315, 180, || desktop.server.pixel(600, 160) != BLUE);
     desktop.server.xdotool("key Escape");
     desktop.shows(600, 20, true);
     desktop.open_console();
