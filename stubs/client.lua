@@ -45,11 +45,15 @@ function world.near(position, radius, class) end
 ---@field frame_count integer # Frames so far.
 game = {}
 
----Returns the players, by id.
+---Returns the players, by id, without the spectators.
 ---@return Player[]
 function game.players() end
 
----Messages to and from the simulation.
+---Returns those who only watch, by id.
+---@return Player[]
+function game.spectators() end
+
+---Messages to and from the simulation. Prediction runs the player's own movement ahead of them.
 ---@class netlib
 net = {}
 
@@ -63,6 +67,18 @@ function net.send(name, ...) end
 ---@param callback function
 ---@return Handle
 function net.on(name, callback) end
+
+---Gives the step that `player:predict` names. A guest calls `step(state, input, dt)` for each tick of input that
+---the server has yet to play, and again after a correction. It changes the state, or returns the next, as the
+---simulation's scripts change the entity in that tick; the host then moves it as physics will. `input` has each
+---action's value by its name.
+---
+---```lua client
+---net.predict("slide", function(state, input) state.velocity = input.move * 4 end)
+---```
+---@param name string
+---@param step? fun(state: any, input: table<string, any>, dt: number): table
+function net.predict(name, step) end
 
 ---The point of view. Until a script sets one, it frames all entities. `@std/cameras` has ready-made ones. Its fields are `nil` until a script has placed it.
 ---@class cameralib
@@ -123,8 +139,9 @@ function camera.project(point) end
 ---@return vector?
 function camera.ray(point) end
 
----Queries. They see the bodies of online entities where they are drawn in this frame. Each looks at every body, so make few.
+---Queries. Casts see the bodies of online entities where they are drawn in this frame; each looks at every body, so make few. The others, and casts in a step of prediction, see them at the last tick, as the simulation's do. The laws of the world.
 ---@class physicslib
+---@field gravity vector # Metres a second, each second. Top-level code reads zero.
 physics = {}
 
 ---Returns the first thing that a ray hits, or `nil`. It passes out of any body that it starts in.
@@ -143,6 +160,28 @@ function physics.raycast(origin, direction, distance, filter) end
 ---@param filter? Filter
 ---@return Hit?
 function physics.spherecast(origin, radius, direction, distance, filter) end
+
+---Returns, by id, the entities whose bodies touch an upright shape.
+---@param shape Shape
+---@param position vector
+---@param filter? Filter
+---@return Entity[]
+function physics.overlap(shape, position, filter) end
+
+---Returns where a shape would end up if it moved like a character, and whether it would stand on something. Have
+---the filter ignore the mover itself.
+---@param shape Shape
+---@param position vector
+---@param motion vector
+---@param filter? Filter
+---@return vector
+---@return boolean
+function physics.slide(shape, position, motion, filter) end
+
+---Returns the height of the water's surface above or below a position, with its waves, or `nil`.
+---@param position vector
+---@return number?
+function physics.water_level(position) end
 
 ---Things in the world that only this client sees.
 ---@class drawlib
@@ -892,6 +931,17 @@ function Entity:bone(name) end
 ---@return number?
 function Entity:playing(layer) end
 
+---The state in a step of prediction: the fields that `player:predict` named. It stands for its entity in `ignore`.
+---@class Predicted
+---@field [string] any
+local Predicted = {}
+
+---Makes a character's body taller or shorter, and moves its position so that its feet stay where they are. Returns
+---`false`, and changes nothing, if there is no room above it.
+---@param height number
+---@return boolean
+function Predicted:set_height(height) end
+
 ---A sound that `sound.play` has started. Once it is over, its methods do nothing.
 ---@class Sound
 local Sound = {}
@@ -913,6 +963,9 @@ function Sound:is_playing() end
 ---@field id integer # Their number.
 ---@field name string # Their name.
 ---@field entity? Entity # What they possess.
+---@field is_spectator boolean # Whether they only watch.
+---@field score? number # Their `player.score`, if the simulation has set that to a number.
+---@field ping integer # Their round trip to the server in milliseconds; 0 at the server itself.
 ---@field shared table # The plain data in their `player.shared`; empty for any other player.
 ---@field [string] any
 
@@ -938,11 +991,12 @@ function Sound:is_playing() end
 ---@field layers? string|string[] # The only layers that count.
 ---@field ignore_layers? string|string[] # Layers to pass through.
 ---@field static? boolean # With `true`, only static bodies count.
+---@field seen_by? Player # In the simulation: casts and overlaps meet moving bodies where this player sees them.
 
 ---Where a ray met a body.
 ---@class Hit
 ---@field entity Entity # Whose body.
----@field point vector # Where.
+---@field point vector # Where. With `seen_by`, that place on the body as it is now.
 ---@field normal vector # The way that the surface faces there.
 ---@field distance number # Metres from the ray's origin.
 ---@field part? string # The name of the part, if the body has `parts`.

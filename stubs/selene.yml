@@ -65,6 +65,7 @@ globals:
   camera.ray: { args: [{ type: any }] }
   camera.render: { args: [{ type: any }, { type: any }, { type: any, required: false }] }
   camera.set: { args: [{ type: any }] }
+  chat.say: { args: [{ type: any }, { type: any, required: false }] }
   collectgarbage: { args: [{ type: any, required: false }] }
   console.command: { args: [{ type: any }, { type: any }, { type: any }] }
   console.get: { args: [{ type: any }] }
@@ -127,6 +128,7 @@ globals:
   game.save: { args: [{ type: any }] }
   game.service: { args: [{ type: any }] }
   game.set_mode: { args: [{ type: any }] }
+  game.spectators: { args: [] }
   game.tick: { any: true }
   game.time: { any: true }
   game.write_level: { args: [{ type: any }, { type: any }] }
@@ -212,7 +214,8 @@ globals:
   nav.random: { args: [{ type: any }, { type: any }, { type: any, required: false }] }
   nav.request: { args: [{ type: any }, { type: any }, { type: any }, { type: any, required: false }] }
   nav.straight: { args: [{ type: any }, { type: any }, { type: any, required: false }] }
-  net.on: { args: [{ type: any }, { type: any }] }
+  net.on: { args: [{ type: any }, { type: any }, { type: any, required: false }] }
+  net.predict: { args: [{ type: any }, { type: any, required: false }] }
   net.send: { args: [{ type: any }, { type: "...", required: false }] }
   newproxy: { removed: true }
   next: { args: [{ type: any }, { type: any, required: false }] }

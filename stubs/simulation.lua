@@ -260,9 +260,13 @@ function game.patch(mode, def) end
 ---@param name string
 function game.set_mode(name) end
 
----Returns the players, by id.
+---Returns the players who are in the game, by id, without the spectators. On a dedicated server there may be none.
 ---@return Player[]
 function game.players() end
+
+---Returns those who only watch, by id.
+---@return Player[]
+function game.spectators() end
 
 ---Offers any value to all mods under a name. Where several mods offer one, the last loaded wins.
 ---@param name string
@@ -545,11 +549,33 @@ function input.on(name, phase, callback) end
 ---@class netlib
 net = {}
 
----Calls `callback(player, ...)` for each `net.send` of that name. Check the arguments: a client can send anything.
+---Calls `callback(player, ...)` for each `net.send` of that name. A client can send anything, so say in `options`
+---what you accept; any other message is dropped, with one warning.
+---
+---```lua
+---net.on("buy", function(player, item, count) print(player.name, item, count) end, {
+---    args = { { type = "string", choices = { "bread", "rope" } }, { type = "integer", min = 1, max = 10 } },
+---    rate = 2,
+---})
+---```
 ---@param name string
 ---@param callback function
+---@param options? MessageOptions
 ---@return Handle
-function net.on(name, callback) end
+function net.on(name, callback, options) end
+
+---The lines that the host shows over the game. The `chat` event has what players type.
+---@class chatlib
+chat = {}
+
+---Shows a line of plain text to everyone, or only to some players. It raises no `chat` event.
+---
+---```lua
+---events.on("player_joined", function(player) chat.say("Welcome, " .. player.name, player) end)
+---```
+---@param text string
+---@param to? Player|Player[]
+function chat.say(text, to) end
 
 ---Additions to the console. All mods share one space of names.
 ---@class consolelib
@@ -777,6 +803,11 @@ events = {}
 ---@overload fun(name: "state_left", callback: fun(entity: Entity, state: string)): Handle
 ---@overload fun(name: "state_entered", callback: fun(entity: Entity, state: string)): Handle
 ---@overload fun(name: "player_joined", callback: fun(player: Player)): Handle
+---@overload fun(name: "player_left", callback: fun(player: Player)): Handle
+---@overload fun(name: "player_forgotten", callback: fun(player: Player)): Handle
+---@overload fun(name: "spectator_joined", callback: fun(spectator: Player)): Handle
+---@overload fun(name: "spectator_left", callback: fun(spectator: Player)): Handle
+---@overload fun(name: "chat", callback: fun(line: ChatLine)): Handle
 ---@overload fun(name: "sector_loaded", callback: fun(x: number, z: number)): Handle
 ---@overload fun(name: "sector_unloaded", callback: fun(x: number, z: number)): Handle
 ---@overload fun(name: "save_state", callback: fun(data: table)): Handle
@@ -1043,7 +1074,7 @@ function bit.ror(x, count) end
 ---@return number
 function bit.bswap(x) end
 
----A thing in the world. Beside these it has its own fields, and its class's methods. The methods of an entity that has been destroyed raise an error. The slots of an entity's model. What these leave alone goes on following the class's model. Characters. The parts of a compound body. Joints. Clips. Waiting for clips. Bones and morph targets. Ragdolls. Bodies with `wheels` or `buoyancy`.
+---A thing in the world. Beside these it has its own fields, and its class's methods. The methods of an entity that has been destroyed raise an error. The slots of an entity's model. What these leave alone goes on following the class's model. Bodies. The parts of a compound body. Joints. Clips. Waiting for clips. Bones and morph targets. Ragdolls. Bodies with `wheels` or `buoyancy`.
 ---@class Entity
 ---@field id integer # Its number, which no other entity of this game ever has.
 ---@field class string # The full name of its class.
@@ -1197,6 +1228,12 @@ function Entity:remove_slot(name) end
 ---@return Slot?
 function Entity:get_slot(name) end
 
+---Returns where a player sees it, which is where a query with `seen_by` meets its body. That is its `position`,
+---unless the player lags and the body has moved.
+---@param player? Player
+---@return vector
+function Entity:position_seen_by(player) end
+
 ---Makes a character's body taller or shorter, and moves its position so that its feet stay where they are. Returns
 ---`false`, and changes nothing, if there is no room above it.
 ---@param height number
@@ -1327,10 +1364,14 @@ function Entity:traction() end
 ---@return number
 function Entity:submersion() end
 
----Someone who plays. A player is not an entity, but can hold fields of a script's own. What a player does and is told. What a player does and is told.
+---Someone who plays. A player is not an entity, but can hold fields of a script's own. What a player does and is told. Prediction. What a player does and is told.
 ---@class Player
----@field id integer # Their number; the local player's is 1.
+---@field id integer # Their number, from 1, which stays theirs when they return. That of a spectator is above a billion.
 ---@field name string # Their name.
+---@field public_key? string # The public key by which a server knows them, in hexadecimal; `nil` for the player at the machine that runs the game. Unlike a name, nobody else can give it as theirs.
+---@field is_connected boolean # Whether they are in the game. One who has left keeps their fields and their entity until they return.
+---@field is_spectator boolean # Whether they only watch. A spectator has no actions and possesses nothing.
+---@field lag number # Seconds by which they see the others behind where those are, up to 0.5. It is 0 for the player at the machine that runs the game. A query's `seen_by` makes up for it.
 ---@field entity? Entity # The living entity that they possess.
 ---@field shared table # Plain data that their own client, and no other, can read.
 ---@field [string] any
@@ -1345,6 +1386,32 @@ function Player:possess(entity) end
 ---@param name string
 ---@param ... any
 function Player:send(name, ...) end
+
+---Has their client, if it is at another machine, run ahead of the server with a step; with `nil`, no longer. `step`
+---is a name that `client.lua` gave `net.predict`, or a file that returns the function, such as `"@my_mod/fly"`.
+---`fields` names what it needs of the entity that they possess. A key gives a name to a path, and `position`
+---brings `velocity` and `grounded` with it.
+---
+---```lua
+---world.class("pawn", { properties = { fuel = 3, pack = { thrust = 20 } } })
+---events.on("player_joined", function(player)
+---    player:possess(world.spawn("pawn"))
+---    player:predict("jetpack", { "position", "fuel", thrust = "pack.thrust" })
+---    assert(player:prediction() == "jetpack")
+---end)
+---```
+---@param step? string
+---@param fields? table<integer|string, string>
+function Player:predict(step, fields) end
+
+---Returns the name of the step that `predict` was last given, or `nil`.
+---@return string?
+function Player:prediction() end
+
+---Returns the value of every action by its name, as a step of prediction gets them.
+---@return table<string
+---@return any>
+function Player:actions() end
 
 ---Returns an action's value: a boolean for a button, a number for an axis, and a vector with X and Y for a 2D axis.
 ---@param name string
@@ -1430,7 +1497,8 @@ function Sound:is_playing() end
 ---@field wrap? table<string, function> # Functions that go around whichever callback would run, and get it first.
 ---@field priority? number # Classes with a higher one update first; 0 by default. Ties go by load order.
 ---@field properties? table # Default fields, copied for each entity.
----@field replicate? string[] # The fields that clients can read.
+---@field replicate? table<integer|string, string|Replicated|false> # The fields that clients can read: a list of names, and `name = type` for those that have one.
+---@field relevance? number|"always" # Metres from a player within which a server sends its entities; the server's `net_distance` by default.
 ---@field body? Body|false # What it is to physics.
 ---@field model? Model|false # What it looks like.
 ---@field states? table<string, State> # Its states, by name.
@@ -1464,6 +1532,11 @@ function Sound:is_playing() end
 ---@field update_interval? number # Seconds between calls of `on_update`.
 ---@field [string] any
 
+---How clients get a field.
+---@class Replicated
+---@field type? "any"|"boolean"|"integer"|"number"|"string"|"vector"|"entity"|"table" # Clients get `nil` for any other value, and the mod gets an error. An integer is rounded.
+---@field step? number # A number, or each part of a vector, is rounded to a multiple of this.
+
 ---A game mode, or a patch to one.
 ---@class Mode
 ---@field title? string # Its name in the menu, as text or the key of a translation. It is not inherited.
@@ -1476,8 +1549,8 @@ function Sound:is_playing() end
 ---@field on_update? fun(dt: number) # Runs each tick, before the entities.
 ---@field on_post_update? fun(dt: number) # Runs each tick, after the entities' own.
 ---@field on_end? fun() # Runs as another mode replaces it.
----@field on_player_joined? fun(player: Player) # Runs for each player who arrives, or is there as the mode starts.
----@field on_player_left? fun(player: Player) # Runs for each player who goes.
+---@field on_player_joined? fun(player: Player) # Runs for each player who arrives, or is there as the mode starts. In a mode with no `on_player_left`, not for one who returns to a living entity.
+---@field on_player_left? fun(player: Player) # Runs for each player who goes. They keep their entity unless this destroys it.
 ---@field [string] any
 
 ---What a new entity starts with. Other keys become its own fields, in place of the class's properties.
@@ -1501,11 +1574,12 @@ function Sound:is_playing() end
 ---@field layers? string|string[] # The only layers that count.
 ---@field ignore_layers? string|string[] # Layers to pass through.
 ---@field static? boolean # With `true`, only static bodies count.
+---@field seen_by? Player # In the simulation: casts and overlaps meet moving bodies where this player sees them.
 
 ---Where a ray met a body.
 ---@class Hit
 ---@field entity Entity # Whose body.
----@field point vector # Where.
+---@field point vector # Where. With `seen_by`, that place on the body as it is now.
 ---@field normal vector # The way that the surface faces there.
 ---@field distance number # Metres from the ray's origin.
 ---@field part? string # The name of the part, if the body has `parts`.
@@ -1583,6 +1657,26 @@ function Sound:is_playing() end
 ---@class Variable
 ---@field value any # Its present value.
 ---@field help string # What `help` says of it.
+
+---What a handler of `net.on` accepts. It is not called for any other message.
+---@class MessageOptions
+---@field args? (string|MessageArgument)[] # Each argument's type, or a table that says more. A message may not have further arguments.
+---@field rate? number # The most messages a second from each player. A second's worth may come at once.
+---@field spectators? boolean # Whether spectators may send it too.
+
+---What an argument of a message must be.
+---@class MessageArgument
+---@field type string # `boolean`, `number`, `integer`, `string`, `vector`, `entity`, `table` or `any`; with `?` after it, `nil` too. Numbers must be finite, and entities alive.
+---@field min? number # The least number, length of a vector, bytes of a string or entries of a table.
+---@field max? number # The greatest.
+---@field choices? string[] # The only strings that will do.
+
+---A line of chat on its way. The handlers of `chat` change it in place, each after the one before.
+---@class ChatLine
+---@field player? Player # Who said it; `nil` for the console of a dedicated server.
+---@field name? string # The name that is shown before it: at first the player's.
+---@field text? string # What was said. Set it to `nil` to drop the line.
+---@field to? Player|Player[] # The only players who get it; with `nil`, all.
 
 ---How a part breaks off.
 ---@class BreakOptions

@@ -8,8 +8,6 @@ mod prediction;
 #[path = "../support/relay.rs"]
 mod relay;
 mod remote;
-#[path = "../support/relay.rs"]
-mod relay;
 mod replicated;
 mod serving;
 mod support;
