@@ -84,6 +84,7 @@ world.class("team_flag", {
     marker = "flag",
     marker_in_world = true,
     can_switch_offline = false,
+    relevance = "always",
     model = {
         parts = {
             { shape = "cylinder", radius = 0.03, height = 2.6, offset = v(0, 1.3, 0), color = "#d8d2c2" },

@@ -76,6 +76,7 @@ world.class("capture_point", {
     marker = "flag",
     marker_known = true,
     can_switch_offline = false,
+    relevance = "always",
     model = {
         parts = {
             { shape = "cylinder", radius = 0.04, height = 4, offset = v(0, 2, 0), color = "#d8d2c2" },

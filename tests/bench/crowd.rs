@@ -20,7 +20,7 @@ const NEAR: f64 = 50.0;
 /// How stale an entity counts as when the client does not have it at all.
 const MISSING_MS: f64 = 10_000.0;
 /// A client looks at the world in one tick of so many. It is prime, so that it keeps to no rhythm of the server's.
-const TICKS_BETWEEN_LOOKS: u64 = 13;
+const TICKS_BETWEEN_LOOKS: u64 = 59;
 const WARM_UP: Duration = Duration::from_secs(3);
 const LONGEST_JOIN: Duration = Duration::from_secs(120);
 

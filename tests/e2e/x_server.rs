@@ -20,7 +20,12 @@ impl XServer {
         let mut xvfb = Command::new("Xvfb");
         xvfb.args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", &format!("{width}x{height}x24")]);
         xvfb.arg("-fbdir").arg(sandbox.path("")).stdout(Stdio::piped()).stderr(Stdio::null());
-        let mut server = Self { child: xvfb.spawn().expect("Xvfb should be installed"), display: String::new(), size, screen: sandbox.path("Xvfb_screen0") };
+        let mut server = Self {
+            child: xvfb.spawn().expect("Xvfb should be installed"),
+            display: String::new(),
+            size,
+            screen: sandbox.path("Xvfb_screen0"),
+        };
         let mut number = String::new();
         BufReader::new(server.child.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
         server.display = format!(":{}", number.trim().parse::<u32>().expect("Xvfb should name its display"));

@@ -1,6 +1,5 @@
 //! The console, notices, a script's window and the inspector, in the real window.
 
-
 use crate::support::{Live, Sandbox, eventually};
 use crate::x_server::XServer;
 

@@ -18,6 +18,9 @@ use crate::replication::{MOST_CARRIERS, MOST_ENTITIES};
 /// Within so many metres, a change is urgent once it has waited so many ticks.
 const NEAR: f32 = 51.0;
 const NEAR_TICKS: u64 = 5;
+/// Beyond so many metres, an entity that only goes on moving is looked at once in so many ticks.
+const FAR: f32 = 2.0 * NEAR;
+const FAR_TICKS: u64 = 4;
 /// Whether an entity at rest is in reach is asked once in so many ticks.
 const REVIEW: u64 = 16;
 /// After the player has moved so many metres in a tick, it is asked of all.
@@ -77,9 +80,10 @@ struct Candidate {
 
 #[derive(Default)]
 pub struct Entities {
-    /// These two are by slot.
+    /// These three are by slot.
     paces: Vec<Pace>,
     links: Vec<Link>,
+    is_far: Vec<bool>,
     open: usize,
     /// How many the client must still get before it is ready.
     awaited: usize,
@@ -149,6 +153,7 @@ impl Entities {
         let (source, clock, sequence) = (round.source, round.clock, round.post.sequence());
         self.paces.resize(source.marks.len(), Pace::CLOSED);
         self.links.resize_with(source.marks.len(), Link::default);
+        self.is_far.resize(source.marks.len(), false);
         self.urgent.clear();
         self.others.clear();
         let has_leapt = self.outlook.replace((round.center, round.distance)).is_none_or(|(center, distance)| {
@@ -159,7 +164,9 @@ impl Entities {
         let seen = std::mem::replace(&mut self.version, source.version);
         for (slot, mark) in source.marks.iter().enumerate() {
             let is_reviewed = has_leapt || (slot as u64 / 64 + clock).is_multiple_of(REVIEW);
-            if mark.changed <= seen.min(self.paces[slot].sent) && !is_reviewed && Some(slot) != own {
+            let can_wait =
+                self.is_far[slot] && mark.stirred <= seen && !(slot as u64 / 64 + clock).is_multiple_of(FAR_TICKS);
+            if (can_wait || mark.changed <= seen.min(self.paces[slot].sent)) && !is_reviewed && Some(slot) != own {
                 continue;
             }
             if mark.stirred > seen && self.paces[slot].is_open() && self.links[slot].id != source.entries[slot].id {
@@ -167,6 +174,7 @@ impl Entities {
             }
             // A player who is nowhere sees all, and all alike.
             let distance = round.center.map_or(0.0, |center| (mark.position.distance(center) - mark.radius).max(0.0));
+            self.is_far[slot] = distance > FAR;
             let reach = if mark.is_ordinary { mark.reach.max(round.distance) } else { mark.reach };
             match self.paces[slot].is_open() {
                 true if distance > reach * SLACK + 1.0 && Some(slot) != own => self.close(slot, sequence),
