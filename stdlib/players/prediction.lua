@@ -50,7 +50,7 @@ local WALK = {
     turning = "motor.turning",
 }
 
-local AIM_STEP, WALK_STEP = "@std/players/client/aim", "@std/players/client/walk"
+local AIM_STEP, WALK_STEP = "@std/players/client/look", "@std/players/client/walk"
 local FIELDS = { [AIM_STEP] = AIM, [WALK_STEP] = WALK }
 
 ---Whether a character last stood on something that moves. A client sees such a thing late, and cannot ride it.

@@ -170,7 +170,7 @@ pub struct Classes {
     pub updating: [Vec<Rc<Class>>; 2],
     /// Those with an `on_offline_update`.
     pub updating_offline: Vec<Rc<Class>>,
-    pub kinds: Arc<BTreeMap<Arc<str>, Vec<Arc<str>>>>,
+    pub kinds: Arc<tidelock_sim::Kinds>,
     pub relevance: Arc<BTreeMap<Arc<str>, f32>>,
     pub modes: BTreeMap<String, Behaviour>,
 }

@@ -38,7 +38,7 @@ pub use plain::Plain;
 pub use random::Random;
 pub use record::{Listed, WorldRecord};
 pub use remote::{Authority, ChatLine, InputFrame, PlayerView};
-pub use replica::{Cue, EntityId, Message, Replica, ReplicaEntity, ReplicaPlayer};
+pub use replica::{Cue, EntityId, Kinds, Message, Replica, ReplicaEntity, ReplicaPlayer};
 pub use senses::{Gaze, Presence};
 pub use shape::*;
 pub use sound::*;

@@ -14,6 +14,9 @@ use crate::{Animation, BodyDef, EffectCue, Model, Plain, PlayerId, SoundCue, Wea
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct EntityId(pub u64);
 
+/// For each class, its full name and those of its ancestors and components.
+pub type Kinds = BTreeMap<Arc<str>, Vec<Arc<str>>>;
+
 /// The game at the end of one tick, as one player may see it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Replica {
@@ -27,8 +30,8 @@ pub struct Replica {
     pub gravity: Vec3,
     /// The living entities, by id.
     pub entities: Vec<ReplicaEntity>,
-    /// For each class, its full name and those of its ancestors and components.
-    pub kinds: Arc<BTreeMap<Arc<str>, Vec<Arc<str>>>>,
+    /// What each class is.
+    pub kinds: Arc<Kinds>,
     /// For each class that has a `relevance`, the metres within which a server sends its entities; may be infinite.
     pub relevance: Arc<BTreeMap<Arc<str>, f32>>,
     /// Each mod's `mod.shared`.

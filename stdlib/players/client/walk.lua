@@ -1,14 +1,14 @@
 -- The step by which a guest predicts its character. It does to its state what the controls, the motor and the weapon do
 -- to the entity in one tick, in that order.
 
-local aim = require("./aim")
+local look = require("./look")
 local moves = require("@std/character/moves")
 
 ---@param state any
 ---@param input table<string, any>
 ---@param dt number
 return function(state, input, dt)
-    aim(state, input, dt)
+    look(state, input, dt)
     moves.crouch(state, state, input.crouch and state.stance ~= "swim" and state.stance ~= "fly")
     local motor = {
         gait = state,

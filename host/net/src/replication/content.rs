@@ -1,6 +1,5 @@
 //! What things hold, and the checks that stand between their bytes and a client's picture, sound and physics.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -111,7 +110,7 @@ pub enum Content {
     Scheme(Arc<ControlScheme>),
     Outline(Box<(Option<String>, Weather, Vec3)>),
     Players(Vec<ReplicaPlayer>),
-    Kinds(Arc<BTreeMap<Arc<str>, Vec<Arc<str>>>>),
+    Kinds(Arc<tidelock_sim::Kinds>),
     Cue(Cue),
 }
 

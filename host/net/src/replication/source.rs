@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec3;
-use tidelock_sim::{Animation, BodyDef, BodyKind, Content, EntityId, Model, ModelPart, Replica, ReplicaEntity};
+use tidelock_sim::{Animation, BodyDef, BodyKind, Content, EntityId, Kinds, Model, ModelPart, Replica, ReplicaEntity};
 
 use super::MOST_CARRIERS;
 use super::content::{self, Kind, Label, aspect, topic};
@@ -87,7 +87,7 @@ pub struct Source {
     /// Each entity's slot, by id.
     slots: Vec<(EntityId, usize)>,
     vacant: Vec<usize>,
-    kinds: Option<Arc<BTreeMap<Arc<str>, Vec<Arc<str>>>>>,
+    kinds: Option<Arc<Kinds>>,
     relevance: Arc<BTreeMap<Arc<str>, f32>>,
     mint: Mint,
 }

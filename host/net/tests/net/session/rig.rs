@@ -250,8 +250,11 @@ impl Rig {
 
     /// Why clients left.
     pub fn departures(&self) -> Vec<&str> {
-        let why = |event| if let &HubEvent::Left { ref why, .. } = event { Some(why.as_str()) } else { None };
-        self.events.iter().filter_map(why).collect()
+        let whys = self
+            .events
+            .iter()
+            .filter_map(|event| if let HubEvent::Left { why, .. } = event { Some(&**why) } else { None });
+        whys.collect()
     }
 
     fn step(&mut self) {
