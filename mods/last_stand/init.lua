@@ -7,23 +7,24 @@ local at = require("@outpost").places.arena.at
 
 local KINDS = { "outpost:soldier", "outpost:brute", "outpost:soldier", "outpost:heavy", "outpost:officer" }
 local KIT = { "outpost_rifle", "outpost_machete", "std_bullets 150", "outpost_grenade 3" }
-
 local wave = 0
 
----@return boolean
+---@return true?
 local function is_anyone_standing()
     for _, player in ipairs(game.players()) do
         if player.entity and not player.entity.dead then return true end
     end
-    return false
 end
 
-local function attack()
+---@param number integer
+local function attack(number)
+    sequences.wait_until(is_anyone_standing)
+    wave = number
+    sequences.banner("Wave " .. wave)
     local raiders = {}
     for index = 1, wave + 1 do
-        local gate = at["spawn_" .. math.random(8)].position
-        raiders[index] = world.spawn(KINDS[(index - 1) % #KINDS + 1], { position = gate })
-        players.place(raiders[index], gate)
+        raiders[index] = world.spawn(KINDS[(index - 1) % #KINDS + 1])
+        players.place(raiders[index], at["spawn_" .. math.random(8)].position)
         raiders[index]:order({ goal = "hunt", to = at.point_b.position, radius = 15 })
     end
     objectives.run("wave", { text = "Beat wave " .. wave, defeat = raiders })
@@ -33,20 +34,14 @@ game.mode("waves", {
     title = "Last stand",
     description = "Hold the arena against ever larger waves.",
     level = "outpost/levels/arena.toml",
-    on_start = function()
-        wave = 0
-        weather.set({ sea_level = 0, fog_distance = 620, time_of_day = 16.5 })
-    end,
+    on_start = function() weather.set({ sea_level = 0, fog_distance = 620, time_of_day = 16.5 }) end,
     on_player_joined = function(player)
         players.spawn(player, "outpost:hero", { position = at.point_b.position, fields = { items = KIT } })
     end,
     run = function()
-        while true do
+        for number = 1, math.huge do
             task.wait(4)
-            sequences.wait_until(is_anyone_standing)
-            wave = wave + 1
-            sequences.banner("Wave " .. wave)
-            attack()
+            attack(number)
         end
     end,
 })

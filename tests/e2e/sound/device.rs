@@ -93,10 +93,11 @@ mod alsa {
     #[test]
     #[ignore = "needs Xvfb and libasound"]
     fn a_device_that_is_lost_is_opened_again() {
-        let (game, _server, sandbox) = play("type file; slave.pcm { type null }; file \"|head -c 40000 >> out.raw\"");
+        // Each lasts a second: the first fifth is written at once, before a frame has brought the voice back.
+        let (game, _server, sandbox) = play("type file; slave.pcm { type null }; file \"|head -c 200000 >> out.raw\"");
         let is_heard_again = || {
             let bytes = fs::read(sandbox.path("out.raw")).unwrap_or_default();
-            bytes.iter().skip(80_000).any(|byte| *byte != 0)
+            bytes.iter().skip(200_000).any(|byte| *byte != 0)
         };
         assert!(eventually(is_heard_again));
         let said = end(game);
