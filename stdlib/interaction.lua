@@ -37,7 +37,7 @@ end
 ---@return Entity?
 function interaction.select(user)
     if user.dead then return nil end
-    if user.vehicle then return user.vehicle.alive and user.vehicle or nil end
+    if user.vehicle then return user.vehicle.alive and not user.vehicle.doors_locked and user.vehicle or nil end
     local eye, aim = user:eye(), user:aim_direction()
     local hit = physics.raycast(eye, aim, LONGEST_RANGE, { ignore = user })
     if hit and interaction.is_usable(user, hit.entity) and hit.distance <= (hit.entity.use_range or RANGE) then

@@ -14,14 +14,17 @@ local STUCK, BACKING = 1.5, 1.5
 ---Sets a driver's `intent` so that the vehicle heads for a point and stops there. Call it a few times a second. It knows
 ---no obstacles, but backs away from what holds it up. Returns the distance that is left, in X and Z.
 ---@param driver Entity
----@param point vector
+---@param point vector|Entity
 ---@param speed? number The most metres a second; by default the vehicle's `top_speed`.
 ---@param is_passing? boolean Whether the point is only on the way, so that it need not slow down for it.
 ---@return number
 function vehicles.steer_to(driver, point, speed, is_passing)
     local vehicle = driver.vehicle
+    if driver.top_speed and not vehicle then error("give the vehicle's `driver`, and not the vehicle", 2) end
     if not (vehicle and vehicle.top_speed) then error("the driver is in no vehicle; seat it with `enter` first", 2) end
-    local way, forward, now = (point - vehicle.position) * v(1, 0, 1), vehicle.forward, game.time
+    local goal = type(point) == "table" and point.position or point
+    if type(goal) ~= "vector" then error("the point to steer to must be a vector or an entity", 2) end
+    local way, forward, now = (goal - vehicle.position) * v(1, 0, 1), vehicle.forward, game.time
     local distance = vector.magnitude(way)
     local angle = math.atan2(forward.x * way.z - forward.z * way.x, forward.x * way.x + forward.z * way.z)
     local steer = math.clamp(angle * 2 + vehicle.angular_velocity.y * 0.35, -1, 1)

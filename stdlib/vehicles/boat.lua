@@ -56,8 +56,6 @@ for index, side in ipairs({ -1, 1 }) do
     }
 end
 
-local PAINT = "#d8dcd8"
-
 world.class("boat", {
     extends = "vehicle",
     body = {
@@ -68,15 +66,15 @@ world.class("boat", {
         buoyancy = { draft = 0.33, drag = 2.5, forward_drag = 0.35, spin_drag = 3, righting = 10 },
     },
     model = {
+        color = "#d8dcd8",
         parts = {
-            { name = "hull", size = v(2, 0.75, 3.7), offset = v(0, -0.05, 0.7), color = PAINT },
+            { name = "hull", size = v(2, 0.75, 3.7), offset = v(0, -0.05, 0.7) },
             { name = "prow", offset = v(0, -0.05, -1.15), scale = v(1, 1, 1.5) },
             {
                 name = "bow",
                 parent = "prow",
                 size = v(1.414, 0.74, 1.414),
                 rotation = v(0, math.pi / 4, 0),
-                color = PAINT,
             },
             { size = v(2.06, 0.12, 3.74), offset = v(0, 0.2, 0.7), color = "#2c5c88" },
             { size = v(1.6, 0.04, 3.2), offset = v(0, 0.33, 0.7), color = "#8a6c48" },

@@ -48,11 +48,11 @@ end
 
 ---@return Model
 local function model()
-    local paint, dark = "#6f7d4c", "#25272a"
+    local dark = "#25272a"
     ---@type Slot[]
     local parts = {
-        { name = "hull", size = v(1.7, 0.6, 4.1), offset = v(0, -0.05, 0), color = paint },
-        { name = "bonnet", size = v(1.5, 0.22, 1.35), offset = v(0, 0.33, -1.35), color = paint },
+        { name = "hull", size = v(1.7, 0.6, 4.1), offset = v(0, -0.05, 0) },
+        { name = "bonnet", size = v(1.5, 0.22, 1.35), offset = v(0, 0.33, -1.35) },
         { size = v(1.55, 0.55, 0.04), offset = v(0, 0.68, -0.6), rotation = v(0.25, 0, 0), color = "#a8d0e060" },
         { size = v(1.4, 0.06, 2.3), offset = v(0, 0.24, 0.7), color = dark },
         { size = v(1.9, 0.16, 4.35), offset = v(0, -0.3, 0), scale = v(0.85, 1, 1), color = dark },
@@ -72,7 +72,7 @@ local function model()
         )
         table.insert(parts, { parent = name, size = v(0.35, 0.36, 0.36), color = "#a0a498" })
     end
-    return { parts = parts }
+    return { color = "#6f7d4c", parts = parts }
 end
 
 ---Keeps it on its wheels: levels it in the air, and rolls it back when it has come to lie.

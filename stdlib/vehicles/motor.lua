@@ -194,7 +194,7 @@ world.class("vehicle", {
     on_hurt = show_wear,
     on_heal = function(self) self:after(0, show_wear, self) end,
     on_die = function(self, hit)
-        self.use_label, self.marker = nil, nil
+        self.use_label, self.marker, self.doors_locked = nil, nil, nil
         self:goto_state("parked")
         show_wear(self)
         fire.set_alight(self, self.fuse + 20, hit.attacker, 8)

@@ -58,10 +58,17 @@ end
 ---@param seat? integer
 ---@return boolean
 local function enter(self, rider, seat)
+    if not (type(self) == "table" and self.free_seat) then error("call it with a colon: vehicle:enter(rider)", 2) end
+    if not (type(rider) == "table" and rider.sit) then
+        error("the rider must be an entity with the component `character`\nhelp: for a player, give `player.entity`", 2)
+    end
+    if seat and not self.seats[seat] then
+        error(("there is no seat `%s`; they go from 1 to %d"):format(tostring(seat), #self.seats), 2)
+    end
     seat = seat or self:free_seat()
     local holder = seat and self.occupants[seat]
-    if not (seat and self.seats[seat]) or holder and holder.alive then return false end
-    if self.dead or rider.dead or rider.vehicle and rider.vehicle.alive or not rider.sit then return false end
+    if not seat or holder and holder.alive then return false end
+    if self.dead or rider.dead or rider.vehicle and rider.vehicle.alive then return false end
     self.occupants[seat], rider.vehicle = rider, self
     rider:sit(self, self.seats[seat])
     note_driver(self)
@@ -107,13 +114,16 @@ world.component("seats", {
         end
         return nil
     end,
-    can_use = function(self, user) return user.vehicle == self or not self.dead and self:free_seat() ~= nil end,
+    can_use = function(self, user)
+        return not self.doors_locked and (user.vehicle == self or not self.dead and self:free_seat() ~= nil)
+    end,
     enter = enter,
     leave = leave,
     put_all_out = put_all_out,
 
     on_leave = leave,
     on_use = function(self, user)
+        if self.doors_locked or not user.sit then return false end
         if user.vehicle == self then return leave(self, user) end
         return enter(self, user)
     end,
