@@ -7,7 +7,7 @@ local items = require("@std/items")
 require("@std/inventory")
 
 local v = vector.create
-local SHOP_PRIORITY = 8
+local SHOP_PRIORITY, REPRICE_TICKS = 8, 15
 
 ---The unlocks that everyone has.
 local unlocked = common.table("unlocks")
@@ -49,6 +49,21 @@ local function left_of(self, name)
     end
 end
 
+---Returns what a bundle is worth to a trader now, before its markup or buyback.
+---@param self Entity
+---@param def Item
+---@return number
+local function worth_of(self, def)
+    local price = self.price_of and self:price_of(def.name, def.price) or def.price
+    if type(price) ~= "number" or not (price >= 0 and price < math.huge) then
+        error(
+            ("`price_of` must return a number, 0 or more; for `%s` it gave `%s`"):format(def.name, tostring(price)),
+            0
+        )
+    end
+    return price
+end
+
 ---Returns how many one purchase gives and what they cost, and why it cannot be made if so.
 ---@param self Entity
 ---@param buyer Entity
@@ -57,7 +72,7 @@ end
 local function offer(self, buyer, def)
     local left, room = left_of(self, def.name), buyer:room_for(def.name)
     local count = math.min(def.bundle, room, left or 0)
-    local price = math.ceil(def.price * self.markup * (count > 0 and count / def.bundle or 1) - 1e-6)
+    local price = math.ceil(worth_of(self, def) * self.markup * (count > 0 and count / def.bundle or 1) - 1e-6)
     local refusal = not left and "Not sold here"
         or not shop.is_unlocked(def.requires, buyer) and "Locked"
         or room == 0 and (def.cap == 1 and "Owned" or "Full")
@@ -73,11 +88,12 @@ end
 ---@return integer, integer
 local function bid(self, seller, def)
     local count = def.name ~= "money" and math.min(def.bundle, seller:count_of(def.name)) or 0
-    local worth = def.price * count / def.bundle
+    local price = worth_of(self, def)
+    local worth = price * count / def.bundle
     for _, weapon in ipairs(seller.inventory.weapons) do
         if weapon.name == def.name then worth = worth * (1 - weapon.wear) end
     end
-    return def.price > 0 and self.buyback > 0 and count or 0, math.floor(worth * self.buyback)
+    return price > 0 and self.buyback > 0 and count or 0, math.floor(worth * self.buyback)
 end
 
 local function is_served(self, e)
@@ -167,7 +183,9 @@ local function review(player)
     local self, buyer = visit.shop, visit.buyer
     if player.entity ~= buyer or buyer.locked or not is_served(self, buyer) then return shop.close(player) end
     local revision = self.revision + buyer.inventory.revision
-    if visit.revision ~= revision or visit.money ~= buyer.money then
+    -- Nothing tells when a trader's own prices move.
+    local is_due = self.price_of and game.tick % REPRICE_TICKS == 0
+    if is_due or visit.revision ~= revision or visit.money ~= buyer.money then
         local wares, old = list_wares(self, buyer), player.shared.shop or {}
         local selected = math.max(1, math.min(old.selected or 1, #wares))
         visit.revision, visit.money = revision, buyer.money
