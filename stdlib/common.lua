@@ -2,6 +2,10 @@
 
 local common = {}
 
+if not game.service then
+    error("this module is for init.lua\nhelp: where it has a half for client.lua, that is `@std/NAME/client`", 0)
+end
+
 ---Returns the game's one table of that name. The first mod to ask makes it, so ask from top-level code.
 ---@param name string
 ---@return table

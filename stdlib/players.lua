@@ -28,6 +28,7 @@ require("./players/actions")
 local players = { place = placing.place }
 
 local VIEWS = { first_person = true, shoulder = true, top = true, spectator = true }
+local SPAWN_OPTIONS = { "area", "position", "rotation", "fields", "blend" }
 local shared = common.table("players")
 shared.views = shared.views or { "first_person", "shoulder" }
 
@@ -38,6 +39,17 @@ world.class("player_start", { tags = { "player_start" }, properties = { radius =
 local function check_view(name)
     if VIEWS[name] then return end
     error(("unknown view `%s`\nhelp: use first_person, shoulder, top or spectator"):format(tostring(name)), 3)
+end
+
+---@param options any
+local function check_spawn_options(options)
+    if type(options) ~= "table" then error("the options must be a table, such as { position = ... }", 3) end
+    for key in pairs(options) do
+        if not table.find(SPAWN_OPTIONS, key) then
+            local message = "`spawn` has no option `%s`; it has %s\nhelp: the character's own go in `fields`"
+            error(message:format(tostring(key), table.concat(SPAWN_OPTIONS, ", ")), 3)
+        end
+    end
 end
 
 ---Gives a player an entity to control; with `nil`, they spectate.
@@ -64,6 +76,7 @@ end
 ---@return Entity
 function players.spawn(player, class, options)
     local state, given = controls.of(player), options or {}
+    check_spawn_options(given)
     local kept = state.is_away and table.find(game.players(), player) and player.entity
     if kept and not kept.dead then return kept end
     local where = given.position or given.area and placing.area(given.area)
@@ -98,6 +111,7 @@ function players.respawn(player, options)
     if player.respawn_position or options and (options.area or options.position) then
         given.area, given.position, given.rotation = nil, nil, nil
     end
+    check_spawn_options(options or {})
     for key, value in pairs(options or {}) do
         given[key] = value
     end
@@ -136,6 +150,7 @@ end
 ---@param is_on boolean
 function players.lock(player, reason, is_on)
     local locks = controls.of(player).locks
+    if type(reason) ~= "string" then error('a lock needs a reason, as in players.lock(player, "intro", true)', 2) end
     locks[reason] = is_on and true or nil
     player.shared.view.locked = next(locks) ~= nil
     player:set_context("locked", player.shared.view.locked)

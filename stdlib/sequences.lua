@@ -98,13 +98,18 @@ function sequences.notice(text, args)
     end
 end
 
+---@param value any
+---@return any
+local function as_text(value) return type(value) == "number" and tostring(value) or value end
+
 ---Shows large words, such as a chapter's name. It does not wait.
----@param title string
----@param subtitle? string
+---@param title string|number
+---@param subtitle? string|number
 ---@param seconds? number
 ---@param players? Player[]
 function sequences.banner(title, subtitle, seconds, players)
-    local banner = { title = title, subtitle = subtitle, seconds = seconds or BANNER_SECONDS }
+    local banner = { title = as_text(title), subtitle = as_text(subtitle), seconds = seconds or BANNER_SECONDS }
+    if title == nil then error("a banner needs a title", 0) end
     support.check("a banner", banner, { title = "text", subtitle = "text", seconds = "amount" })
     support.keeper()
     banner.began = game.time

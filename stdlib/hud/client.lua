@@ -138,7 +138,34 @@ local function draw()
     if failure then error(failure, 0) end
 end
 
--- Registered after every mod's own handlers, so that it draws for the camera of this frame.
-events.on("mods_loaded", function() events.on("frame", draw) end)
+---Whether two names differ by one letter that is added, dropped, changed or moved.
+---@param a string
+---@param b string
+---@return boolean
+local function is_near(a, b)
+    for i = 1, #a + 1 do
+        for j = 1, #b + 1 do
+            if a:sub(1, i - 1) .. a:sub(i + 1) == b:sub(1, j - 1) .. b:sub(j + 1) then return true end
+        end
+    end
+    return false
+end
+
+---A change may be meant for a mod that is absent, so only a name that is nearly another counts as a mistake.
+local function warn_of_misspellings()
+    for name in pairs(changes) do
+        for known in pairs(by_name[name] and EMPTY or by_name) do
+            if is_near(name, known) then
+                log.warn(("there is no widget `%s`; did you mean `%s`?"):format(name, known))
+            end
+        end
+    end
+end
+
+events.on("mods_loaded", function()
+    warn_of_misspellings()
+    -- Registered after every mod's own handlers, so that it draws for the camera of this frame.
+    events.on("frame", draw)
+end)
 
 return widgets

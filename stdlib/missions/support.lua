@@ -169,6 +169,7 @@ function support.has_passed(since, seconds) return game.time - since >= seconds 
 ---@param timeout? number
 ---@return any
 function support.wait_until(test, timeout)
+    if type(test) ~= "function" then error("`wait_until` needs a function to ask: function() return ... end", 0) end
     local began = game.time
     while true do
         local result = test()

@@ -15,6 +15,9 @@ local PROMPT_TICKS = 6
 ---@param player Player
 ---@return table
 function controls.of(player)
+    if not (type(player) == "table" and player.set_context) then
+        error("this needs a player\nhelp: that of a character is `entity.player`, and a bot has none", 3)
+    end
     if not (player.controls and player:in_context("playing")) then
         player:set_context("playing", true)
         local chosen = player.controls and player.controls.chosen

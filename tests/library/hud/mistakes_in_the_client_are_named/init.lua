@@ -1,0 +1,1 @@
+require("@check").play(function() task.wait(0.1) end)

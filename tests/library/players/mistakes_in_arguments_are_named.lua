@@ -1,0 +1,15 @@
+local check = require("@check")
+local players = require("@std/players")
+
+check.play(function()
+    check.ticks(1)
+    local player = game.players()[1]
+    local hero = players.spawn(player)
+    check.fails("needs a player", function() players.lock(hero, "grid", true) end)
+    check.fails("needs a player", function() players.spawn(game.players()[2]) end)
+    check.fails("needs a reason", function() players.lock(player, true) end)
+    check.fails("must be a table", function() players.spawn(player, nil, vector.one) end)
+    check.fails("no option `money`", function() players.spawn(player, nil, { money = 5 }) end)
+    check.fails("no option `postion`", function() players.respawn(player, { postion = vector.one }) end)
+    assert(hero.alive and player.entity == hero and not player.shared.view.locked)
+end)
