@@ -2,7 +2,7 @@
 -- A rig works out a view; a director shows one rig, and blends to the next. A rig's fields can change at any time.
 
 ---@class RigOptions
----@field target Entity? What it follows; the player's entity by default.
+---@field target (Entity|vector)? What it follows, or a point; the player's entity by default.
 ---@field height number? Metres above the target's centre.
 ---@field fov number?
 ---@field rotation vector? Where it looks; for a first-person rig and a spring arm, the target's own by default.
@@ -42,17 +42,19 @@ end
 ---@return number
 local function closing(dt, lag) return lag > 0 and 1 - math.exp(-3 * dt / lag) or 1 end
 
----Moves a rig's pivot after its target, and returns that target.
+---Moves a rig's pivot after its target.
 ---@param rig Rig
 ---@param dt number
----@return Entity?
+---@return boolean is_there
+---@return Entity? entity The target, unless that is a point.
 local function track(rig, dt)
-    local target = rig.target or game.player and game.player.entity
-    if not (target and target.alive) then return nil end
-    local goal = target.position + UP * rig.height
+    local target = rig.target or game.player and game.player.entity ---@type any
+    local is_point = type(target) == "vector"
+    if not (is_point or target and target.alive) then return false end
+    local goal = (is_point and target or target.position) + UP * rig.height
     local pivot = rig.pivot and vector.magnitude(goal - rig.pivot) < LONGEST_LAG and rig.pivot or goal
     rig.pivot = pivot + (goal - pivot) * closing(dt, rig.lag)
-    return target
+    return true, not is_point and target or nil
 end
 
 ---@param options RigOptions?
@@ -72,8 +74,9 @@ end
 function cameras.first_person(options)
     local rig = { height = 0.7, lag = 0 }
     function rig:view(dt)
-        local target = track(self, dt)
-        return target and { position = self.pivot, rotation = self.rotation or target.rotation, fov = self.fov }, target
+        local is_there, target = track(self, dt)
+        if not is_there then return nil end
+        return { position = self.pivot, rotation = self.rotation or target and target.rotation, fov = self.fov }, target
     end
     return with(options, rig)
 end
@@ -84,13 +87,14 @@ end
 function cameras.spring_arm(options)
     local rig = { height = 0.8, length = 4, side = 0, radius = 0.25, lag = 0.1 }
     function rig:view(dt)
-        local target = track(self, dt)
-        if not target then return nil end
-        local rotation = (self.rotation or target.rotation) * vector.create(1, 1, 0)
+        local is_there, target = track(self, dt)
+        if not is_there then return nil end
+        local rotation = (self.rotation or target and target.rotation or ZERO) * vector.create(1, 1, 0)
         local forward, right = axes(rotation)
         local arm = right * self.side - forward * self.length
         local length = vector.magnitude(arm)
-        local hit = physics.spherecast(self.pivot, self.radius, arm, length, { ignore = { target, target.parent } })
+        local filter = target and { ignore = { target, target.parent } }
+        local hit = physics.spherecast(self.pivot, self.radius, arm, length, filter)
         local free = hit and hit.distance or length
         local reach = math.min(self.reach or free, free)
         self.reach = reach + (free - reach) * closing(dt, 0.5)
@@ -222,6 +226,20 @@ end
 ---@return Director
 function cameras.director(rig)
     return setmetatable({ rig = rig, zoom = 1, magnified = 1, age = 0, seconds = 0 }, Director)
+end
+
+---Returns the point of level ground that is seen at a place on the HUD, such as `input.pointer`. It needs no body.
+---There is none with no place, before the camera is placed, or beyond the horizon.
+---@param place vector?
+---@param height number? The ground's Y; 0 by default.
+---@return vector?
+function cameras.ground_point(place, height)
+    local eye, ray = camera.position, place and camera.ray(place)
+    if not (eye and ray) then return nil end
+    height = height or 0
+    local distance = (height - eye.y) / ray.y
+    if not (distance > 0 and distance < math.huge) then return nil end
+    return vector.create(eye.x + ray.x * distance, height, eye.z + ray.z * distance)
 end
 
 return cameras

@@ -19,6 +19,7 @@ local teams = require("@std/teams")
 local PULSE, FLINCH = 0.25, 0.5
 local FLINCHING = { layer = "wince", mask = "torso", weight = 0.6, fade = 0.06 }
 local REMAINS = { ragdoll = true, keep = true, none = true }
+local NUMBERS = { "max_health", "health", "armour" }
 
 local Life = {
     replicate = { "health", "max_health", "armour", "dead", "team" },
@@ -45,6 +46,13 @@ end
 
 ---@param self Entity
 function Life.on_spawn(self)
+    for _, key in ipairs(NUMBERS) do
+        local value = self[key]
+        if value ~= nil and type(value) ~= "number" then
+            log.error(("`%s` of `%s` must be a number, not a %s"):format(key, self.class, type(value)))
+            self[key] = tonumber(value) or Life.properties[key]
+        end
+    end
     self.max_health = self.max_health or self.health or 100
     self.health = self.health or self.max_health
     if self.remains and not REMAINS[self.remains] then
@@ -116,6 +124,7 @@ end
 ---@param amount number
 ---@return number? # The health gained; `nil` if none.
 function Life.on_heal(self, amount)
+    if type(amount) ~= "number" then error('`heal` takes a number\nhelp: e:send("heal", 25)') end
     local gained = math.min(amount, self.max_health - self.health)
     if self.dead or gained <= 0 or gained ~= gained then return nil end
     self.health = self.health + gained
