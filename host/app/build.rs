@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 /// Players keep their own mods in `mods/` too. Those must not be built in, nor their edits cause a new build.
-const BUNDLED_MODS: [&str; 7] =
-    ["kill_tally", "last_stand", "lost_cargo", "nail_gun", "outpost", "sappers", "tough_raiders"];
+const BUNDLED_MODS: [&str; 8] =
+    ["kill_tally", "last_stand", "lost_cargo", "nail_gun", "outpost", "sappers", "tough_raiders", "tower_defence"];
 
 fn main() -> io::Result<()> {
     let variable = |name| env::var_os(name).map(PathBuf::from).ok_or_else(|| io::Error::other(name));
