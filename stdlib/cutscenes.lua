@@ -150,7 +150,7 @@ function Scene:animate(who, clip, options)
     local length = entity:clip_length(clip)
     self:wait(length / math.max(playing.speed or 1, 0.01))
     if not (self.is_skipped and entity.alive) then return end
-    playing.from, playing.fade = length, 0
+    playing.start, playing.fade = length, 0
     entity:play(clip, playing)
 end
 

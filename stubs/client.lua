@@ -247,7 +247,7 @@ function effects.flash(position, options) end
 ---Shows a model of up to 64 slots for a while. It may fly and tumble, and passes through everything.
 ---@param model Model
 ---@param position vector
----@param options? DebrisOptions
+---@param options? ModelEffectOptions
 function effects.model(model, position, options) end
 
 ---Draws a thin line.
@@ -965,7 +965,7 @@ function Sound:is_playing() end
 ---@field entity? Entity # What they possess.
 ---@field is_spectator boolean # Whether they only watch.
 ---@field score? number # Their `player.score`, if the simulation has set that to a number.
----@field ping integer # Their round trip to the server in milliseconds; 0 at the server itself.
+---@field ping_ms integer # Their round trip to the server in milliseconds; 0 at the server itself.
 ---@field shared table # The plain data in their `player.shared`; empty for any other player.
 ---@field [string] any
 
@@ -1353,7 +1353,7 @@ function Handle:is_active() end
 ---@field entity? Entity # An entity that it moves with, and goes with.
 
 ---How a model is shown for a while.
----@class DebrisOptions
+---@class ModelEffectOptions
 ---@field rotation? vector # Pitch, yaw and roll at first.
 ---@field velocity? vector # Metres a second at first.
 ---@field gravity? number # Metres a second, each second, downward; 0 by default.

@@ -649,7 +649,7 @@ function effects.flash(position, options) end
 ---Shows a model of up to 64 slots for a while. It may fly and tumble, and passes through everything.
 ---@param model Model
 ---@param position vector
----@param options? DebrisOptions
+---@param options? ModelEffectOptions
 function effects.model(model, position, options) end
 
 ---Draws a thin line.
@@ -1640,7 +1640,7 @@ function Sound:is_playing() end
 ---@field direction? vector # Of any length; by default its `forward`.
 ---@field fov? number # The whole angle of the cone; by default 2 pi, which is all around.
 ---@field range? number # How far; by default 100.
----@field most? integer # It stops when it has seen so many, which spares rays.
+---@field limit? integer # It stops when it has seen so many, which spares rays.
 ---@field ignore_layers? string|string[] # The layers of bodies that it sees through.
 ---@field watcher? Entity # Who looks.
 ---@field candidates? Entity[] # What it looks for.
@@ -1772,7 +1772,7 @@ function Sound:is_playing() end
 ---@field loop? boolean # Whether it repeats; by default, as its data says.
 ---@field hold? boolean # Whether it keeps its last pose, and does not fade out; by default, as its data says.
 ---@field reverse? boolean # Whether it runs from its end to its start.
----@field from? number # How many seconds of it to skip.
+---@field start? number # How many seconds of it to skip.
 ---@field layer? string # Any name; "base" by default. The others lie on that, in the order of their names.
 ---@field weight? number # How far it replaces the layers under it, from 0 to 1 (the default).
 ---@field mask? string|string[] # The only bones that it moves, with all that hangs from them.
@@ -2080,7 +2080,7 @@ function Handle:is_active() end
 ---@field entity? Entity # An entity that it moves with, and goes with.
 
 ---How a model is shown for a while.
----@class DebrisOptions
+---@class ModelEffectOptions
 ---@field rotation? vector # Pitch, yaw and roll at first.
 ---@field velocity? vector # Metres a second at first.
 ---@field gravity? number # Metres a second, each second, downward; 0 by default.

@@ -86,7 +86,7 @@ fn passes(body: &str, ticks: u64) {
 fn notifies_come_on_the_nearest_tick() {
     assert_eq!(printed("e:play('walk')", 50), "step 6; step 18; step 36; step 48");
     assert_eq!(printed("e:play('swing', { speed = 2 })", 50), "strike 15; end swing base 30");
-    assert_eq!(printed("e:play('swing', { from = 0.75, layer = 'arms' })", 50), "end swing arms 15");
+    assert_eq!(printed("e:play('swing', { start = 0.75, layer = 'arms' })", 50), "end swing arms 15");
     assert_eq!(printed("e:play('walk', { reverse = true, loop = false })", 50), "step 12; step 24; end walk base 30");
 }
 
@@ -120,7 +120,7 @@ fn clips_fade_in_and_out_unless_they_hold() {
 fn layers_mask_weigh_and_add() {
     passes(
         "e:play('run', { fade = 0 })
-        e:play('swing', { layer = 'a', mask = 'arm', weight = 0.5, from = 0.8, speed = 0, fade = 0 })
+        e:play('swing', { layer = 'a', mask = 'arm', weight = 0.5, start = 0.8, speed = 0, fade = 0 })
         near(pitch(e, 'leg'), 1) near(pitch(e, 'arm'), 0.4)
         e:play('shrug', { layer = 'b', additive = true, fade = 0 }) near(pitch(e, 'arm'), 0.65)
         e:play('shrug', { layer = 'b', fade = 0 }) near(pitch(e, 'arm'), 0.25) near(pitch(e, 'leg'), 1)

@@ -19,6 +19,6 @@ pub static RECORDS: &[&Record] = &[
     &passing::BEAM,
     &passing::TRACER,
     &passing::FLASH,
-    &passing::DEBRIS,
+    &passing::MODEL_EFFECT,
     &passing::DEBUG,
 ];

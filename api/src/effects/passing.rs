@@ -78,8 +78,8 @@ pub static FLASH: Record = Record {
     ],
 };
 
-pub static DEBRIS: Record = Record {
-    name: "DebrisOptions",
+pub static MODEL_EFFECT: Record = Record {
+    name: "ModelEffectOptions",
     doc: "How a model is shown for a while.",
     keys: &[
         ("rotation", "vector?", "Pitch, yaw and roll at first."),
@@ -106,7 +106,7 @@ alias!(DecalOptions(Table) = "DecalOptions");
 alias!(BeamOptions(Table) = "BeamOptions");
 alias!(TracerOptions(Table) = "TracerOptions");
 alias!(FlashOptions(Table) = "FlashOptions");
-alias!(DebrisOptions(Table) = "DebrisOptions");
+alias!(ModelEffectOptions(Table) = "ModelEffectOptions");
 alias!(DebugOptions(Table) = "DebugOptions");
 
 /// A realm that can show effects.
@@ -316,8 +316,8 @@ macro_rules! effects_namespace {
             }
 
             /// Shows a model of up to 64 slots for a while. It may fly and tumble, and passes through everything.
-            fn model(stage: &$stage, model: Model, position: Vec3, options: Option<DebrisOptions>) -> Result {
-                start(stage, ("model", &DEBRIS), position, options.map(|it| it.0), |call| call.model(model))
+            fn model(stage: &$stage, model: Model, position: Vec3, options: Option<ModelEffectOptions>) -> Result {
+                start(stage, ("model", &MODEL_EFFECT), position, options.map(|it| it.0), |call| call.model(model))
             }
 
             /// Draws a thin line.

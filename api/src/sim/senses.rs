@@ -24,7 +24,7 @@ pub static VIEW: Record = Record {
         ("direction", "vector?", "Of any length; by default its `forward`."),
         ("fov", "number?", "The whole angle of the cone; by default 2 pi, which is all around."),
         ("range", "number?", "How far; by default 100."),
-        ("most", "integer?", "It stops when it has seen so many, which spares rays."),
+        ("limit", "integer?", "It stops when it has seen so many, which spares rays."),
         ("ignore_layers", "string|string[]?", "The layers of bodies that it sees through."),
         ("watcher", "Entity?", "Who looks."),
         ("candidates", "Entity[]?", "What it looks for."),
@@ -95,7 +95,7 @@ impl Sim {
     fn gaze(&self, watcher: &Entity, view: &Options) -> Result<Gaze> {
         let world = self.world();
         let (presence, forward) = (world.presence(watcher.slot), world.forward(watcher.slot));
-        let most: Option<i64> = view.get("most")?;
+        let most: Option<i64> = view.get("limit")?;
         Ok(Gaze {
             watcher: presence,
             eye: view.get_or("eye", Point(presence.head()))?.0,

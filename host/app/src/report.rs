@@ -103,7 +103,7 @@ pub struct ScaleReport {
     /// The share of frames that were drawn at a lower quality than the chosen one.
     pub eased: f64,
     /// The least in one.
-    pub least: f64,
+    pub min: f64,
 }
 
 /// Milliseconds a tick, or a frame. The percentiles are within 0.4%.

@@ -26,7 +26,7 @@ end
 local function note_on(row)
     if row.is_bot or row.is_away then return words.text(row.is_bot and "std-match-bot" or "std-match-away") end
     for _, player in ipairs(game.players()) do
-        if player.id == row.player and player.ping > 0 then return player.ping .. " ms" end
+        if player.id == row.player and player.ping_ms > 0 then return player.ping_ms .. " ms" end
     end
     return ""
 end

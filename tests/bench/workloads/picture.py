@@ -42,7 +42,7 @@ def in_window(bench: Bench, *arguments: object, ticks: int) -> dict[str, Any]:
 def cubes(bench: Bench) -> Iterator[Row]:
     def measure() -> Figures:
         window = in_window(bench, "cubes", "--set", "render_scale=1", ticks=360)
-        require(window["frames"] > 30 and window["render_scale"]["least"] == 1, "the cubes were not drawn in full")
+        require(window["frames"] > 30 and window["render_scale"]["min"] == 1, "the cubes were not drawn in full")
         return {"cpu": window["draw_cpu_ms"]}
 
     yield Row("5,000 lit cubes at 1280×720: a frame's CPU", bench.medians(measure)["cpu"], "ms", most=16)
@@ -57,6 +57,6 @@ def frames(bench: Bench) -> Iterator[Row]:
     for scene, arguments in scenes.items():
         found, work = bench.medians(partial(measure, *arguments)), f"Outpost's {scene} at 1280×720"
         yield Row(f"{work}: frames a second", round(found["fps"]), "", least=60)
-        yield Row(f"{work}: the least render scale", found["least"], "", least=0.75)
+        yield Row(f"{work}: the least render scale", found["min"], "", least=0.75)
         yield Row(f"{work}: frames eased to low quality", round(found["eased"] * 100), "%")
         yield Row(f"{work}: the 99th percentile frame", found["p99"], "ms")

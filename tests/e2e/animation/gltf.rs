@@ -61,7 +61,7 @@ fn a_files_clip_moves_slots_on_its_bones_and_takes_notifies_from_data() {
 #[test]
 fn a_morph_eases_to_a_scripts_weight_and_back_to_the_clips() {
     let body = "e:set_morph('smile', 1, { fade = 0.2, ease = 'in' }) task.wait(0.1) show(e:morph('smile'))
-        e:play('Nod', { from = 1, speed = 0, fade = 0 }) task.wait(0.1) show(e:morph('smile'))
+        e:play('Nod', { start = 1, speed = 0, fade = 0 }) task.wait(0.1) show(e:morph('smile'))
         e:set_morph('smile', nil) show(e:morph('smile'))";
     let run = printed("{ file = 'bust.gltf' }", body);
     assert_eq!(run.lines(), ["0.25", "1.00", "0.50"], "{}", run.stderr);

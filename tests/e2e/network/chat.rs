@@ -107,7 +107,7 @@ fn clients_see_scores_and_the_scoreboard_shows_while_its_key_is_held() {
     let init = "events.on('player_joined', function(player) player.score = 7 end)";
     let client = "events.on('frame', function()
         local me = game.player
-        if me and me.score then print('score ' .. me.score .. ' ' .. type(me.ping)) end
+        if me and me.score then print('score ' .. me.score .. ' ' .. type(me.ping_ms)) end
     end)";
     let sandbox = Sandbox::new(&[("m/init.lua", init), ("m/client.lua", &format!("{GREETER}\n{client}"))]);
     let server = Server::start(&sandbox, "m");

@@ -7,7 +7,7 @@ use tidelock_net::transport::{Door, PlayerStatus, Server, ServerEvent, Status};
 use crate::support::{Live, Run, Sandbox, assert_has, eventually};
 
 fn server() -> Server {
-    let door = Door { rcon_password: "two words".into(), most_players: 8, ..Door::default() };
+    let door = Door { rcon_password: "two words".into(), max_players: 8, ..Door::default() };
     Server::bind(([127, 0, 0, 1], 0).into(), door).unwrap()
 }
 
@@ -30,7 +30,7 @@ fn echo(server: &Server, sender: Live) -> Run {
 #[test]
 fn status_prints_a_table_or_json() {
     let (sandbox, server) = (Sandbox::new(&[]), server());
-    let players = vec![PlayerStatus { name: "Ann\u{1b}[2J".into(), ping: 42, is_spectator: true }];
+    let players = vec![PlayerStatus { name: "Ann\u{1b}[2J".into(), ping_ms: 42, is_spectator: true }];
     server.set_status(Status { name: "Harbour".into(), tick: 600, tick_ms: 0.1, players, ..Status::default() });
     let table = sandbox.run(&format!("status {}", server.address())).exits(0).stdout;
     for part in ["name      Harbour\n", "600, 0.10 ms each", "players   1 of 8\n", "42 ms  watching  Ann[2J\n"] {
@@ -38,8 +38,8 @@ fn status_prints_a_table_or_json() {
     }
     let json = sandbox.run(&format!("status {} --json", server.address())).exits(0).stdout;
     let json: serde_json::Value = serde_json::from_str(&json).unwrap();
-    assert_eq!(json["players"], serde_json::json!([{ "name": "Ann[2J", "ping": 42, "is_spectator": true }]));
-    assert!(json["address"] == server.address().to_string() && json["tick_ms"] == 0.1 && json["most_players"] == 8);
+    assert_eq!(json["players"], serde_json::json!([{ "name": "Ann[2J", "ping_ms": 42, "is_spectator": true }]));
+    assert!(json["address"] == server.address().to_string() && json["tick_ms"] == 0.1 && json["max_players"] == 8);
 }
 
 #[test]

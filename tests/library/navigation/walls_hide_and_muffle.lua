@@ -23,7 +23,7 @@ check.play(function()
     local seen, exposures = senses.see(guard, { fov = math.rad(120) }, everyone)
     check.same({ ids(seen), exposures }, { ids({ near, peeping, far }), { 1, 0.25, 1 } })
     check.same(ids((senses.see(guard, { range = 10 }, everyone))), ids({ near, behind }))
-    check.same(ids((senses.see(guard, { most = 1 }, everyone))), ids({ near }))
+    check.same(ids((senses.see(guard, { limit = 1 }, everyone))), ids({ near }))
     check.same(#senses.see(guard, { ignore_layers = { "stone" } }, { hidden }), 1)
     check.same(#senses.see(guard, { eye = vector.create(20, 0, -12) }, { hidden }), 1)
 

@@ -23,7 +23,7 @@ pub static PLAY: Record = Record {
         ("loop", "boolean?", "Whether it repeats; by default, as its data says."),
         ("hold", "boolean?", "Whether it keeps its last pose, and does not fade out; by default, as its data says."),
         ("reverse", "boolean?", "Whether it runs from its end to its start."),
-        ("from", "number?", "How many seconds of it to skip."),
+        ("start", "number?", "How many seconds of it to skip."),
         ("layer", "string?", "Any name; \"base\" by default. The others lie on that, in the order of their names."),
         ("weight", "number?", "How far it replaces the layers under it, from 0 to 1 (the default)."),
         ("mask", "string|string[]?", "The only bones that it moves, with all that hangs from them."),
@@ -59,7 +59,7 @@ fn read_play(rig: &Rig, name: Arc<str>, given: &Given, tick: u64) -> Result<(Pla
     play.mask = given.names("mask", 64)?.into_iter().map(|name| name.0).collect();
     play.mask.iter().try_for_each(|bone| rig.check_bone(bone))?;
     play.steer(tick, given.within("speed", 0.0..=100.0)?.unwrap_or(1.0), Ramp::fixed(blend));
-    play.skip(given.within("from", 0.0..=1e6)?.unwrap_or(0.0).into());
+    play.skip(given.within("start", 0.0..=1e6)?.unwrap_or(0.0).into());
     Ok((play, ticks))
 }
 

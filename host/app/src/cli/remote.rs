@@ -49,11 +49,11 @@ fn rows(address: SocketAddr, status: &Status) -> Vec<Vec<String>> {
         ("mods", status.mods.join(", ")),
         ("tick", format!("{}, {:.2} ms each", status.tick, status.tick_ms)),
         ("password", if status.has_password { "yes" } else { "no" }.to_owned()),
-        ("players", format!("{} of {}", status.players.len(), status.most_players)),
+        ("players", format!("{} of {}", status.players.len(), status.max_players)),
     ];
     let players = status.players.iter().map(|player| {
         let role = if player.is_spectator { "watching" } else { "playing " };
-        ("", format!("{:>4} ms  {role}  {}", player.ping, player.name))
+        ("", format!("{:>4} ms  {role}  {}", player.ping_ms, player.name))
     });
     facts.into_iter().chain(players).map(|(label, value)| vec![label.to_owned(), value]).collect()
 }

@@ -53,7 +53,7 @@ impl FrameStats {
 
     /// `None` until a frame has counted.
     pub fn report(&self) -> Option<WindowReport> {
-        let (least, count, frame_ms) = (f64::from(self.least_scale?), self.frames as f64, self.lengths.times());
+        let (min, count, frame_ms) = (f64::from(self.least_scale?), self.frames as f64, self.lengths.times());
         Some(WindowReport {
             frames: self.frames,
             fps: 1000.0 / frame_ms.mean,
@@ -61,7 +61,7 @@ impl FrameStats {
             work_ms: self.work.times(),
             draw_ms: milliseconds(self.draw) / count,
             draw_cpu_ms: self.draw_cpu.map(|time| milliseconds(time) / count),
-            render_scale: ScaleReport { mean: self.scale_sum / count, least, eased: self.eased_frames as f64 / count },
+            render_scale: ScaleReport { mean: self.scale_sum / count, min, eased: self.eased_frames as f64 / count },
         })
     }
 }

@@ -94,7 +94,7 @@ impl Host {
         Some(format!(
             "player {} on {name}; {:.0} ms round trip, {:.1}% lost, shown {} ticks behind",
             self.game.player.0,
-            stats.round_trip_ms,
+            stats.ping_ms,
             stats.loss * 100.0,
             stats.delay_ticks,
         ))

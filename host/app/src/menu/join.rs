@@ -131,7 +131,7 @@ fn server_row(ui: &mut Ui, form: &mut Form, Found { address, status, round_trip 
     line(ui, name, Align2::LEFT_TOP, &plain_text(&status.name, 64), 20.0, row.ink());
     let mode = (!status.mode.is_empty()).then(|| mode_title(&plain_text(&status.mode, 64), &[], words) + "  ·  ");
     line(ui, about, Align2::LEFT_BOTTOM, &format!("{}{address}", mode.unwrap_or_default()), 14.0, FAINT);
-    let (count, most) = (status.players.len(), status.most_players);
+    let (count, most) = (status.players.len(), status.max_players);
     let color = if count >= most { ERROR } else { row.ink() };
     line(ui, figures, Align2::RIGHT_TOP, &format!("{count} / {most}"), 18.0, color);
     let ping = words.with("together-ping", &[("ping", (round_trip.as_millis() as f64).into())]);

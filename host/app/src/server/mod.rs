@@ -106,8 +106,8 @@ pub(crate) fn bind_address(text: &str) -> Result<SocketAddr, Problem> {
     }
 }
 
-fn door((password, rcon_password, most_players): (String, String, usize), bans: &Bans) -> Door {
-    Door { password, rcon_password, most_players, banned_keys: bans.keys(), banned_addresses: bans.addresses() }
+fn door((password, rcon_password, max_players): (String, String, usize), bans: &Bans) -> Door {
+    Door { password, rcon_password, max_players, banned_keys: bans.keys(), banned_addresses: bans.addresses() }
 }
 
 impl Host {
@@ -305,12 +305,12 @@ impl Host {
     fn status_of(&self, server: &Server) -> Status {
         let own = (self.game.role == Role::Player).then(|| PlayerStatus {
             name: self.player_name(),
-            ping: 0,
+            ping_ms: 0,
             is_spectator: false,
         });
         let others = server.peers().into_iter().filter(|peer| peer.player.is_some()).map(|peer| PlayerStatus {
             name: peer.name,
-            ping: peer.stats.round_trip.as_millis().try_into().unwrap_or(u32::MAX),
+            ping_ms: peer.stats.round_trip.as_millis().try_into().unwrap_or(u32::MAX),
             is_spectator: peer.is_spectator,
         });
         Status {
@@ -321,7 +321,7 @@ impl Host {
             tick_ms: server.figures.recent_tick_ms as f32,
             mods: self.game.mod_ids(),
             players: own.into_iter().chain(others).collect(),
-            most_players: self.variables.number(Variable::MaxPlayers) as usize,
+            max_players: self.variables.number(Variable::MaxPlayers) as usize,
             ..Status::default()
         }
     }

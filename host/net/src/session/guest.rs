@@ -177,7 +177,7 @@ impl Guest {
         let pulse = stage.and_then(|stage| stage.pulse).unwrap_or_default();
         let shown = stage.and_then(Stage::shown);
         GuestStats {
-            round_trip_ms: link.round_trip.as_secs_f64() * 1000.0,
+            ping_ms: link.round_trip.as_secs_f64() * 1000.0,
             loss: link.loss,
             sent_bytes: link.sent_bytes,
             received_bytes: link.received_bytes,

@@ -190,9 +190,9 @@ impl Gate {
         let uptime = self.uptime(now);
         self.status_bytes.take_if(|(made, _)| *made != uptime);
         let (_, bytes) = self.status_bytes.get_or_insert_with(|| {
-            let most_players = self.door.most_players.max(self.status.most_players);
+            let max_players = self.door.max_players.max(self.status.max_players);
             let has_password = !self.door.password.is_empty();
-            (uptime, Status { most_players, has_password, uptime, ..self.status.clone() }.into_bytes())
+            (uptime, Status { max_players, has_password, uptime, ..self.status.clone() }.into_bytes())
         });
         let hash = blake3::hash(bytes);
         Answer::parts(bytes, u32::from_le_bytes(std::array::from_fn(|index| hash.as_bytes()[index])), 0)

@@ -102,7 +102,7 @@ pub struct Door {
     /// What the remote console asks for. While this is empty it is off.
     pub rcon_password: String,
     /// The most connections, spectators included.
-    pub most_players: usize,
+    pub max_players: usize,
     /// Players who may not join.
     pub banned_keys: Vec<PublicKey>,
     /// Addresses from which nobody may join.
@@ -114,7 +114,7 @@ impl Default for Door {
         Self {
             password: String::new(),
             rcon_password: String::new(),
-            most_players: 32,
+            max_players: 32,
             banned_keys: Vec::new(),
             banned_addresses: Vec::new(),
         }

@@ -95,7 +95,7 @@ impl Peers {
             Err(refusal.clone())
         } else if self.door.banned_keys.contains(&key) || self.door.bans_address(address.ip()) {
             Err(Refusal::Banned)
-        } else if others.count() >= self.door.most_players.min(MOST_PLAYERS) {
+        } else if others.count() >= self.door.max_players.min(MOST_PLAYERS) {
             Err(Refusal::Full)
         } else {
             Ok(())

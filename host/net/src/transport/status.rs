@@ -10,7 +10,7 @@ const MOST_MODS: usize = 256;
 /// A status goes in one burst, since the next question may find it changed.
 const MOST_BYTES: usize = PART_BYTES * PARTS_AT_ONCE;
 
-/// A server at a glance. The server itself fills in `has_password` and `uptime`, and raises `most_players` to its door's.
+/// A server at a glance. The server itself fills in `has_password` and `uptime`, and raises `max_players` to its door's.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Status {
     /// What its owner calls it.
@@ -28,7 +28,7 @@ pub struct Status {
     /// Who is in.
     pub players: Vec<PlayerStatus>,
     /// How many may be.
-    pub most_players: usize,
+    pub max_players: usize,
     /// Whether joining takes a password.
     pub has_password: bool,
     /// Seconds since it began to listen.
@@ -41,7 +41,7 @@ pub struct PlayerStatus {
     /// Their name.
     pub name: String,
     /// Their round trip, in milliseconds.
-    pub ping: u32,
+    pub ping_ms: u32,
     /// Whether they only watch.
     pub is_spectator: bool,
 }

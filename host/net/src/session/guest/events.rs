@@ -66,7 +66,7 @@ pub enum GuestEvent {
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct GuestStats {
     /// To the server and back.
-    pub round_trip_ms: f64,
+    pub ping_ms: f64,
     /// The share of packets lately lost.
     pub loss: f32,
     /// On the wire.

@@ -43,7 +43,7 @@ pub fn loopback() -> SocketAddr {
 }
 
 pub fn door() -> Door {
-    Door { most_players: 8, ..Door::default() }
+    Door { max_players: 8, ..Door::default() }
 }
 
 pub fn credentials(name: &str) -> Credentials {

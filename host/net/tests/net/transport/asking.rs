@@ -13,7 +13,7 @@ use super::{Damage, Host, player, seeded, socket, wait_for};
 use crate::relay::{Relay, Weather};
 
 fn status(name: &str, players: usize) -> Status {
-    let player = |number| PlayerStatus { name: format!("{number:x>30}"), ping: 40, is_spectator: number == 1 };
+    let player = |number| PlayerStatus { name: format!("{number:x>30}"), ping_ms: 40, is_spectator: number == 1 };
     let players = (0..players).map(player).collect();
     Status { name: name.into(), mods: vec!["outpost".into()], players, tick: 9, tick_ms: 1.5, ..Status::default() }
 }
@@ -62,7 +62,7 @@ fn the_status_of_a_crowded_server_comes_whole_through_loss() {
     host.server.set_status(status("Harbour", 200));
     let relay = Relay::start(host.address(), Weather::bad(3));
     let heard = query(relay.address()).unwrap();
-    assert_eq!(heard, Status { most_players: 32, has_password: true, uptime: heard.uptime, ..status("Harbour", 200) });
+    assert_eq!(heard, Status { max_players: 32, has_password: true, uptime: heard.uptime, ..status("Harbour", 200) });
 }
 
 #[test]

@@ -76,7 +76,7 @@ fn a_later_attempt_succeeds_when_the_link_comes_up() {
 fn a_refusal_says_why() {
     let banned = player("Bob", "swordfish");
     let banned_keys = vec![banned.identity.key()];
-    let door = Door { password: "swordfish".into(), most_players: 1, banned_keys, ..Door::default() };
+    let door = Door { password: "swordfish".into(), max_players: 1, banned_keys, ..Door::default() };
     let mut host = Host::new(door.clone());
     let address = host.address();
     let refusal = |credentials| ending(&connect(address, credentials));
@@ -86,7 +86,7 @@ fn a_refusal_says_why() {
     let first = host.join(address, player("Ann", "swordfish"));
     assert_eq!(refusal(player("Cat", "swordfish")), Ending::Full);
     let mapped = Ipv4Addr::LOCALHOST.to_ipv6_mapped().into();
-    host.server.set_door(Door { most_players: 8, banned_addresses: vec![mapped], ..door });
+    host.server.set_door(Door { max_players: 8, banned_addresses: vec![mapped], ..door });
     assert_eq!(refusal(player("Cat", "swordfish")), Ending::Banned);
     host.assert_playing(&first);
     host.assert_no_news();
@@ -94,7 +94,7 @@ fn a_refusal_says_why() {
 
 #[test]
 fn of_those_who_come_at_once_only_as_many_as_fit_get_in() {
-    let mut host = Host::new(Door { most_players: 2, ..Door::default() });
+    let mut host = Host::new(Door { max_players: 2, ..Door::default() });
     let relay = Relay::start(host.address(), Weather { round_trip: Duration::from_millis(60), ..Weather::default() });
     let links: Vec<Link> = (0..6).map(|_| connect(relay.address(), player("Ann", ""))).collect();
     let count = |state: LinkState| links.iter().filter(|link| link.state() == state).count();
@@ -117,7 +117,7 @@ fn a_server_of_another_version_is_named_as_such() {
 
 #[test]
 fn a_key_that_connects_again_replaces_its_connection_even_on_a_full_server() {
-    let mut host = Host::new(Door { most_players: 1, ..Door::default() });
+    let mut host = Host::new(Door { max_players: 1, ..Door::default() });
     let credentials = player("Ann", "");
     let (old_link, old_peer) = host.join(host.address(), credentials.clone());
     let link = connect(host.address(), credentials);
