@@ -14,8 +14,10 @@ impl Listener for Quoting {
 }
 
 fn main() -> Result<(), tidelock::Error> {
-    let mods = std::env::args().skip(1).collect();
-    let mut host = Host::new(Config { mods, seed: 7, listener: Rc::new(Quoting), ..Config::default() })?;
+    let mut config = Config::new(std::env::args().skip(1));
+    config.seed = 7;
+    config.listener = Rc::new(Quoting);
+    let mut host = Host::new(config)?;
     for _ in 0..10 * TICK_RATE {
         host.tick()?;
     }

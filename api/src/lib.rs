@@ -2,6 +2,8 @@
 //!
 //! A [`Simulation`] runs every mod's `init.lua`, at fixed ticks, and can be captured and restored whole. A [`Client`]
 //! runs every `client.lua`, once a frame, on what the simulation publishes.
+//!
+//! This crate is internal to Tidelock and has no stable API. Programs use the crate `tidelock`.
 
 mod actions;
 mod check;

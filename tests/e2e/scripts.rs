@@ -85,7 +85,7 @@ fn busy_input(tick: u64) -> ([f32; 2], bool) {
 fn a_busy_game_is_the_same_with_saves_with_reloads_and_on_any_threads() {
     let (lines, hash) = play_three_ways(&[lua_path("support/busy")], BUSY_TICKS, |host| {
         let (way, fires) = busy_input(host.current_tick() + 1);
-        host.set_action("move", ActionValue::Axis2(way.into()));
+        host.set_action("move", ActionValue::Axis2(way));
         host.set_action("fire", ActionValue::Button(fires));
     });
     let text = lines.join("\n");

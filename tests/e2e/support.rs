@@ -122,13 +122,10 @@ impl Sandbox {
     /// Starts a host in this process, with any options.
     pub fn try_host(&self, mods: &[&str], adjust: impl FnOnce(&mut Config)) -> Result<Game, Error> {
         let heard = Rc::new(Heard::default());
-        let mut config = Config {
-            mods: mods.iter().map(|&id| id.to_owned()).collect(),
-            mods_dirs: vec![self.path("mods")],
-            saves_dir: self.path("savegames"),
-            listener: heard.clone(),
-            ..Config::default()
-        };
+        let mut config = Config::new(mods.iter().copied());
+        config.mods_dirs = vec![self.path("mods")];
+        config.saves_dir = self.path("savegames");
+        config.listener = heard.clone();
         adjust(&mut config);
         Ok(Game { host: Host::new(config)?, heard, _folder: self.0.clone() })
     }

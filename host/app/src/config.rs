@@ -7,7 +7,10 @@ use crate::Listener;
 use crate::voice::Terminal;
 
 /// The options of a [`Host`](crate::Host). The defaults are those of the command line.
+///
+/// Start from [`Config::new`] or [`Config::default`], and assign the fields that differ.
 #[derive(Clone)]
+#[non_exhaustive]
 pub struct Config {
     /// Ids or paths. With none: the mods of the save in `load`, else every enabled mod.
     pub mods: Vec<String>,
@@ -33,6 +36,13 @@ pub struct Config {
     pub watch: bool,
     /// Hears prints, log lines and problems.
     pub listener: Rc<dyn Listener>,
+}
+
+impl Config {
+    /// The defaults, with these ids or paths as `mods`.
+    pub fn new(mods: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { mods: mods.into_iter().map(Into::into).collect(), ..Self::default() }
+    }
 }
 
 impl Default for Config {

@@ -2,7 +2,10 @@
 //!
 //! A [`Host`] finds the mods that a [`Config`] names, starts them, and plays one tick for each call of
 //! [`Host::tick`]. It needs no window and keeps no time of its own. `examples/embed.rs` is a whole program.
+//!
+//! This crate is Tidelock's only stable Rust API. The `tidelock-*` crates under it are internal.
 
+mod action_value;
 mod audio;
 mod calendar;
 mod cli;
@@ -25,6 +28,7 @@ mod report;
 mod server;
 mod voice;
 
+pub use action_value::ActionValue;
 pub use cli::run_command_line;
 pub use config::Config;
 pub use error::Error;
@@ -34,9 +38,7 @@ pub use report::{
     ScaleReport, TickTimes, Timings, WindowReport,
 };
 pub use server::{ServerReport, VisitReport};
-pub use tidelock_net::session::PeerInfo;
-pub use tidelock_net::transport::PeerId;
-pub use tidelock_sim::{ActionValue, TICK_RATE};
+pub use tidelock_sim::TICK_RATE;
 pub use tidelock_vfs::{Problem, Severity};
 pub use tracing::Level;
 pub use voice::Listener;

@@ -55,7 +55,7 @@ pub struct Report {
     pub callbacks: Vec<CallbackReport>,
 }
 
-/// A guest's connection to its server.
+/// A guest's connection to its server. Serialised, it also has the figures of the link and of prediction.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct NetworkReport {
@@ -69,9 +69,9 @@ pub struct NetworkReport {
     pub ticks: u64,
     /// How the link and the clocks have done.
     #[serde(flatten)]
-    pub link: tidelock_net::session::GuestStats,
+    pub(crate) link: tidelock_net::session::GuestStats,
     /// How often the player's own movement was foreseen wrongly, since the scripts were last loaded.
-    pub prediction: tidelock_api::PredictionStats,
+    pub(crate) prediction: tidelock_api::PredictionStats,
 }
 
 /// The frames of a window, without those of the first two seconds after each start, load and reload.
@@ -108,6 +108,7 @@ pub struct ScaleReport {
 
 /// Milliseconds a tick, or a frame. The percentiles are within 0.4%.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
+#[non_exhaustive]
 pub struct TickTimes {
     /// The mean.
     pub mean: f64,
@@ -209,6 +210,7 @@ pub struct CallbackReport {
 /// One of the two places where scripts run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Realm {
     /// That of `init.lua`.
     Simulation,
@@ -219,6 +221,7 @@ pub enum Realm {
 /// Whether a mod runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum ModStatus {
     /// It does.
     Running,

@@ -1,6 +1,8 @@
 //! Tidelock's assets: images, models, clips, sounds and translations.
 //!
 //! All come through a [`Library`], which reads each file once, and gives a placeholder for one that it cannot read.
+//!
+//! This crate is internal to Tidelock and has no stable API. Programs use the crate `tidelock`.
 
 mod animation;
 mod geometry;

@@ -1,6 +1,8 @@
 //! Tidelock's simulation: tick order, job graph, entities, timers and physics.
 //!
 //! This crate knows no Lua, window or wall clock.
+//!
+//! This crate is internal to Tidelock and has no stable API. Programs use the crate `tidelock`.
 
 mod animation;
 mod effects;

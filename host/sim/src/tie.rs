@@ -79,7 +79,7 @@ impl Tie {
     /// The most joints in a world, which bounds their share of a step.
     pub const MOST: usize = 10_000;
     /// The most joints of one entity.
-    pub const MOST_OF_ONE: usize = 256;
+    pub(crate) const MOST_OF_ONE: usize = 256;
 
     /// The entities that it joins.
     pub fn ends(&self) -> impl Iterator<Item = EntityId> + use<> {

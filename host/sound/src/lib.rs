@@ -2,6 +2,8 @@
 //!
 //! Once a frame the [`Mixer`] learns what is playing and where the listener is, and gives voices to the sounds that
 //! matter most. kira mixes those: on a thread that feeds the device, or on demand into a [`Tape`].
+//!
+//! This crate is internal to Tidelock and has no stable API. Programs use the crate `tidelock`.
 
 mod alsa;
 mod backend;

@@ -1,6 +1,8 @@
 //! Tidelock's save files: the value graph, the container, the sidecar and the replay journal.
 //!
 //! `docs/save-format.md` describes the bytes. Nothing here recurses on the depth of the data.
+//!
+//! This crate is internal to Tidelock and has no stable API. Programs use the crate `tidelock`.
 
 mod atom;
 mod diff;

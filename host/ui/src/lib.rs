@@ -2,6 +2,8 @@
 //!
 //! A [`Gui`] is one egui context that draws on a picture. The game's display, the menus and the host's tools each have
 //! their own, so that nothing a script asks for can cover or starve the others.
+//!
+//! This crate is internal to Tidelock and has no stable API. Programs use the crate `tidelock`.
 
 mod devices;
 mod gui;

@@ -4,6 +4,8 @@
 //! chosen mods in load order and gives each file one path, `MOD_ID/PATH`. Paths are only ever looked up in lists made
 //! beforehand and are never joined to a folder on disk, so none can leave its mod. Nothing here is updated in place:
 //! when the [`Watcher`] reports a change, the caller scans and selects again.
+//!
+//! This crate is internal to Tidelock and has no stable API. Programs use the crate `tidelock`.
 
 mod archive;
 mod blob;

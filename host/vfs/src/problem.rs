@@ -23,7 +23,7 @@ impl fmt::Display for Severity {
     }
 }
 
-/// What went wrong, where, and what to do about it.
+/// What went wrong, where, and what to do about it. It may gain fields, so end a pattern for it with `..`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Problem {
     /// How much it matters.
@@ -40,11 +40,14 @@ pub struct Problem {
     pub help: Option<String>,
     /// A script's traceback.
     pub trace: Option<String>,
+    /// Keeps room for further fields. `#[non_exhaustive]` would forbid `..problem` in Tidelock's other crates.
+    #[doc(hidden)]
+    pub __non_exhaustive: (),
 }
 
 impl Problem {
     fn new(severity: Severity, message: String) -> Self {
-        Self { severity, mod_id: None, file: None, line: None, message, help: None, trace: None }
+        Self { severity, mod_id: None, file: None, line: None, message, help: None, trace: None, __non_exhaustive: () }
     }
 
     /// A [`Severity::Error`].

@@ -3,6 +3,8 @@
 //! This crate reads what the simulation publishes and answers only with input. A [`Renderer`] turns a [`Frame`] into a
 //! [`Scene`] and draws that into a [`Picture`], with no display. A [`Window`] shows pictures and reports the devices,
 //! which [`Actions`] turns into the simulation's inputs.
+//!
+//! This crate is internal to Tidelock and has no stable API. Programs use the crate `tidelock`.
 
 mod camera;
 mod display;

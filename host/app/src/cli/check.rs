@@ -98,12 +98,13 @@ impl Findings {
     }
 
     fn print_json(&self) -> Result<(), Problem> {
-        let problems = self.problems.iter().map(|Problem { severity, mod_id, file, line, message, help, trace }| {
-            json!({
-                "severity": severity.to_string(), "mod": mod_id, "file": file, "line": line,
-                "message": message, "help": help, "trace": trace,
-            })
-        });
+        let problems =
+            self.problems.iter().map(|Problem { severity, mod_id, file, line, message, help, trace, .. }| {
+                json!({
+                    "severity": severity.to_string(), "mod": mod_id, "file": file, "line": line,
+                    "message": message, "help": help, "trace": trace,
+                })
+            });
         let skipped =
             self.plan.iter().flat_map(|plan| &plan.skipped).map(|it| json!({ "id": it.id, "reason": it.reason }));
         let contested = self

@@ -144,7 +144,7 @@ fn action(host: &mut Host, words: &[String]) -> Result<(), Error> {
     let value: Vec<&str> = words[1..].iter().map(String::as_str).collect();
     let parsed = parse_action(&words[0], &value, &host.scheme().actions);
     let (name, value) = parsed.map_err(|problem| host.voice.fail(problem))?;
-    host.set_action(&name, value);
+    host.drive_action(&name, value);
     Ok(())
 }
 

@@ -32,7 +32,7 @@ impl InputScript {
     /// Gives the host the input of its next tick.
     pub fn feed(&self, host: &mut Host) {
         for (name, value) in self.0.get(&host.input_tick().saturating_add(1)).into_iter().flatten() {
-            host.set_action(name, *value);
+            host.drive_action(name, *value);
         }
     }
 }

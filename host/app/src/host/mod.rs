@@ -126,7 +126,11 @@ impl Host {
     }
 
     /// Gives one of the player's actions a value, from the next tick until it gets another.
-    pub fn set_action(&mut self, name: &str, value: ActionValue) {
+    pub fn set_action(&mut self, name: &str, value: crate::ActionValue) {
+        self.drive_action(name, value.simulated());
+    }
+
+    pub(crate) fn drive_action(&mut self, name: &str, value: ActionValue) {
         if !self.game.client.drive(name, value) && !self.drive_own_action(name, value) {
             self.inputs.push(Input::Action { player: self.game.player, name: name.to_owned(), value });
         }

@@ -168,7 +168,7 @@ impl Host {
     }
 
     /// Those who are connected from other machines, also while they fetch the mods.
-    pub fn peers(&self) -> Vec<PeerInfo> {
+    pub(crate) fn peers(&self) -> Vec<PeerInfo> {
         self.server.as_ref().map(Server::peers).unwrap_or_default()
     }
 

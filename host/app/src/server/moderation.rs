@@ -18,13 +18,13 @@ fn with_reason(what: &str, reason: &str) -> String {
 
 impl Host {
     /// Sends away someone of [`Self::peers`], who may come back. The reason may be empty.
-    pub fn kick(&mut self, peer: PeerId, reason: &str) {
+    pub(crate) fn kick(&mut self, peer: PeerId, reason: &str) {
         self.server.iter_mut().for_each(|server| server.hub.dismiss(peer, &with_reason("kicked", reason)));
     }
 
     /// Sends them away for good. It bans their key, and also their address, unless that is this machine's or someone
     /// else who is connected has it too.
-    pub fn ban(&mut self, peer: PeerId, reason: &str) -> Result<(), Error> {
+    pub(crate) fn ban(&mut self, peer: PeerId, reason: &str) -> Result<(), Error> {
         let (culprits, others): (Vec<_>, Vec<_>) = self.peers().into_iter().partition(|other| other.peer == peer);
         let culprit = culprits.first().ok_or_else(|| self.voice.fail(Problem::error("that player has left")))?;
         let address = culprit.address.ip().to_canonical();

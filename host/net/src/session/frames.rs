@@ -90,7 +90,7 @@ impl Recorder {
     }
 
     /// Lets a tick go by without a frame. Presses in it are forgotten, rather than played seconds late.
-    pub fn skip_frame(&mut self) {
+    pub(crate) fn skip_frame(&mut self) {
         self.pressed.clear();
     }
 

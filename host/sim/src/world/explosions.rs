@@ -35,7 +35,7 @@ pub struct Aftermath {
 
 impl Explosion {
     /// The most bodies that one reaches.
-    pub const MOST_BODIES: usize = 2048;
+    pub(crate) const MOST_BODIES: usize = 2048;
     /// The most parts that it breaks off.
     pub const MOST_PARTS: usize = 512;
 }

@@ -50,7 +50,7 @@ impl World {
     }
 
     /// The bone that an entity is attached to.
-    pub fn parent_bone(&self, child: Slot) -> Option<&Arc<str>> {
+    pub(crate) fn parent_bone(&self, child: Slot) -> Option<&Arc<str>> {
         self.families.sockets.by_child.get(&child).map(|socket| &socket.bone)
     }
 

@@ -46,15 +46,6 @@ impl DeviceFrame {
         self.notes.extend(later.notes);
     }
 
-    /// The same without the mouse's buttons and wheel, for when the pointer is over something that takes them.
-    pub fn without_pointer(&self) -> Self {
-        let mut frame = Self { wheel: Vec2::ZERO, ..self.clone() };
-        for keys in [&mut frame.held, &mut frame.pressed] {
-            keys.retain(|key| !matches!(key.source(), Source::Mouse(_) | Source::Wheel));
-        }
-        frame
-    }
-
     /// Turns the wheel, and presses its keys once for each notch that this completes.
     pub fn turn_wheel(&mut self, turn: Vec2) {
         let notches = (self.wheel + turn).round() - self.wheel.round();

@@ -182,7 +182,6 @@ fn merged_frames_keep_a_click_where_it_was() {
     let mut devices = DeviceFrame { pointer: Some(Vec2::ONE), ..frame("mouse_left", "mouse_left") };
     devices.merge(DeviceFrame { pointer: Some(Vec2::ZERO), ..frame("a", "a") });
     assert_eq!(devices, DeviceFrame { pointer: Some(Vec2::ONE), ..frame("a", "mouse_left a") });
-    assert_eq!(devices.without_pointer().pressed, keys("a"));
 }
 
 fn pad(vendor: u16, axes: &[(u16, i32, i32)]) -> Pad {
