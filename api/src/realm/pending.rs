@@ -4,6 +4,9 @@
 //! any other value, and one that top-level code declared is matched with its successor like any other. This module
 //! keeps only indexes, which can be made again from the tables.
 
+mod handle;
+mod start;
+
 use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::collections::btree_map::Entry::Occupied;
@@ -13,8 +16,8 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use tidelock_sim::{EntityId, Schedule};
 
-use super::Realm;
-use crate::declare::{FromLua, Result, ToLua, Typed, describe, namespace};
+pub(super) use self::handle::install;
+pub use self::handle::{HANDLE, Handle};
 use crate::vm::{Charge, Site, Table, Value, Vm};
 
 /// Ids below this are given in load order, anew at each load; those from it up are given in play, and saved.
@@ -299,116 +302,4 @@ impl Pending {
         let count = list.at(0).as_number().map_or(0, |count| (count as usize).min(1 << 20));
         (1..=count).map(|index| list.at(index)).collect()
     }
-}
-
-impl Realm {
-    /// The mod whose callback is running. Where one mod's callback wraps or joins another's, that is the innermost.
-    pub fn starter(&self) -> usize {
-        let mut inner = None;
-        for site in self.vm.sites().skip(1).take(64) {
-            let Some(unit) = self.code.unit(site.tag) else { break };
-            match (unit.origin.owner, inner) {
-                (None, Some(owner)) => return owner,
-                (owner, _) => inner = owner,
-            }
-        }
-        self.owner()
-    }
-
-    /// Makes a record and indexes it. `fill` sets the fields of its kind.
-    pub fn start(
-        &self,
-        kind: &str,
-        owner: usize,
-        callback: impl Into<Value>,
-        arguments: &[Value],
-        fill: impl FnOnce(&Table, &Keys),
-    ) -> Entry {
-        let (vm, pending, keys) = (&self.vm, &self.pending, &self.pending.keys);
-        let counter = if self.is_loading() { &pending.next_declared } else { &pending.next_id };
-        let (id, record) = (counter.replace(counter.get() + 1), vm.table_with_room(0, 8));
-        record.set(&keys.id, id as f64);
-        record.set(&keys.kind, vm.string(kind));
-        record.set(&keys.owner, vm.string(&self.mods[owner].id));
-        record.set(&keys.callback, callback);
-        if !arguments.is_empty() {
-            let list = vm.list(arguments.iter().cloned());
-            list.set_at(0, arguments.len() as f64);
-            record.set(&keys.arguments, list);
-        }
-        fill(&record, keys);
-        record.set_metatable(Some(&pending.metatable));
-        if self.is_loading() {
-            self.declarations().push(record.clone());
-        }
-        let start = vm.sites().find(|site| site.tag != 0).map(Start::At);
-        let entry = Entry { id, owner, record: record.frozen(), start };
-        pending.add(entry.clone());
-        entry
-    }
-
-    /// Where a record was started, as `FILE:LINE`.
-    pub fn start_text(&self, entry: &Entry) -> Option<String> {
-        Some(match entry.start.as_ref()? {
-            Start::At(site) => format!("{}:{}", self.code.unit(site.tag)?.name, site.line),
-            Start::Text(text) => text.to_string(),
-        })
-    }
-
-    /// Names a timer or task for the modder.
-    pub fn describe_entry(&self, entry: &Entry, kind: &str) -> String {
-        let keys = &self.pending.keys;
-        let parts = [
-            Some(kind.into()),
-            entry.record.get(&keys.name).to_text().map(|name| format!("`{name}`")),
-            self.pending.number(&entry.record, &keys.entity).map(|id| format!("of entity {id}")),
-            self.start_text(entry).map(|place| format!("started at {place}")),
-        ];
-        parts.into_iter().flatten().collect::<Vec<String>>().join(" ")
-    }
-}
-
-/// A timer, task or handler, as a script holds it.
-pub struct Handle(pub Table);
-
-impl Typed for Handle {
-    fn lua_type() -> String {
-        "Handle".into()
-    }
-}
-
-impl FromLua<Realm> for Handle {
-    fn from_lua(realm: &Realm, value: Value) -> Result<Self> {
-        let record = value.as_table().filter(|table| realm.pending.id_of(table).is_some()).cloned();
-        record
-            .map(Self)
-            .ok_or_else(|| format!("expected a handle, got {}\nhelp: call it with a colon", describe(&value)))
-    }
-}
-
-impl ToLua for Handle {
-    fn to_lua(self, _: &Vm) -> Value {
-        self.0.into()
-    }
-}
-
-namespace!(
-    /// A timer, a task or an event handler.
-    pub static HANDLE: Namespace<Realm> = Methods("Handle");
-
-    /// Ends it for good; a second call does nothing. A task that cancels itself goes on until it next waits.
-    fn cancel(realm: &Realm, this: Handle) {
-        realm.pending.cancel(&this.0);
-    }
-
-    /// Returns whether it has neither finished nor been cancelled.
-    fn is_active(realm: &Realm, this: Handle) -> bool {
-        !realm.pending.is_over(&this.0)
-    }
-);
-
-pub(super) fn install(realm: &Rc<Realm>) {
-    let methods = realm.vm.table();
-    HANDLE.fill(realm, &methods);
-    realm.protect_metatable(&realm.pending.metatable, "handle", [("__index", methods.into())]);
 }

@@ -52,7 +52,7 @@ impl Sim {
         for (is_first, (own, _), (other, table)) in [(true, &pair[0], &pair[1]), (false, &pair[1], &pair[0])] {
             let Some(entity) = self.living(*own) else { continue };
             let (classes, world) = (self.classes(), self.world.borrow());
-            let stance = classes.get(world.class(entity.slot)).map(|class| class.stance(world.state(entity.slot)));
+            let stance = classes.stance_of(&world, entity.slot);
             drop(world);
             let Some(callback) = stance.and_then(|stance| stance.behaviour.callback(name)) else { continue };
             // One that has been destroyed can still be asked what it was.

@@ -1,20 +1,20 @@
 //! Restoring the simulation on whatever mods there are now.
 
-use std::collections::{BTreeMap, BTreeSet};
+mod entities;
+mod pending;
+
+use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
-use tidelock_sim::{EntityId, Life, Random};
+use tidelock_sim::{EntityId, Random};
 use tidelock_store::{self as store, Graph, ModRecord};
 use tidelock_vfs::{Problem, Severity, Version, parse_version};
 
-use super::archetype::given_fields;
-use super::life::is_built_in;
 use super::player::Player;
-use super::{Restore, Sim, Snapshot, properties};
+use super::{Restore, Sim, Snapshot};
 use crate::code::Origin;
 use crate::heap::{Past, Restorer, records, sidecar};
-use crate::realm::pending::{Entry, FIRST_PLAY_ID, Start};
-use crate::realm::plain::entity_id;
+use crate::realm::pending::Entry;
 use crate::vm::{Function, Table, Value};
 
 /// A mod that a save has and this game lacks.
@@ -217,155 +217,6 @@ impl Sim {
         }
         self.serials.replace(root.child("serials"));
         self.mode.replace(snapshot.mode.clone());
-    }
-
-    /// Gives each entity its table and its present class. Returns those whose state is gone.
-    fn adopt_entities(&self, root: &Table, why: Restore, notices: &mut Vec<Problem>) -> Vec<EntityId> {
-        let (classes, defaults) = (self.classes(), root.child("defaults"));
-        let tables = root.child("entities").sequence().filter_map(Value::into_table).collect::<Vec<_>>();
-        let mut tables: FxHashMap<_, _> = tables
-            .into_iter()
-            .filter(|table| !table.is_frozen())
-            .filter_map(|table| Some((entity_id(&table)?, table)))
-            .collect();
-        let mut by_class: BTreeMap<String, Vec<_>> = BTreeMap::new();
-        {
-            let world = self.world();
-            let mut by_id: FxHashMap<usize, Vec<_>> = FxHashMap::default();
-            for (id, slot) in world.all().chain(world.dormant()) {
-                self.seat(slot, tables.remove(&id).unwrap_or_else(|| self.entity_table(id, 0)));
-                by_id.entry(world.class(slot).index()).or_default().push((id, slot));
-            }
-            by_class.extend(
-                by_id.into_values().map(|members| (world.class_name(world.class(members[0].1)).to_string(), members)),
-            );
-        }
-
-        let (mut stateless, mut lost_states) = (Vec::new(), BTreeSet::new());
-        for (name, members) in by_class {
-            let mut world = self.world_mut();
-            let Some(class) = self.migrations.borrow().later_names(&name).find_map(|name| classes.by_name.get(name))
-            else {
-                let is_news = members.iter().any(|(_, slot)| world.life(*slot) == Life::Alive);
-                if let Some(id) = name.split(':').next().filter(|id| is_news && self.owner_named(id).is_some()) {
-                    let message = format!(
-                        "the class `{name}` is gone, so its {} entities are dormant until it returns",
-                        members.len()
-                    );
-                    notices.push(
-                        Problem::warning(message)
-                            .in_mod(id)
-                            .help("if it has a new name, declare that with mod.rename_class"),
-                    );
-                }
-                members.iter().for_each(|(_, slot)| world.set_dormant(*slot, true));
-                self.dormant.borrow_mut().defaults.insert(name.clone(), defaults.field(&name));
-                continue;
-            };
-            let old = defaults.field(&name).into_table().unwrap_or_else(|| self.vm.table());
-            let edited = class
-                .properties
-                .entries()
-                .filter(|(key, new)| !is_built_in(key, new) && !properties::alike(new, &old.get(key)));
-            let edited: Vec<_> = edited.collect();
-            for &(id, slot) in &members {
-                world.set_class(slot, class.id);
-                world.set_dormant(slot, false);
-                let table = self.table_at(slot);
-                edited
-                    .iter()
-                    .filter(|(key, _)| given_fields(&table).is_none_or(|given| given.get(key).is_nil()))
-                    .filter(|(key, _)| properties::alike(&table.get(key), &old.get(key)))
-                    .for_each(|(key, new)| table.set(key, properties::copy(new)));
-                let state = world.state(slot);
-                if state.map_or(class.initial_state.is_some(), |state| {
-                    class.states.iter().all(|(_, known)| *known != state)
-                }) {
-                    lost_states.extend(state.map(|state| (class.name.clone(), world.state_name(state).clone())));
-                    world.set_state(slot, None);
-                    stateless.push(id);
-                }
-            }
-            // They were checked as the class was resolved.
-            _ = world.set_class_parts(class.id, class.body.clone(), class.model.clone());
-            drop(world);
-            members
-                .iter()
-                .filter(|_| !class.persist && why == Restore::Load)
-                .for_each(|&(id, slot)| self.remove(&self.entity_at(id, slot)));
-        }
-        let explain = |(class, state)| {
-            Problem::warning(format!(
-                "the state `{state}` of class `{class}` is gone, so its entities enter the initial state"
-            ))
-        };
-        notices.extend(lost_states.into_iter().map(explain));
-        stateless.sort();
-        stateless
-    }
-
-    /// What top-level code has declared, now or in the `carried` files, under the ids that the records have now.
-    fn take_declared(&self, carried: &[Origin]) -> Vec<Entry> {
-        let (pending, mut declared) = (&self.pending, self.pending.take_all());
-        for Origin { owner, path } in carried {
-            let list = self.mods[owner.unwrap_or(0)].record.child("files").field(path).into_table();
-            let Some(list) = list.and_then(|file| file.field("declared").into_table()) else { continue };
-            let records = list.sequence().filter_map(Value::into_table).filter(|table| pending.id_of(table).is_some());
-            declared.extend(records.map(|record| Entry { id: 0, owner: 0, record, start: None }));
-        }
-        let mut taken = BTreeSet::new();
-        for entry in &mut declared {
-            let next = pending.next_declared.get();
-            let id = pending.id_of(&entry.record).filter(|id| *id < FIRST_PLAY_ID / 2 && !taken.contains(id));
-            entry.id = id.unwrap_or(next);
-            entry.record.set(&pending.keys.id, entry.id as f64);
-            pending.next_declared.set(next.max(entry.id + 1));
-            taken.insert(entry.id);
-        }
-        declared
-    }
-
-    /// Indexes the timers, tasks and handlers that can run, and sets the others aside.
-    fn adopt_pending(&self, root: &Table, starts: &Table, carried: &[Origin], notices: &mut Vec<Problem>) {
-        let (pending, keys, now) = (&self.pending, &self.pending.keys, self.tick.get());
-        let saved = root.child("pending").sequence().filter_map(Value::into_table).collect::<Vec<_>>();
-        let saved = saved.into_iter().filter_map(|record| {
-            let id = pending.id_of(&record).filter(|id| (FIRST_PLAY_ID..1 << 53).contains(id))?;
-            let start = starts.get(&Value::Number(id as f64)).to_text().map(|text| Start::Text(text.into()));
-            Some(Entry { id, owner: 0, record, start })
-        });
-        let next_id = root.field("next_id").as_number().map_or(0, |id| id as u64);
-        pending.next_id.set(next_id.clamp(FIRST_PLAY_ID, 1 << 53));
-        for entry in self.take_declared(carried).into_iter().chain(saved) {
-            let Some(id) = entry.record.get(&keys.owner).to_text() else { continue };
-            let (record, world) = (&entry.record, self.world());
-            pending.next_id.set(pending.next_id.get().max(entry.id + 1));
-            let place = pending
-                .number(record, &keys.entity)
-                .map(|id| world.slot(EntityId(id)).map(|slot| (world.life(slot), world.state(slot))));
-            match (self.owner_named(&id), place) {
-                (_, Some(None | Some((Life::Destroyed, _)))) => pending.cancel(record),
-                (_, Some(Some((Life::Alive, None)))) if pending.is(record, &keys.scope, "state") => {
-                    pending.cancel(record)
-                }
-                (Some(owner), None | Some(Some((Life::Alive, _)))) => {
-                    if self.is_asleep(record) {
-                        let task = self.describe_entry(&entry, "the task");
-                        let problem = Problem::warning(format!("{task} waits inside a missing mod until it is back"));
-                        notices.push(problem.in_mod(&id).help("after `tidelock saves purge` it goes on without it"));
-                    }
-                    // Time stood still for a mod while it was missing.
-                    if let (Some(since), Some(due)) =
-                        (root.child("dormant_since").field(&id).as_number(), pending.number(record, &keys.due))
-                    {
-                        record.set(&keys.due, due.saturating_add(now.saturating_sub(since as u64)) as f64);
-                    }
-                    pending.add(Entry { owner, ..entry.clone() });
-                }
-                _ => self.dormant.borrow_mut().pending.push(entry.clone()),
-            }
-        }
-        self.arm_declared_timers();
     }
 
     fn migrate(

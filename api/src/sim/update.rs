@@ -56,7 +56,7 @@ impl Sim {
             let mut world = self.world.borrow_mut();
             let (position, velocity) = world.motion(slot);
             world.set_motion(slot, vectors[0].unwrap_or(position), vectors[1].unwrap_or(velocity));
-            classes.get(world.class(slot)).and_then(|class| class.stance(world.state(slot)).on_update.as_ref())
+            classes.stance_of(&world, slot).and_then(|stance| stance.on_update.as_ref())
         };
         let place = callback
             .and_then(|callback| callback.function.proto())

@@ -167,8 +167,7 @@ impl Sim {
         let mut tags = self.table_at(slot).field("tags");
         if tags.is_nil() {
             let (world, classes) = (self.world.borrow(), self.classes());
-            let stance = classes.get(world.class(slot)).map(|class| class.stance(world.state(slot)));
-            tags = stance.map(|stance| stance.behaviour.members.field("tags")).into();
+            tags = classes.stance_of(&world, slot).map(|stance| stance.behaviour.members.field("tags")).into();
         }
         // Data files give a list of one as the word alone, and scripts like sets.
         let lists = |tags: &Table| tags.get(tag).is_true() || tags.sequence().take(MOST_TAGS).any(|own| own == *tag);
