@@ -4,6 +4,11 @@ local axes = {}
 
 local sin, cos = math.sin, math.cos
 
+---Returns the same angle, within half a turn of 0.
+---@param angle number
+---@return number
+function axes.wrap(angle) return (angle + math.pi) % (2 * math.pi) - math.pi end
+
 ---Turns a vector by a pitch, a yaw and a roll.
 ---@param rotation vector
 ---@param way vector

@@ -19,6 +19,7 @@
 ---@field reach number? How long a spring arm is just now.
 
 local movement = require("@std/movement")
+local wrap = require("@std/axes").wrap
 
 local cameras = {}
 
@@ -173,7 +174,7 @@ end
 ---@return View
 local function mix(from, to, share)
     local turn = to.rotation - from.rotation
-    turn = vector.create(turn.x, (turn.y + math.pi) % (2 * math.pi) - math.pi, turn.z)
+    turn = vector.create(turn.x, wrap(turn.y), turn.z)
     return {
         position = from.position + (to.position - from.position) * share,
         rotation = from.rotation + turn * share,

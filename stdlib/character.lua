@@ -5,6 +5,7 @@ local common = require("@std/common")
 local figure = require("./character/figure")
 local motor = require("./character/motor")
 local movement = require("@std/movement")
+local wrap = require("@std/axes").wrap
 
 ---@class Intent: MoveInput
 ---@field fire boolean?
@@ -99,7 +100,7 @@ end
 ---@param self Entity
 ---@param yaw number
 function Character.face(self, yaw)
-    self.aim = vector.create(0, figure.wrap(yaw), 0)
+    self.aim = vector.create(0, wrap(yaw), 0)
     self.rotation = self.aim
 end
 

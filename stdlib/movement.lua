@@ -36,6 +36,8 @@
 ---@field crouch boolean? Also down, in water and in flight.
 ---@field jump boolean? Also up.
 
+local wrap = require("@std/axes").wrap
+
 local movement = {}
 
 local ZERO, UP = vector.create(0, 0, 0), vector.create(0, 1, 0)
@@ -64,7 +66,7 @@ end
 ---@return vector
 function movement.turn(rotation, look)
     local pitch = math.max(-STEEPEST_PITCH, math.min(STEEPEST_PITCH, rotation.x + look.y))
-    return vector.create(pitch, (rotation.y - look.x + math.pi) % (2 * math.pi) - math.pi, 0)
+    return vector.create(pitch, wrap(rotation.y - look.x), 0)
 end
 
 ---Returns the direction of a view.

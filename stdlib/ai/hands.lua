@@ -1,6 +1,7 @@
 -- Looking, aiming and the trigger. These go on whatever the legs do, so a bot can fight on its way.
 local space = require("./space")
 local traits = require("./traits")
+local wrap = require("@std/axes").wrap
 
 local hands = {}
 
@@ -15,10 +16,6 @@ local WARNING_SHOTS, WIDE = 0.35, 0.9
 local SECONDS_FOR_A_TURN, SECONDS_BETWEEN_TURNS = 3, 0.6
 local MAX_ATTACKERS = 3
 local HEAD = space.UP * 0.5
-
----@param angle number
----@return number
-local function wrap(angle) return (angle + math.pi) % TAU - math.pi end
 
 ---@param mind Mind
 ---@param way vector

@@ -1,5 +1,7 @@
 -- What is seen and heard of a character's movement: clips, bones and footsteps. A model may lack any clip or bone.
 
+local wrap = require("@std/axes").wrap
+
 local figure = {}
 
 local LEVEL = vector.create(1, 0, 1)
@@ -35,10 +37,6 @@ local function attempt(self, method, name, options)
     lacks[name] = not has and game.tick + PATIENCE or nil
     return has
 end
-
----@param angle number
----@return number # The same, within half a turn of 0.
-function figure.wrap(angle) return (angle + math.pi) % (2 * math.pi) - math.pi end
 
 ---Plays one of an entity's `sounds`, which is a path or a list to take in turn.
 ---@param self Entity
@@ -83,7 +81,7 @@ end
 ---@param fade number
 local function bend(self, twist, fade)
     local motor, aim = self.motor, self.aim
-    local gap = math.max(-1.3, math.min(1.3, figure.wrap(aim.y - self.rotation.y)))
+    local gap = math.max(-1.3, math.min(1.3, wrap(aim.y - self.rotation.y)))
     local wanted = vector.create(aim.x, gap, twist)
     if motor.bent and vector.magnitude(wanted - motor.bent) < 0.05 then return end
     if twist ~= motor.twist then
@@ -134,9 +132,9 @@ function figure.update(self, elapsed)
         local paces = self.clip_speeds
         clip = stance == "crouch" and "crouch_walk" or speed > (paces.walk + paces.run) * 0.42 and "run" or "walk"
         rate = math.min(speed / paces[clip], 2.5)
-        twist = figure.wrap(math.atan2(-velocity.x, -velocity.z) - self.rotation.y)
+        twist = wrap(math.atan2(-velocity.x, -velocity.z) - self.rotation.y)
         if math.abs(twist) > 1.95 then
-            rate, twist = -rate, figure.wrap(twist + math.pi)
+            rate, twist = -rate, wrap(twist + math.pi)
         end
         twist = math.round(math.max(-MOST_TWIST, math.min(MOST_TWIST, twist)) * 5) / 5
         motor.stride = motor.stride + speed * elapsed

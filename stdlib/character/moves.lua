@@ -1,6 +1,7 @@
 -- The arithmetic of a character's tick. The motor uses it, and so does a client that predicts its own character.
 
 local movement = require("@std/movement")
+local wrap = require("@std/axes").wrap
 
 local moves = {}
 
@@ -8,10 +9,6 @@ local UP = vector.create(0, 1, 0)
 local STANDARD_GRAVITY = 9.81
 -- Metres from the top of the head.
 local BROW = 0.15
-
----@param angle number
----@return number
-local function wrap(angle) return (angle + math.pi) % (2 * math.pi) - math.pi end
 
 ---Crouches, or stands up if there is room. Returns whether it did.
 ---@param self Entity

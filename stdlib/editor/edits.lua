@@ -3,6 +3,7 @@
 local files = require("./files")
 local stage = require("./stage")
 local toml = require("./toml")
+local wrap = require("@std/axes").wrap
 
 local edits = {}
 
@@ -97,7 +98,7 @@ end
 function edits.turn(draft, yaw)
     local entry = change(draft)
     local old = entry.rotation or { 0, 0, 0 }
-    entry.rotation = { old[1], number((old[2] + number(yaw) + math.pi) % (2 * math.pi) - math.pi), old[3] }
+    entry.rotation = { old[1], number(wrap(old[2] + number(yaw))), old[3] }
 end
 
 function edits.duplicate(draft)

@@ -5,6 +5,7 @@ local cameras = require("@std/cameras")
 local feel = require("./client/feel")
 local movement = require("@std/movement")
 local pointing = require("./client/pointing")
+local wrap = require("@std/axes").wrap
 
 ---@class PlacedView
 ---@field mode string That of `player.shared.view`, or "shot" or "title".
@@ -48,7 +49,7 @@ events.on("std:view_claim", function(claim) claim.leader = views end)
 ---@param to number
 ---@param share number
 ---@return number
-local function swing(from, to, share) return from + ((to - from + math.pi) % (2 * math.pi) - math.pi) * share end
+local function swing(from, to, share) return from + wrap(to - from) * share end
 
 ---@param entity Entity?
 ---@param dt number

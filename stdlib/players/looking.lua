@@ -1,6 +1,7 @@
 -- How a player's actions turn their view. The controls use it, and so does a client that predicts.
 
 local movement = require("@std/movement")
+local wrap = require("@std/axes").wrap
 
 local looking = {}
 
@@ -35,7 +36,7 @@ function looking.ride(rider, state, is_driver, look, dt)
     local swing = heading - (state.heading or heading)
     state.heading, state.idle = heading, look == ZERO and state.idle + dt or 0
     if is_driver and state.idle > RECENTRE and vector.magnitude(vehicle.velocity) > 2 then
-        local gap = (heading - rider.aim.y - swing + math.pi) % (2 * math.pi) - math.pi
+        local gap = wrap(heading - rider.aim.y - swing)
         return vector.create(-swing - gap * 3 * dt, -rider.aim.x * 3 * dt, 0)
     end
     return look - vector.create(swing, 0, 0)

@@ -2,6 +2,7 @@
 
 local is_leader = require("./client/is_leader")("weapons")
 local motions = require("./client/motions")
+local wrap = require("@std/axes").wrap
 require("@std/players/client")
 
 local v = vector.create
@@ -44,7 +45,7 @@ local function ease(value, is_on, dt) return value + ((is_on and 1 or 0) - value
 ---The weapon trails a little behind the view as it turns.
 local function follow(rotation, dt)
     local turned = rotation - (last_rotation or rotation)
-    turned = v(turned.x, (turned.y + math.pi) % (2 * math.pi) - math.pi, 0)
+    turned = v(turned.x, wrap(turned.y), 0)
     sway, last_rotation = (sway - turned * 0.25) * math.exp(-12 * dt), rotation
     sway = vector.clamp(sway, v(-0.08, -0.08, 0), v(0.08, 0.08, 0))
 end

@@ -5,6 +5,7 @@ local figure = require("./figure")
 local handling = require("./handling")
 local items = require("@std/items")
 local movement = require("@std/movement")
+local wrap = require("@std/axes").wrap
 require("@std/weapons")
 
 local v = vector.create
@@ -13,8 +14,6 @@ local UP = v(0, 1, 0)
 local PIVOT = v(0, 1.1, 0)
 local EYE_BEHIND, EYE_ABOVE = 0.75, 0.25
 local STEP_BACK = 1.2
-
-local function wrap(angle) return (angle + math.pi) % (2 * math.pi) - math.pi end
 
 ---Returns the nearest pitch and yaw that the gun can reach.
 ---@param self Entity

@@ -1,6 +1,7 @@
 -- The widget `compass`: a strip that shows half of the horizon.
 local icons = require("@std/hud/client/icons")
 local style = require("@std/hud/client/style")
+local wrap = require("@std/axes").wrap
 
 local colors = style.colors
 local POINTS = { [0] = "std-hud-north", [6] = "std-hud-east", [12] = "std-hud-south", [18] = "std-hud-west" }
@@ -15,7 +16,7 @@ local function draw(frame, place)
     local middle, y, reach = left + place.width / 2, top + HEIGHT / 2, place.width / 2 - 14
     style.panel(left, top, place.width, HEIGHT)
     for tick = 0, TICKS - 1 do
-        local share = ((tick / TICKS * 2 * math.pi - frame.heading + math.pi) % (2 * math.pi) - math.pi) / QUARTER
+        local share = wrap(tick / TICKS * 2 * math.pi - frame.heading) / QUARTER
         if math.abs(share) < 1 then
             local x, opacity = middle + share * reach, (1 - math.abs(share)) * 5
             if POINTS[tick] then

@@ -1,4 +1,6 @@
 -- The HUD's look: colours, words, and helpers that draw at a point of the picture.
+local wrap = require("@std/axes").wrap
+
 local style = {}
 
 style.colors = {
@@ -278,7 +280,7 @@ end
 ---@return number
 function style.bearing(frame, position)
     local way = position - frame.position
-    return (math.atan2(way.x, -way.z) - frame.heading + math.pi) % (2 * math.pi) - math.pi
+    return wrap(math.atan2(way.x, -way.z) - frame.heading)
 end
 
 return style
