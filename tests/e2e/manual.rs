@@ -21,13 +21,14 @@ fn generated(path: &str) -> String {
     generated_files().into_iter().find(|(known, _)| known == path).unwrap().1
 }
 
-/// The README and the pages under `docs/`, with their text.
+/// The README, the guide for contributors and the pages under `docs/`, with their text.
 fn pages() -> Vec<(PathBuf, String)> {
     let folders =
         ["docs", "docs/library"].into_iter().flat_map(|folder| fs::read_dir(root().join(folder)).into_iter().flatten());
     let docs = folders.map(|entry| entry.unwrap().path());
     let paths = docs.filter(|path| path.extension().is_some_and(|ending| ending == "md"));
-    paths.chain([root().join("README.md")]).map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
+    let paths = paths.chain(["README.md", "CONTRIBUTING.md"].map(|name| root().join(name)));
+    paths.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
 }
 
 #[test]
