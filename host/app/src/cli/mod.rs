@@ -23,7 +23,7 @@ use self::args::{Cli, Command, ModArgs};
 use crate::frame::Pane;
 use crate::host::problem_of_panic;
 use crate::profile::Trace;
-use crate::voice::{Terminal, Voice, harmless, log_to_stderr};
+use crate::voice::{Terminal, Voice, allow_bars, harmless, log_to_stderr, make_room};
 use crate::{Config, Error};
 
 const FAILED: u8 = 1;
@@ -57,6 +57,7 @@ fn supervise(cli: Cli) -> Result<(), Error> {
     };
     let trace = path.map(Trace::create).transpose().map_err(|problem| voice.fail(problem))?;
     log_to_stderr(trace.clone());
+    allow_bars();
     let has_window = matches!(&cli.command, Command::Run { session, .. } | Command::Join { session, .. } | Command::Replay { session, .. } if !session.headless);
     let shared_trace = trace.clone();
     let work = move |pane: Option<Pane>| {
@@ -138,6 +139,7 @@ impl ModArgs {
 
 /// Writes to standard output. A reader that has seen enough, such as `head`, is no failure.
 fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Problem> {
+    let _room = make_room();
     let mut output = io::BufWriter::new(io::stdout().lock());
     match write(&mut output).and_then(|()| output.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {

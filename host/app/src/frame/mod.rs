@@ -23,6 +23,7 @@ pub(crate) use self::pane::Pane;
 pub(crate) use self::screen::Screen;
 pub(crate) use self::stats::FrameStats;
 pub(crate) use self::stdin::read_stdin;
+use crate::voice::Bar;
 use crate::{Error, Host};
 
 /// Once its ticks have taken this long a frame ends, so that the window answers however slow the game is.
@@ -58,7 +59,12 @@ impl Session {
     fn run_frames(&mut self, host: &mut Host) {
         let mut last = Instant::now();
         let mut due = last;
+        let total = self.ticks_to_go(host).filter(|_| self.is_at_full_speed(host));
+        let progress = total.map(|total| (Bar::new("ticks", total), total));
         loop {
+            if let Some(((bar, total), left)) = progress.as_ref().zip(self.ticks_to_go(host)) {
+                bar.set(total.saturating_sub(left));
+            }
             let (mut began, generation) = (Instant::now(), host.generation);
             host.profile.begin_frame();
             self.listen(host);
@@ -120,6 +126,11 @@ impl Session {
             host.autosave();
             host.await_saves()
         })
+    }
+
+    /// `None` if the game has no set end.
+    fn ticks_to_go(&self, host: &Host) -> Option<u64> {
+        self.ticks_left.into_iter().chain(host.playback.as_ref().map(|playback| playback.ticks_left)).min()
     }
 
     fn is_at_full_speed(&self, host: &Host) -> bool {

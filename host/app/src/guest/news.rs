@@ -7,6 +7,7 @@ use tidelock_net::transport::ATTEMPTS;
 
 use crate::Host;
 use crate::interface::Words;
+use crate::voice::Bar;
 
 /// The time between lines about one download.
 const LOG_INTERVAL: Duration = Duration::from_secs(1);
@@ -29,6 +30,23 @@ pub(super) struct Log {
     last: Option<(&'static str, String, Instant)>,
     /// When the world went out of sight.
     since: Option<Instant>,
+    download: Option<Bar>,
+}
+
+impl Log {
+    /// Keeps a bar for as long as files are being fetched, and returns whether it is seen.
+    fn follow_download(&mut self, phase: Option<Phase>) -> bool {
+        match phase {
+            Some(Phase::Downloading(progress)) if progress.done_bytes < progress.total_bytes => {
+                let bar = self.download.get_or_insert_with(|| Bar::of_bytes("downloading", progress.total_bytes));
+                bar.set_total(progress.total_bytes);
+                bar.set(progress.done_bytes);
+                bar.describe(&progress.file);
+            }
+            _ => self.download = None,
+        }
+        self.download.as_ref().is_some_and(Bar::is_visible)
+    }
 }
 
 fn size(bytes: u64) -> String {
@@ -72,11 +90,14 @@ impl Host {
 
     pub(super) fn log_progress(&mut self) {
         let headline = self.headline_in(&Words::default()).filter(|_| self.is_running);
+        let phase = self.joining();
         let Some(log) = self.guest.as_mut().map(|visit| &mut visit.log) else { return };
         let Some((key, Headline { text, .. })) = headline else { return *log = Log::default() };
         log.since.get_or_insert_with(Instant::now);
+        let has_bar = log.follow_download(phase);
         let is_news = log.last.as_ref().is_none_or(|(last_key, last_text, when)| {
-            *last_key != key || *last_text != text && (key != "joining-downloading" || when.elapsed() >= LOG_INTERVAL)
+            let is_due = key != "joining-downloading" || !has_bar && when.elapsed() >= LOG_INTERVAL;
+            *last_key != key || *last_text != text && is_due
         });
         // That it is connecting was said as the join began.
         if is_news && key != "joining-connecting" {

@@ -22,6 +22,8 @@ use crate::{Config, Error, Host};
 #[derive(Default)]
 pub(crate) struct Playback {
     pub(super) records: VecDeque<Record>,
+    /// How many of those that were read from a file are ticks.
+    pub ticks_left: u64,
     drafts: Unpacked,
     captured: Option<Snapshot>,
     /// What is not as it was recorded, by the id of the mod; the program's is empty.
@@ -44,6 +46,7 @@ impl Playback {
         if truncated {
             voice.problem(Problem::warning("the replay is cut short or damaged, so it ends at its last whole record"));
         }
+        playback.ticks_left = records.iter().filter(|record| matches!(record, Record::Tick { .. })).count() as u64;
         for record in records {
             match record {
                 Record::Draft(draft) => playback.drafts.add(draft).map_err(|error| refuse(&error.to_string()))?,
@@ -181,6 +184,7 @@ impl Host {
                 self.replace_game(game);
             }
             Record::Tick { inputs, stops } => {
+                playback.ticks_left = playback.ticks_left.saturating_sub(1);
                 self.game.sim.plan_stops(stops);
                 self.run_tick(inputs);
             }

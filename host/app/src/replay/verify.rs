@@ -9,7 +9,7 @@ use tracing::Level;
 
 use super::{Playback, Record, Recorder};
 use crate::error::problem_from;
-use crate::voice::Voice;
+use crate::voice::{Bar, Voice};
 use crate::{Config, Error, Host, Listener};
 
 /// The twin says all that the straight game says, so it is not heard.
@@ -30,8 +30,9 @@ pub(crate) fn verify(host: &mut Host, ticks: u64, every: u64, mut feed: impl FnM
     let mut playback = Playback::default();
     playback.records.extend(take_records(host));
     let mut twin = Host::following(playback, config, Voice::new(Rc::new(Deaf))).map_err(fail)?;
-    let mut loads = 0;
+    let (mut loads, bar) = (0, Bar::new("verifying", ticks));
     for played in 0..=ticks {
+        bar.set(played);
         if played > 0 {
             feed(host);
             host.tick()?;

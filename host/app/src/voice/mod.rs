@@ -1,5 +1,6 @@
 //! The one way out for all that scripts and the host say.
 
+mod bar;
 mod board;
 mod faults;
 mod flood;
@@ -14,6 +15,7 @@ use tidelock_api::Output;
 use tidelock_vfs::{Problem, Severity, Vfs};
 use tracing::Level;
 
+pub(crate) use self::bar::{Bar, allow_bars, make_room};
 use self::board::Board;
 pub(crate) use self::board::{Notice, Tone};
 use self::faults::Faults;

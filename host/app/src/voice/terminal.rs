@@ -15,6 +15,7 @@ use tracing_subscriber::layer::SubscriberExt;
 use tracing_subscriber::registry::LookupSpan;
 
 use super::HOST;
+use super::bar::make_room;
 use super::render::escape;
 use crate::profile::Trace;
 
@@ -26,6 +27,7 @@ pub trait Listener {
     fn print(&self, line: &[u8]) {
         let plain = STDOUT_IS_TERMINAL.then(|| escape(&String::from_utf8_lossy(line)));
         let line = plain.as_ref().map_or(line, String::as_bytes);
+        let _room = make_room();
         let _ = io::stdout().write_all(&[line, b"\n"].concat());
     }
 
@@ -41,7 +43,7 @@ pub trait Listener {
     /// An error, warning or note, the first time that it happens. By default `rendered` goes to standard error.
     fn problem(&self, problem: &Problem, rendered: &str) {
         let _ = problem;
-        let _ = io::stderr().write_all(format!("{rendered}\n").as_bytes());
+        let _ = Stderr.write_all(format!("{rendered}\n").as_bytes());
     }
 }
 
@@ -50,9 +52,23 @@ pub(crate) struct Terminal;
 
 impl Listener for Terminal {}
 
+/// Standard error, clear of any progress bar.
+struct Stderr;
+
+impl Write for Stderr {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let _room = make_room();
+        io::stderr().write_all(bytes).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
 /// Sends `tracing` events to standard error and spans to `trace`, unless this process has a subscriber already.
 pub(crate) fn log_to_stderr(trace: Option<Trace>) {
-    let log = tracing_subscriber::fmt::layer().log_internal_errors(false).with_writer(io::stderr).event_format(Lines);
+    let log = tracing_subscriber::fmt::layer().log_internal_errors(false).with_writer(|| Stderr).event_format(Lines);
     let log = log.with_filter(filter_fn(|metadata| metadata.is_event() && *metadata.level() <= Level::INFO));
     let level = if trace.is_some() { LevelFilter::TRACE } else { LevelFilter::INFO };
     let _ = tracing::subscriber::set_global_default(tracing_subscriber::registry().with(log).with(trace).with(level));
