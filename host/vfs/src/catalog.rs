@@ -104,6 +104,7 @@ pub struct Catalog {
     mods: Vec<Found>,
     by_id: BTreeMap<String, usize>,
     downloads: Vec<Download>,
+    copies: Vec<Found>,
     problems: Vec<Problem>,
     /// With links resolved.
     pub(crate) mods_dirs: Vec<PathBuf>,
@@ -119,6 +120,7 @@ impl Catalog {
             mods: Vec::new(),
             by_id: BTreeMap::new(),
             downloads: Vec::new(),
+            copies: Vec::new(),
             problems: Vec::new(),
             mods_dirs: Vec::new(),
             bundled,
@@ -174,6 +176,24 @@ impl Catalog {
         &self.mods
     }
 
+    /// Every mod in the mods folders, also the copies that another one hides.
+    pub fn copies(&self) -> &[Found] {
+        &self.copies
+    }
+
+    /// The [content hash](crate::Vfs::content_hash) that a mod would have, if it and all its files can be read.
+    pub fn content_hash(&self, found: &Found) -> Result<String, Problem> {
+        if let Some(fault) = &found.fault {
+            return Err(fault.clone());
+        }
+        let listing = found.list(&self.mods_dirs)?;
+        for file in listing.files.values().filter(|file| file.digest().is_none()) {
+            let unreadable = |error| found.refusal(&format!("cannot read `{}`: {error}", file.path));
+            file.fetch(limits::FILE_BYTES).map_err(unreadable)?;
+        }
+        Ok(listing.content_hash())
+    }
+
     /// What is amiss in the mods folders, such as two copies of a mod or a `.rar`. What is amiss within a mod is
     /// reported when it is selected.
     pub fn problems(&self) -> &[Problem] {
@@ -203,6 +223,7 @@ impl Catalog {
                     ids,
                     problems: discovery.problems,
                 });
+                self.copies.extend_from_slice(&discovery.mods);
                 discovery.mods.into_iter().for_each(|found| self.add(found));
             }
         }
@@ -219,12 +240,13 @@ impl Catalog {
         }
     }
 
-    pub(crate) fn get(&self, id: &str) -> Option<&Found> {
+    /// The mod with this id.
+    pub fn get(&self, id: &str) -> Option<&Found> {
         self.by_id.get(id).map(|&index| &self.mods[index])
     }
 
     /// The mods that a player means by `name`: an id, something in a mods folder, or a path.
-    pub(crate) fn look_up(&self, name: &str, problems: &mut Vec<Problem>) -> Result<Vec<Found>, Problem> {
+    pub fn look_up(&self, name: &str, problems: &mut Vec<Problem>) -> Result<Vec<Found>, Problem> {
         let folded = fold(name);
         if let Some(found) = self.get(&folded) {
             return Ok(vec![found.clone()]);
@@ -266,7 +288,8 @@ impl Catalog {
     }
 }
 
-fn mods_at(path: &Path, problems: &mut Vec<Problem>) -> Result<Vec<Found>, Problem> {
+/// The mods in a folder, a zip or a script, of which there is at least one. Warnings go to `problems`.
+pub fn mods_at(path: &Path, problems: &mut Vec<Problem>) -> Result<Vec<Found>, Problem> {
     let is_manifest = fold(&file_name(path)) == manifest::FILE;
     let discovery = discover(&if is_manifest { Path::new(".").join(path).with_file_name("") } else { path.to_owned() });
     if discovery.mods.is_empty() {

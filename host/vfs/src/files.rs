@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 use std::time::SystemTime;
 
 use crate::archive::Archive;
-use crate::path::{fold, is_litter};
+use crate::path::{fold, is_litter, is_product};
 use crate::{Blob, Embedded, Problem, folder, limits};
 
 /// Where a mod was found.
@@ -214,6 +214,7 @@ impl Listing {
     /// Files must come in the order of their paths, so that the same twin wins in a folder and in a zip.
     pub fn add(&mut self, file: File) {
         match self.files.entry(fold(&file.path)) {
+            entry if is_product(entry.key()) => {}
             Entry::Vacant(entry) => drop(entry.insert(Arc::new(file))),
             Entry::Occupied(mut entry) => {
                 let hidden = &entry.get().path;
@@ -264,6 +265,14 @@ impl Listing {
                 Ok(listing)
             }
         }
+    }
+
+    pub fn content_hash(&self) -> String {
+        let mut hasher = blake3::Hasher::new();
+        for (key, file) in &self.files {
+            hasher.update(key.as_bytes()).update(&[0]).update(&file.digest().map_or([0; 32], Into::into));
+        }
+        hasher.finalize().to_hex().to_string()
     }
 
     pub fn leave_out(&mut self, path: &str, why: &str) {

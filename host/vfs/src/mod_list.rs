@@ -4,13 +4,22 @@ use std::fs::File;
 use std::path::Path;
 
 use crate::files::read_at_most;
-use crate::{Problem, decode_text, limits};
+use crate::{Lock, Problem, decode_text, limits, lock};
 
-/// Reads a list of mods, and returns them in load order.
+/// What a mod list holds.
+#[derive(Debug, PartialEq, Eq)]
+pub enum ModList {
+    /// Ids or paths, in load order.
+    Names(Vec<String>),
+    /// Mods that must be exactly as they were.
+    Lock(Lock),
+}
+
+/// Reads a list of mods.
 ///
-/// The file has one mod a line, or is Mod Organizer's `modlist.txt`. A list that leaves no mod is an error, because an
-/// empty selection would load them all.
-pub fn read_mod_list(path: &Path) -> Result<Vec<String>, Problem> {
+/// The file has one mod a line, or is Mod Organizer's `modlist.txt` or a lock file. A list that leaves no mod is an
+/// error, because an empty selection would load them all.
+pub fn read_mod_list(path: &Path) -> Result<ModList, Problem> {
     let refuse = |message: String, line| Problem::error(message).at(path.display().to_string(), line);
     let bytes = File::open(path).and_then(|file| read_at_most(file, 0, limits::MANIFEST_BYTES));
     let text = decode_text(&bytes.map_err(|error| refuse(format!("cannot read the mod list: {error}"), None))?, None);
@@ -18,6 +27,10 @@ pub fn read_mod_list(path: &Path) -> Result<Vec<String>, Problem> {
     let lines = text.lines().map(|line| line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}'));
     let lines: Vec<(u32, &str)> =
         (1..).zip(lines).filter(|(_, line)| !line.is_empty() && !line.starts_with('#')).collect();
+    if lines.iter().any(|(_, line)| lock::is_telling(line)) {
+        let lines: Vec<_> = lines.into_iter().map(|(number, line)| (number, bare_name(line))).collect();
+        return Lock::parse(path, &lines).map(ModList::Lock);
+    }
     let is_marked = |line: &str| line.starts_with(['+', '-', '*']);
     let organizer = lines.first().is_some_and(|(_, line)| is_marked(line));
     if let Some((number, line)) = lines.iter().find(|(_, line)| is_marked(line) != organizer) {
@@ -36,7 +49,7 @@ pub fn read_mod_list(path: &Path) -> Result<Vec<String>, Problem> {
         return Err(refuse("the mod list names no mod".to_owned(), None)
             .help("write one mod a line; lines that start with `#`, `-` or `*` do not count"));
     }
-    Ok(names)
+    Ok(ModList::Names(names))
 }
 
 /// Without quotes or a comment. The `#` of `Pack #2` starts none.

@@ -10,7 +10,7 @@ use crate::version::parse_version;
 pub(crate) const RESERVED: [&str; 2] = ["std", "console"];
 
 /// Lower case, with one `_` for each run of anything but letters, digits, `_` and `-`.
-pub(crate) fn to_id(name: &str) -> String {
+pub fn to_id(name: &str) -> String {
     let name = plain(name);
     let words = name.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '-');
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_")
@@ -27,7 +27,7 @@ fn plain(name: &str) -> String {
 }
 
 /// The id, and any version, in a name that browsers and code hosts have added to: `Lamp-1.2 (1)`, `lamp-main`.
-pub(crate) fn identify(name: &str) -> (String, Option<Version>) {
+pub fn identify(name: &str) -> (String, Option<Version>) {
     let folded = fold(name);
     let mut name = folded.trim();
     if let Some((before, count)) = name.strip_suffix(')').and_then(|name| name.rsplit_once('('))

@@ -65,3 +65,9 @@ pub(crate) fn is_litter(name: &str) -> bool {
         || NAMES.contains(&name.as_str())
         || ENDINGS.iter().any(|ending| name.ends_with(ending))
 }
+
+/// Whether a file, by its folded path in a mod, is of a kind that packing or locking the mod writes. Counting it as
+/// part of the mod would change the hash that it was made from.
+pub(crate) fn is_product(key: &str) -> bool {
+    key.ends_with(".zip") || key.ends_with(".lock") && !key.contains('/')
+}

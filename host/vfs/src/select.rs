@@ -8,7 +8,7 @@ use semver::Version;
 use crate::catalog::keep_newer;
 use crate::path::fold;
 use crate::resolve::{Candidate, Resolver};
-use crate::{Catalog, Found, Mod, Problem, Severity, Vfs};
+use crate::{Catalog, Found, Manifest, Mod, Problem, Severity, Vfs};
 
 /// Which mods to load. By default, that is every enabled mod.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -83,7 +83,11 @@ impl Catalog {
         }
         let loaded = || order.iter().map(|&index| &resolver.mods[index]);
         problems.extend(loaded().flat_map(|candidate| candidate.found.warnings.clone()));
-        let default_mode = named.iter().rev().chain(loaded().map(|candidate| &candidate.found)).find_map(full_mode);
+        let default_mode = named
+            .iter()
+            .rev()
+            .chain(loaded().map(|candidate| &candidate.found))
+            .find_map(|found| full_mode(&found.manifest));
         let vfs = Vfs::mount(self, loaded().map(mount).collect(), idle, &mut problems);
         Ok(Plan { vfs: Arc::new(vfs), skipped, problems, default_mode })
     }
@@ -129,8 +133,9 @@ impl Catalog {
     }
 }
 
-fn full_mode(found: &Found) -> Option<String> {
-    let mode = found.manifest.default_mode.as_deref()?;
-    let (id, name) = mode.split_once(':').unwrap_or((&found.id, mode));
+/// A mod's default mode, as `mod_id:name`.
+pub(crate) fn full_mode(manifest: &Manifest) -> Option<String> {
+    let mode = manifest.default_mode.as_deref()?;
+    let (id, name) = mode.split_once(':').unwrap_or((&manifest.id, mode));
     Some(format!("{}:{name}", fold(id)))
 }

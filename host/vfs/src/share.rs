@@ -91,7 +91,7 @@ impl Vfs {
 }
 
 /// Whether a game that is run from within the mod's folder writes this file.
-fn is_record(key: &str) -> bool {
+pub(crate) fn is_record(key: &str) -> bool {
     match key.split_once('/') {
         Some((folder, _)) => OUTPUT_FOLDERS.contains(&folder),
         None => matches!(extension(key).as_str(), "log" | "replay"),

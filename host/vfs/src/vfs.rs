@@ -240,12 +240,7 @@ impl Vfs {
     /// A hash of the paths and bytes of a mod's own files, the same for a folder and a zip of it. It is empty for a mod
     /// that is not loaded. The first call reads every file that has not been read yet.
     pub fn content_hash(&self, mod_id: &str) -> String {
-        let Some(loaded) = self.get(&fold(mod_id)) else { return String::new() };
-        let mut hasher = blake3::Hasher::new();
-        for (key, file) in &loaded.listing.files {
-            hasher.update(key.as_bytes()).update(&[0]).update(&file.digest().map_or([0; 32], Into::into));
-        }
-        hasher.finalize().to_hex().to_string()
+        self.get(&fold(mod_id)).map(|loaded| loaded.listing.content_hash()).unwrap_or_default()
     }
 
     /// Each file that overrides replace, with its own mod and then those that replace it, in load order. The last wins.

@@ -142,6 +142,7 @@ mods-discard = Discard changes
 mods-leave-title = Apply your changes?
 mods-leave-text = You have changed mods or their settings.
 mods-folders = Drop new mods into
+mods-saves-folder = Saves are in
 mods-bundled = comes with Tidelock
 mods-running = Running
 mods-running-about = It is switched on, and running.

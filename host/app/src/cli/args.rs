@@ -79,7 +79,39 @@ pub(super) enum Command {
     Status(StatusArgs),
     /// Run a console command on a server
     Rcon(RconArgs),
-    /// List, enable and disable mods, and explain their order
+    /// Write a working mod, with a test and settings for editors
+    #[command(after_help = "Examples:
+  tidelock new lamp             start the mod `lamp` in the mods folder
+  tidelock new lamp --editor    write its editor's files again, after an upgrade")]
+    New {
+        /// Its name, which gives its id; with --editor, an id or a folder
+        name: String,
+        /// Write only the editor's files, for a mod that exists
+        #[arg(long)]
+        editor: bool,
+    },
+    /// Check a mod, and write it as a zip that is the same every time
+    #[command(after_help = "Examples:
+  tidelock pack lamp                      write lamp-VERSION.zip here
+  tidelock pack . --out dist/lamp.zip     pack the mod in this folder")]
+    Pack {
+        /// An id, or a path to a folder, a zip or a .lua file
+        #[arg(value_name = "MOD")]
+        name: String,
+        /// The zip to write [default: ID-VERSION.zip]
+        #[arg(long, value_name = "FILE")]
+        out: Option<PathBuf>,
+    },
+    /// Show where mods and saves go, and make those folders
+    #[command(after_help = "Examples:
+  tidelock folders                 show both
+  cd \"$(tidelock folders mods)\"    go to the mods folder")]
+    Folders {
+        /// Print only this one's path
+        #[arg(value_name = "FOLDER")]
+        only: Option<super::folders::Folder>,
+    },
+    /// List, install, enable and lock mods, and explain their order
     Mods {
         #[command(subcommand)]
         command: Option<ModsCommand>,
@@ -96,7 +128,7 @@ pub(super) struct ModArgs {
     /// Ids, or paths to folders, zips or .lua files; spaces or commas separate them
     #[arg(value_name = "MOD")]
     pub mods: Vec<String>,
-    /// A file with one mod a line, or Mod Organizer's modlist.txt
+    /// A file with one mod a line, a lock file, or Mod Organizer's modlist.txt
     #[arg(long, value_name = "FILE")]
     pub mod_list: Option<PathBuf>,
 }
@@ -189,6 +221,37 @@ pub(super) enum ModsCommand {
         /// The mods
         #[arg(value_name = "ID", required = true, value_delimiter = ',')]
         ids: Vec<String>,
+    },
+    /// Put zips or single scripts in the mods folder, in place of older copies
+    #[command(after_help = "Examples:
+  tidelock mods install ~/Downloads/lamp-1.2.0.zip
+  tidelock mods install lamp-1.1.0.zip --force    go back to an older version")]
+    Install {
+        /// Zips, or .lua files
+        #[arg(value_name = "FILE", required = true)]
+        files: Vec<PathBuf>,
+        /// Install an older version too, or a mod in which `check` finds errors
+        #[arg(long)]
+        force: bool,
+    },
+    /// Move mods that are zips or single scripts to .removed in their mods folder
+    #[command(after_help = "Examples:
+  tidelock mods remove lamp")]
+    Remove {
+        /// The mods
+        #[arg(value_name = "ID", required = true, value_delimiter = ',')]
+        ids: Vec<String>,
+    },
+    /// Pin mods by version and hash, in a file for --mod-list
+    #[command(after_help = "Examples:
+  tidelock mods lock outpost lamp      write mods.lock
+  tidelock --mod-list mods.lock        play exactly those, or learn what differs")]
+    Lock {
+        #[command(flatten)]
+        mods: ModArgs,
+        /// The file to write
+        #[arg(long, value_name = "FILE", default_value = super::lock::FILE)]
+        out: PathBuf,
     },
 }
 

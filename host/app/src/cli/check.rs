@@ -19,16 +19,17 @@ struct Contest {
 }
 
 #[derive(Default)]
-struct Findings {
-    plan: Option<Plan>,
-    problems: Vec<Problem>,
+pub(super) struct Findings {
+    /// None if no mod could be selected.
+    pub plan: Option<Plan>,
+    pub problems: Vec<Problem>,
     contests: Vec<Contest>,
 }
 
 pub(super) fn run(args: &ModArgs, as_json: bool, config: &Config, voice: &Voice) -> Result<(), Error> {
-    let findings = match args.names() {
-        Ok(named) => Findings::gather(&scan(&config.mods_dirs), named),
-        Err(problem) => Findings { problems: vec![problem], ..Findings::default() },
+    let findings = match args.choose(config) {
+        Ok(chosen) => Findings::gather(&scan(&config.mods_dirs), chosen.names),
+        Err(problems) => Findings { problems, ..Findings::default() },
     };
     let printed = if as_json { findings.print_json() } else { findings.print(voice) };
     printed.map_err(|problem| voice.fail(problem))?;
@@ -46,7 +47,7 @@ fn select(catalog: &Catalog, mut named: Vec<String>, problems: &mut Vec<Problem>
 }
 
 impl Findings {
-    fn gather(catalog: &Catalog, named: Vec<String>) -> Self {
+    pub fn gather(catalog: &Catalog, named: Vec<String>) -> Self {
         let mut problems = catalog.problems().to_vec();
         let Some(plan) = select(catalog, named, &mut problems) else { return Self { problems, ..Self::default() } };
         for problem in &plan.problems {
@@ -70,7 +71,7 @@ impl Findings {
         Self { contests: contests.collect(), plan: Some(plan), problems }
     }
 
-    fn count(&self, severity: Severity) -> usize {
+    pub fn count(&self, severity: Severity) -> usize {
         self.problems.iter().filter(|problem| problem.severity == severity).count()
     }
 

@@ -2,8 +2,15 @@
 
 mod args;
 mod check;
+mod editor_files;
+mod folders;
+mod install;
 mod join;
+mod lock;
+mod mod_args;
 mod mods;
+mod new;
+mod pack;
 mod play;
 mod remote;
 mod save_json;
@@ -12,14 +19,13 @@ mod serve;
 
 use std::io::{self, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::Path;
 use std::process::ExitCode;
 use std::rc::Rc;
 
 use tidelock_api::Output;
-use tidelock_vfs::{Problem, Severity, read_mod_list};
+use tidelock_vfs::{Problem, Severity};
 
-use self::args::{Cli, Command, ModArgs};
+use self::args::{Cli, Command, ModsCommand};
 use crate::frame::Pane;
 use crate::host::problem_of_panic;
 use crate::profile::Trace;
@@ -93,7 +99,11 @@ fn start_workers(threads: Option<u16>, trace: Option<Trace>) -> Result<(), Probl
 
 fn execute(cli: Cli, trace: Option<Trace>, pane: Option<Pane>, voice: &Voice) -> Result<(), Error> {
     let mut config = Config::default();
-    for dir in cli.mods_dir.iter().filter(|dir| !dir.exists()) {
+    let makes_first = matches!(
+        cli.command,
+        Command::New { .. } | Command::Folders { .. } | Command::Mods { command: Some(ModsCommand::Install { .. }) }
+    );
+    for dir in cli.mods_dir.iter().skip(makes_first.into()).filter(|dir| !dir.exists()) {
         voice.problem(Problem::warning(format!("there is no mods folder at {}", dir.display())));
     }
     if !cli.mods_dir.is_empty() {
@@ -102,7 +112,14 @@ fn execute(cli: Cli, trace: Option<Trace>, pane: Option<Pane>, voice: &Voice) ->
     config.saves_dir = cli.saves_dir.unwrap_or(config.saves_dir);
     if !matches!(
         cli.command,
-        Command::Check { .. } | Command::Mods { .. } | Command::Saves { .. } | Command::Status(_) | Command::Rcon(_)
+        Command::Check { .. }
+            | Command::New { .. }
+            | Command::Pack { .. }
+            | Command::Folders { .. }
+            | Command::Mods { .. }
+            | Command::Saves { .. }
+            | Command::Status(_)
+            | Command::Rcon(_)
     ) {
         start_workers(cli.threads, trace).map_err(|problem| voice.fail(problem))?;
     }
@@ -117,23 +134,12 @@ fn execute(cli: Cli, trace: Option<Trace>, pane: Option<Pane>, voice: &Voice) ->
         Command::Replay { file, session } => play::replay(&file, session, config, pane, voice),
         Command::Status(args) => remote::status(&args, voice),
         Command::Rcon(args) => remote::command(&args, voice),
+        Command::New { name, editor: false } => new::run(&name, &config, voice),
+        Command::New { name, editor: true } => editor_files::run(&name, &config, voice),
+        Command::Pack { name, out } => pack::run(name, out, &config, voice),
+        Command::Folders { only } => folders::run(only, &config).map_err(|problem| voice.fail(problem)),
         Command::Mods { command } => mods::run(command, &config, voice),
         Command::Saves { command } => saves::run(command, &config).map_err(|problem| voice.fail(problem)),
-    }
-}
-
-impl ModArgs {
-    /// Those of the list, and then those of the command line.
-    fn names(&self) -> Result<Vec<String>, Problem> {
-        let mut names = self.mod_list.as_deref().map(read_mod_list).transpose()?.unwrap_or_default();
-        for word in &self.mods {
-            if Path::new(word).exists() {
-                names.push(word.clone());
-            } else {
-                names.extend(word.split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned));
-            }
-        }
-        Ok(names)
     }
 }
 

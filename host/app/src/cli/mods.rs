@@ -4,7 +4,7 @@ use tidelock_api::Output;
 use tidelock_vfs::{Found, Mod, Plan, Problem, Selection};
 
 use super::args::{ModArgs, ModsCommand};
-use super::print_rows;
+use super::{folders, install, lock, print_rows};
 use crate::host::edit_choices;
 use crate::launch::scan;
 use crate::voice::Voice;
@@ -15,6 +15,9 @@ pub(super) fn run(command: Option<ModsCommand>, config: &Config, voice: &Voice) 
         ModsCommand::List(args) => list(&args, config, voice),
         ModsCommand::Enable { ids } => choose(&ids, true, config, voice),
         ModsCommand::Disable { ids } => choose(&ids, false, config, voice),
+        ModsCommand::Install { files, force } => install::install(&files, force, config, voice),
+        ModsCommand::Remove { ids } => install::remove(&ids, config, voice),
+        ModsCommand::Lock { mods, out } => lock::run(&mods, &out, config, voice),
     }
 }
 
@@ -60,7 +63,9 @@ fn surprise(id: &str, is_enabled: bool, plan: &Plan) -> Option<Problem> {
 }
 
 fn list(args: &ModArgs, config: &Config, voice: &Voice) -> Result<(), Error> {
-    let selection = Selection { named: args.names().map_err(|problem| voice.fail(problem))?, ..Selection::default() };
+    folders::tell(config, voice);
+    let named = args.choose(config).map_err(|problems| voice.fail_with(problems))?.names;
+    let selection = Selection { named, ..Selection::default() };
     let catalog = scan(&config.mods_dirs);
     catalog.problems().iter().cloned().for_each(|problem| voice.problem(problem));
     let plan = catalog.select(&selection).map_err(|problems| voice.fail_with(problems))?;

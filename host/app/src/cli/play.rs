@@ -75,6 +75,7 @@ pub(super) fn open_window(
     preferences.options().iter().chain(&config.set).for_each(|(name, text)| drop(variables.set(name, text)));
     let opened = pane.open(variables.window_size(), variables.is_on(Variable::Borderless), interrupted.clone());
     opened.map_err(|error| voice.fail(problem_from(error).help("add `--headless` to run without a window")))?;
+    super::folders::tell(config, voice);
     Ok((pane, preferences))
 }
 
@@ -136,10 +137,10 @@ pub(super) fn verify(
 }
 
 pub(super) fn configure(game: &GameArgs, args: &SessionArgs, config: Config, voice: &Voice) -> Result<Config, Error> {
-    let mods = game.mods.names().map_err(|problem| voice.fail(problem))?;
+    let chosen = game.mods.choose(&config).map_err(|problems| voice.fail_with(problems))?;
     Ok(Config {
-        mods,
-        mode: game.mode.clone(),
+        mods: chosen.names,
+        mode: game.mode.clone().or(chosen.mode),
         level: game.level.clone(),
         seed: game.seed,
         load: game.load.clone(),

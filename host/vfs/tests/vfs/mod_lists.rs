@@ -1,13 +1,18 @@
 //! Both forms of mod list.
 
-use tidelock_vfs::{Problem, read_mod_list};
+use tidelock_vfs::{ModList, Problem, read_mod_list};
 
 use crate::fixture::{Game, assert_one, ids, unicode_forms};
 
 fn read(bytes: impl AsRef<[u8]>) -> Result<Vec<String>, Vec<Problem>> {
     let game = Game::with(&[]);
     game.write("list.txt", bytes);
-    read_mod_list(&game.path("list.txt")).map_err(|problem| vec![problem])
+    read_mod_list(&game.path("list.txt")).map(names_of).map_err(|problem| vec![problem])
+}
+
+fn names_of(list: ModList) -> Vec<String> {
+    let ModList::Names(names) = list else { panic!("it was taken for a lock file") };
+    names
 }
 
 #[test]
@@ -38,6 +43,6 @@ fn a_list_that_mixes_the_forms_or_names_nothing_is_refused() {
 fn a_list_may_name_folders_and_paths_beside_itself() {
     let game = Game::with(&[("Nice Lamp/mod.toml", "id = 'lamp'"), ("../dev/fan.lua", "")]);
     game.write("../list.txt", "Nice Lamp\ndev\\fan.lua");
-    let names = read_mod_list(&game.path("../list.txt")).unwrap();
+    let names = names_of(read_mod_list(&game.path("../list.txt")).unwrap());
     assert_eq!(ids(&game.named(&[&names[0], &names[1]]).unwrap()), ["lamp", "fan"]);
 }

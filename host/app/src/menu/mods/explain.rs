@@ -157,6 +157,8 @@ impl Manager {
             .iter()
             .map(|dir| std::path::absolute(dir).unwrap_or(dir.clone()).display().to_string());
         facts(ui, &words.get("mods-folders"), folders, INK);
+        let saves = std::path::absolute(&host.config.saves_dir).unwrap_or(host.config.saves_dir.clone());
+        facts(ui, &words.get("mods-saves-folder"), std::iter::once(saves.display().to_string()), INK);
         let problems = self.plan.as_ref().err().into_iter().flatten().chain(self.catalog.problems());
         facts(ui, &words.get("mods-problems"), problems.map(plainly), WARNING);
     }
