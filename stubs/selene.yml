@@ -276,6 +276,18 @@ globals:
   task.start: { args: [{ type: any }, { type: any }, { type: "...", required: false }] }
   task.wait: { args: [{ type: any, required: false }] }
   task.wait_for: { args: [{ type: any }, { type: any, required: false }] }
+  test: { args: [{ type: any }, { type: any }, { type: any, required: false }] }
+  test.equal: { args: [{ type: any, required: false }, { type: any, required: false }, { type: any, required: false }] }
+  test.errors: { args: [{ type: any }, { type: any, required: false }] }
+  test.hold: { args: [{ type: any }, { type: any, required: false }, { type: any, required: false }] }
+  test.near: { args: [{ type: any, required: false }, { type: any, required: false }, { type: any, required: false }, { type: any, required: false }] }
+  test.player: { args: [] }
+  test.press: { args: [{ type: any }, { type: any, required: false }, { type: any, required: false }] }
+  test.release: { args: [{ type: any }] }
+  test.reload: { args: [] }
+  test.save_and_load: { args: [] }
+  test.ticks: { args: [{ type: any }] }
+  test.wait_until: { args: [{ type: any }, { type: any, required: false }] }
   timer.after: { args: [{ type: any }, { type: any }, { type: "...", required: false }] }
   timer.every: { args: [{ type: any }, { type: any }, { type: "...", required: false }] }
   tostring: { args: [{ type: any, required: false }] }

@@ -735,6 +735,67 @@ function sound.play(file, options) end
 ---@return number
 function sound.length(file) end
 
+---Tests. It exists only under `tidelock test`, which runs the files in a mod's `tests/`; see [Testing](testing.md).
+---@class testlib
+---@overload fun(name: string, options: TestOptions|function, body?: function)
+test = {}
+
+---Fails unless `callback` raises an error whose message has `text` in it. Returns the message, without its place.
+---@param callback function
+---@param text? string
+---@return string
+function test.errors(callback, text) end
+
+---Calls `condition` now and in each tick until it returns a true value, and returns that. Fails after `seconds`: by default 10.
+---@param condition function
+---@param seconds? number
+---@return any
+function test.wait_until(condition, seconds) end
+
+---Fails unless the values are equal. Tables with no metatable are compared by their contents.
+---@param actual any
+---@param expected any
+---@param message? string
+function test.equal(actual, expected, message) end
+
+---The same as `test.equal`, but numbers and vectors, in tables too, may be `margin` apart: by default 0.001.
+---@param actual any
+---@param expected any
+---@param margin? number
+---@param message? string
+function test.near(actual, expected, margin, message) end
+
+---Waits for a number of ticks, from 1 up.
+---@param count integer
+function test.ticks(count) end
+
+---Holds one of the local player's actions for a tick and releases it in the next, and waits for both.
+---@param name string
+---@param x? number
+---@param y? number
+function test.press(name, x, y) end
+
+---Holds an action from the next tick until it is released, and returns at once. A button takes no number, an axis
+---takes `x` (by default 1), and a 2D axis takes both.
+---@param name string
+---@param x? number
+---@param y? number
+function test.hold(name, x, y) end
+
+---Puts an action at rest from the next tick, and returns at once.
+---@param name string
+function test.release(name) end
+
+---After this tick, writes a save and loads it. The test goes on in the next.
+function test.save_and_load() end
+
+---After this tick, reloads the mods. The test goes on in the next.
+function test.reload() end
+
+---Returns the local player.
+---@return Player
+function test.player() end
+
 ---The running mod. It also has the fields of a `ModInfo`. Carrying old saves over.
 ---@class modlib
 ---@field id string # Its id.
@@ -1820,6 +1881,16 @@ function Sound:is_playing() end
 ---@field lightning? number # Strikes a minute, up to 60.
 ---@field sea_level? number|false # The height of a sea that reaches the horizon; `false` for none.
 ---@field sea_color? string # The sea's colour where it is deep, from now on.
+
+---The world that a test runs in.
+---@class TestOptions
+---@field mode? string # The mode to start, in place of the default one.
+---@field level? string # The level to start on, in place of the mode's own.
+---@field seed? integer # The game's seed; 0 by default.
+---@field settings? table<string, string|number|boolean> # The mod's settings by their bare names, and whatever else `--set` takes.
+---@field mods? string[] # More mods to load, such as an optional dependency.
+---@field limit? number # The game seconds after which it fails.
+---@field skip? boolean|string # Leaves it out; a string says why.
 
 ---A timer, a task or an event handler.
 ---@class Handle

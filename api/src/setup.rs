@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 use tidelock_assets::Library;
 use tidelock_vfs::{Problem, SettingValue, Vfs};
 
+use crate::TestRig;
+
 /// What either realm is made from.
 #[derive(Clone)]
 pub struct Setup {
@@ -24,6 +26,8 @@ pub struct Setup {
     pub limits: Limits,
     /// Where the scripts' words go.
     pub output: Rc<dyn Output>,
+    /// The file of tests that the simulation loads too, under `tidelock test`.
+    pub test: Option<Rc<TestRig>>,
 }
 
 /// What a mod may use before it is suspended.

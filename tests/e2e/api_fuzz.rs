@@ -27,6 +27,8 @@ fn functions() -> Vec<(String, Vec<String>)> {
             functions.push((name.to_owned(), std::mem::take(&mut types)));
         }
     }
+    // No game has these.
+    functions.retain(|(name, _)| !name.starts_with("test."));
     functions
 }
 

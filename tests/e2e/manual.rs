@@ -149,7 +149,9 @@ fn each_realm_has_the_functions_that_its_stubs_name() {
     let check = |realm: &str| {
         let stubs = generated("stubs/luau.lua") + &generated(&format!("stubs/{realm}.lua"));
         let names = stubs.lines().filter_map(|line| line.strip_prefix("function ")?.split('(').next());
-        let checks = names.filter(|name| !name.contains(':')).map(|name| format!("assert({name}, '{name}')\n"));
+        let checks = names
+            .filter(|name| !name.contains(':') && !name.starts_with("test."))
+            .map(|name| format!("assert({name}, '{name}')\n"));
         checks.collect::<String>() + &format!("print('{realm}')")
     };
     let sandbox = Sandbox::new(&[("m/init.lua", &check("simulation")), ("m/client.lua", &check("client"))]);

@@ -1,5 +1,6 @@
 //! Globals that nothing defines, and members that the API's tables lack.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use tidelock_vfs::{Problem, Severity, suggest};
@@ -8,10 +9,10 @@ use super::scripts::Script;
 use super::{Subject, finding};
 use crate::declare::{Context, Namespace, Place};
 use crate::realm::Realm;
-use crate::realm::hints::missing_help;
+use crate::realm::hints::{ONLY_IN_TESTS, missing_help};
 use crate::vm::Table;
 use crate::vm::mentions::Use;
-use crate::{client, sim};
+use crate::{client, is_test_path, sim};
 
 /// Tables that other Luas have too. A script that uses no other is a library, written for anywhere.
 const STANDARD: [&str; 13] =
@@ -130,6 +131,9 @@ impl<'a> Scope<'a> {
         if self.assigned.contains_key(missing) {
             return unknown(false).help("only the other realm sets it, and each has its own globals");
         }
+        if missing == "test" {
+            return unknown(script.is_run()).help(ONLY_IN_TESTS);
+        }
         if let Some(help) = script.realms().find_map(|realm| subject.realms[realm].other_realm_help(head, field)) {
             return unknown(script.is_run()).help(help);
         }
@@ -192,14 +196,18 @@ impl Subject {
 
 pub fn check(subject: &Subject, found: &mut Vec<Problem>) {
     let api = [api_of(&subject.realms[0], &sim::namespaces()), api_of(&subject.realms[1], &client::namespaces())];
+    let mut with_test = api.clone();
+    with_test[0].entry(String::new()).or_default().insert("test".into());
+    with_test[0].insert("test".into(), sim::test::members().map(Into::into).collect());
     for owner in 0..subject.vfs.mods().len() {
         let (scope, scripts) = (Scope::new(subject, owner, &api), subject.scripts_of(owner));
+        let scope_of_tests = LazyCell::new(|| Scope::new(subject, owner, &with_test));
         // A file that is read as text is run, if at all, with globals of its reader's choosing.
         let texts = scripts.iter().flat_map(|script| script.given_to(&["vfs.read"]));
         let texts: BTreeSet<_> =
             texts.filter_map(|path| subject.vfs.find(&subject.realms[0].asset_path_in(owner, &path.text))).collect();
         for script in scripts.iter().filter(|script| script.is_run() || !texts.contains(script.path.as_str())) {
-            scope.check(subject, script, found);
+            if is_test_path(&script.path) { &*scope_of_tests } else { &scope }.check(subject, script, found);
         }
     }
 }

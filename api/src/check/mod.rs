@@ -102,6 +102,7 @@ pub fn check(vfs: &Arc<Vfs>, limits: Limits) -> Checked {
         variables: Vec::new(),
         limits,
         output: heard.clone(),
+        test: None,
     };
     let (simulation, declared) = survey::load(setup.clone());
     let realms = [simulation, client::survey(setup)];

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use tidelock_vfs::{Problem, Vfs};
 
 use crate::code::{SyntaxError, compile, lua_habits};
+use crate::is_test_path;
 use crate::realm::Realm;
 use crate::realm::hints::syntax_help;
 use crate::vm::mentions::{Literal, Mentions, mentions};
@@ -51,6 +52,11 @@ impl Script {
     pub fn entry_of(&self) -> Option<usize> {
         let (stem, _) = self.path.split_once('/')?.1.rsplit_once('.')?;
         ENTRIES.iter().position(|entry| stem.eq_ignore_ascii_case(entry))
+    }
+
+    /// Whether it is among the mod's tests, and uses `test`. Other scripts there may be for another runner.
+    fn declares_tests(&self) -> bool {
+        is_test_path(&self.path) && self.mentions.uses.iter().any(|it| it.path.split('.').next() == Some("test"))
     }
 
     /// The strings that it gives first to any of `takers`.
@@ -117,8 +123,8 @@ pub fn read_all(realms: &[Rc<Realm>; 2]) -> (Vec<Script>, Vec<Problem>) {
 /// Marks the scripts that a realm has run, and all that those can require.
 fn follow_requires(scripts: &mut [Script], index: usize, realm: &Realm) {
     let places: BTreeMap<String, usize> = scripts.iter().map(|it| it.path.to_lowercase()).zip(0..).collect();
-    let mut waiting: Vec<String> =
-        scripts.iter().filter(|it| it.entry_of() == Some(index)).map(|it| it.path.clone()).collect();
+    let is_start = |it: &&Script| it.entry_of() == Some(index) || realm.is_simulation && it.declares_tests();
+    let mut waiting: Vec<String> = scripts.iter().filter(is_start).map(|it| it.path.clone()).collect();
     for found in &realm.mods {
         waiting.extend(found.files.borrow().iter().map(|unit| unit.name.clone()));
     }

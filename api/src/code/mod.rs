@@ -2,6 +2,7 @@
 
 pub mod bytecode;
 mod cache;
+pub mod coverage;
 pub mod matching;
 mod outline;
 mod rewrite;

@@ -139,6 +139,7 @@ pub(super) fn compile_anew(text: &str, is_file: bool) -> Result<Compiled, Syntax
         outline.functions[index].children = orphans.split_off(first);
         orphans.push(index);
     }
-    let bytecode = Bytecode::compile(&edits.apply(), &LIVE).map_err(|(line, message)| SyntaxError { line, message })?;
+    let bytecode = Bytecode::compile(&edits.apply(), &LIVE, is_file && super::coverage::is_on())
+        .map_err(|(line, message)| SyntaxError { line, message })?;
     Ok(Compiled { bytecode, outline })
 }

@@ -7,7 +7,7 @@ mod reference;
 mod selene;
 mod stubs;
 
-use model::Api;
+use model::{Api, Function, Item};
 
 use crate::{client, realm, sim};
 
@@ -23,8 +23,16 @@ pub fn generated_files() -> Vec<(String, String)> {
     common.add_records(&[crate::parts::RECORDS, crate::effects::RECORDS, crate::sound::RECORDS].concat());
     common.add_fields_of(&realm::mods::MOD_INFO, "mod");
 
-    let mut simulation = Api::new(&sim::namespaces(), &sim::members());
+    let mut simulation = Api::new(&[sim::namespaces(), vec![&sim::test::TEST]].concat(), &sim::members());
+    let others = sim::test::OTHER_FUNCTIONS.map(|(name, parameters, returns, doc)| Function {
+        name: name.into(),
+        doc: doc.into(),
+        parameters: Item::list(parameters),
+        returns: returns.into(),
+    });
+    simulation.section("test").functions.splice(..0, others);
     simulation.add_records(&sim::records());
+    simulation.add_records(&[&sim::test::OPTIONS]);
     simulation.events = events::SIMULATION;
     let mut client = Api::new(&client::namespaces(), &client::members());
     client.add_records(&client::records());

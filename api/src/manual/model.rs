@@ -52,6 +52,7 @@ pub fn typed_list(items: &[Item]) -> String {
 
 #[derive(Clone)]
 pub struct Function {
+    /// Empty for the call of its table itself.
     pub name: String,
     pub doc: String,
     /// Without `self`.
@@ -82,6 +83,7 @@ impl Section {
     pub fn path(&self, member: &str) -> String {
         match self.name {
             "" => member.into(),
+            name if member.is_empty() => name.into(),
             name => format!("{name}{}{member}", if self.is_type() { ':' } else { '.' }),
         }
     }

@@ -8,7 +8,8 @@ pub fn write(preamble: &str, api: &Api) -> String {
     let mut blocks = vec![format!("---@meta _\n-- {NOTICE}\n"), preamble.into()];
     for section in &api.sections {
         blocks.push(table(section));
-        blocks.extend(section.functions.iter().map(|function| self::function(api, section, function)));
+        let members = section.functions.iter().filter(|function| !function.name.is_empty());
+        blocks.extend(members.map(|function| self::function(api, section, function)));
     }
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n")
@@ -28,6 +29,9 @@ fn table(section: &Section) -> String {
     let mut text = format!("{}---@class {class}\n", comment(&section.doc));
     for field in &section.fields {
         text += &format!("---@field {} {} # {}\n", field.label(), field.lua_type, field.doc);
+    }
+    for call in section.functions.iter().filter(|function| function.name.is_empty()) {
+        text += &format!("---@overload fun({})\n", typed_list(&call.parameters));
     }
     if section.is_open() {
         text += "---@field [string] any\n";

@@ -52,6 +52,11 @@ impl Realm {
         self.locate(problem.in_mod(&self.mods[self.owner()].id), &places, 0, "")
     }
 
+    /// A problem at the innermost of some calls.
+    pub fn at_trace(&self, problem: Problem, trace: &[Site]) -> Problem {
+        self.locate(problem, &self.places(trace), 0, "")
+    }
+
     /// Describes an error. Blame follows the code that failed; `owner` takes it only if there was none.
     pub fn problem_of(&self, failure: &Failure, owner: usize, context: &str) -> Problem {
         let message = match &failure.error {

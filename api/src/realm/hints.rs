@@ -44,6 +44,9 @@ const MISSING: [(&str, &str); 29] = [
     ("table.setn", "a list's length is found from its contents"),
 ];
 
+/// Why a script finds no `test`.
+pub const ONLY_IN_TESTS: &str = "`test` is for the files in the mod's tests/ folder, which `tidelock test` runs";
+
 /// Parts of Luau's messages and of the failing line, and what to write instead.
 const REFUSALS: [(&str, &str, &str); 7] = [
     ("readonly table", ".shared", "a client only reads shared data; ask the simulation with net.send"),
@@ -133,6 +136,9 @@ impl Realm {
                 || value.as_table().is_some_and(|table| table.field(field).is_nil() && !field.is_empty());
             if let Some(help) = missing_help(word).filter(|_| is_missing) {
                 return Some(format!("`{word}` does not exist here: {help}"));
+            }
+            if head == "test" && value.is_nil() {
+                return Some(ONLY_IN_TESTS.into());
             }
             if let Some(help) = self.other_realm_help(head, field).filter(|_| is_missing) {
                 return Some(help);

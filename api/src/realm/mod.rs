@@ -285,7 +285,7 @@ impl Realm {
             }
             self.setup.output.loading(owner);
             self.begin_round(true, None);
-            let result = self.while_loading(|| self.load_entry(owner, file));
+            let result = self.while_loading(|| self.load_entry(owner, file).and_then(|()| self.load_tests(owner)));
             let halts = self.take_halts();
             let failed = if halts.is_empty() { result.err().into_iter().collect() } else { halts };
             broken.extend(failed.first().map(|_| &found.id));

@@ -103,6 +103,13 @@ impl Realm {
         })
     }
 
+    /// Runs the setup's file of tests, if it is this mod's.
+    pub(super) fn load_tests(&self, owner: usize) -> std::result::Result<(), Problem> {
+        let rig = self.setup.test.as_ref().filter(|rig| self.is_simulation && rig.mod_id() == self.mods[owner].id);
+        let Some(origin) = rig.and_then(|rig| self.script_at(owner, rig.file())) else { return Ok(()) };
+        self.load_file(&origin).map_err(|problem| problem.in_mod(&self.mods[owner].id))
+    }
+
     /// Runs a file that has not run yet, from outside any script.
     pub fn load_file(&self, origin: &Origin) -> std::result::Result<(), Problem> {
         self.try_file(origin).map(drop).map_err(|failure| self.problem_of(&failure, origin.owner.unwrap_or(0), ""))

@@ -155,7 +155,7 @@ impl Worker {
         let Workshop { vfs, settings, data, seed, .. } = &*self.workshop;
         let (vfs, settings, output) = (vfs.clone(), settings.clone(), self.transcript.clone());
         let assets = Arc::new(tidelock_assets::Library::new(vfs.clone()));
-        let setup = Setup { vfs, assets, settings, variables: Vec::new(), limits, output };
+        let setup = Setup { vfs, assets, settings, variables: Vec::new(), limits, output, test: None };
         let state = JobState { workshop: self.workshop.clone(), visited: RefCell::default() };
         let realm = Realm::with_job(setup, *seed, true, Some(state));
         realm.data.replace(data.clone());

@@ -46,6 +46,7 @@ mod spectators;
 mod states;
 mod stream;
 pub mod survey;
+pub mod test;
 mod tick;
 mod timer;
 mod update;
@@ -277,6 +278,7 @@ impl Sim {
         player::install(self);
         sound::install(self);
         joints::install(self);
+        test::install(self);
         self.declare_bare_class(pieces::DEBRIS);
         let warned = RefCell::new(FxHashSet::default());
         let dormant = bind(self, "dormant", move |sim, call| {

@@ -135,6 +135,24 @@ impl Simulation {
         self.sim.vm.collect_share();
     }
 
+    /// Runs a test of the setup's file to its first wait, between ticks. Returns the id of its task, if it is declared.
+    pub fn start_test(&self, name: &str) -> Option<u64> {
+        self.begin_round();
+        let task = self.sim.start_test(name);
+        self.end_round();
+        task
+    }
+
+    /// Whether the task with an id has yet to end.
+    pub fn has_task(&self, task: u64) -> bool {
+        self.sim.pending.get(task).is_some()
+    }
+
+    /// Puts a problem on the line at which a task waits.
+    pub fn at_wait(&self, task: u64, problem: Problem) -> Problem {
+        self.sim.at_wait(task, problem)
+    }
+
     /// Runs `save_state`, and captures the game.
     pub fn capture(&self) -> Snapshot {
         self.sim.take_stops();

@@ -1,6 +1,7 @@
 //! Closures, the variables that they share, and their compiled code.
 
-use std::ffi::{CStr, CString, c_char};
+use std::collections::BTreeMap;
+use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use std::mem::MaybeUninit;
 
 use mlua::ffi as lua;
@@ -194,6 +195,34 @@ impl Proto {
         locals.filter(move |local| (local.start..local.end).contains(&pc)).map(|l| (self.name_at(l.name), l.register))
     }
 
+    /// For each line of its chunk that has a statement, how often that has run, if it was compiled to count them.
+    pub fn line_hits(&self) -> BTreeMap<u32, u64> {
+        unsafe extern "C-unwind" fn note(
+            lines: *mut c_void,
+            _: *const c_char,
+            _: c_int,
+            _: c_int,
+            hits: *const c_int,
+            size: usize,
+        ) {
+            // SAFETY: Luau passes on the map that it was given, with `size` counts, one for each line.
+            let (lines, hits) =
+                unsafe { (&mut *lines.cast::<BTreeMap<u32, u64>>(), std::slice::from_raw_parts(hits, size)) };
+            for (line, count) in (0..).zip(hits).filter_map(|(line, count)| Some((line, u64::try_from(*count).ok()?))) {
+                lines.entry(line).and_modify(|most| *most = count.max(*most)).or_insert(count);
+            }
+        }
+        let (vm, mut lines) = (&self.holder.0.vm, BTreeMap::new());
+        let state = vm.state();
+        // SAFETY: a Lua function is on top for the call, and the map outlives it.
+        vm.guard().exempt(|| unsafe {
+            vm.push(state, &self.holder.clone().into());
+            lua::lua_getcoverage(state, -1, (&raw mut lines).cast(), note);
+            lua::lua_pop(state, 1);
+        });
+        lines
+    }
+
     /// Makes a closure whose upvalues are yet to be set.
     pub fn instantiate(&self, env: &Table) -> Function {
         let vm = &self.holder.0.vm;
@@ -207,7 +236,7 @@ pub struct Bytecode(Vec<u8>);
 
 impl Bytecode {
     /// Compiles a script. `live` are globals whose fields change. An error has its line and message.
-    pub fn compile(source: &[u8], live: &[&CStr]) -> Result<Self, (u32, String)> {
+    pub fn compile(source: &[u8], live: &[&CStr], counts_lines: bool) -> Result<Self, (u32, String)> {
         let list = |names: &[&CStr]| names.iter().map(|name| name.as_ptr()).chain([std::ptr::null()]).collect();
         let (live, disabled): (Vec<*const c_char>, Vec<_>) = (list(live), list(&DISABLED));
         let mut options = lua::lua_CompileOptions::default();
@@ -215,6 +244,7 @@ impl Bytecode {
         options.optimizationLevel = 1;
         options.debugLevel = 2;
         options.typeInfoLevel = 1;
+        options.coverageLevel = counts_lines.into();
         options.mutableGlobals = live.as_ptr();
         options.disabledBuiltins = disabled.as_ptr();
         // SAFETY: both lists end in null, and outlive the call.

@@ -26,6 +26,7 @@ mod profile;
 mod replay;
 mod report;
 mod server;
+mod testing;
 mod voice;
 
 pub use action_value::ActionValue;

@@ -58,6 +58,8 @@ pub(super) enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Run the tests in the tests/ folders of mods
+    Test(super::test::TestArgs),
     /// Check that saving and loading change nothing in a game
     Verify {
         #[command(flatten)]
@@ -290,7 +292,7 @@ pub(super) enum SavesCommand {
     },
 }
 
-fn assignment(text: &str) -> Result<(String, String), &'static str> {
+pub(super) fn assignment(text: &str) -> Result<(String, String), &'static str> {
     let (name, value) =
         text.split_once('=').filter(|(name, _)| !name.trim().is_empty()).ok_or("expected NAME=VALUE")?;
     Ok((name.trim().to_owned(), value.to_owned()))

@@ -16,6 +16,7 @@ mod remote;
 mod save_json;
 mod saves;
 mod serve;
+mod test;
 
 use std::io::{self, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -130,6 +131,7 @@ fn execute(cli: Cli, trace: Option<Trace>, pane: Option<Pane>, voice: &Voice) ->
         Command::Join { join, session } => join::run(join, session, config, pane, voice),
         Command::Serve(args) => serve::run(args, config, voice),
         Command::Check { mods, json } => check::run(&mods, json, &config, voice),
+        Command::Test(args) => test::run(args, &config, voice),
         Command::Verify { game, session, every } => play::verify(&game, session, every, config, voice),
         Command::Replay { file, session } => play::replay(&file, session, config, pane, voice),
         Command::Status(args) => remote::status(&args, voice),

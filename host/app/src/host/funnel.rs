@@ -35,6 +35,13 @@ impl Host {
         self.record(|| Record::Apply { input, stops });
     }
 
+    /// Runs a test to its first wait, and returns the id of its task. A game with tests is never recorded.
+    pub(crate) fn start_test(&mut self, name: &str) -> Option<u64> {
+        let task = self.game.sim.start_test(name);
+        self.changed();
+        task
+    }
+
     /// Capturing runs `save_state`, which may change anything.
     pub(crate) fn capture(&mut self) -> Snapshot {
         let snapshot = self.game.sim.capture();

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::rc::Rc;
 use std::time::Instant;
 
-use tidelock_api::{Output, Snapshot};
+use tidelock_api::{Output, Snapshot, TestRig};
 use tidelock_store::Slots;
 use tidelock_vfs::{Catalog, Selection, Watcher};
 
@@ -33,6 +33,8 @@ pub(crate) struct Opening {
     /// Whether to load no mods at all.
     pub is_empty: bool,
     pub role: Role,
+    /// The file of tests to load too.
+    pub test: Option<Rc<TestRig>>,
 }
 
 impl Host {
@@ -49,7 +51,7 @@ impl Host {
     }
 
     fn open(config: Config, opening: Opening) -> Result<Self, Error> {
-        let Opening { recorder, progress, stored, is_at_title, is_empty, role } = opening;
+        let Opening { recorder, progress, stored, is_at_title, is_empty, role, test } = opening;
         let _loading = progress.begin();
         let (began, _span) = (Instant::now(), tracing::trace_span!("start").entered());
         let voice = Voice::new(config.listener.clone());
@@ -81,6 +83,7 @@ impl Host {
             limits,
             begin,
             progress: progress.clone(),
+            test,
         };
         let game = launch.run(&voice)?;
 
@@ -246,6 +249,7 @@ impl Host {
             limits: self.variables.limits(),
             begin,
             progress,
+            test: self.game.setup.test.clone(),
         }
         .run(&self.voice)
     }

@@ -29,6 +29,7 @@ pub(crate) fn launch_guest(
         variables: Vec::new(),
         limits,
         output: Rc::new(Reporting::new(voice.clone(), progress.clone(), &plan.vfs)),
+        test: None,
     };
     let realms = empty_simulation(limits, voice.clone()).and_then(|sim| Ok((sim, Client::start(setup.clone())?)));
     let (sim, client) =
@@ -40,5 +41,5 @@ pub(crate) fn launch_guest(
 fn empty_simulation(limits: Limits, output: Rc<dyn Output>) -> Result<Simulation, Vec<Problem>> {
     let Plan { vfs, .. } = scan(&[]).select(&Selection { is_exact: true, ..Selection::default() })?;
     let (assets, settings, variables) = (Arc::new(Library::new(vfs.clone())), Default::default(), Vec::new());
-    Simulation::start(Setup { vfs, assets, settings, variables, limits, output }, 0, None, None)
+    Simulation::start(Setup { vfs, assets, settings, variables, limits, output, test: None }, 0, None, None)
 }

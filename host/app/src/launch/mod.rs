@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use tidelock_api::{Client, Limits, Output, Restore, Setup, Simulation, Snapshot};
+use tidelock_api::{Client, Limits, Output, Restore, Setup, Simulation, Snapshot, TestRig};
 use tidelock_vfs::{Catalog, Embedded, Plan, Problem, Selection, SettingValue, Severity};
 
 pub(crate) use self::guest::launch_guest;
@@ -47,6 +47,7 @@ pub(crate) struct Launch<'a> {
     pub limits: Limits,
     pub begin: Begin<'a>,
     pub progress: Progress,
+    pub test: Option<Rc<TestRig>>,
 }
 
 /// Hears scripts that are only being tried.
@@ -116,7 +117,8 @@ impl Launch<'_> {
         let (variables, limits) = (self.variables.clone(), self.limits);
         let assets = std::sync::Arc::new(tidelock_assets::Library::new(plan.vfs.clone()));
         let output = Rc::new(Reporting::new(voice.clone(), self.progress.clone(), &plan.vfs));
-        let setup = Setup { vfs: plan.vfs.clone(), assets, settings, variables, limits, output };
+        let setup =
+            Setup { vfs: plan.vfs.clone(), assets, settings, variables, limits, output, test: self.test.clone() };
         let sim = match self.begin {
             Begin::New { seed, mode, level } => {
                 Simulation::start(setup.clone(), seed, mode.or(plan.default_mode.as_deref()), level)

@@ -101,6 +101,7 @@ impl Playback {
             limits,
             begin,
             progress,
+            test: None,
         }
         .run(voice)
     }

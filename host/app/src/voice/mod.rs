@@ -26,7 +26,7 @@ pub(crate) use self::terminal::{Terminal, log_to_stderr};
 use crate::{Error, ErrorReport};
 
 /// The source of the host's own log lines.
-const HOST: &str = "tidelock";
+pub(crate) const HOST: &str = "tidelock";
 /// Beyond this, what is held back is let out, at the risk of its being said twice.
 const MOST_HELD_BYTES: usize = 16 << 20;
 const MOST_OVERHEARD_BYTES: usize = 64 << 10;

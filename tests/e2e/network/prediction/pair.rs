@@ -100,6 +100,7 @@ impl Pair {
             variables: Vec::new(),
             limits: Limits { timeout: long, load_timeout: long, ..Limits::default() },
             output: heard.clone(),
+            test: None,
         };
         let (sim, client) = (Simulation::start(setup.clone(), 1, mode, None).unwrap(), Client::start(setup).unwrap());
         sim.apply(&Input::Join { player: PLAYER, name: "Ann".into(), key: String::new(), is_spectator: false });
