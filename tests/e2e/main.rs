@@ -52,6 +52,7 @@ mod sound;
 mod stdlib;
 mod streaming;
 mod support;
+mod testing;
 mod trial;
 mod values;
 mod watching;
