@@ -186,3 +186,30 @@ fn events_that_emit_each_other_end_with_an_error() {
     assert_has(&game.ticks(2).said(), "set each other off");
     assert_eq!(game.prints(), ["went on", "went on"]);
 }
+
+#[test]
+fn a_class_or_component_of_the_library_names_the_module_to_require() {
+    says("init.lua", "world.class('a', { components = { 'life' } })", 1, &["add require(\"@std/life\")"]);
+    says("init.lua", "world.class('a', { extends = 'car' })", 1, &["add require(\"@std/vehicles\")"]);
+    says("init.lua", "events.on('start', function() world.spawn('team_flag') end)", 1, &["(\"@std/match/flags\")"]);
+}
+
+#[test]
+fn a_migration_beyond_the_mods_version_gets_a_warning() {
+    says("init.lua", "mod.migration('3.0', print)", 1, &["the migration to 3.0.0 will not run", "raise `version`"]);
+}
+
+#[test]
+fn a_client_that_counts_on_a_missing_field_hears_of_replicate() {
+    says("client.lua", "local e = {} events.on('frame', function() print(e.health + 1) end)", 1, &["`replicate`"]);
+}
+
+#[test]
+fn a_misspelt_message_or_widget_gets_a_warning() {
+    let client = "local w = require('@std/hud/client') w.remove('helth') w.remove('of_an_absent_mod')
+        events.on('frame', function() net.send('trad') end)";
+    let sandbox = Sandbox::new(&[("m/client.lua", client), ("m/init.lua", "net.on('trade', print)")]);
+    let run = sandbox.play("m", 1).says("there is no widget `helth`; did you mean `health`?");
+    assert!(!run.stderr.contains("absent"), "{}", run.stderr);
+    sandbox.run("check m").says("nothing handles the message `trad`").says("did you mean `trade`?");
+}

@@ -1,4 +1,4 @@
-//! Handlers of events that nothing emits, and whose names are nearly those of some that are.
+//! Events that nothing emits and messages that nothing handles, whose names are nearly those of others.
 
 use std::collections::BTreeSet;
 
@@ -18,6 +18,23 @@ fn is_slip(name: &str, meant: &str) -> bool {
 }
 
 pub fn check(subject: &Subject, found: &mut Vec<Problem>) {
+    check_events(subject, found);
+    check_messages(subject, found);
+}
+
+fn check_messages(subject: &Subject, found: &mut Vec<Problem>) {
+    let handlers = subject.scripts.iter().flat_map(|script| script.given_to(&["net.on"]));
+    let handled: BTreeSet<&str> = handlers.map(|name| name.text.as_str()).collect();
+    for script in &subject.scripts {
+        for sent in script.given_to(&["net.send"]).filter(|sent| !handled.contains(sent.text.as_str())) {
+            let Some(meant) = handled.iter().find(|meant| is_slip(&sent.text, meant)) else { continue };
+            let problem = finding(false, format!("nothing handles the message `{}`", sent.text));
+            found.push(script.place(problem.help(format!("did you mean `{meant}`?")), sent.line));
+        }
+    }
+}
+
+fn check_events(subject: &Subject, found: &mut Vec<Problem>) {
     let of_host: BTreeSet<&str> = SIMULATION.iter().chain(CLIENT).map(|event| event.0).collect();
     let emits = subject.scripts.iter().flat_map(|script| script.given_to(&["events.emit"]));
     let of_mods: BTreeSet<&str> = emits.map(|name| name.text.as_str()).collect();

@@ -314,7 +314,7 @@ namespace!(
     /// The devices, as of this frame. They are at rest while a menu or the console is open, and with no window.
     pub static FIELDS: Namespace<Viewer> = Fields("input");
 
-    /// Where the pointer is, in the HUD's units from the top left; `nil` while it is captured or outside.
+    /// Where the pointer is, in the HUD's units from the top left; `nil` while it is captured, outside, or over a window.
     fn get_pointer(viewer: &Viewer) -> Option<Vec3> {
         viewer.input.sensed.borrow().pointer.map(|pointer| pointer.extend(0.0))
     }

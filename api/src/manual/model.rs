@@ -131,7 +131,9 @@ impl Api {
     fn add_namespace<C>(&mut self, namespace: &Namespace<C>) {
         let (Place::Functions(name) | Place::Methods(name) | Place::Fields(name)) = namespace.place;
         let (section, signatures) = (self.section(name), || namespace.functions.iter().map(|(signature, _)| signature));
-        section.describe(&if name.is_empty() { String::new() } else { unindent(namespace.doc) });
+        // A type's methods come from many namespaces, whose comments would not read as one.
+        let is_repeat = matches!(namespace.place, Place::Methods(_)) && !section.doc.is_empty();
+        section.describe(&if name.is_empty() || is_repeat { String::new() } else { unindent(namespace.doc) });
         if namespace.place != Place::Fields(name) {
             return signatures().for_each(|signature| section.add_function(signature));
         }

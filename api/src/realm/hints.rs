@@ -53,7 +53,7 @@ const REFUSALS: [(&str, &str, &str); 7] = [
     (
         "readonly table",
         "",
-        "the libraries, the API and frozen tables cannot be changed; keep additions in a table of your own",
+        "the libraries, the API, data sections and frozen tables cannot be changed; keep additions in a table of your own, or change a copy from table.clone",
     ),
     ("yield across", "", "only a task can wait: wrap the code in task.spawn(function() ... end)"),
     (
@@ -69,6 +69,8 @@ const REFUSALS: [(&str, &str, &str); 7] = [
     ),
     ("call a table value", "vector(", "write vector.create(x, y, z)"),
 ];
+
+const UNSEEN: &str = "of an entity's own fields, client.lua sees only those that its class lists in `replicate`";
 
 /// Syntax of other Luas, and what to write instead.
 const FOREIGN: [(&[&str], &str); 5] = [
@@ -127,7 +129,7 @@ impl Realm {
         }
         let words = text.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '.');
         let globals = &self.mods[unit.origin.owner?].globals;
-        words.filter(|word| !word.is_empty()).find_map(|word| {
+        let help = words.filter(|word| !word.is_empty()).find_map(|word| {
             let (head, field) = word.split_once('.').unwrap_or((word, ""));
             unit.outline().globals.iter().find(|used| used.line == *line && used.name == head && !used.assigned)?;
             let own = globals.field(head);
@@ -153,7 +155,10 @@ impl Realm {
                 Some(name) => format!("there is no global `{head}`; did you mean `{name}`?"),
                 None => format!("there is no global `{head}`; a local variable exists only below its declaration"),
             })
-        })
+        });
+        let is_of_value = ["arithmetic", "compare", "concatenate"].iter().any(|word| message.contains(word));
+        let is_of_client = !self.is_simulation && !self.is_job() && is_of_value && text.contains('.');
+        help.or_else(|| is_of_client.then(|| UNSEEN.into()))
     }
 
     /// Advice for a global, or a field of one, that only the other realm has.

@@ -12,7 +12,7 @@ use tidelock_sim::{BodyDef, Model, Slot};
 use tidelock_vfs::data::{self, Key, Keys, Level, Section};
 
 use super::class::{Class, overlay};
-use super::declarations::unknown;
+use super::declarations::{unknown, unrequired};
 use super::entity::{Entity, READ_ONLY};
 use super::life::{is_built_in, part_named};
 use super::{Sim, properties};
@@ -126,6 +126,8 @@ impl Sim {
             (_, Some(section)) => section,
             (_, None) => {
                 let why = self.class_named(&full_name).err().unwrap_or_default();
+                let is_elsewhere = why.ends_with(&format!(":{name}`?"));
+                let why = unrequired(&self.setup.vfs, "class", &full_name).filter(|_| !is_elsewhere).unwrap_or(why);
                 let similar = data.similar(name).filter(|_| !why.contains("\nhelp: "));
                 return Err(why + &similar.map_or(String::new(), |name| format!("\nhelp: did you mean `{name}`?")));
             }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use tidelock_vfs::{Problem, suggest};
+use tidelock_vfs::{Problem, Vfs, suggest};
 
 use super::Sim;
 use crate::code::Unit;
@@ -91,6 +91,18 @@ pub fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str> 
     format!("unknown {what} `{name}`{help}")
 }
 
+/// The error for a class or component that the standard library would declare, had its module been required.
+pub fn unrequired(vfs: &Vfs, what: &str, name: &str) -> Option<String> {
+    let declaration = format!("world.{what}(\"{}\"", name.rsplit(':').next()?);
+    let has = |path: &str, part: &str| vfs.read_text(path).is_ok_and(|text| text.contains(part));
+    let files = vfs.list("@std").into_iter().flat_map(|it| if it.ends_with('/') { vfs.list(&it) } else { vec![it] });
+    let file = files.into_iter().find(|path| has(path, &declaration))?;
+    let (folder, stem) = file.strip_suffix(".lua")?.rsplit_once('/')?;
+    let is_inner = has(&format!("{folder}.lua"), &format!("/{stem}\")"));
+    let module = if is_inner { folder.to_owned() } else { format!("{folder}/{stem}") };
+    Some(format!("unknown {what} `{name}`\nhelp: the library declares it: add require(\"{module}\")"))
+}
+
 impl Declarations {
     fn names(&self, is_mode: bool) -> impl Iterator<Item = &str> + Clone {
         self.by_name.keys().filter(move |key| key.0 == is_mode).map(|key| key.1.as_str())
@@ -153,12 +165,12 @@ impl Declarations {
                         return Err(layer.error(sim, key, &message));
                     }
                     let known = self.names(is_mode).filter(|known| *known != base);
-                    self.gather(
-                        sim,
-                        found.ok_or_else(|| layer.error(sim, key, &unknown(kind.word(), &base, known)))?,
-                        within,
-                        layers,
-                    )?;
+                    let is_elsewhere = || known.clone().any(|it| it.rsplit(':').next() == base.rsplit(':').next());
+                    let why = || {
+                        let unrequired = unrequired(&sim.setup.vfs, kind.word(), &base).filter(|_| !is_elsewhere());
+                        unrequired.unwrap_or_else(|| unknown(kind.word(), &base, known.clone()))
+                    };
+                    self.gather(sim, found.ok_or_else(|| layer.error(sim, key, &why()))?, within, layers)?;
                 }
             }
         }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use tidelock_vfs::{Version, parse_version};
+use tidelock_vfs::{Problem, Version, parse_version};
 
 use super::Sim;
 use crate::declare::{Result, namespace};
@@ -49,6 +49,12 @@ namespace!(
         sim.declaring("a migration")?;
         let version = parse_version(&version)
             .ok_or_else(|| format!("{version:?} is not a version\nhelp: write it like \"1.2.0\""))?;
+        let own = sim.setup.vfs.mods().get(sim.owner()).map(|found| &found.manifest.version);
+        if let Some(own) = own.filter(|own| **own < version) {
+            let problem =
+                Problem::warning(format!("the migration to {version} will not run, since the mod is at {own}"));
+            sim.setup.output.problem(sim.here(problem.help("raise `version` in mod.toml")));
+        }
         sim.mods[sim.owner()].record.child("migrations").push(step.clone());
         sim.migrations.borrow_mut().steps.push((sim.owner(), version, step));
         Ok(())

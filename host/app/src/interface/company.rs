@@ -45,8 +45,8 @@ impl Host {
         if let Some(place) = spectator.word_for_server(time.real_dt).filter(|_| !time.paused) {
             self.inputs.push(Input::Message { player, name: WATCH_MESSAGE.to_owned(), args: vec![place] });
         }
-        self.game.client.place_camera(camera);
-        Some(camera)
+        self.game.client.place_camera(camera?);
+        camera
     }
 
     /// A spectator's camera overrules the scripts', which may have hidden what they took to be in its way.

@@ -39,6 +39,8 @@ pub(super) struct Spectator {
     turn: Vec2,
     /// The yaw of the one who is followed, smoothed; 0 in flight.
     heading: f32,
+    /// Whether it has flown, or found an entity to follow.
+    has_moved: bool,
     probe: Probe,
     /// What the server was last told, and how many seconds ago.
     told: (Plain, f64),
@@ -51,6 +53,7 @@ impl Default for Spectator {
             eye: Vec3::new(0.0, 10.0, 20.0),
             turn: Vec2::new(0.0, -0.35),
             heading: 0.0,
+            has_moved: false,
             probe: Probe::default(),
             told: (Plain::Nil, LATEST_WORD),
         }
@@ -62,8 +65,8 @@ impl Spectator {
         if let Wish::Follow(player) = self.wish { Some(player) } else { None }
     }
 
-    /// Moves the camera on by a frame.
-    pub fn steer(&mut self, replica: &Replica, actions: &mut OwnActions, time: FrameTime) -> Camera {
+    /// Moves the camera on by a frame. Until it has somewhere to be, the scripts' camera is better.
+    pub fn steer(&mut self, replica: &Replica, actions: &mut OwnActions, time: FrameTime) -> Option<Camera> {
         let flight = actions.push(FLY).clamp_length_max(1.0).extend(actions.push(RISE).x.clamp(-1.0, 1.0));
         self.choose(replica, actions, flight != Vec3::ZERO);
         let (look, dt) = (actions.push(LOOK) * RADIANS_A_PIXEL, time.real_dt.min(0.25) as f32);
@@ -72,12 +75,14 @@ impl Spectator {
         // One who is dead, or still out of sight, leaves the camera where it is.
         if let Some(entity) = player.and_then(|player| replica.entity(player.entity?)) {
             self.follow(replica, entity, time.blend, dt);
+            self.has_moved = true;
         }
         let forward = self.forward();
         let way = forward * flight.y + forward.cross(Vec3::Y).normalize_or_zero() * flight.x + Vec3::Y * flight.z;
         self.eye += way * dt * if actions.is_held(HURRY) { FAST_SPEED } else { SPEED };
+        self.has_moved |= flight != Vec3::ZERO;
         // Far enough that the direction keeps its precision far from the origin.
-        Camera::new(self.eye, self.eye + forward * self.eye.length().max(1.0), FOV)
+        self.has_moved.then(|| Camera::new(self.eye, self.eye + forward * self.eye.length().max(1.0), FOV))
     }
 
     /// Where it is, if the server is to be told now.

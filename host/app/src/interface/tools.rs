@@ -144,8 +144,10 @@ impl Tools {
         let Layer { gui, heard } = &mut self.game;
         self.has_escaped &= gui.wants_keyboard() && !is_pressed(frame, "mouse_left");
         heard.pointer = frame.pointer;
+        let is_covered = gui.covers(frame.pointer);
+        frame.pointer = frame.pointer.filter(|_| !is_covered);
         // Where the game would have the mouse captured, a click beside a window is no shot.
-        if gui.covers(frame.pointer) || host.game.client.wants_pointer() {
+        if is_covered || host.game.client.wants_pointer() {
             move_mouse(frame, heard);
         } else {
             heard.pressed.extend(frame.pressed.iter().copied().filter(is_of_mouse));
