@@ -318,7 +318,7 @@ function sound.length(file) end
 
 ---This player's input, as of this frame. It knows the simulation's actions and contexts from the first frame on. The devices, as of this frame. They are at rest while a menu or the console is open, and with no window.
 ---@class inputlib
----@field pointer? vector # Where the pointer is, in the HUD's units from the top left; `nil` while it is captured or outside.
+---@field pointer? vector # Where the pointer is, in the HUD's units from the top left; `nil` while it is captured, outside, or over a window.
 ---@field mouse_motion vector # The pixels that the captured mouse moved in this frame, times the player's sensitivity; X is right and Y is up.
 ---@field wheel number # The notches that the wheel turned in this frame; positive away from the player.
 ---@field uses_gamepad boolean # Whether the last thing that the player touched was a gamepad.
@@ -893,7 +893,7 @@ function mod.caller() end
 ---@return any
 function mod.keep(key, value) end
 
----An entity, read-only. Beside these it has the fields that its class lists in `replicate`. Questions about an entity. Clips and bones.
+---An entity, read-only. Beside these it has the fields that its class lists in `replicate`.
 ---@class Entity
 ---@field id integer # Its number.
 ---@field class? string # The full name of its class, while it is alive.

@@ -1135,7 +1135,7 @@ function bit.ror(x, count) end
 ---@return number
 function bit.bswap(x) end
 
----A thing in the world. Beside these it has its own fields, and its class's methods. The methods of an entity that has been destroyed raise an error. The slots of an entity's model. What these leave alone goes on following the class's model. Bodies. The parts of a compound body. Joints. Clips. Waiting for clips. Bones and morph targets. Ragdolls. Bodies with `wheels` or `buoyancy`.
+---A thing in the world. Beside these it has its own fields, and its class's methods.
 ---@class Entity
 ---@field id integer # Its number, which no other entity of this game ever has.
 ---@field class string # The full name of its class.
@@ -1425,7 +1425,7 @@ function Entity:traction() end
 ---@return number
 function Entity:submersion() end
 
----Someone who plays. A player is not an entity, but can hold fields of a script's own. What a player does and is told. Prediction. What a player does and is told.
+---Someone who plays. A player is not an entity, but can hold fields of a script's own.
 ---@class Player
 ---@field id integer # Their number, from 1, which stays theirs when they return. That of a spectator is above a billion.
 ---@field name string # Their name.
