@@ -10,11 +10,12 @@ fn read(sandbox: &Sandbox, path: &str) -> String {
 }
 
 #[test]
-fn a_new_mod_is_clean_and_plays_alone_and_in_outpost() {
+fn a_new_mod_is_clean_passes_its_tests_and_plays_alone_and_in_outpost() {
     let sandbox = Sandbox::new(&[]);
     let made = sandbox.run("new 'Night \"Lamp\"'").exits(0).says("tidelock test night_lamp");
     assert!(made.stdout.ends_with("/mods/night_lamp\n"), "{}", made.stdout);
     assert_eq!(sandbox.run("check night_lamp").exits(0).lines(), ["checked 1 mod: 0 errors, 0 warnings"]);
+    assert_has(&sandbox.run("test night_lamp").exits(0).stdout, "2 passed, 0 failed");
     let ask = "--exec 'wait 40; lua print(game.current_mode, world.count(\"night_lamp:orb\"))'";
     assert_eq!(sandbox.play(&format!("night_lamp {ask}"), 45).lines(), ["night_lamp:yard\t1"]);
     assert_eq!(sandbox.play(&format!("outpost night_lamp {ask}"), 45).lines(), ["outpost:single\t1"]);

@@ -166,7 +166,7 @@ fn a_lock_refuses_with_every_mod_that_is_missing_or_differs() {
     sandbox.write("base.lua", "-- edited");
     sandbox.edit("lamp/mod.toml", "1.2", "1.3");
     sandbox.remove("gone.lua");
-    for command in ["run --headless --ticks 1", "serve --bind 127.0.0.1:0 --ticks 1", "check", "mods list"] {
+    for command in ["run --headless --ticks 1", "serve --bind 127.0.0.1:0 --ticks 1", "check", "test", "mods list"] {
         let run = sandbox.run(&format!("{command} --mod-list mods.lock")).exits(1);
         assert!(!run.stdout.contains("lit") && !run.stderr.contains("`top`"), "{run:?}");
         run.says("base.lua has other contents").says("is version 1.3.0").says("`gone` 0.0.0 is locked, but is not");

@@ -14,9 +14,9 @@ impl Mod {
         format!("{}-{}", self.id, self.manifest.version)
     }
 
-    /// The paths of its own files from its root, with their sizes. No override counts.
-    pub fn files(&self) -> impl Iterator<Item = (&str, u64)> {
-        self.listing.files.values().map(|file| (file.path.as_str(), file.stamp.size))
+    /// How many bytes each of its own files has.
+    pub fn file_sizes(&self) -> impl Iterator<Item = u64> {
+        self.listing.files.values().map(|file| file.stamp.size)
     }
 
     /// The paths of its files that look like what a game wrote, when it was run from within the mod's folder.
@@ -25,21 +25,22 @@ impl Mod {
     }
 
     /// Writes a zip whose bytes depend only on the mod's id and version, and on the paths and bytes of its files.
-    /// `on_file` hears the size of each that is done.
-    pub fn pack(&self, output: impl Write + Seek, mut on_file: impl FnMut(u64)) -> io::Result<()> {
+    /// `progress` hears how many of those bytes are done.
+    pub fn pack(&self, output: impl Write + Seek, mut progress: impl FnMut(u64)) -> io::Result<()> {
         let options = SimpleFileOptions::DEFAULT
             .compression_method(CompressionMethod::DEFLATE)
             .compression_level(Some(6))
             .last_modified_time(DateTime::DEFAULT)
             .system(System::Unix)
             .unix_permissions(0o644);
-        let (mut zip, folder) = (ZipWriter::new(output), self.release_name());
+        let (mut zip, folder, mut done) = (ZipWriter::new(output), self.release_name(), 0);
         for file in self.listing.files.values() {
             let unreadable = |error| io::Error::other(format!("cannot read `{}/{}`: {error}", self.id, file.path));
             let bytes = file.read(limits::FILE_BYTES).map_err(unreadable)?;
             zip.start_file(format!("{folder}/{}", file.path), options)?;
             zip.write_all(&bytes)?;
-            on_file(file.stamp.size);
+            done += file.stamp.size;
+            progress(done);
         }
         zip.finish()?.flush()
     }

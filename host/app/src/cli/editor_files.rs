@@ -17,9 +17,10 @@ use crate::{Config, Error};
 const LIBRARY: &str = ".tidelock";
 const LUARC: &str = ".luarc.json";
 /// These are the modder's, once they are there.
-const SETTINGS: [(&str, &str); 3] = [
+const SETTINGS: [(&str, &str); 4] = [
     (LUARC, include_str!("../../template/editor/luarc.json")),
     (".vscode/extensions.json", include_str!("../../template/editor/extensions.json")),
+    (".vscode/launch.json", include_str!("../../template/editor/launch.json")),
     (".vscode/settings.json", include_str!("../../template/editor/settings.json")),
 ];
 

@@ -11,7 +11,7 @@ use super::check::Findings;
 use super::folders;
 use crate::files::write_with;
 use crate::launch::scan;
-use crate::voice::Voice;
+use crate::voice::{Bar, Voice};
 use crate::{Config, Error};
 
 pub(super) fn run(name: String, out: Option<PathBuf>, config: &Config, voice: &Voice) -> Result<(), Error> {
@@ -47,7 +47,7 @@ pub(super) fn run(name: String, out: Option<PathBuf>, config: &Config, voice: &V
         voice.problem(problem.in_mod(&it.id).help("move what players do not need out of the mod's folder"));
     }
     write_with(&out, |out| write(it, vfs, &catalog, out)).map_err(fail)?;
-    let (count, hash) = (it.files().count(), vfs.content_hash(&it.id));
+    let (count, hash) = (it.file_sizes().count(), vfs.content_hash(&it.id));
     let files = if count == 1 { "file" } else { "files" };
     voice.reply(&format!("packed {} {}: {count} {files}, blake3:{hash}", it.id, it.manifest.version));
     folders::print_path(&out).map_err(fail)
@@ -58,7 +58,8 @@ fn write(it: &Mod, vfs: &Vfs, catalog: &Catalog, out: &Path) -> io::Result<()> {
     let workshop = folders::workshop(&out.with_file_name(""))?;
     let draft = workshop.path().join("draft.zip");
     let file = File::create_new(&draft)?;
-    it.pack(BufWriter::new(&file), |_| {})?;
+    let bar = Bar::of_bytes("packing", it.file_sizes().sum());
+    it.pack(BufWriter::new(&file), |done| bar.set(done))?;
     file.sync_all()?;
 
     let unsound = |problem: Problem| io::Error::other(format!("the zip would not load: {}", problem.message));

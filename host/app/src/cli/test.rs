@@ -63,7 +63,8 @@ pub(super) fn run(mut args: TestArgs, config: &Config, voice: &Voice) -> Result<
         let named = file.take_if(|word| is_mod(word, config));
         args.mods.mods.extend(named.map(|word| word.display().to_string()));
     }
-    let (names, interrupted) = (args.mods.names().map_err(|problem| voice.fail(problem))?, catch_signals());
+    let names = args.mods.choose(config).map_err(|problems| voice.fail_with(problems))?.names;
+    let interrupted = catch_signals();
     let mut watcher = args.watch.then(Watcher::new).transpose().map_err(|problem| voice.fail(problem))?;
     let mut is_first = true;
     loop {
