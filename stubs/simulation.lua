@@ -577,7 +577,7 @@ chat = {}
 ---@param to? Player|Player[]
 function chat.say(text, to) end
 
----Additions to the console. All mods share one space of names.
+---Additions to the console. A bare name means the host's, else that of the last mod to declare it; `MOD_ID:name` always means that mod's.
 ---@class consolelib
 console = {}
 

@@ -120,3 +120,21 @@ pub struct ConsoleEntry {
     /// A variable's present value; `None` for a command.
     pub value: Option<String>,
 }
+
+/// A [`ConsoleEntry`] with its mod. `MOD_ID:name` reaches it, whoever else has the name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct OwnedEntry {
+    /// The mod that declared it.
+    pub mod_id: String,
+    /// Under its bare name.
+    pub entry: ConsoleEntry,
+    /// Whether one of the simulation's own variables has that name too.
+    pub has_name_of_rule: bool,
+}
+
+impl OwnedEntry {
+    /// The entry under the name `MOD_ID:name`.
+    pub fn qualified(self) -> ConsoleEntry {
+        ConsoleEntry { name: format!("{}:{}", self.mod_id, self.entry.name), ..self.entry }
+    }
+}

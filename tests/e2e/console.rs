@@ -141,3 +141,29 @@ fn headless_takes_commands_from_standard_input_and_outlives_its_end() {
     live.close_stdin();
     assert_eq!(live.finish().exits(0).lines(), ["start", "later"]);
 }
+
+const SHADOWED: &str = "
+    local volume, no_ai = console.var('volume', 7), console.var('no_ai', 'mine')
+    console.command('status', 'of the mod', function(word) print(word, volume.value, no_ai.value) end)
+    console.command('task', '', function() print(console.get('m:no_ai'), console.get('no_ai')) end)";
+
+#[test]
+fn the_id_of_a_mod_reaches_its_names_that_the_host_has_too() {
+    let line = "m --set m:volume=3 --exec 'status; m:status a; m:no_ai x; m:status b; m:task; help m:status'";
+    let run = Sandbox::script(SHADOWED).play(line, 1).says("tick 0, 0 entities").says("of the mod");
+    assert_eq!(run.lines(), ["a\t3\tmine", "b\t3\tx", "x\tfalse"]);
+    assert_eq!(run.stderr.matches("is shadowed by the host's").count(), 4, "{}", run.stderr);
+}
+
+#[test]
+fn check_warns_of_a_shadowed_name() {
+    let run = Sandbox::script(SHADOWED).run("check m").exits(0).says("type `m:volume` to reach the mod's");
+    assert_has(&run.stdout, "4 warnings");
+}
+
+#[test]
+fn the_id_of_a_mod_reaches_its_command_that_a_later_mod_has_too() {
+    let source = "console.command('who', '', function() print(mod.id) end)";
+    let run = Sandbox::new(&[("a/init.lua", source), ("b/init.lua", source)]).play("a b --exec 'who; a:who'", 1);
+    assert_eq!((run.lines(), run.stderr.as_str()), (vec!["b", "a"], ""));
+}

@@ -2,6 +2,7 @@
 
 mod animation;
 mod api_fuzz;
+mod bisect;
 mod body_files;
 mod cameras;
 mod check;
@@ -18,6 +19,7 @@ mod embedding;
 mod examples;
 mod floods;
 mod frame_loop;
+mod help;
 mod input;
 mod interface;
 mod jobs;
@@ -39,6 +41,8 @@ mod new_mods;
 mod offline;
 mod outpost;
 mod profiler;
+#[cfg(target_os = "linux")]
+mod progress;
 mod random_programs;
 mod realms;
 mod replays;

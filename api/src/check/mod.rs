@@ -25,7 +25,7 @@ use self::needs::Needs;
 use self::scripts::Script;
 use crate::realm::Realm;
 use crate::sim::survey::{self, Declared};
-use crate::{Limits, Output, Setup, client};
+use crate::{Limits, Output, OwnedEntry, Setup, client};
 
 /// A handler of `mods_loaded` could report problems for as long as it may run.
 const MOST_HEARD: usize = 10_000;
@@ -89,6 +89,8 @@ pub struct Checked {
     pub problems: Vec<Problem>,
     /// Each `section.key` that several mods set, by file or by script, with those mods. The last wins.
     pub contested_keys: Vec<(String, Vec<String>)>,
+    /// The console commands and variables that the mods declare.
+    pub console: Vec<OwnedEntry>,
 }
 
 /// Loads the mods in both realms, and reads all their scripts, data and levels. No game starts.
@@ -131,7 +133,7 @@ pub fn check(vfs: &Arc<Vfs>, limits: Limits) -> Checked {
 
     let mut seen = HashSet::new();
     found.retain(|problem| seen.insert((problem.file.clone(), problem.line, problem.message.clone())));
-    Checked { problems: found, contested_keys: subject.data().contested() }
+    Checked { problems: found, contested_keys: subject.data().contested(), console: subject.declared.console }
 }
 
 /// Whether a failure of loading is only the effect of a mistake that reading has found.

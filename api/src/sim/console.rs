@@ -4,10 +4,10 @@ use tidelock_vfs::Problem;
 
 use super::Sim;
 use super::rules::Rule;
-use crate::ConsoleEntry;
 use crate::declare::{Record, Result, alias, describe, namespace};
 use crate::realm::pending::Entry;
 use crate::vm::{Function, Table, Value};
+use crate::{ConsoleEntry, OwnedEntry};
 
 /// The result of `console.var`.
 pub static VARIABLE: Record = Record {
@@ -19,12 +19,13 @@ pub static VARIABLE: Record = Record {
 alias!(Variable(Table) = "Variable");
 
 impl Sim {
-    /// The command or variable of a name, and its owner. The last mod to declare it wins.
+    /// The command or variable of a name, and its owner: the mod in `MOD_ID:name`, else the last to declare it.
     fn console_entry(&self, name: &str) -> Option<(usize, Table)> {
-        let find = |owner: usize| {
+        let find = |owner: usize, name: &str| {
             Some((owner, self.mods[owner].record.field("console").into_table()?.field(name).into_table()?))
         };
-        (0..self.mods.len()).rev().find_map(find)
+        let qualified = name.split_once(':').and_then(|(id, name)| find(self.owner_named(id)?, name));
+        qualified.or_else(|| (0..self.mods.len()).rev().find_map(|owner| find(owner, name)))
     }
 
     fn add_console_entry(&self, name: &str, help: Option<String>, key: &str, value: Value) -> Result<Table> {
@@ -37,14 +38,25 @@ impl Sim {
         Ok(entry)
     }
 
+    /// In load order.
+    pub(super) fn owned_console_entries(&self) -> Vec<OwnedEntry> {
+        let mut owned = Vec::new();
+        for found in self.mods.iter() {
+            let Some(table) = found.record.field("console").into_table() else { continue };
+            for (name, entry) in table.named_entries() {
+                let Some(entry) = entry.into_table() else { continue };
+                let value = Some(entry.field("value")).filter(|_| entry.field("command").is_nil());
+                let value = value.map(|value| value.to_text().unwrap_or_else(|| describe(&value)));
+                let has_name_of_rule = Rule::named(&name).is_some();
+                let entry = ConsoleEntry { name, help: entry.field("help").to_text().unwrap_or_default(), value };
+                owned.push(OwnedEntry { mod_id: found.id.clone(), entry, has_name_of_rule });
+            }
+        }
+        owned
+    }
+
     pub(super) fn console_entries(&self) -> Vec<ConsoleEntry> {
-        let tables = self.mods.iter().filter_map(|found| found.record.field("console").into_table());
-        let entries = tables.flat_map(|table| table.named_entries()).filter_map(|(name, entry)| {
-            let entry = entry.into_table()?;
-            let value = Some(entry.field("value")).filter(|_| entry.field("command").is_nil());
-            let value = value.map(|value| value.to_text().unwrap_or_else(|| describe(&value)));
-            Some((name.clone(), ConsoleEntry { name, help: entry.field("help").to_text().unwrap_or_default(), value }))
-        });
+        let entries = self.owned_console_entries().into_iter().map(|owned| (owned.entry.name.clone(), owned.entry));
         let rules = self.rule_entries().map(|entry| (entry.name.clone(), entry));
         entries.chain(rules).collect::<std::collections::BTreeMap<_, _>>().into_values().collect()
     }
@@ -149,7 +161,8 @@ impl Sim {
 }
 
 namespace!(
-    /// Additions to the console. All mods share one space of names.
+    /// Additions to the console. A bare name means the host's, else that of the last mod to declare it; `MOD_ID:name` always
+    /// means that mod's.
     pub static CONSOLE: Namespace<Sim> = Functions("console");
 
     /// Declares a command. `callback` gets the words after it, as strings.

@@ -11,7 +11,7 @@ use tidelock_vfs::Problem;
 use super::load::damaged;
 use super::{Sim, Snapshot};
 use crate::profile::weight::{SAMPLE, mean_weight};
-use crate::{Census, ConsoleEntry, Cost, Limits, Request, Setup, Stop, Subject, Usage};
+use crate::{Census, ConsoleEntry, Cost, Limits, OwnedEntry, Request, Setup, Stop, Subject, Usage};
 
 /// Why a snapshot is being restored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -263,6 +263,11 @@ impl Simulation {
     /// The commands and variables that mods declared, by name.
     pub fn console_entries(&self) -> Vec<ConsoleEntry> {
         self.sim.console_entries()
+    }
+
+    /// Every mod's, in load order, even where names clash.
+    pub fn owned_console_entries(&self) -> Vec<OwnedEntry> {
+        self.sim.owned_console_entries()
     }
 
     /// Why `text` is no value for a mod's variable, if it is none.

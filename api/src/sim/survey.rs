@@ -11,11 +11,11 @@ use super::class::{CLASS, STATE};
 pub use super::declarations::unknown;
 use super::declarations::{Kind, Layer};
 use super::{Sim, game};
-use crate::Setup;
 use crate::declare::Record;
 use crate::parts::{Media, paths_in};
 use crate::realm::Realm;
 use crate::vm::{Table, Value};
+use crate::{OwnedEntry, Setup};
 
 /// The names that loading has declared.
 #[derive(Default)]
@@ -26,6 +26,7 @@ pub struct Declared {
     /// Those of all classes together.
     pub states: BTreeSet<String>,
     pub actions: BTreeSet<String>,
+    pub console: Vec<OwnedEntry>,
     /// The warning for each patch with no target, after that target's name.
     pub idle_patches: Vec<(String, Problem)>,
     /// The full paths in the models of classes and archetypes, each with an error at its place.
@@ -124,6 +125,7 @@ pub fn load(setup: Setup) -> (Rc<Realm>, Declared) {
         names.insert(definition.name.clone());
     }
     declared.actions.extend(sim.scheme.borrow().actions.iter().map(|action| action.name.clone()));
+    declared.console = sim.owned_console_entries();
     declared.idle_patches = sim.declarations.borrow().idle_patches(&sim);
 
     // What a mod that broke off has declared may rest on what it has not.

@@ -7,6 +7,7 @@
 
 mod action_value;
 mod audio;
+mod bisect;
 mod calendar;
 mod cli;
 mod clock;
@@ -30,7 +31,7 @@ mod testing;
 mod voice;
 
 pub use action_value::ActionValue;
-pub use cli::run_command_line;
+pub use cli::{parse_command_line, run_command_line};
 pub use config::Config;
 pub use error::Error;
 pub use host::Host;

@@ -21,9 +21,16 @@ pub struct Selection {
     pub is_exact: bool,
     /// Ids to treat as broken, each with the reason.
     pub excluded: Vec<(String, String)>,
+    /// Whether only the `wanted` mods load, and `named` merely says where some of them are.
+    pub is_subset: bool,
 }
 
 impl Selection {
+    /// Only the mods `ids`, in that order, out of those that `named` stands for and those that are installed.
+    pub fn subset(named: Vec<String>, ids: Vec<String>) -> Self {
+        Self { named, wanted: ids, is_exact: true, is_subset: true, ..Self::default() }
+    }
+
     /// Whether it lists no mods of its own, and so follows the player's choices.
     pub fn takes_all_enabled(&self) -> bool {
         self.named.is_empty() && self.wanted.is_empty() && !self.is_exact
@@ -58,7 +65,8 @@ impl Catalog {
     /// Chooses, orders and mounts mods. Fails, with one error for each cause, if a named mod cannot load.
     pub fn select(&self, selection: &Selection) -> Result<Plan, Vec<Problem>> {
         let (mut problems, mut skipped) = (Vec::new(), Vec::new());
-        let named = self.named_mods(&selection.named, &mut problems);
+        let mut named = self.named_mods(&selection.named, &mut problems);
+        named.retain(|found| !selection.is_subset || selection.wanted.contains(&found.id));
         let mut resolver = Resolver::new(self, self.chosen(selection, &named, &mut skipped));
         let order = resolver.resolve(&selection.excluded);
 
@@ -123,7 +131,7 @@ impl Catalog {
         for id in ids.filter(|id| seen.insert(id.clone())) {
             let named = by_id.get(id.as_str()).copied();
             match named.or_else(|| self.get(&id)) {
-                Some(found) => chosen.push((found.clone(), named.is_some())),
+                Some(found) => chosen.push((found.clone(), named.is_some() && !selection.is_subset)),
                 None => {
                     absent.push(Skipped { id, version: Version::new(0, 0, 0), reason: "it is not installed".into() })
                 }

@@ -70,6 +70,8 @@ pub(super) enum Command {
         #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
         every: u64,
     },
+    /// Find the fewest mods that still give an error or a slow tick
+    Bisect(super::bisect::BisectArgs),
     /// Play what `--record` wrote, and check it against its hashes
     Replay {
         /// The replay
@@ -82,9 +84,6 @@ pub(super) enum Command {
     /// Run a console command on a server
     Rcon(RconArgs),
     /// Write a working mod, with a test and settings for editors
-    #[command(after_help = "Examples:
-  tidelock new lamp             start the mod `lamp` in the mods folder
-  tidelock new lamp --editor    write its editor's files again, after an upgrade")]
     New {
         /// Its name, which gives its id; with --editor, an id or a folder
         name: String,
@@ -93,9 +92,6 @@ pub(super) enum Command {
         editor: bool,
     },
     /// Check a mod, and write it as a zip that is the same every time
-    #[command(after_help = "Examples:
-  tidelock pack lamp                      write lamp-VERSION.zip here
-  tidelock pack . --out dist/lamp.zip     pack the mod in this folder")]
     Pack {
         /// An id, or a path to a folder, a zip or a .lua file
         #[arg(value_name = "MOD")]
@@ -105,9 +101,6 @@ pub(super) enum Command {
         out: Option<PathBuf>,
     },
     /// Show where mods and saves go, and make those folders
-    #[command(after_help = "Examples:
-  tidelock folders                 show both
-  cd \"$(tidelock folders mods)\"    go to the mods folder")]
     Folders {
         /// Print only this one's path
         #[arg(value_name = "FOLDER")]
@@ -122,6 +115,11 @@ pub(super) enum Command {
     Saves {
         #[command(subcommand)]
         command: Option<SavesCommand>,
+    },
+    /// Print a script with which a shell completes commands and options
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
     },
 }
 
@@ -225,9 +223,6 @@ pub(super) enum ModsCommand {
         ids: Vec<String>,
     },
     /// Put zips or single scripts in the mods folder, in place of older copies
-    #[command(after_help = "Examples:
-  tidelock mods install ~/Downloads/lamp-1.2.0.zip
-  tidelock mods install lamp-1.1.0.zip --force    go back to an older version")]
     Install {
         /// Zips, or .lua files
         #[arg(value_name = "FILE", required = true)]
@@ -237,17 +232,12 @@ pub(super) enum ModsCommand {
         force: bool,
     },
     /// Move mods that are zips or single scripts to .removed in their mods folder
-    #[command(after_help = "Examples:
-  tidelock mods remove lamp")]
     Remove {
         /// The mods
         #[arg(value_name = "ID", required = true, value_delimiter = ',')]
         ids: Vec<String>,
     },
     /// Pin mods by version and hash, in a file for --mod-list
-    #[command(after_help = "Examples:
-  tidelock mods lock outpost lamp      write mods.lock
-  tidelock --mod-list mods.lock        play exactly those, or learn what differs")]
     Lock {
         #[command(flatten)]
         mods: ModArgs,
@@ -321,5 +311,6 @@ pub(super) fn parse(mut arguments: Vec<OsString>) -> Result<Cli, clap::Error> {
     let run_help = run.help_template("Arguments of run:\n{positionals}\n\nOptions of run:\n{options}").render_help();
     let grammar =
         Cli::command().help_template("{about}\n\n{usage-heading} {usage}\n\nCommands:\n{subcommands}{after-help}");
-    clap::FromArgMatches::from_arg_matches(&grammar.after_help(run_help).try_get_matches_from(arguments)?)
+    let grammar = super::examples::add(grammar.after_help(run_help));
+    clap::FromArgMatches::from_arg_matches(&grammar.try_get_matches_from(arguments)?)
 }

@@ -6,6 +6,7 @@ use tidelock_vfs::{Catalog, Plan, Problem, Selection, Severity};
 
 use super::args::ModArgs;
 use super::{print_rows, to_stdout};
+use crate::console::shadow_warnings;
 use crate::launch::scan;
 use crate::voice::Voice;
 use crate::{Config, Error};
@@ -61,6 +62,7 @@ impl Findings {
         }
         let checked = tidelock_api::check(&plan.vfs, Limits::default());
         problems.extend(checked.problems);
+        problems.extend(shadow_warnings(checked.console, &plan));
         let place = |id: &Option<String>| plan.vfs.mods().iter().position(|it| Some(&it.id) == id.as_ref());
         problems.sort_by_cached_key(|it| (place(&it.mod_id), it.file.clone(), it.line));
 

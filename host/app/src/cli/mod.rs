@@ -1,8 +1,11 @@
 //! The `tidelock` program.
 
 mod args;
+mod bisect;
 mod check;
+mod completions;
 mod editor_files;
+mod examples;
 mod folders;
 mod install;
 mod join;
@@ -49,6 +52,12 @@ pub fn run_command_line() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => ExitCode::from(if error.is_usage { WRONG_USAGE } else { FAILED }),
     }
+}
+
+/// Reads arguments as the program would, its name first, and does nothing more. It is for the tests of `--help`.
+#[doc(hidden)]
+pub fn parse_command_line(arguments: Vec<std::ffi::OsString>) -> Result<(), String> {
+    args::parse(arguments).err().filter(clap::Error::use_stderr).map_or(Ok(()), |error| Err(error.to_string()))
 }
 
 /// Runs the command, with its log and its trace, which is completed however the command ends.
@@ -133,6 +142,8 @@ fn execute(cli: Cli, trace: Option<Trace>, pane: Option<Pane>, voice: &Voice) ->
         Command::Check { mods, json } => check::run(&mods, json, &config, voice),
         Command::Test(args) => test::run(args, &config, voice),
         Command::Verify { game, session, every } => play::verify(&game, session, every, config, voice),
+        Command::Bisect(args) => bisect::run(args, config, voice),
+        Command::Completions { shell } => completions::run(shell).map_err(|problem| voice.fail(problem)),
         Command::Replay { file, session } => play::replay(&file, session, config, pane, voice),
         Command::Status(args) => remote::status(&args, voice),
         Command::Rcon(args) => remote::command(&args, voice),

@@ -166,7 +166,7 @@ fn exec(host: &mut Host, words: &[String]) -> Result<(), Error> {
 fn help(host: &mut Host, words: &[String]) -> Result<(), Error> {
     let mut entries = host.entries();
     if let Some(name) = words.first() {
-        entries.retain(|entry| entry.name == *name);
+        entries = Vec::from_iter(host.entry(name));
         if entries.is_empty() {
             return Err(host.voice.fail(host.unknown_name("command or variable", name)));
         }

@@ -4,6 +4,7 @@ mod bind;
 mod buffer;
 mod commands;
 mod complete;
+mod shadows;
 mod syntax;
 mod values;
 mod variables;
@@ -14,6 +15,7 @@ use tidelock_vfs::Problem;
 pub(crate) use self::buffer::Buffer;
 use self::commands::COMMANDS;
 pub(crate) use self::complete::Completions;
+pub(crate) use self::shadows::shadow_warnings;
 pub(crate) use self::syntax::without_secrets;
 use self::syntax::{split_command, words};
 pub(crate) use self::values::sort_options;
@@ -35,7 +37,7 @@ impl Host {
                 return;
             }
             let Some(line) = self.buffer.next_line().filter(|_| self.is_running) else { return };
-            let (name, arguments, rest) = split_command(&line, |word| self.names().iter().any(|name| name == word));
+            let (name, arguments, rest) = split_command(&line, |word| self.entry(word).is_some());
             self.buffer.put_back(rest);
             if !name.is_empty() {
                 // A command that fails has said why, and the next one runs all the same.
@@ -50,11 +52,10 @@ impl Host {
             return command.run(self, arguments);
         }
         let words = words(arguments);
-        let is_command = |entry: &tidelock_api::ConsoleEntry| entry.name == name && entry.value.is_none();
         match self.value_of(name) {
             Some(value) if words.is_empty() => self.voice.reply(&format!("{name} = {value}")),
             Some(_) => self.set(name, &words.join(" "))?,
-            None if self.game.sim.console_entries().iter().any(is_command) => {
+            None if self.entry(name).is_some() => {
                 self.refuse_unless_in_charge()?;
                 self.apply(Input::Command { name: name.to_owned(), args: words });
             }

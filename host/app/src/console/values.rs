@@ -1,11 +1,12 @@
 //! One way to read and set three kinds of value: the host's variables, mod settings, and the mods' variables.
 
-use tidelock_api::ConsoleEntry;
+use tidelock_api::{ConsoleEntry, OwnedEntry};
 use tidelock_sim::Input;
 use tidelock_vfs::{Plan, Problem, Setting};
 
 use super::Variables;
 use super::commands::COMMANDS;
+use super::shadows::shadowed;
 use crate::game::Settings;
 use crate::{Error, Host};
 
@@ -50,7 +51,7 @@ fn refusal(name: &str, why: &str) -> Problem {
 }
 
 impl Host {
-    /// Every name that the console knows: the host's, and then the mods'.
+    /// Every name that the console knows: the host's, and then the mods', as `MOD_ID:name` if the host has it too.
     pub(super) fn entries(&self) -> Vec<ConsoleEntry> {
         let variable = |name: String, rules: &Setting, value: String| ConsoleEntry {
             name,
@@ -63,11 +64,23 @@ impl Host {
             variable(format!("{id}.{key}"), setting, chosen.unwrap_or(&setting.default).to_string())
         });
         let commands = COMMANDS.iter().map(|command| command.entry());
-        commands.chain(own).chain(settings).chain(self.game.sim.console_entries()).collect()
+        let mut entries: Vec<_> = commands.chain(own).chain(settings).collect();
+        let mut of_mods = self.game.sim.console_entries();
+        of_mods.retain(|entry| entries.iter().all(|taken| taken.name != entry.name));
+        entries.append(&mut of_mods);
+        let shadowed = shadowed(self.game.sim.owned_console_entries(), &self.game.plan);
+        entries.extend(shadowed.into_iter().map(OwnedEntry::qualified));
+        entries
+    }
+
+    /// What a name stands for. `MOD_ID:name` reaches any mod's entry, although few are listed so.
+    pub(super) fn entry(&self, name: &str) -> Option<ConsoleEntry> {
+        let qualified = self.game.sim.owned_console_entries().into_iter().map(OwnedEntry::qualified);
+        qualified.chain(self.entries()).find(|entry| entry.name == name)
     }
 
     pub(super) fn value_of(&self, name: &str) -> Option<String> {
-        self.entries().into_iter().find(|entry| entry.name == name)?.value
+        self.entry(name)?.value
     }
 
     pub(crate) fn set(&mut self, name: &str, text: &str) -> Result<(), Error> {

@@ -35,6 +35,8 @@ pub(crate) struct Opening {
     pub role: Role,
     /// The file of tests to load too.
     pub test: Option<Rc<TestRig>>,
+    /// Some of the mods that the config names, in place of them all. Options for the others are then no mistake.
+    pub subset: Option<Selection>,
 }
 
 impl Host {
@@ -51,7 +53,7 @@ impl Host {
     }
 
     fn open(config: Config, opening: Opening) -> Result<Self, Error> {
-        let Opening { recorder, progress, stored, is_at_title, is_empty, role, test } = opening;
+        let Opening { recorder, progress, stored, is_at_title, is_empty, role, test, subset } = opening;
         let _loading = progress.begin();
         let (began, _span) = (Instant::now(), tracing::trace_span!("start").entered());
         let voice = Voice::new(config.listener.clone());
@@ -66,6 +68,7 @@ impl Host {
         let catalog = scan(&config.mods_dirs);
         catalog.problems().iter().cloned().for_each(|problem| voice.problem(problem));
         let selection = Selection { is_exact: is_empty, ..selection(&config, &catalog, snapshot.as_ref(), Vec::new()) };
+        let selection = subset.unwrap_or(selection);
         let mut variables = Variables::default();
         let (chosen, deferred) = sort_options(&config.set, &mut variables, || catalog.select(&selection).ok())
             .map_err(|problem| voice.fail(problem).into_usage())?;
@@ -183,7 +186,9 @@ impl Host {
         let lap = Lap::begin("load");
         let (snapshot, bytes) = read_snapshot(path, self.recorder.is_some()).map_err(|it| self.voice.fail(it))?;
         let catalog = scan(&self.config.mods_dirs);
-        let selection = selection(&self.config, &catalog, Some(&snapshot), self.game.mod_ids());
+        let subset = Some(self.game.selection.clone()).filter(|selection| selection.is_subset);
+        let selection =
+            subset.unwrap_or_else(|| selection(&self.config, &catalog, Some(&snapshot), self.game.mod_ids()));
         let game = self.relaunch(
             &catalog,
             selection,
@@ -277,6 +282,9 @@ impl Host {
 
     /// Refuses the options that the launch could not set, now that mods have declared their variables.
     fn check_mod_variables(&self) -> Result<(), Error> {
+        if self.game.selection.is_subset {
+            return Ok(());
+        }
         self.config.set.iter().try_for_each(|(name, value)| self.check_mod_variable(name, value))
     }
 }
@@ -286,7 +294,12 @@ fn new_game(config: &Config) -> Begin<'_> {
 }
 
 /// The named mods; with none, those of the save and those that are `running`.
-fn selection(config: &Config, catalog: &Catalog, save: Option<&Snapshot>, running: Vec<String>) -> Selection {
+pub(crate) fn selection(
+    config: &Config,
+    catalog: &Catalog,
+    save: Option<&Snapshot>,
+    running: Vec<String>,
+) -> Selection {
     let mut selection = Selection { named: config.mods.clone(), ..Selection::default() };
     if let Some(save) = save.filter(|_| config.mods.is_empty()) {
         let is_back = |id: &str| catalog.mods().iter().any(|found| found.id == id && found.manifest.enabled);

@@ -21,7 +21,7 @@ use tidelock_view::{Bindings, Effects};
 
 pub(crate) use self::choosing::{ModChoice, edit_choices};
 pub(crate) use self::crash::problem_of_panic;
-pub(crate) use self::lifecycle::Opening;
+pub(crate) use self::lifecycle::{Opening, selection};
 pub(crate) use self::saving::{QUICK_SLOT, read_snapshot};
 pub(crate) use self::writer::Target;
 use self::writer::Writer;

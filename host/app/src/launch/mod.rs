@@ -15,11 +15,15 @@ pub(crate) use self::guest::launch_guest;
 use self::progress::Reporting;
 pub(crate) use self::progress::{Progress, Stage};
 use crate::Error;
+use crate::console::shadow_warnings;
 use crate::game::{Game, Role, Settings};
 use crate::voice::Voice;
 
 const MODS: Embedded = include!(concat!(env!("OUT_DIR"), "/mods.rs"));
 const STDLIB: Embedded = include!(concat!(env!("OUT_DIR"), "/stdlib.rs"));
+
+/// Starts the note that a subset of the mods lacks the mode or the level that was asked for.
+pub(crate) const PLAYED_WITHOUT: &str = "these mods were played without";
 
 /// The bundled mods and those in `mods_dirs`, as they are now.
 pub(crate) fn scan(mods_dirs: &[PathBuf]) -> Catalog {
@@ -120,6 +124,9 @@ impl Launch<'_> {
         let setup =
             Setup { vfs: plan.vfs.clone(), assets, settings, variables, limits, output, test: self.test.clone() };
         let sim = match self.begin {
+            Begin::New { seed, mode, level } if self.selection.is_subset => {
+                start_subset(&setup, plan, seed, mode, level)
+            }
             Begin::New { seed, mode, level } => {
                 Simulation::start(setup.clone(), seed, mode.or(plan.default_mode.as_deref()), level)
             }
@@ -130,6 +137,7 @@ impl Launch<'_> {
             Begin::Reload(snapshot) => Simulation::restore(setup.clone(), snapshot, Restore::Reload),
         }?;
         sim.preload();
+        shadow_warnings(sim.owned_console_entries(), plan).for_each(|warning| voice.problem(warning));
         if self.role == Role::Server {
             // Scripts that every player would fail to load must not reach them.
             Client::start(Setup { output: Rc::new(Silence), ..setup.clone() })?;
@@ -138,6 +146,37 @@ impl Launch<'_> {
             if self.role == Role::Server { Client::idle(setup.clone()) } else { Client::start(setup.clone())? };
         Ok(Game::new(self.role, sim, client, setup, plan.clone(), self.selection.clone()))
     }
+}
+
+/// Starts a game of some of the mods, without the mode or the level if that went with the others.
+fn start_subset(
+    setup: &Setup,
+    plan: &Plan,
+    seed: u64,
+    mode: Option<&str>,
+    level: Option<&str>,
+) -> Result<Simulation, Vec<Problem>> {
+    let mut choices = Vec::new();
+    for choice in [(mode, level), (None, level), (mode, None), (None, None)] {
+        choices.extend((!choices.contains(&choice)).then_some(choice));
+    }
+    let mut failure = Vec::new();
+    for (kept_mode, kept_level) in choices {
+        match Simulation::start(setup.clone(), seed, kept_mode.or(plan.default_mode.as_deref()), kept_level) {
+            Ok(sim) => {
+                for (what, asked, kept) in [("mode", mode, kept_mode), ("level", level, kept_level)] {
+                    let Some(lost) = asked.filter(|_| kept.is_none()) else { continue };
+                    setup
+                        .output
+                        .problem(Problem::note(format!("{PLAYED_WITHOUT} the {what} `{lost}`, which they lack")));
+                }
+                return Ok(sim);
+            }
+            Err(problems) if problems.iter().any(|problem| problem.mod_id.is_some()) => return Err(problems),
+            Err(problems) => failure = problems,
+        }
+    }
+    Err(failure)
 }
 
 /// The settings that the mods, as they are now, still allow.

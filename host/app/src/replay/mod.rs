@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use tidelock_api::{Limits, Stop};
 use tidelock_sim::Input;
 
-pub(crate) use self::play::Playback;
+pub(crate) use self::play::{Playback, Rerun};
 pub(crate) use self::record::Recorder;
 pub(crate) use self::verify::verify;
 use crate::Config;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use tidelock_api::{Output, Snapshot};
+use tidelock_api::{Output, Snapshot, Stop};
 use tidelock_store::Save;
 use tidelock_store::replay::{Journal, read_journal};
 use tidelock_vfs::{Catalog, Origin, Problem, Selection};
@@ -30,10 +30,29 @@ pub(crate) struct Playback {
     differences: BTreeMap<String, String>,
     /// The tick of the last hash that matched.
     checked: Option<u64>,
+    rerun: Option<Rerun>,
+}
+
+/// Other mods for a replay's input. Their game takes its own course, so the recorded hashes and stops do not hold.
+pub(crate) struct Rerun {
+    /// Ids or paths, in place of the recorded mods, unless there are none.
+    pub named: Vec<String>,
+    /// The ids of those that play, in load order.
+    pub kept: Vec<String>,
+}
+
+impl Rerun {
+    /// `found` has the id or path of each `recorded` mod.
+    fn select(&self, recorded: &[RecordedMod], found: Vec<String>) -> Selection {
+        if !self.named.is_empty() {
+            return Selection::subset(self.named.clone(), self.kept.clone());
+        }
+        Selection::subset(found, recorded.iter().map(|it| it.id.clone()).filter(|id| self.kept.contains(id)).collect())
+    }
 }
 
 impl Playback {
-    fn read(path: &Path, voice: &Voice) -> Result<Self, Problem> {
+    pub fn read(path: &Path, voice: &Voice) -> Result<Self, Problem> {
         let refuse = |why: &str| Problem::error(format!("the replay {} cannot be played: {why}", path.display()));
         let Journal { header, records, truncated } = read_journal::<Header, Record>(path).map_err(problem_from)?;
         if header.format != FORMAT {
@@ -54,6 +73,16 @@ impl Playback {
             }
         }
         Ok(playback)
+    }
+
+    /// The mods of each start, load and reload.
+    pub fn selections(&self, catalog: &Catalog) -> Vec<Selection> {
+        let of = |record: &Record| {
+            let Record::Launch(launched) = record else { return None };
+            let named = launched.mods.iter().map(|recorded| self.find(recorded, catalog)).collect();
+            Some(Selection { named, is_exact: true, ..Selection::default() })
+        };
+        self.records.iter().filter_map(of).collect()
     }
 
     fn note(&mut self, voice: &Voice, id: &str, difference: String) {
@@ -81,9 +110,14 @@ impl Playback {
         };
         let catalog = scan(mods_dirs);
         let named = mods.iter().map(|recorded| self.find(recorded, &catalog)).collect();
-        let selection = Selection { named, ..Selection::default() };
+        let selection = match &self.rerun {
+            Some(rerun) => rerun.select(&mods, named),
+            None => Selection { named, ..Selection::default() },
+        };
         // Differences are told first, since one may be why the launch fails.
-        if let Ok(plan) = catalog.select(&selection) {
+        if self.rerun.is_none()
+            && let Ok(plan) = catalog.select(&selection)
+        {
             for recorded @ RecordedMod { id, version, hash, .. } in &mods {
                 if self.drafts.folder_of(recorded).is_none() && plan.vfs.content_hash(id) != *hash {
                     self.note(voice, id, format!("mod `{id}` differs from the one recorded (version {version})"));
@@ -113,6 +147,12 @@ impl Playback {
         self.drafts.folder_of(recorded).or(as_it_was).map_or_else(|| recorded.id.clone(), |it| it.display().to_string())
     }
 
+    fn plan_stops(&self, game: &Game, stops: Vec<Stop>) {
+        if self.rerun.is_none() {
+            game.sim.plan_stops(stops);
+        }
+    }
+
     fn mismatch(&self, tick: u64) -> Problem {
         let since = self.checked.map_or(String::new(), |checked| format!(" (it did at tick {checked})"));
         let message = format!("the replay does not match the recording at tick {tick}{since}");
@@ -133,6 +173,13 @@ impl Host {
         let voice = Voice::new(config.listener.clone());
         let playback = Playback::read(path, &voice).map_err(|problem| voice.fail(problem))?;
         Self::following(playback, config, voice)
+    }
+
+    /// A host that feeds the replay in a file to other mods.
+    pub(crate) fn rerun(config: Config, path: &Path, rerun: Rerun) -> Result<Self, Error> {
+        let voice = Voice::new(config.listener.clone());
+        let playback = Playback::read(path, &voice).map_err(|problem| voice.fail(problem))?;
+        Self::following(Playback { rerun: Some(rerun), ..playback }, config, voice)
     }
 
     pub(super) fn following(mut playback: Playback, config: Config, voice: Rc<Voice>) -> Result<Self, Error> {
@@ -186,18 +233,19 @@ impl Host {
             }
             Record::Tick { inputs, stops } => {
                 playback.ticks_left = playback.ticks_left.saturating_sub(1);
-                self.game.sim.plan_stops(stops);
+                playback.plan_stops(&self.game, stops);
                 self.run_tick(inputs);
             }
             Record::Apply { input, stops } => {
-                self.game.sim.plan_stops(stops);
+                playback.plan_stops(&self.game, stops);
                 self.apply(input);
             }
             Record::Capture { stops } => {
-                self.game.sim.plan_stops(stops);
+                playback.plan_stops(&self.game, stops);
                 playback.captured = Some(self.capture());
             }
             Record::Limits(limits) => self.set_limits(limits.into()),
+            Record::Hash { .. } if playback.rerun.is_some() => {}
             Record::Hash { tick, hash } if hash == self.state_hash() => playback.checked = Some(tick),
             Record::Hash { tick, .. } => return Err(self.voice.fail(playback.mismatch(tick))),
             Record::Draft(_) => {}

@@ -1,0 +1,52 @@
+//! The examples in `--help`, and completions.
+
+use crate::support::Sandbox;
+
+/// The indented lines below a heading.
+fn section<'a>(help: &'a str, heading: &'a str) -> impl Iterator<Item = &'a str> {
+    help.lines().skip_while(move |line| *line != heading).skip(1).map_while(|line| line.strip_prefix("  "))
+}
+
+#[test]
+fn every_command_has_examples_and_every_example_parses() {
+    let (sandbox, manual) = (Sandbox::new(&[]), include_str!("../../docs/command-line.md"));
+    let (mut pending, mut seen) = (vec![String::new()], 0);
+    while let Some(command) = pending.pop() {
+        let help = sandbox.run(&format!("{command} --help")).exits(0).stdout;
+        let children = section(&help, "Commands:").filter_map(|line| line.split(' ').next());
+        for child in children.filter(|child| !["", "help"].contains(child)) {
+            assert!(manual.contains(child), "`{child}` is not in the manual");
+            pending.push(format!("{command} {child}"));
+        }
+        let examples: Vec<&str> = section(&help, "Examples:").collect();
+        assert!(!examples.is_empty(), "`tidelock{command}` has no examples");
+        for example in examples {
+            assert!(example.starts_with(&format!("tidelock{command} ")), "{example}");
+            let words = example.split_whitespace().take_while(|word| !["#", ">"].contains(word));
+            assert_eq!(tidelock::parse_command_line(words.map(Into::into).collect()), Ok(()), "{example}");
+            seen += 1;
+        }
+    }
+    assert!(seen > 30, "only {seen} examples");
+    assert!(tidelock::parse_command_line(["tidelock", "replay"].map(Into::into).into()).is_err());
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn bash_completes_commands_options_and_values() {
+    let sandbox = Sandbox::new(&[]);
+    sandbox.put("tidelock.bash", sandbox.run("completions bash").exits(0).stdout);
+    let complete = |line: &str| {
+        let script = r#"source tidelock.bash; COMP_WORDS=(tidelock "$@"); COMP_CWORD=$#
+            _tidelock tidelock "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo -n "${COMPREPLY[*]}""#;
+        let mut bash = std::process::Command::new("bash");
+        bash.current_dir(sandbox.path("")).args(["-c", script, "bash"]).args(line.split(' '));
+        sandbox.start(bash).finish().exits(0).stdout.trim().to_owned()
+    };
+    assert_eq!(complete("bis"), "bisect");
+    assert_eq!(complete("bisect a --sl"), "--slow");
+    assert_eq!(complete("outpost --headl"), "--headless");
+    assert_eq!(complete("saves pu"), "purge");
+    assert_eq!(complete("completions z"), "zsh");
+    sandbox.run("completions dos").exits(2).says("bash");
+}
