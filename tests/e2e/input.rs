@@ -111,6 +111,14 @@ fn a_headless_client_sees_scripted_input_and_keeps_its_own_actions_to_itself() {
 }
 
 #[test]
+fn scripted_input_moves_the_pointer() {
+    let client = "events.on('frame', function() print(input.pointer and input.pointer.x + input.pointer.y) end)";
+    let sandbox = Sandbox::new(&[("m/client.lua", client)]);
+    sandbox.put("keys", "2 pointer 640 300");
+    assert_eq!(sandbox.play("m --input keys", 3).lines(), ["nil", "940", "940"]);
+}
+
+#[test]
 fn prompts_follow_the_bind_command() {
     let sandbox = Sandbox::new(&[
         (

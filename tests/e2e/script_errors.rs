@@ -213,3 +213,8 @@ fn a_misspelt_message_or_widget_gets_a_warning() {
     assert!(!run.stderr.contains("absent"), "{}", run.stderr);
     sandbox.run("check m").says("nothing handles the message `trad`").says("did you mean `trade`?");
 }
+
+#[test]
+fn a_modes_on_tick_is_taken_for_on_update() {
+    says("init.lua", "game.mode('a', { on_tick = print })", 1, &["did you mean `on_update`?"]);
+}

@@ -41,6 +41,7 @@ pub(super) struct State {
     contexts: RefCell<FxHashMap<String, bool>>,
     /// What `--input` has given the client's own actions.
     scripted: RefCell<FxHashMap<String, ActionValue>>,
+    scripted_pointer: Cell<Option<Vec2>>,
     bindings: RefCell<Bindings>,
     /// What the devices have said for the coming frame.
     coming: RefCell<Sensed>,
@@ -167,6 +168,9 @@ impl State {
 }
 
 impl Client {
+    /// The name by which [`Self::drive`] moves the pointer, unless an action has it.
+    pub const POINTER: &str = "pointer";
+
     /// The simulation's actions and contexts, and then the client's own.
     pub fn scheme_with(&self, simulation: &ControlScheme) -> ControlScheme {
         simulation.joined(&self.viewer.input.own.borrow())
@@ -190,6 +194,10 @@ impl Client {
     /// Gives one of the client's own actions a value, until it gets another. False if there is no such action.
     pub fn drive(&self, name: &str, value: ActionValue) -> bool {
         let scheme = self.viewer.scheme();
+        if let (Self::POINTER, None, ActionValue::Axis2(place)) = (name, scheme.action(name), value) {
+            self.viewer.input.scripted_pointer.set(Some(place));
+            return true;
+        }
         let Some(action) = scheme.action(name).filter(|action| action.is_local) else { return false };
         self.viewer.input.scripted.borrow_mut().insert(name.to_owned(), action.admit(value));
         true
@@ -316,7 +324,7 @@ namespace!(
 
     /// Where the pointer is, in the HUD's units from the top left; `nil` while it is captured, outside, or over a window.
     fn get_pointer(viewer: &Viewer) -> Option<Vec3> {
-        viewer.input.sensed.borrow().pointer.map(|pointer| pointer.extend(0.0))
+        viewer.input.scripted_pointer.get().or(viewer.input.sensed.borrow().pointer).map(|pointer| pointer.extend(0.0))
     }
 
     /// The pixels that the captured mouse moved in this frame, times the player's sensitivity; X is right and Y is up.

@@ -132,7 +132,7 @@ impl Sim {
                 return Err(why + &similar.map_or(String::new(), |name| format!("\nhelp: did you mean `{name}`?")));
             }
         };
-        let (class, start) = self.archetype_start(section)?;
+        let ((class, start), has_fields) = (self.archetype_start(section)?, given.is_some());
         let fields = properties::copy(&start.field("fields")).into_table().expect("a start has fields");
         self.settle();
         for (key, value) in given.iter().flat_map(Table::entries) {
@@ -142,7 +142,9 @@ impl Sim {
             fields.set(&key, varied.unwrap_or(value));
         }
         let (entity, state) = self.make(&class, Some(fields)).map_err(|why| {
-            format!("archetype `{}` at {}:{}: {why}", section.name, section.place.file, section.place.line)
+            let (name, place) = (&section.name, &section.place);
+            let beside = if has_fields { ", with the fields given" } else { "" };
+            format!("archetype `{name}` at {}:{}{beside}: {why}", place.file, place.line)
         })?;
         entity.table.set(&hidden::START, start);
         self.awaken(&entity, state).map(|()| entity)

@@ -84,7 +84,10 @@ impl Draft {
         let is_silenced = sim.vm.guard().is_suspended(layer.owner);
         for (key, value) in table.named_entries() {
             let is_function = matches!(value, Value::Function(_));
-            if let Some(meant) = misspelt(&key, records).filter(|meant| meant.starts_with("on_") || !is_function) {
+            // A class may have `on_tick`, for `e:send("tick")`; nothing sends to a mode.
+            let meant = (key == "on_tick" && part_of.kind == Kind::Mode).then_some("on_update");
+            let meant = meant.or_else(|| misspelt(&key, records));
+            if let Some(meant) = meant.filter(|meant| meant.starts_with("on_") || !is_function) {
                 let what = if meant.starts_with("on_") { "callback" } else { "key" };
                 return Err(layer.error(
                     sim,

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use glam::Vec2;
+use tidelock_api::Client;
 use tidelock_sim::{ActionDef, ActionKind, ActionValue};
 use tidelock_vfs::Problem;
 
@@ -53,11 +54,17 @@ pub(crate) fn parse_action(
     value: &[&str],
     actions: &[ActionDef],
 ) -> Result<(String, ActionValue), Problem> {
-    let action = actions.iter().find(|action| action.name == name).ok_or_else(|| {
+    let number = |word: &str| word.parse::<f32>().ok().filter(|number| number.is_finite());
+    let two =
+        if let [x, y] = value { number(x).zip(number(y)).map(|it| ActionValue::Axis2(Vec2::from(it))) } else { None };
+    let action = actions.iter().find(|action| action.name == name);
+    if action.is_none() && name == Client::POINTER {
+        return two.map(|place| (name.to_owned(), place)).ok_or_else(|| Problem::error("`pointer` takes two numbers"));
+    }
+    let action = action.ok_or_else(|| {
         let names = actions.iter().map(|action| action.name.as_str());
         unknown("action", name, names, "a mod declares its actions with `input.action`")
     })?;
-    let number = |word: &str| word.parse::<f32>().ok().filter(|number| number.is_finite());
     let range = format!("a number from -{0} to {0}", action.reach());
     let (parsed, expected) = match (action.kind, value) {
         (ActionKind::Button, ["on" | "true" | "1"]) => (Some(ActionValue::Button(true)), ""),
@@ -67,10 +74,7 @@ pub(crate) fn parse_action(
             let one = if let [x] = value { number(x).filter(|x| x.abs() <= action.reach()) } else { None };
             (one.map(ActionValue::Axis), range.as_str())
         }
-        (ActionKind::Axis2, _) => {
-            let two = if let [x, y] = value { number(x).zip(number(y)) } else { None };
-            (two.map(|pair| ActionValue::Axis2(Vec2::from(pair))), "two numbers")
-        }
+        (ActionKind::Axis2, _) => (two, "two numbers"),
     };
     let refuse = || Problem::error(format!("the action `{name}` takes {expected}, not `{}`", value.join(" ")));
     Ok((action.name.clone(), parsed.ok_or_else(refuse)?))
