@@ -207,7 +207,7 @@ pub fn check(subject: &Subject, found: &mut Vec<Problem>) {
         let texts: BTreeSet<_> =
             texts.filter_map(|path| subject.vfs.find(&subject.realms[0].asset_path_in(owner, &path.text))).collect();
         for script in scripts.iter().filter(|script| script.is_run() || !texts.contains(script.path.as_str())) {
-            if is_test_path(&script.path) { &*scope_of_tests } else { &scope }.check(subject, script, found);
+            if is_test_path(&script.path) { &scope_of_tests } else { &scope }.check(subject, script, found);
         }
     }
 }
