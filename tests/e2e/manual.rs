@@ -3,6 +3,7 @@
 //! An example is a fenced block. `lua` is `example/init.lua`, `lua client` is `example/client.lua`, and `lua MOD/FILE`
 //! or `toml MOD/FILE` is that file. Each Lua example is played with the files before it under the same heading, so a
 //! fragment gets its fixture from the text that a reader has just seen. A later block replaces a file of the same path.
+//! One in a mod's `tests/` is run by `tidelock test`.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -84,6 +85,10 @@ fn fault(example: &Example) -> Option<String> {
     // A module may be shown before the script that uses it.
     for id in mods.iter().filter(|id| !sandbox.path(&format!("mods/{id}/mod.toml")).exists()) {
         sandbox.write(&format!("{id}/mod.toml"), "");
+    }
+    if files.last().is_some_and(|(path, _)| path.contains("/tests/")) {
+        let run = sandbox.run("test --strict");
+        return (run.status != Some(0)).then(|| run.stdout + &run.stderr);
     }
     let mut game = match sandbox.try_host(&mods, |_| {}) {
         Ok(game) => game,

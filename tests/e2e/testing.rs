@@ -214,13 +214,15 @@ fn verifying_finds_what_a_load_changes_and_strictness_finds_warnings() {
         "local loads = 0
         events.on('load_state', function() loads += 1 end)",
         "test('waits', function() test.ticks(3) end)
-        test('warns', function() log.warn('careful') end)",
+        test('warns', function() for _ in pairs({ [{}] = 1, [{}] = 2 }) do end end)",
     );
-    sandbox.run("test m").exits(0).says("careful");
+    sandbox.write("litter/notes.txt", "");
+    sandbox.run("test m --strict --filter waits").exits(0).says("holds no mod");
+    sandbox.run("test m").exits(0).says("warning");
     let run = sandbox.run("test m --verify --strict").exits(1);
     assert_has(&failure(&run, "waits"), "saves and reloads on the way change this test");
     assert_has(&failure(&run, "waits"), "loads");
-    assert_has(&failure(&run, "warns"), "careful");
+    assert_has(&failure(&run, "warns"), "order");
 }
 
 #[test]

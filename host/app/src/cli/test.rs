@@ -15,7 +15,7 @@ use super::{print_rows, to_stdout};
 use crate::files::write_with;
 use crate::launch::scan;
 use crate::testing::{Measured, Outcome, Runner, Suite, TestFile, Verdict, junit, suites, tally};
-use crate::voice::{Voice, harmless};
+use crate::voice::{Bar, Voice, harmless};
 use crate::{Config, Error};
 
 const POLL: Duration = Duration::from_millis(50);
@@ -70,7 +70,7 @@ pub(super) fn run(mut args: TestArgs, config: &Config, voice: &Voice) -> Result<
     loop {
         let catalog = scan(&config.mods_dirs);
         watcher.iter_mut().for_each(|watcher| follow(watcher, &catalog, &names, std::mem::take(&mut is_first)));
-        let mut runner = Runner::new(config.mods_dirs.clone(), args.strict, interrupted.clone());
+        let mut runner = Runner::new(config.mods_dirs.clone(), &catalog, args.strict, interrupted.clone());
         (runner.set, runner.limit, runner.verifies) = (args.set.clone(), args.limit.map(f64::from), args.verify);
         let result = voice.afresh(|| {
             catalog.problems().iter().cloned().for_each(|problem| voice.problem(problem));
@@ -147,13 +147,17 @@ impl TestArgs {
             // Finding the tests has run top-level code.
             take_coverage([]);
         }
-        let mut outcomes = Vec::new();
+        let total =
+            files.iter().map(|file| self.chosen(file).count() + usize::from(file.cases.is_err())).sum::<usize>();
+        let (mut outcomes, bar) = (Vec::new(), Bar::new("testing", total as u64));
         for file in &files {
             let cases = self.chosen(file).take_while(|_| !runner.is_interrupted());
             if self.list {
                 print_rows(&Vec::from_iter(cases.map(|case| vec![label(&file.path, &case.name)]))).map_err(fail)?;
             } else {
                 for case in cases {
+                    bar.set(outcomes.len() as u64);
+                    bar.describe(&case.name);
                     let outcome = runner.run(file, case);
                     print_outcome(&outcome).map_err(fail)?;
                     outcomes.push(outcome);
@@ -164,6 +168,7 @@ impl TestArgs {
                 outcomes.push(outcome);
             }
         }
+        drop(bar);
         let written = self.junit.as_deref().map_or(Ok(()), |path| write(path, &junit(&outcomes))).map_err(fail);
         if runner.is_interrupted() {
             return Err(fail(Problem::error("the tests were interrupted")));

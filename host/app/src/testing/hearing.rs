@@ -26,8 +26,10 @@ pub(super) struct Heard {
 /// Listens to one game after another.
 #[derive(Default)]
 pub(super) struct Hearing {
-    /// Whether warnings are faults too.
-    pub is_strict: bool,
+    /// Whether the host's warnings are faults too.
+    is_strict: bool,
+    /// What is amiss in the mods folders, which is no test's doing and has been said.
+    ignored: Vec<Problem>,
     /// Whether the game repeats one that has been heard, or is not played at all.
     pub is_muted: Cell<bool>,
     /// Whether the game is being saved, loaded or reloaded.
@@ -38,8 +40,8 @@ pub(super) struct Hearing {
 }
 
 impl Hearing {
-    pub fn new(is_strict: bool) -> Self {
-        Self { is_strict, ..Self::default() }
+    pub fn new(is_strict: bool, ignored: &[Problem]) -> Self {
+        Self { is_strict, ignored: ignored.to_vec(), ..Self::default() }
     }
 
     pub fn has_faults(&self) -> bool {
@@ -73,14 +75,16 @@ impl Listener for Hearing {
     }
 
     fn log(&self, level: Level, source: &str, text: &str) {
-        if self.is_strict && level <= Level::WARN {
-            self.add_fault(text, &format!("warning: [{source}] {text}"));
-        } else if source != HOST && !self.is_muted.get() {
+        let is_new_warning = level <= Level::WARN && self.told.borrow_mut().insert(text.to_owned());
+        if source != HOST && (is_new_warning || !self.is_muted.get()) {
             Terminal.log(level, source, text);
         }
     }
 
     fn problem(&self, problem: &Problem, rendered: &str) {
+        if self.ignored.contains(problem) {
+            return;
+        }
         if problem.severity == Severity::Error || self.is_strict && problem.severity == Severity::Warning {
             self.add_fault(&problem.message, rendered);
         } else if self.told.borrow_mut().insert(rendered.to_owned()) {

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use tidelock_api::{Gesture, Output, Snapshot, TestCase, TestRig, Wish, find_tests};
 use tidelock_sim::{ActionKind, ActionValue, delay_ticks};
-use tidelock_vfs::Problem;
+use tidelock_vfs::{Catalog, Problem};
 
 use super::hearing::Hearing;
 use super::{Fault, Outcome, Suite, TestFile, Verdict};
@@ -48,8 +48,8 @@ struct End {
 }
 
 impl Runner {
-    pub fn new(mods_dirs: Vec<PathBuf>, is_strict: bool, interrupted: Arc<AtomicBool>) -> Self {
-        let hearing = Rc::new(Hearing::new(is_strict));
+    pub fn new(mods_dirs: Vec<PathBuf>, catalog: &Catalog, is_strict: bool, interrupted: Arc<AtomicBool>) -> Self {
+        let hearing = Rc::new(Hearing::new(is_strict, catalog.problems()));
         Self { mods_dirs, set: Vec::new(), limit: None, verifies: false, interrupted, hearing }
     }
 
