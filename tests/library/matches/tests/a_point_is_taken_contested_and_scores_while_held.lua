@@ -1,0 +1,32 @@
+local match = require("@std/match")
+require("@std/match/points")
+
+local v = vector.create
+world.class("floor", { body = { size = v(200, 1, 200) } })
+world.class("pawn", { components = { "character", "life" } })
+
+test("a point is taken contested and scores while held", function()
+    world.spawn("floor", { position = v(0, -0.5, 0) })
+    world.spawn("spawn_point", { position = v(0, 0, 40), radius = 3 })
+    local point = world.spawn("capture_point", { capture_time = 1, interval = 0.5 })
+    match.start({ class = "pawn", teams = { "red", "blue" }, size = 2, warm_up = 0, pause = 0 })
+    local red, blue = match.members("red")[1].entity, match.members("blue")[1].entity
+    task.wait_for("round_started")
+
+    red:teleport(v(2, 1, 0))
+    task.wait(0.55)
+    blue:teleport(v(-2, 1, 0))
+    task.wait(1)
+    assert(point.is_contested and not point.owner)
+    test.near(point.progress, 0.55, 0.11)
+    red:teleport(v(20, 1, 0))
+    task.wait(1)
+    assert(point.taker == "blue" and not point.owner)
+    test.equal(select(2, task.wait_for("point_captured", 1)), "blue")
+    blue:teleport(v(-20, 1, 0))
+    task.wait(2.05)
+    test.equal({ match.side("red").score, match.side("blue").score }, { 0, 4 })
+    match.end_round("blue")
+    task.wait(0.3)
+    test.equal(point.owner, false)
+end)

@@ -1,0 +1,16 @@
+local cutscenes = require("@std/cutscenes")
+local objectives = require("@std/objectives")
+
+game.mode("only", {})
+
+test("a change of mode clears objectives and cutscenes", function()
+    task.wait()
+    local player, old = game.players()[1], objectives.add("old")
+    task.spawn(cutscenes.play, function(scene) scene:say("Ada", "Wait.", { seconds = 20 }) end)
+    task.wait(0.2)
+    test.equal({ player.shared.line.text, player.shared.view.locked }, { "Wait.", true })
+    game.set_mode("only")
+    task.wait(0.2)
+    test.equal({ old.status, cutscenes.is_playing(), player:in_context("locked") }, { "removed", false, false })
+    test.equal({ player.shared.objectives, player.shared.line, player.shared.cutscene }, {})
+end)
