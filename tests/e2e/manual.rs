@@ -3,7 +3,6 @@
 //! An example is a fenced block. `lua` is `example/init.lua`, `lua client` is `example/client.lua`, and `lua MOD/FILE`
 //! or `toml MOD/FILE` is that file. Each Lua example is played with the files before it under the same heading, so a
 //! fragment gets its fixture from the text that a reader has just seen. A later block replaces a file of the same path.
-//! One in a mod's `tests/` is run by `tidelock test`.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -86,10 +85,6 @@ fn fault(example: &Example) -> Option<String> {
     for id in mods.iter().filter(|id| !sandbox.path(&format!("mods/{id}/mod.toml")).exists()) {
         sandbox.write(&format!("{id}/mod.toml"), "");
     }
-    if files.last().is_some_and(|(path, _)| path.contains("/tests/")) {
-        let run = sandbox.run("test --strict");
-        return (run.status != Some(0)).then(|| run.stdout + &run.stderr);
-    }
     let mut game = match sandbox.try_host(&mods, |_| {}) {
         Ok(game) => game,
         Err(error) => return Some(error.to_string()),
@@ -112,6 +107,14 @@ fn every_lua_example_plays_without_an_error_or_a_warning() {
     }
     assert!(faults.is_empty(), "{faults}");
     assert!(count >= 20, "only {count} examples were found");
+}
+
+#[test]
+fn the_tests_on_the_page_about_testing_pass() {
+    let sandbox = Sandbox::new(&[("arena/mod.toml", "")]);
+    let examples = examples(&fs::read_to_string(root().join("docs/testing.md")).unwrap());
+    examples.iter().flat_map(|example| &example.files).for_each(|(path, source)| sandbox.write(path, source));
+    sandbox.run("test arena patrol --strict").exits(0);
 }
 
 #[test]

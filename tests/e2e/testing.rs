@@ -272,6 +272,14 @@ fn coverage_counts_lines_in_both_realms_and_across_reloads() {
 }
 
 #[test]
+fn coverage_counts_the_lines_of_jobs() {
+    let sandbox = tested("", "test('job', function() test.equal(jobs.run('double', 2), 4) end)");
+    sandbox.write("m/double.lua", "return function(x)\n    return 2 * x\nend");
+    sandbox.run("test m --threads 4 --coverage lcov.info").exits(0);
+    assert_has(&fs::read_to_string(sandbox.path("lcov.info")).unwrap(), "DA:2,1\nLF:2\nLH:2\n");
+}
+
+#[test]
 #[cfg(unix)]
 fn watching_runs_the_tests_again_after_an_edit() {
     let sandbox = tested("return 1", "test('two', function() test.equal(require('@m'), 2) end)");

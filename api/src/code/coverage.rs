@@ -21,7 +21,7 @@ pub fn measure_coverage() {
     IS_ON.store(true, Ordering::Relaxed);
 }
 
-pub(super) fn is_on() -> bool {
+pub fn is_on() -> bool {
     IS_ON.load(Ordering::Relaxed)
 }
 

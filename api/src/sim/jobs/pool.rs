@@ -152,12 +152,19 @@ pub struct Pool {
     unstarted: Cell<usize>,
     /// The main thread's.
     helper: RefCell<Worker>,
+    threads: RefCell<Vec<thread::JoinHandle<()>>>,
 }
 
 impl Pool {
     pub fn new(workshop: Workshop) -> Self {
         let (workshop, unstarted) = (Arc::new(workshop), Cell::new(rayon::current_num_threads() - 1));
-        Self { shared: Arc::default(), helper: RefCell::new(Worker::new(workshop.clone())), workshop, unstarted }
+        Self {
+            shared: Arc::default(),
+            helper: RefCell::new(Worker::new(workshop.clone())),
+            threads: RefCell::default(),
+            workshop,
+            unstarted,
+        }
     }
 
     /// Queues a job for a task that has none.
@@ -172,7 +179,7 @@ impl Pool {
             let (shared, workshop) = (self.shared.clone(), self.workshop.clone());
             // If the system refuses a thread, the main one does its share.
             let builder = thread::Builder::new().name("jobs".into()).stack_size(STACK_BYTES);
-            _ = builder.spawn(move || shared.work(Worker::new(workshop)));
+            self.threads.borrow_mut().extend(builder.spawn(move || shared.work(Worker::new(workshop))));
         }
         Ticket { shared: self.shared.clone(), task }
     }
@@ -226,9 +233,12 @@ impl Pool {
 }
 
 impl Drop for Pool {
-    /// A thread that is in a job ends after it, within the job's time limit. Nothing waits for that.
+    /// A thread that is in a job ends after it, within the job's time limit. Only coverage waits for that.
     fn drop(&mut self) {
         self.shared.lock().is_closed = true;
         self.shared.has_work.notify_all();
+        if crate::code::coverage::is_on() {
+            self.threads.take().into_iter().for_each(|thread| drop(thread.join()));
+        }
     }
 }
