@@ -48,5 +48,6 @@ fn main() {
         )
         .files(["native/values.cpp", "native/threads.cpp", "native/syntax.cpp", "native/machine_code.cpp"])
         .files(["native/mentions.cpp", "native/collector.cpp", "native/keys.cpp", "native/update.cpp"])
+        .file("native/debug.cpp")
         .compile("tidelock_native");
 }

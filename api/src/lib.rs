@@ -9,6 +9,7 @@ mod actions;
 mod check;
 mod client;
 mod code;
+pub mod debug;
 mod declare;
 mod effects;
 mod heap;

@@ -11,6 +11,7 @@ mod console;
 mod containment;
 mod damaged_saves;
 mod data;
+mod debugger;
 mod edited_callbacks;
 mod editor;
 mod edits;

@@ -207,9 +207,16 @@ pub(super) fn install(viewer: &Rc<Viewer>) {
     let new_index = bind(viewer, "__newindex", |_, _| {
         Err("the world is read-only in client.lua\nhelp: ask the simulation with net.send, or keep a table of your own, keyed by entity".into())
     });
+    // The debugger asks this for the names of the replicated fields.
+    let list = bind(viewer, "__fields", |viewer, call| {
+        Seen::from_lua(viewer, call.argument(0))?.read(viewer, |entity| {
+            entity.fields.iter().for_each(|(name, _)| call.give(viewer.vm.string(name.as_bytes())));
+        });
+        Ok(())
+    });
     viewer.protect_metatable(
         &viewer.entity_metatable,
         "entity",
-        [("__index", index.into()), ("__newindex", new_index.into())],
+        [("__index", index.into()), ("__newindex", new_index.into()), ("__fields", list.into())],
     );
 }

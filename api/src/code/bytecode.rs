@@ -12,6 +12,8 @@ const NEWTABLE: u8 = 53;
 const SETLIST: u8 = 55;
 const FORNLOOP: u8 = 57;
 const FORGLOOP: u8 = 58;
+const PREPVARARGS: u8 = 65;
+const COVERAGE: u8 = 69;
 const CAPTURE: u8 = 70;
 
 /// One bit for each register.
@@ -40,6 +42,13 @@ fn instructions(proto: &Proto) -> impl Iterator<Item = Instruction> + '_ {
         let (d, aux) = (isize::from(i16::from_le_bytes([b, c])), if has_aux { code[pc + 1] } else { 0 });
         Some(Instruction { pc, op, a: a.into(), b: b.into(), c: c.into(), d, aux, next })
     })
+}
+
+/// The instructions that can take a breakpoint. Luau reads some as part of another, after a yield, or for their counts.
+pub fn stops(proto: &Proto) -> impl Iterator<Item = u32> + '_ {
+    instructions(proto)
+        .filter(|it| !matches!(it.op, CALL | FORGLOOP | PREPVARARGS | COVERAGE | CAPTURE))
+        .map(|it| it.pc as u32)
 }
 
 fn registers(ranges: &[Range<usize>]) -> Registers {

@@ -99,6 +99,7 @@ impl Code {
         let unit = Rc::new(Unit { origin, name, text, compiled, is_stale, protos, _charge });
         self.units.borrow_mut().push(unit.clone());
         self.known.borrow_mut().insert(key, unit.clone());
+        vm.note_load(unit.main().tag());
         Ok(unit)
     }
 

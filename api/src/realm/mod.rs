@@ -27,6 +27,7 @@ use tidelock_vfs::Problem;
 pub use sandbox::{Hosts, NAMESPACES};
 
 use crate::code::{Code, Unit, compiling_ahead};
+use crate::debug::Debugger;
 use crate::declare::{Context, Result};
 use crate::heap::Baseline;
 use crate::profile::Work;
@@ -114,7 +115,11 @@ impl Drop for Realm {
 impl Realm {
     /// A realm with the libraries and the common API. Add the rest, then call [`Realm::seal`].
     pub fn new(setup: Setup, seed: u64, is_simulation: bool) -> Rc<Self> {
-        Self::with_job(setup, seed, is_simulation, None)
+        let make = |setup| Self::with_job(setup, seed, is_simulation, None);
+        match Debugger::current() {
+            Some(debugger) => debugger.watch(setup, make),
+            None => make(setup),
+        }
     }
 
     fn with_job(setup: Setup, seed: u64, is_simulation: bool, job: Option<worker::JobState>) -> Rc<Self> {

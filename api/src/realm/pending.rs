@@ -113,7 +113,7 @@ pub struct Pending {
     pub next_declared: Cell<u64>,
     pub next_id: Cell<u64>,
     /// The tasks that the host has resumed, innermost last.
-    pub(super) running: RefCell<Vec<Entry>>,
+    pub running: RefCell<Vec<Entry>>,
 }
 
 impl Pending {

@@ -114,8 +114,12 @@ unsafe extern "C-unwind" fn dispatch(state: *mut State) -> c_int {
 }
 
 pub(super) unsafe extern "C-unwind" fn note_error(state: *mut State) -> c_int {
-    // SAFETY: Luau calls this on a running thread.
-    *unsafe { Core::of(state) }.trace.borrow_mut() = trace(state);
+    // SAFETY: Luau calls this on a running thread, with the error as its argument.
+    unsafe {
+        let core = Core::of(state);
+        core.show_error(state, false);
+        *core.trace.borrow_mut() = trace(state);
+    }
     1
 }
 

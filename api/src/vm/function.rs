@@ -1,5 +1,6 @@
 //! Closures, the variables that they share, and their compiled code.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use std::mem::MaybeUninit;
@@ -28,8 +29,8 @@ pub struct Variable(pub(super) Object);
 #[derive(Clone)]
 pub struct Proto {
     /// A closure that keeps it alive.
-    holder: Function,
-    at: Gc,
+    pub(super) holder: Function,
+    pub(super) at: Gc,
 }
 
 impl Variable {
@@ -117,7 +118,7 @@ impl Function {
 }
 
 impl Proto {
-    fn view(&self) -> ffi::ProtoView {
+    pub(super) fn view(&self) -> ffi::ProtoView {
         let mut view = MaybeUninit::uninit();
         // SAFETY: the holder keeps the prototype alive, and the call fills the whole view.
         unsafe {
@@ -158,11 +159,11 @@ impl Proto {
         (view.parameters as usize, view.is_vararg != 0)
     }
 
-    /// Its instructions.
-    pub fn code(&self) -> &[u32] {
+    /// Its instructions, as they are without breakpoints.
+    pub fn code(&self) -> Cow<'_, [u32]> {
         let view = self.view();
         // SAFETY: the array lives as long as the prototype. The interpreter patches it only while it runs.
-        unsafe { ffi::array(view.code, view.code_size) }
+        self.without_breakpoints(unsafe { ffi::array(view.code, view.code_size) })
     }
 
     /// A string constant; empty for any other.
@@ -280,6 +281,7 @@ impl Vm {
         let name = CString::new(format!("@{}", name.replace('\0', ""))).expect("it has no zero byte");
         let meter = &self.0.meter;
         let count = meter.count.get();
+        let showcase = showcase.filter(|_| !self.is_watched());
         // SAFETY: the bytecode came from the compiler. Loading leaves one value on the stack.
         let status = self.guard().exempt(|| unsafe {
             lua::lua_rawcheckstack(state, 2);

@@ -22,6 +22,9 @@ const BEAT_LENGTH: Duration = Duration::from_millis(5);
 /// More than a script can allocate between two beats, but for one block.
 const REPLAY_SLACK: usize = 2 << 30;
 
+/// A budget is so many times longer under a debugger, where all code is interpreted.
+const WATCHED_SLACK: u32 = 10;
+
 static BEAT: AtomicU64 = AtomicU64::new(0);
 
 pub(super) fn meter() -> Meter {
@@ -218,14 +221,18 @@ unsafe extern "C-unwind" fn ring(state: *mut State) {
     unsafe {
         let core = Core::of(state);
         if core.inspect(state, core.running_code(state)) {
-            core.vm().throw(state, "the mod that this code belongs to is suspended");
+            let why = match core.is_bounded() {
+                true => "the debugger's evaluation has passed its limits",
+                false => "the mod that this code belongs to is suspended",
+            };
+            core.vm().throw(state, why);
         }
     }
 }
 
 impl Core {
     /// Tells the interrupt what to ring for, so that it lets all else run at full speed.
-    fn arm(&self) {
+    pub(super) fn arm(&self) {
         let (guard, meter) = (&self.guard, &self.meter);
         let is_suspended = |owner: Option<usize>| owner.is_some_and(|owner| guard.is_suspended(owner));
         let planned = guard.planned.borrow().last().map_or(u64::MAX, |stop| stop.interrupts);
@@ -264,7 +271,7 @@ impl Core {
 
     /// Has the next interrupt suspend the running owner for its memory.
     pub(super) fn refuse(&self) {
-        self.guard.refused.set(true);
+        self.guard.refused.set(!self.is_bounded());
         self.meter.alarm.set(0);
     }
 
@@ -282,6 +289,9 @@ impl Core {
 
     /// Applies the limits, and returns whether the running code, which is `code`'s, must stop.
     fn inspect(&self, state: *mut State, code: Option<usize>) -> bool {
+        if let Some(must_stop) = self.consult_watch() {
+            return must_stop;
+        }
         let (guard, count) = (&self.guard, self.meter.count.get());
         let now = BEAT.load(Ordering::Relaxed);
         let beats = now - self.meter.seen.replace(now);
@@ -355,6 +365,7 @@ impl Vm {
     /// Gives every owner a new budget, and goes on counting interrupts.
     pub fn extend_round(&self, time: Duration) {
         let guard = self.guard();
+        let time = if self.is_watched() { time.saturating_mul(WATCHED_SLACK) } else { time };
         guard.round.set(guard.round.get() + 1);
         guard.budget.set(time.as_micros().div_ceil(BEAT_LENGTH.as_micros()).clamp(2, 1 << 60) as u64);
     }

@@ -19,9 +19,10 @@ mod table;
 mod thread;
 mod update;
 mod value;
+mod watch;
 
 use std::alloc::{self, Layout};
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::ffi::{c_int, c_void};
 use std::ptr::null_mut;
 use std::rc::{Rc, Weak};
@@ -38,6 +39,7 @@ pub use table::Table;
 pub use thread::{FrameImage, Link, Resumed, Thread};
 pub use update::{Field, Updater};
 pub use value::{Str, Value};
+pub use watch::{Activation, Spot, Watcher};
 
 use ffi::{Gc, Raw, State};
 
@@ -75,6 +77,7 @@ struct Core {
     born: Cell<u64>,
     guard: Guard,
     has_native_code: Cell<bool>,
+    watch: OnceCell<watch::Watch>,
 }
 
 impl Core {
@@ -154,6 +157,7 @@ impl Vm {
             born: Cell::new(0),
             guard: Guard::new(owners),
             has_native_code: Cell::new(false),
+            watch: OnceCell::new(),
         });
         // SAFETY: the core outlives the state, which it closes. The registry keeps both objects alive.
         unsafe {

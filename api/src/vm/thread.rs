@@ -134,7 +134,10 @@ impl Thread {
                     lua::lua_settop(state, 0);
                     if status == lua::LUA_OK { Resumed::Finished } else { Resumed::Yielded }
                 }
-                _ => Resumed::Failed(Failure { trace: call::trace(state), error: vm.pop(state) }),
+                _ => {
+                    vm.0.show_error(state, true);
+                    Resumed::Failed(Failure { trace: call::trace(state), error: vm.pop(state) })
+                }
             }
         }
     }

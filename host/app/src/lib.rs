@@ -13,6 +13,7 @@ mod cli;
 mod clock;
 mod config;
 mod console;
+mod debug;
 mod error;
 mod files;
 mod frame;

@@ -3,11 +3,11 @@
 use std::any::Any;
 use std::collections::BTreeMap;
 use std::ops::Bound;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use crate::data::Data;
-use crate::files::{File, Listing};
+use crate::files::{Content, File, Listing};
 use crate::path::fold;
 use crate::{Catalog, Found, Manifest, Origin, Problem, decode_text, limits, manifest, normalize, suggest};
 
@@ -177,6 +177,11 @@ impl Vfs {
     /// library's is `std`.
     pub fn provider(&self, path: &str) -> Option<&str> {
         Some(self.slot(path)?.provider.map_or("std", |index| &self.mods[index].id))
+    }
+
+    /// Where a file is on disk, unless it is bundled, zipped or a server's.
+    pub fn location(&self, path: &str) -> Option<&Path> {
+        if let Content::Disk(location) = &self.slot(path)?.file.content { Some(location) } else { None }
     }
 
     /// A file's bytes.

@@ -183,6 +183,8 @@ pub(super) struct SessionArgs {
     /// Exit with status 1 if there was any error
     #[arg(long)]
     pub strict: bool,
+    #[command(flatten)]
+    pub debug: crate::debug::DebugArgs,
 }
 
 #[derive(Debug, Args)]
@@ -290,6 +292,7 @@ pub(super) fn assignment(text: &str) -> Result<(String, String), &'static str> {
 
 /// Reads the arguments, the program's name first.
 pub(super) fn parse(mut arguments: Vec<OsString>) -> Result<Cli, clap::Error> {
+    crate::debug::DebugArgs::supply_port(&mut arguments);
     let mut grammar = Cli::command();
     grammar.build();
     // The command's name goes first, even where options for all commands came before it.

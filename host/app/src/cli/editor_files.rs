@@ -17,11 +17,13 @@ use crate::{Config, Error};
 const LIBRARY: &str = ".tidelock";
 const LUARC: &str = ".luarc.json";
 /// These are the modder's, once they are there.
-const SETTINGS: [(&str, &str); 4] = [
+const SETTINGS: [(&str, &str); 6] = [
     (LUARC, include_str!("../../template/editor/luarc.json")),
     (".vscode/extensions.json", include_str!("../../template/editor/extensions.json")),
-    (".vscode/launch.json", include_str!("../../template/editor/launch.json")),
     (".vscode/settings.json", include_str!("../../template/editor/settings.json")),
+    (".vscode/launch.json", include_str!("../../template/editor/launch.json")),
+    (".vscode/extensions/tidelock/package.json", include_str!("../../../../editors/vscode/package.json")),
+    (".vscode/extensions/tidelock/extension.js", include_str!("../../../../editors/vscode/extension.js")),
 ];
 
 /// `tidelock new MOD --editor`.

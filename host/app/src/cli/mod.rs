@@ -30,6 +30,7 @@ use tidelock_api::Output;
 use tidelock_vfs::{Problem, Severity};
 
 use self::args::{Cli, Command, ModsCommand};
+use crate::debug::Debugging;
 use crate::frame::Pane;
 use crate::host::problem_of_panic;
 use crate::profile::Trace;
@@ -132,6 +133,22 @@ fn execute(cli: Cli, trace: Option<Trace>, pane: Option<Pane>, voice: &Voice) ->
             | Command::Rcon(_)
     ) {
         start_workers(cli.threads, trace).map_err(|problem| voice.fail(problem))?;
+    }
+    let debug = match &cli.command {
+        Command::Run { session, .. }
+        | Command::Join { session, .. }
+        | Command::Verify { session, .. }
+        | Command::Replay { session, .. } => Some(session.debug),
+        Command::Serve(args) => Some(args.session.debug),
+        Command::Test(args) => Some(args.debug),
+        _ => None,
+    };
+    let debugging = debug.map_or(Ok(None), |args| Debugging::open(args, play::catch_signals, pane.as_ref()));
+    let debugging = debugging.map_err(|problem| voice.fail(problem))?;
+    match &debugging {
+        Some(debugging) if debugging.is_interrupted() => return Ok(()),
+        Some(debugging) => config.listener = debugging.listener(),
+        None => {}
     }
     match cli.command {
         Command::Run { game, session, save, record, bind } => {

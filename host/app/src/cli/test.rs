@@ -54,6 +54,8 @@ pub(super) struct TestArgs {
     /// Set a console variable or a mod's setting in every test; may be repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
     set: Vec<(String, String)>,
+    #[command(flatten)]
+    pub debug: crate::debug::DebugArgs,
 }
 
 pub(super) fn run(mut args: TestArgs, config: &Config, voice: &Voice) -> Result<(), Error> {
@@ -231,6 +233,7 @@ impl TestArgs {
             if !edits.is_empty() {
                 return Some(edits);
             }
+            crate::debug::between_frames();
             std::thread::sleep(POLL);
         }
         None

@@ -19,7 +19,7 @@ use tidelock_sim::TICK_RATE;
 
 pub(crate) use self::controls::Controls;
 pub(crate) use self::input_script::{InputScript, parse_action};
-pub(crate) use self::pane::Pane;
+pub(crate) use self::pane::{Freezer, Pane};
 pub(crate) use self::screen::Screen;
 pub(crate) use self::stats::FrameStats;
 pub(crate) use self::stdin::read_stdin;
@@ -65,6 +65,8 @@ impl Session {
             if let Some(((bar, total), left)) = progress.as_ref().zip(self.ticks_to_go(host)) {
                 bar.set(total.saturating_sub(left));
             }
+            // The time for which a debugger held the game is not played.
+            last += crate::debug::between_frames();
             let (mut began, generation) = (Instant::now(), host.generation);
             host.profile.begin_frame();
             self.listen(host);

@@ -64,6 +64,8 @@ struct State {
     /// Whether there is a game, and so something that ending at once could lose.
     has_started: bool,
     has_ended: bool,
+    /// Whether a debugger holds the game, so that the pointer is needed elsewhere.
+    is_frozen: bool,
 }
 
 #[derive(Default)]
@@ -75,6 +77,19 @@ struct Shared {
 
 /// The game's end of the window. Dropping it closes the window.
 pub(crate) struct Pane(Arc<Shared>);
+
+/// What a debugger needs of the window while it holds the game.
+pub(crate) struct Freezer(Arc<Shared>);
+
+impl Freezer {
+    pub fn set(&self, is_frozen: bool) {
+        self.0.lock().is_frozen = is_frozen;
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.0.lock().status.is_closed
+    }
+}
 
 impl Pane {
     /// Runs `game` on a new thread, and its window on this one. If the player gives up before the game has started,
@@ -105,6 +120,10 @@ impl Pane {
         let (answer, outcome) = mpsc::channel();
         self.0.change(|state| state.request = Some(Request { size, is_borderless, interrupted, answer }));
         outcome.recv().unwrap_or_else(|_| Err(WindowError::Refused("its thread has ended".to_owned())))
+    }
+
+    pub fn freezer(&self) -> Freezer {
+        Freezer(self.0.clone())
     }
 
     pub fn progress(&self) -> Progress {
@@ -203,6 +222,7 @@ impl Shared {
             let mut state = self.wait(IDLE, |state| state.ready.is_some() || state.wants_poll || state.has_ended);
             let (picture, manner, new_size) = (state.ready.take(), state.manner, state.new_size.take());
             let is_over = state.has_ended || !state.has_started && request.interrupted.load(Ordering::Relaxed);
+            let is_frozen = state.is_frozen;
             drop(state);
             let stage = match (self.progress.stage(), &mut opening) {
                 (Some(stage), Some(opening)) => Some(std::mem::replace(opening, stage)),
@@ -211,9 +231,9 @@ impl Shared {
             };
             window.set_borderless(manner.is_borderless);
             new_size.into_iter().for_each(|(width, height)| window.resize(width, height));
-            window.set_captured(manner.is_captured && stage.is_none());
+            window.set_captured(manner.is_captured && stage.is_none() && !is_frozen);
             let mut devices = window.poll();
-            if stage.is_some() {
+            if stage.is_some() || is_frozen {
                 // The view must not jump when the game shows. Keys and their text wait their turn.
                 devices.mouse_delta = glam::Vec2::ZERO;
             }

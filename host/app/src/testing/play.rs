@@ -169,7 +169,7 @@ struct Playing<'a> {
 impl Playing<'_> {
     /// Returns how many ticks it took.
     fn run_test(&mut self, file: &TestFile, case: &TestCase, break_every: Option<u64>) -> Result<u64, Error> {
-        let (began, limit) = (Instant::now(), case.limit.or(self.runner.limit));
+        let (mut began, limit) = (Instant::now(), case.limit.or(self.runner.limit));
         let declared = |problem: Problem| problem.at(&file.path, Some(case.line));
         self.check()?;
         let task = self.host.start_test(&case.name).ok_or_else(|| {
@@ -180,6 +180,7 @@ impl Playing<'_> {
         let mut ticks = 0;
         while self.host.game.sim.has_task(task) {
             self.check()?;
+            began += crate::debug::between_frames();
             let seconds = limit.unwrap_or(DEFAULT_LIMIT);
             let longer = "it waits here; if it needs longer, give it a `limit`";
             let failure = if !self.host.is_running() {
