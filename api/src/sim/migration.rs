@@ -41,6 +41,10 @@ namespace!(
     /// touch the world. `step(data, old)` gets what `save_state` wrote, and the saved variables by file, even those that
     /// the code no longer has. If it fails, the save is not loaded.
     ///
+    /// ```toml example/mod.toml
+    /// version = "2.0.0"
+    /// ```
+    ///
     /// ```lua
     /// local score = 0
     /// mod.migration("2.0", function(_, old) score = old["init.lua"].kills * 10 end)
