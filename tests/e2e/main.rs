@@ -59,6 +59,7 @@ mod streaming;
 mod support;
 mod testing;
 mod trial;
+mod tutorial;
 mod values;
 mod watching;
 #[cfg(target_os = "linux")]
