@@ -145,3 +145,9 @@ fn tough_raiders_shrug_off_two_bullets() {
         end";
     assert_eq!(played("tough_raiders --mode outpost:explore", body), ["0", "0", "10"]);
 }
+
+#[test]
+fn the_tower_defence_passes_its_own_tests() {
+    let run = Sandbox::new(&[]).run("test tower_defence --strict --set script_timeout_ms=20000").exits(0);
+    assert_has(&run.stdout, " 0 failed, 0 skipped");
+}
