@@ -33,7 +33,10 @@ pub(super) struct Breakpoints(RefCell<BTreeMap<String, Vec<Rc<Placed>>>>);
 
 /// The breakpoints in one realm's code, by tag and line.
 #[derive(Default)]
-pub(super) struct Marks(RefCell<BTreeMap<(usize, u32), Vec<Rc<Placed>>>>);
+pub(super) struct Marks(RefCell<BTreeMap<(usize, u32), AtLine>>);
+
+/// The breakpoints that have come to rest on one line.
+type AtLine = Vec<Rc<Placed>>;
 
 impl Breakpoints {
     pub fn paths(&self) -> Vec<String> {
