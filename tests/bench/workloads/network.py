@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from subprocess import PIPE, Popen
 
 from bench import HERE, Bench, Figures
-from process import require
+from process import Failure, require
 from results import Row
 
 CLIENTS, SECONDS = 32, 20
@@ -17,8 +17,7 @@ def listening_address(server: "Popen[str]") -> str:
         if "listening on " in line:
             return line.split()[-1]
         lines.append(line)
-    require(False, "the server did not start:\n" + "".join(lines))
-    return ""
+    raise Failure("the server did not start:\n" + "".join(lines))
 
 
 def crowd(bench: Bench) -> Iterator[Row]:
