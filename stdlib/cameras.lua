@@ -18,8 +18,7 @@
 ---@field pivot vector? The point that it has caught up to.
 ---@field reach number? How long a spring arm is just now.
 
-local movement = require("@std/movement")
-local wrap = require("@std/axes").wrap
+local axes = require("@std/axes")
 
 local cameras = {}
 
@@ -33,8 +32,8 @@ local LONGEST_LAG = 30
 ---@param rotation vector
 ---@return vector forward
 ---@return vector right
-local function axes(rotation)
-    return movement.facing(rotation), vector.create(math.cos(rotation.y), 0, -math.sin(rotation.y))
+local function directions(rotation)
+    return axes.forward(rotation), vector.create(math.cos(rotation.y), 0, -math.sin(rotation.y))
 end
 
 ---The share of a gap that closes in `dt` seconds, whatever the frame rate.
@@ -91,7 +90,7 @@ function cameras.spring_arm(options)
         local is_there, target = track(self, dt)
         if not is_there then return nil end
         local rotation = (self.rotation or target and target.rotation or ZERO) * vector.create(1, 1, 0)
-        local forward, right = axes(rotation)
+        local forward, right = directions(rotation)
         local arm = right * self.side - forward * self.length
         local length = vector.magnitude(arm)
         local filter = target and { ignore = { target, target.parent } }
@@ -112,7 +111,7 @@ function cameras.top(options)
     local rig = { height = 0, length = 25, rotation = vector.create(-1, 0, 0), fov = 0.7, lag = 0.3 }
     function rig:view(dt)
         if not track(self, dt) then return nil end
-        local position = self.pivot - axes(self.rotation) * self.length
+        local position = self.pivot - axes.forward(self.rotation) * self.length
         return { position = position, rotation = self.rotation, fov = self.fov, extra_sight = self.length }
     end
     return with(options, rig)
@@ -142,13 +141,13 @@ end
 function cameras.spectator(options)
     local rig = {
         position = camera.position or ZERO,
-        rotation = camera.forward and movement.rotation_of(camera.forward) or ZERO,
+        rotation = camera.forward and axes.rotation_of(camera.forward) or ZERO,
     }
     rig.speed = 12
     function rig:fly(move, look, dt)
         local pitch = math.max(-STEEPEST_PITCH, math.min(STEEPEST_PITCH, self.rotation.x + look.y))
         self.rotation = vector.create(pitch, self.rotation.y - look.x, 0)
-        local forward, right = axes(self.rotation)
+        local forward, right = directions(self.rotation)
         self.position = self.position + (right * move.x + forward * move.y + UP * move.z) * self.speed * dt
     end
     function rig:view() return { position = self.position, rotation = self.rotation, fov = self.fov } end
@@ -159,7 +158,7 @@ end
 ---@param view View
 ---@return View
 local function settle(view)
-    local rotation = view.target and movement.rotation_of(view.target - view.position) or view.rotation or ZERO
+    local rotation = view.target and axes.rotation_of(view.target - view.position) or view.rotation or ZERO
     return {
         position = view.position,
         rotation = rotation,
@@ -174,7 +173,7 @@ end
 ---@return View
 local function mix(from, to, share)
     local turn = to.rotation - from.rotation
-    turn = vector.create(turn.x, wrap(turn.y), turn.z)
+    turn = vector.create(turn.x, axes.wrap(turn.y), turn.z)
     return {
         position = from.position + (to.position - from.position) * share,
         rotation = from.rotation + turn * share,

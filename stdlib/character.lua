@@ -1,11 +1,10 @@
 -- The component `character`: a body that walks, sprints, crouches, jumps, swims, flies and sits.
 -- A player's controls, or AI, steer it by writing its `intent` and `aim`.
 
+local axes = require("@std/axes")
 local common = require("@std/common")
 local figure = require("./character/figure")
 local motor = require("./character/motor")
-local movement = require("@std/movement")
-local wrap = require("@std/axes").wrap
 
 ---@class Intent: MoveInput
 ---@field fire boolean?
@@ -87,20 +86,20 @@ function Character.feet(self) return self.position - UP * self.half_height end
 
 ---@param self Entity
 ---@return vector
-function Character.aim_direction(self) return movement.facing(self.aim) end
+function Character.aim_direction(self) return axes.forward(self.aim) end
 
 ---@param self Entity
 ---@param point vector
 function Character.aim_at(self, point)
     local way = point - self:eye()
-    if way ~= ZERO then self.aim = movement.rotation_of(way) end
+    if way ~= ZERO then self.aim = axes.rotation_of(way) end
 end
 
 ---Turns the body and the aim at once.
 ---@param self Entity
 ---@param yaw number
 function Character.face(self, yaw)
-    self.aim = vector.create(0, wrap(yaw), 0)
+    self.aim = vector.create(0, axes.wrap(yaw), 0)
     self.rotation = self.aim
 end
 
@@ -163,12 +162,10 @@ end
 ---@param parent Entity
 ---@param offset vector? Of its centre, along the parent's axes.
 function Character.sit(self, parent, offset)
-    local state, rotation, place = prepare(self), parent.rotation, offset or ZERO
-    local back, level = -parent.forward, vector.create(math.cos(rotation.y), 0, -math.sin(rotation.y))
-    local right = level * math.cos(rotation.z) + vector.cross(back, level) * math.sin(rotation.z)
+    local state, rotation = prepare(self), parent.rotation
     motor.crouch(self, false)
     self:attach(nil)
-    self:teleport(parent.position + right * place.x + vector.cross(back, right) * place.y + back * place.z)
+    self:teleport(axes.to_world(parent, offset or ZERO))
     self.rotation, self.velocity, self.aim = rotation, ZERO, vector.create(0, rotation.y, 0)
     self:attach(parent)
     state.fall_speed, state.turning, state.grounded, state.toward = 0, 0, false, false

@@ -1,7 +1,7 @@
 -- Looking, aiming and the trigger. These go on whatever the legs do, so a bot can fight on its way.
+local axes = require("@std/axes")
 local space = require("./space")
 local traits = require("./traits")
-local wrap = require("@std/axes").wrap
 
 local hands = {}
 
@@ -20,8 +20,7 @@ local HEAD = space.UP * 0.5
 ---@param mind Mind
 ---@param way vector
 local function look_along(mind, way)
-    local level = math.sqrt(way.x * way.x + way.z * way.z)
-    if level > 0.01 then mind.look = vector.create(math.atan2(way.y, level), math.atan2(-way.x, -way.z), 0) end
+    if space.distance(vector.zero, way) > 0.01 then mind.look = axes.rotation_of(way) end
 end
 
 ---Turns the aim a tick's worth toward where the bot wants to look.
@@ -30,14 +29,14 @@ end
 ---@param dt number
 function hands.turn(bot, mind, dt)
     local aim, look = bot.aim, mind.look
-    local pitch, yaw = look.x - aim.x, wrap(look.y - aim.y)
+    local pitch, yaw = look.x - aim.x, axes.wrap(look.y - aim.y)
     local gap = math.abs(pitch) + math.abs(yaw)
     if gap < 0.002 then
         mind.look = nil
         return
     end
     local share = math.min(TURN_SHARE, mind.turn_speed * dt / gap)
-    bot.aim = vector.create(aim.x + pitch * share, wrap(aim.y + yaw * share), 0)
+    bot.aim = vector.create(aim.x + pitch * share, axes.wrap(aim.y + yaw * share), 0)
 end
 
 ---Returns the data of a bot's weapon, unless it has none that it could fire.
@@ -135,7 +134,9 @@ local function shoot(bot, mind, contact, weapon, dt)
     if now < mind.burst_ends then return true end
     if now < mind.next_burst then return false end
     local look = mind.look
-    if look and math.abs(wrap(look.y - bot.aim.y)) > ON_TARGET + 0.5 / math.max(distance, 0.5) then return false end
+    if look and math.abs(axes.wrap(look.y - bot.aim.y)) > ON_TARGET + 0.5 / math.max(distance, 0.5) then
+        return false
+    end
     mind.next_burst = now + 0.3
     mind.is_blocked = not is_melee and not is_clear(bot, target, way)
     if mind.is_blocked then return false end

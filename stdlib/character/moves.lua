@@ -1,6 +1,6 @@
 -- The arithmetic of a character's tick. The motor uses it, and so does a client that predicts its own character.
 
-local movement = require("@std/movement")
+local plan = require("../movement/plan")
 local wrap = require("@std/axes").wrap
 
 local moves = {}
@@ -24,7 +24,7 @@ end
 
 ---Returns the velocity to hand to physics, which will add the world's gravity. A character's own is in proportion.
 ---@param state MoveState
----@param planned vector From `movement.plan`.
+---@param planned vector From `plan`.
 ---@param stance Stance From the same.
 ---@param dt number
 ---@return vector
@@ -47,7 +47,7 @@ function moves.walk(self, state, intent, dt)
     local position, before, aim = self.position, self.velocity, self.aim
     state.position, state.velocity, state.rotation, state.grounded = position, before, aim, self.grounded
     state.water_level = physics.water_level(position)
-    local planned, stance, airborne = movement.plan(state, intent, dt)
+    local planned, stance, airborne = plan(state, intent, dt)
     local velocity = for_physics(state, planned, stance, dt)
     state.airborne = airborne
     if velocity ~= before then self.velocity = velocity end

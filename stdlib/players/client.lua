@@ -1,11 +1,11 @@
 -- The camera of `@std/players`, for client.lua: `local views = require("@std/players/client")`.
 -- It runs by itself, and emits `view_placed(view, dt)` in each frame, once the camera is placed.
 
+local axes = require("@std/axes")
 local cameras = require("@std/cameras")
 local feel = require("./client/feel")
 local movement = require("@std/movement")
 local pointing = require("./client/pointing")
-local wrap = require("@std/axes").wrap
 
 ---@class PlacedView
 ---@field mode string That of `player.shared.view`, or "shot" or "title".
@@ -49,7 +49,7 @@ events.on("std:view_claim", function(claim) claim.leader = views end)
 ---@param to number
 ---@param share number
 ---@return number
-local function swing(from, to, share) return from + wrap(to - from) * share end
+local function swing(from, to, share) return from + axes.wrap(to - from) * share end
 
 ---@param entity Entity?
 ---@param dt number
@@ -88,8 +88,7 @@ local function follow(rig, view, entity, rotation, dt)
         rig.rotation = vector.create(math.max(-1.4, math.min(0.2, rotation.x - 0.2)), yaw, 0)
     elseif view.mode == "death" then
         local yaw, killer = rig.rotation and rig.rotation.y or rotation.y, view.killer
-        local wanted = killer and killer.alive and movement.rotation_of(killer.position - entity.position).y
-            or yaw + 0.1
+        local wanted = killer and killer.alive and axes.rotation_of(killer.position - entity.position).y or yaw + 0.1
         rig.rotation = vector.create(killer and -0.4 or -0.7, swing(yaw, wanted, 1 - math.exp(-2 * dt)), 0)
     elseif view.mode == "top" then
         pointing.update(rig, entity, view)

@@ -1,5 +1,6 @@
 -- One tick of a player: from their actions to their entity's `intent` and `aim`, and to what their client is shown.
 
+local axes = require("@std/axes")
 local interaction = require("@std/interaction")
 local looking = require("./looking")
 local movement = require("@std/movement")
@@ -64,7 +65,7 @@ local function steer_from_above(entity, state, move)
     if move ~= ZERO then
         controls.drop_order(state)
         local way = vector.create(move.x, 0, -move.y)
-        entity.aim = movement.rotation_of(way)
+        entity.aim = axes.rotation_of(way)
         entity:move_toward(way, vector.magnitude(move))
     elseif state.order and not orders.follow(entity, state.order) then
         state.order = nil

@@ -1,7 +1,6 @@
 -- How a player's actions turn their view. The controls use it, and so does a client that predicts.
 
-local movement = require("@std/movement")
-local wrap = require("@std/axes").wrap
+local axes = require("@std/axes")
 
 local looking = {}
 
@@ -32,11 +31,11 @@ end
 ---@return vector
 function looking.ride(rider, state, is_driver, look, dt)
     local vehicle = rider.vehicle
-    local heading = movement.rotation_of(vehicle.forward).y
+    local heading = axes.rotation_of(vehicle.forward).y
     local swing = heading - (state.heading or heading)
     state.heading, state.idle = heading, look == ZERO and state.idle + dt or 0
     if is_driver and state.idle > RECENTRE and vector.magnitude(vehicle.velocity) > 2 then
-        local gap = wrap(heading - rider.aim.y - swing)
+        local gap = axes.wrap(heading - rider.aim.y - swing)
         return vector.create(-swing - gap * 3 * dt, -rider.aim.x * 3 * dt, 0)
     end
     return look - vector.create(swing, 0, 0)

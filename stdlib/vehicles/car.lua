@@ -80,7 +80,7 @@ end
 ---@param standing integer
 ---@param dt number
 local function keep_upright(self, standing, dt)
-    local up = axes.turn(self.rotation, UP)
+    local up = axes.rotate(self.rotation, UP)
     local tilt = up.y > 0 and vector.cross(up, UP) or self.forward * (self.rotation.z > 0 and 1 or -1)
     local is_lying = up.y < 0.5 and standing < 3 and vector.magnitude(self.velocity) < 3
     self.lying = is_lying and self.lying + dt or 0

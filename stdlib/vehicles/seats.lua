@@ -30,7 +30,7 @@ local function way_out(vehicle, rider, seat)
     local side, yaw = seat.x > 0 and half.x or -half.x, v(0, vehicle.rotation.y, 0)
     local wet = nil
     for _, offset in ipairs({ v(side, 0, seat.z), v(-side, 0, seat.z), v(0, 0, half.z), v(0, 0, -half.z) }) do
-        local way = axes.turn(yaw, offset)
+        local way = axes.rotate(yaw, offset)
         if not physics.raycast(center + UP * 0.7, way, vector.magnitude(way), filter) then
             local ground = physics.raycast(center + way + UP * 0.7, DOWN, 3, filter)
             local spot = ground and ground.point + UP * (HALF_HEIGHT + (1 - ground.normal.y) * 0.6) or center + way

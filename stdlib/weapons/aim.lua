@@ -43,11 +43,6 @@ function aim.scatter(direction, spread)
     return direction * math.cos(off) + aside * math.sin(off)
 end
 
----Returns the rotation that faces along a vector.
----@param way vector
----@return vector
-function aim.rotation(way) return v(math.atan2(way.y, math.sqrt(way.x ^ 2 + way.z ^ 2)), math.atan2(-way.x, -way.z), 0) end
-
 ---Returns the direction in which to throw to reach a point, and the seconds of the flight. Out of reach, it is 45°.
 ---@param way vector # From the thrower to the point.
 ---@param speed number

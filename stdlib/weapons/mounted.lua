@@ -1,11 +1,9 @@
 -- Guns on stands, for anyone `armed` to use: `require("@std/weapons/mounted")`. It declares `mounted_gun`.
 
-local aim = require("./aim")
+local axes = require("@std/axes")
 local figure = require("./figure")
 local handling = require("./handling")
 local items = require("@std/items")
-local movement = require("@std/movement")
-local wrap = require("@std/axes").wrap
 require("@std/weapons")
 
 local v = vector.create
@@ -20,8 +18,8 @@ local STEP_BACK = 1.2
 ---@param wanted vector
 ---@return vector
 local function limited(self, wanted)
-    local yaw = self.rotation.y + math.clamp(wrap(wanted.y - self.rotation.y), -self.traverse, self.traverse)
-    return v(math.clamp(wanted.x, -self.depression, self.elevation), wrap(yaw), 0)
+    local yaw = self.rotation.y + math.clamp(axes.wrap(wanted.y - self.rotation.y), -self.traverse, self.traverse)
+    return v(math.clamp(wanted.x, -self.depression, self.elevation), axes.wrap(yaw), 0)
 end
 
 ---Turns the gun, and swings the gunner round behind it.
@@ -29,7 +27,7 @@ end
 ---@param gunner Entity
 ---@param pointing vector
 local function swing(self, gunner, pointing)
-    local yaw = wrap(pointing.y - self.rotation.y)
+    local yaw = axes.wrap(pointing.y - self.rotation.y)
     self.pointing = pointing
     self:set_slot("swivel", { rotation = v(0, yaw, 0) })
     self:set_slot("weapon", { rotation = v(pointing.x, 0, 0) })
@@ -44,7 +42,7 @@ local function leave(self)
     self.gunner = nil
     if gunner.alive and gunner.mount == self then
         gunner.mount, gunner.vehicle = nil, nil
-        gunner:stand(self.position - movement.facing(self.pointing * UP) * STEP_BACK + UP * (gunner.height / 2 + 0.05))
+        gunner:stand(self.position - axes.forward(self.pointing * UP) * STEP_BACK + UP * (gunner.height / 2 + 0.05))
         local own = self.stowed
         if own and gunner.inventory and not table.find(gunner.inventory.weapons, own) then own = nil end
         gunner:hold(own)
@@ -88,14 +86,12 @@ world.class("mounted_gun", {
 
     ---Returns whether it can be turned to a point.
     covers = function(self, point)
-        local wanted = aim.rotation(point - self.position - PIVOT)
+        local wanted = axes.rotation_of(point - self.position - PIVOT)
         local reached = limited(self, wanted)
-        return math.abs(reached.x - wanted.x) + math.abs(wrap(reached.y - wanted.y)) < 0.001
+        return math.abs(reached.x - wanted.x) + math.abs(axes.wrap(reached.y - wanted.y)) < 0.001
     end,
-    line = function(self, gunner) return gunner:eye(), movement.facing(limited(self, gunner.aim)) end,
-    muzzle = function(self)
-        return self.position + PIVOT - movement.facing(self.pointing) * items.need(self.gun).muzzle.z
-    end,
+    line = function(self, gunner) return gunner:eye(), axes.forward(limited(self, gunner.aim)) end,
+    muzzle = function(self) return self.position + PIVOT - axes.forward(self.pointing) * items.need(self.gun).muzzle.z end,
 
     on_spawn = function(self)
         local def = items.need(self.gun)

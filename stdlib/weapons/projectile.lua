@@ -1,6 +1,7 @@
 -- What flies: arrows, rockets, bombs, grenades and charges. It has no body, and casts a ray along each tick's flight.
 
 local aim = require("./aim")
+local axes = require("@std/axes")
 local blast = require("@std/blast")
 local figure = require("./figure")
 local items = require("@std/items")
@@ -81,7 +82,7 @@ world.class("projectile", {
                 local speed = vector.magnitude(velocity)
                 self.velocity = velocity
                 if speed < 0.001 then return end
-                self.rotation = aim.rotation(velocity)
+                self.rotation = axes.rotation_of(velocity)
                 local hit = physics.raycast(self.position, velocity, speed * dt + CLEARANCE, aim.filter(self.shooter))
                 if hit then land(self, def, hit, velocity / speed) end
             end,
@@ -102,7 +103,7 @@ world.class("projectile", {
 return function(shooter, def, origin, velocity, power)
     local missile = world.spawn("projectile", {
         position = origin,
-        rotation = aim.rotation(velocity),
+        rotation = axes.rotation_of(velocity),
         -- Half a step's worth, so that the steps of its flight lie on the true arc.
         velocity = velocity + v(0, def.gravity / 120, 0),
         item = def.name,
