@@ -42,7 +42,7 @@ function fire.ignite(position, radius, attacker)
         end
     end
     for _, thing in ipairs(world.near(position, radius + 8)) do
-        if thing.alive and thing.fuel and blazes.gap(thing, position) <= radius then
+        if thing.alive and thing.burn_time and blazes.gap(thing, position) <= radius then
             thing:send("ignite", attacker)
             has_caught = has_caught or thing.burning == true
         end
@@ -110,7 +110,7 @@ function fire.renew(thing)
     for name, color in pairs(thing.unburnt_colors or {}) do
         if thing:get_slot(name) then thing:set_slot(name, { color = color }) end
     end
-    thing.burnt, thing.charred, thing.fuel_left, thing.unburnt_colors = nil, nil, nil, nil
+    thing.burnt, thing.charred, thing.burn_time_left, thing.unburnt_colors = nil, nil, nil, nil
 end
 
 ---@param value vector|number[] A key of data arrives as a list.
@@ -123,7 +123,7 @@ world.class("ash", { on_spawn = function(self) self:after(settings.regrow_time, 
 
 -- Its numbers are constants and not properties, so that a thing that has never burnt has no fields.
 world.component("flammable", {
-    fuel = 20,
+    burn_time = 20,
     fire_size = vector.one,
     fire_offset = vector.zero,
     fire_reach = 15,
@@ -131,9 +131,9 @@ world.component("flammable", {
 
     fire_box = function(self) return as_vector(self.fire_offset), vector.abs(as_vector(self.fire_size)) end,
     on_ignite = function(self, attacker, reach)
-        if self.burnt or self.fuel <= 0 then return end
+        if self.burnt or self.burn_time <= 0 then return end
         reach = math.max(type(reach) == "number" and reach or settings.reach, self.fire_reach)
-        blazes.set_alight(self, self.fuel_left or self.fuel, attacker, reach)
+        blazes.set_alight(self, self.burn_time_left or self.burn_time, attacker, reach)
     end,
     on_char = fire.char,
     on_douse = function(self)

@@ -89,7 +89,7 @@ local function unequip(self, item)
     local name, own = items.need(item).name, change(self)
     if own.worn[name] then modify(self, own.worn[name], -1) end
     own.worn[name] = nil
-    if self.weapon and self.weapon.name == name and not self.mount then self:hold(nil) end
+    if self.weapon and self.weapon.name == name and not self.mounted_gun then self:hold(nil) end
 end
 
 local function equip(self, item)
@@ -97,7 +97,7 @@ local function equip(self, item)
     if count_of(self, item) == 0 then return false end
     local own = change(self)
     if def.kind == "weapon" then
-        if not self.hold or self.mount then return false end
+        if not self.hold or self.mounted_gun then return false end
         if self.scouting then gadgets.scout(self, def) end
         local weapon = find_weapon(self, def.name)
         if weapon ~= self.weapon then self:hold(weapon) end
@@ -223,7 +223,7 @@ local function drop_at_death(self)
     if self.scouting then gadgets.scout(self, self.scouting.def) end
     if self.loot then events.emit("loot_dropped", self.position, self.loot) end
     if not self.drops or not self.online then return end
-    local def = self.weapon_def and not self.mount and self:weapon_def()
+    local def = self.weapon_def and not self.mounted_gun and self:weapon_def()
     if def then self:hold(nil) end
     for index, name in ipairs({ "money", def and def.name or nil, def and def.ammo ~= "" and def.ammo or nil }) do
         local count = name == "money" and self.money or nil

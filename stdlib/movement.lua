@@ -14,6 +14,7 @@
 ---@field swim_speed number? Half of `walk_speed` by default.
 ---@field fly_speed number? `sprint_speed` by default.
 ---@field speed_factor number? On all speeds but the jump's.
+---@field weapon_pace number? A second such factor, which is `armed`'s own.
 
 ---@class MoveState
 ---@field shape Shape The walker's solid as it stands; its `body` will do.

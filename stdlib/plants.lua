@@ -104,7 +104,7 @@ local function regrow(plant)
         until not (near[1] and is_in_the_way(near[1]) or near[2] and is_in_the_way(near[2]))
         plant:set_body(plants.body(plant.height * scale, plant.trunk_radius * scale))
     end
-    plant.felled, plant.wear, plant.home, plant.regrowth = nil, nil, nil, nil
+    plant.felled, plant.damage_taken, plant.home, plant.regrowth = nil, nil, nil, nil
     plant:send("regrow")
 end
 
@@ -149,7 +149,7 @@ world.component("plant", {
     regrow_time = 120,
     leaf_color = "#5c8a34",
     bark_color = "#5a4030",
-    fuel = 14,
+    burn_time = 14,
     fire_reach = 0,
     char_slots = { "root", "trunk", "crown", "crown_2", "crown_3" },
 
@@ -173,8 +173,8 @@ world.component("plant", {
     on_damage = function(self, hit)
         local harm = hit.amount * (HARM[hit.kind] or 1)
         if self.felled or not (harm > 0) then return end
-        self.wear = (self.wear or 0) + harm
-        if self.wear >= self.toughness then return self:fell(hit.direction, hit.attacker) end
+        self.damage_taken = (self.damage_taken or 0) + harm
+        if self.damage_taken >= self.toughness then return self:fell(hit.direction, hit.attacker) end
         shed(self, math.clamp(math.floor(harm), 5, 30))
     end,
     on_char = function(self)
@@ -226,7 +226,7 @@ world.class("bush", {
     trunk_radius = 0,
     crown_radius = 0.9,
     toughness = 20,
-    fuel = 7,
+    burn_time = 7,
     model = {
         scale = 1,
         sway = 0.6,

@@ -37,17 +37,14 @@ local function refresh(self)
     local weapon, def = self.weapon, self:weapon_def()
     local is_aiming, is_blocking = def and weapon.is_aiming, def and weapon.is_blocking
     self.zoom = self.scouting and self.scouting.zoom or is_aiming and def.zoom or 1
-    local is_careful = is_aiming or is_blocking or self.scouting ~= nil
-    if is_careful ~= (self.is_careful or false) then
-        self.is_careful, self.speed_factor = is_careful, is_careful and CAREFUL_PACE or 1
-    end
+    self.weapon_pace = (is_aiming or is_blocking or self.scouting) and CAREFUL_PACE or nil
     if self.player then
         -- What `alt_fire` would make of the two, where that is sure, for the player's client to predict.
         local has_sights = def and not (self.scouting or weapon.machine or strategies[def.strategy].alt_fire)
         self.sights_zoom, self.sights_pace = has_sights and (def.zoom or 1) or nil, has_sights and CAREFUL_PACE or nil
     end
     if self.dead then return end
-    local is_raised = def and def.strategy ~= "melee" and (is_aiming or self.fighting or self.mount)
+    local is_raised = def and def.strategy ~= "melee" and (is_aiming or self.fighting or self.mounted_gun)
     figure.pose(self, is_blocking and "block" or is_raised and "aim" or def and "carry" or nil)
 end
 
@@ -75,7 +72,7 @@ local function hold(self, weapon)
     put_away(self)
     self.weapon = weapon
     local def = self:weapon_def()
-    figure.put(self, def and not self.mount and def.model or nil)
+    figure.put(self, def and not self.mounted_gun and def.model or nil)
     if weapon and def and not self.dead then
         handling.wait(self, weapon, "drawing", def.draw_time)
         handling.cool(self, weapon, def, game.time)
@@ -132,7 +129,7 @@ local function update(self)
     if not def or self.dead then return end
     -- One more update follows the last in which a button was held, to see it let go.
     weapon.is_active = fire or alt or reload
-    if self.scouting or self.vehicle and self.vehicle.driver == self and not self.mount then
+    if self.scouting or self.vehicle and self.vehicle.driver == self and not self.mounted_gun then
         fire, alt = nil, nil
     end
 
@@ -245,14 +242,14 @@ world.component("armed", {
         if def and def.hurt_aborts_reload then handling.abort_reload(self, "hurt") end
     end,
     on_die = function(self)
-        if self.mount and self.mount.alive then self.mount:send("gunner_died") end
+        if self.mounted_gun and self.mounted_gun.alive then self.mounted_gun:send("gunner_died") end
         put_away(self)
         refresh(self)
         figure.pose(self, nil)
-        for _, charge in ipairs(self.charges or {}) do
+        for _, charge in ipairs(self.placed_charges or {}) do
             if charge.alive then charge:destroy() end
         end
-        self.charges = nil
+        self.placed_charges = nil
     end,
     on_revive = function(self)
         local def = self:weapon_def()

@@ -60,13 +60,13 @@ local function has_turn(bot, mind, target)
         if now < mind.turn_ends then return true end
         if now < mind.turn_ends + SECONDS_BETWEEN_TURNS and mind.is_contested then return false end
     end
-    local turns, most = target.attackers or {}, target.max_attackers or MAX_ATTACKERS
+    local turns, most = target.attack_turns or {}, target.max_attackers or MAX_ATTACKERS
     for index = #turns, 1, -1 do
         local other = turns[index]
         local held = other ~= bot and other.alive and not other.dead and other.mind
         if not held or held.turn_on ~= target or now >= held.turn_ends then table.remove(turns, index) end
     end
-    target.attackers = turns
+    target.attack_turns = turns
     if #turns >= most then return false end
     turns[#turns + 1] = bot
     mind.turn_on, mind.turn_ends, mind.is_contested = target, now + SECONDS_FOR_A_TURN, #turns == most

@@ -193,7 +193,11 @@ local function lick(source, thing, is_touching, chance)
     local reach = source.reach - vector.magnitude(thing.position - source.position)
     if is_touching and not thing.vehicle then scald(thing, source, 1) end
     if not (thing.alive and source.alive) or thing.burning or thing.vehicle then return end
-    if thing.fuel and math.random() < chance * (1 - weather.wetness) and math.max(reach, thing.fire_reach or 0) > 0 then
+    if
+        thing.burn_time
+        and math.random() < chance * (1 - weather.wetness)
+        and math.max(reach, thing.fire_reach or 0) > 0
+    then
         thing:send("ignite", source.attacker, reach)
     elseif is_touching and thing.stance and not thing.dead and settings.afterburn > 0 and math.random() < 0.5 then
         blazes.set_alight(thing, settings.afterburn, source.attacker)
@@ -239,7 +243,7 @@ local function flame_turn(flame, count)
     if count % 2 == 0 then return end
     local middle = position + UP * 0.6
     for _, thing in ipairs(world.near(middle, SEARCH)) do
-        if (thing.health or thing.fuel) and thing.alive and flame.alive then
+        if (thing.health or thing.burn_time) and thing.alive and flame.alive then
             local distance = gap(thing, middle)
             if distance < settings.cell * 0.8 then lick(flame, thing, distance < settings.cell * 0.5, 0.35) end
         end
@@ -253,7 +257,7 @@ local function radiate(blaze)
     local radius = vector.magnitude(size) / 2
     local range = math.min(1 + radius * 0.5, 3)
     for _, thing in ipairs(world.near(center, radius + SEARCH + math.min(vector.magnitude(wind), 20) * 0.4)) do
-        if thing ~= blaze.host and (thing.health or thing.fuel) and thing.alive and blaze.alive then
+        if thing ~= blaze.host and (thing.health or thing.burn_time) and thing.alive and blaze.alive then
             local edge = axes.nearest_in_box(blaze, vector.zero, size, thing.position)
             local distance = gap(thing, edge)
             if math.min(distance, gap(thing, edge + wind * 0.4)) < range then
@@ -284,7 +288,7 @@ local function blaze_turn(blaze, count)
     end
     blaze:after(TURN * (0.8 + math.random() * 0.4), blaze_turn, blaze, count + 1)
     if count % 2 == 0 then return end
-    if host.fuel and not host.charred and blaze.left < host.fuel * 0.6 then host:send("char") end
+    if host.burn_time and not host.charred and blaze.left < host.burn_time * 0.6 then host:send("char") end
     if host.alive then scald(host, blaze, 0.5) end
     if blaze.alive and blaze.reach and count > 8 then radiate(blaze) end
 end
@@ -360,7 +364,7 @@ world.class("blaze", {
         local host = self.host
         if host.alive then
             host.burning, host.blaze = nil, nil
-            if host.fuel then host.fuel_left = self.left end
+            if host.burn_time then host.burn_time_left = self.left end
         end
         if not self.map.alive then return end
         tally(self.map, "things", -1)

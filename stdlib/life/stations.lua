@@ -45,8 +45,8 @@ world.class("medic_station", {
 ---@param guest Entity
 local function part(house, guest)
     house.guests[guest] = nil
-    if guest.alive and guest.shelter == house then
-        guest.shelter, guest.sheltered = nil, false
+    if guest.alive and guest.sheltered_by == house then
+        guest.sheltered_by, guest.sheltered = nil, false
     end
 end
 
@@ -84,7 +84,7 @@ world.class("safe_house", {
         end
         for _, guest in ipairs(world.near(self.position, self.radius)) do
             if guest.intent and not guest.dead then
-                self.guests[guest], guest.shelter, guest.sheltered = true, self, true
+                self.guests[guest], guest.sheltered_by, guest.sheltered = true, self, true
                 if not guest.fighting then guest:send("heal", self.healing * 0.5) end
             end
         end

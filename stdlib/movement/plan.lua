@@ -70,7 +70,7 @@ end
 ---@return number airborne
 return function(state, input, dt)
     local gait, velocity, rotation, stance = state.gait, state.velocity, state.rotation, state.stance
-    local move = approach(ZERO, input.move or ZERO, 1) * (gait.speed_factor or 1)
+    local move = approach(ZERO, input.move or ZERO, 1) * ((gait.speed_factor or 1) * (gait.weapon_pace or 1))
     local sin, cos = math.sin(rotation.y), math.cos(rotation.y)
     local wish = vector.create(move.x * cos - move.y * sin, 0, -move.x * sin - move.y * cos)
 

@@ -35,6 +35,7 @@ local WALK = {
     "fly_speed",
     "jump_speed",
     "speed_factor",
+    "weapon_pace",
     "gravity",
     "ground_acceleration",
     "air_acceleration",

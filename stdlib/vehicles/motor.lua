@@ -18,10 +18,11 @@ local SMOKE = particles.with(particles.smoke, { life = 2.5, rate = 10, scale = 0
 ---@param self Entity
 ---@param is_on boolean
 local function switch_engine(self, is_on)
-    if self.engine then self.engine:stop(0.4) end
-    self.engine = nil
+    if self.engine_voice then self.engine_voice:stop(0.4) end
+    self.engine_voice = nil
     if is_on and self.engine_sound ~= "" then
-        self.engine = sound.play(self.engine_sound, { entity = self, loop = true, fade = 0.3, range = 90, pitch = 0.7 })
+        self.engine_voice =
+            sound.play(self.engine_sound, { entity = self, loop = true, fade = 0.3, range = 90, pitch = 0.7 })
     end
     if not (is_on or self:get_slot("headlights")) then return end
     if not self:get_slot("headlights") then
@@ -38,10 +39,13 @@ end
 ---@param throttle number
 local function make_noise(self, throttle)
     local share = math.min(math.abs(self.speed) / self.top_speed, 1)
-    if self.engine then
+    if self.engine_voice then
         -- The pitch climbs through each gear, and drops into the next.
         local revs = share * self.gears * 0.999 % 1
-        self.engine:change({ pitch = 0.7 + share * 0.5 + revs * 0.6 + throttle * 0.15, volume = 0.6 + throttle * 0.4 })
+        self.engine_voice:change({
+            pitch = 0.7 + share * 0.5 + revs * 0.6 + throttle * 0.15,
+            volume = 0.6 + throttle * 0.4,
+        })
     end
     if (game.tick + self.id) % 60 < 4 then
         events.emit("noise", self.position, self.noise_radius * (0.4 + share * 0.6), self.driver, "engine")

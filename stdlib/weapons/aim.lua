@@ -9,7 +9,7 @@ local aim = {}
 ---@param e Entity
 ---@return vector, vector
 function aim.line(e)
-    if e.mount then return e.mount:line(e) end
+    if e.mounted_gun then return e.mounted_gun:line(e) end
     if e.eye then return e:eye(), e:aim_direction() end
     return e.position, e.forward
 end

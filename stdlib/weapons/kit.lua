@@ -75,7 +75,7 @@ local function publish(player)
         kit.weapon, kit.title, kit.wear = def and def.name, def and def.title, wear
         shown[player.id], shared.kit = { entity = e, weapon = weapon, revision = revision }, kit
     end
-    publish_held(shared, not e.mount and def or nil)
+    publish_held(shared, not e.mounted_gun and def or nil)
     local has_magazine = def and def.magazine > 0
     put(kit, "money", e.money)
     put(kit, "status", def and weapon.status)

@@ -40,8 +40,8 @@ local function leave(self)
     local gunner = self.gunner
     if not gunner then return end
     self.gunner = nil
-    if gunner.alive and gunner.mount == self then
-        gunner.mount, gunner.vehicle = nil, nil
+    if gunner.alive and gunner.mounted_gun == self then
+        gunner.mounted_gun, gunner.vehicle = nil, nil
         gunner:stand(self.position - axes.forward(self.pointing * UP) * STEP_BACK + UP * (gunner.height / 2 + 0.05))
         local own = self.stowed
         if own and gunner.inventory and not table.find(gunner.inventory.weapons, own) then own = nil end
@@ -104,7 +104,7 @@ world.class("mounted_gun", {
     on_use = function(self, user)
         if user == self.gunner then return leave(self) end
         if not can_use(self, user) then return end
-        self.gunner, self.stowed, user.mount, user.vehicle = user, user.weapon, self, self
+        self.gunner, self.stowed, user.mounted_gun, user.vehicle = user, user.weapon, self, self
         swing(self, user, limited(self, self.pointing))
         user:hold(self.mounted)
         events.emit("gun_manned", self, user)

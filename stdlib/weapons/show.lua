@@ -71,7 +71,7 @@ end
 ---@param direction vector
 ---@return vector
 function show.muzzle(shooter, def, eye, direction)
-    if shooter.mount then return shooter.mount:muzzle() end
+    if shooter.mounted_gun then return shooter.mounted_gun:muzzle() end
     local right = v(-direction.z, 0, direction.x)
     local offset = def.view_offset + def.muzzle
     local aside = shooter.weapon.is_aiming and 0 or offset.x

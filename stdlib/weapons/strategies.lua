@@ -147,16 +147,16 @@ strategies.remote_charge = {
         local shooter, def = shot.shooter, shot.def
         local charge = launch(shooter, def, shot.origin, shot.direction * def.speed)
         charge.is_remote = true
-        shooter.charges = shooter.charges or {}
-        table.insert(shooter.charges, charge)
-        local oldest = #shooter.charges > def.most_charges and table.remove(shooter.charges, 1)
+        shooter.placed_charges = shooter.placed_charges or {}
+        table.insert(shooter.placed_charges, charge)
+        local oldest = #shooter.placed_charges > def.most_charges and table.remove(shooter.placed_charges, 1)
         if oldest and oldest.alive then oldest:destroy() end
     end,
     alt_fire = function(shooter)
-        for index, charge in ipairs(shooter.charges or {}) do
+        for index, charge in ipairs(shooter.placed_charges or {}) do
             if charge.alive then charge:after(index * 0.1, charge.send, charge, "detonate") end
         end
-        shooter.charges = nil
+        shooter.placed_charges = nil
     end,
     aim_point = lead_and_lob,
 }

@@ -14,7 +14,7 @@ local function lamp(offset, radius, halo)
 end
 
 ---@return table
-local function burns(fuel, size) return { fuel = fuel, fire_size = size, fire_offset = v(0, size.y / 2, 0) } end
+local function burns(seconds, size) return { burn_time = seconds, fire_size = size, fire_offset = v(0, size.y / 2, 0) } end
 
 -- The keys of each class, and in its list part the slots that it has beside its file.
 local BUILDINGS = {
@@ -57,10 +57,10 @@ local BUILDINGS = {
 
 for name, keys in pairs(BUILDINGS) do
     world.class(name, {
-        components = keys.fuel and { "flammable" },
+        components = keys.burn_time and { "flammable" },
         body = solids(name),
         model = { parts = { { name = "hull", file = "models/" .. name .. ".glb" }, unpack(keys) } },
-        fuel = keys.fuel,
+        burn_time = keys.burn_time,
         fire_size = keys.fire_size,
         fire_offset = keys.fire_offset,
     })

@@ -35,7 +35,7 @@ plant("bush", { height = 1.5, trunk_radius = 0, crown_radius = 1.2, leaf_color =
 world.class("dry_grass", {
     components = { "flammable" },
     model = { name = "root", file = "models/dry_grass.glb", sway = 0.08, far = 190 },
-    fuel = 7,
+    burn_time = 7,
     fire_size = v(5.5, 1, 5.5),
     fire_offset = v(0, 0.5, 0),
     burn_away = true,

@@ -25,6 +25,6 @@ return function(state, input, dt)
     local is_alt = input.alt_fire or nil
     if state.sights_zoom and is_alt ~= state.is_alt then
         state.is_alt = is_alt
-        state.zoom, state.speed_factor = is_alt and state.sights_zoom or 1, is_alt and state.sights_pace or 1
+        state.zoom, state.weapon_pace = is_alt and state.sights_zoom or 1, is_alt and state.sights_pace or nil
     end
 end

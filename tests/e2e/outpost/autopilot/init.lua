@@ -20,7 +20,7 @@ end
 local function follow()
     local route = shared().route
     if hands.distance(route[#route]) < 30 then return end
-    if hands.hero().mount then hands.get_out() end
+    if hands.hero().mounted_gun then hands.get_out() end
     board()
     hands.drive(route)
 end
@@ -82,9 +82,9 @@ end
 
 plans["first-wave"] = function()
     local quiet_since = game.time
-    while hands.hero().mount and game.time < quiet_since + 15 do
+    while hands.hero().mounted_gun and game.time < quiet_since + 15 do
         local target = hands.target()
-        if target and not hands.hero().mount:covers(target.position) then break end
+        if target and not hands.hero().mounted_gun:covers(target.position) then break end
         if hands.fight() then quiet_since = game.time end
         hands.beat()
     end

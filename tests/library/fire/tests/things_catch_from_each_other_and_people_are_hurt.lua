@@ -5,7 +5,7 @@ local v = vector.create
 world.class("floor", { body = { size = v(100, 2, 100) } })
 world.class("hut", {
     components = { "flammable" },
-    fuel = 12,
+    burn_time = 12,
     fire_size = v(4, 3, 4),
     model = { name = "hull", size = v(4, 3, 4), color = "#806040" },
 })

@@ -1,8 +1,8 @@
 require("@std/plants")
 
 test("burnt plants lose their leaves for a while", function()
-    local tree = world.spawn("tree", { fuel = 1, regrow_time = 2 })
-    local bush = world.spawn("bush", { fuel = 1, regrow_time = 0, position = vector.create(50, 0, 0) })
+    local tree = world.spawn("tree", { burn_time = 1, regrow_time = 2 })
+    local bush = world.spawn("bush", { burn_time = 1, regrow_time = 0, position = vector.create(50, 0, 0) })
     local bark = tree:get_slot("trunk").color
     tree:send("ignite")
     bush:send("ignite")
