@@ -7,26 +7,35 @@ local climate = {}
 local v = vector.create
 ---Seconds between two looks at the sky and the sea.
 local STEP = 0.5
+local SECTION = "std_climate"
 
 local CLIMATE = {
     day_length = 1200,
     time_of_day = 9,
     fog_distance = 300,
     weathers = { "clear", "cloudy", "fog", "rain" },
-    chances = { 5, 3, 1, 1 },
+    weights = { 5, 3, 1, 1 },
     change_time = 25,
     wind_heading = 0,
     wind_wander = 0.6,
     tide = 0,
     tide_period = 600,
 }
-local WEATHER =
-    { clouds = 0, rain = 0, visibility = 1, wind = 3, gusts = 0.3, lightning = 0, shortest = 90, longest = 240 }
+local WEATHER = {
+    clouds = 0,
+    rain = 0,
+    visibility = 1,
+    wind = 3,
+    gusts = 0.3,
+    lightning = 0,
+    min_duration = 90,
+    max_duration = 240,
+}
 local READY = {
     clear = { clouds = 0.15 },
     cloudy = { clouds = 0.6, wind = 6 },
-    fog = { clouds = 0.5, visibility = 0.25, wind = 1, shortest = 45, longest = 90 },
-    rain = { clouds = 0.85, rain = 0.6, visibility = 0.7, wind = 7, shortest = 45, longest = 120 },
+    fog = { clouds = 0.5, visibility = 0.25, wind = 1, min_duration = 45, max_duration = 90 },
+    rain = { clouds = 0.85, rain = 0.6, visibility = 0.7, wind = 7, min_duration = 45, max_duration = 120 },
     storm = {
         clouds = 1,
         rain = 1,
@@ -34,8 +43,8 @@ local READY = {
         wind = 18,
         gusts = 0.6,
         lightning = 14,
-        shortest = 40,
-        longest = 80,
+        min_duration = 40,
+        max_duration = 80,
     },
 }
 
@@ -44,7 +53,7 @@ local shared = common.table("climate")
 ---The state is on an entity, so that it ends with the mode.
 ---@return Entity
 local function keeper()
-    if not (shared.keeper and shared.keeper.alive) then shared.keeper = world.spawn("climate") end
+    if not (shared.keeper and shared.keeper.alive) then shared.keeper = world.spawn("std_climate") end
     return shared.keeper
 end
 
@@ -64,7 +73,7 @@ end
 ---@param self Entity
 ---@return table
 local function settings_of(self)
-    return data.get(self.section or "climate", CLIMATE) --[[@as table]]
+    return data.get(self.section or SECTION, CLIMATE) --[[@as table]]
 end
 
 ---@param self Entity
@@ -72,11 +81,11 @@ end
 local function draw_weather(self)
     local settings, total = settings_of(self), 0
     for index in ipairs(settings.weathers) do
-        total = total + (settings.chances[index] or 1)
+        total = total + (settings.weights[index] or 1)
     end
     local pick = math.random() * total
     for index, name in ipairs(settings.weathers) do
-        pick = pick - (settings.chances[index] or 1)
+        pick = pick - (settings.weights[index] or 1)
         if pick < 0 then return name end
     end
     return settings.weathers[1]
@@ -85,7 +94,7 @@ end
 ---Changes to a named weather. While the cycle runs, another follows after `duration`.
 ---@param name string
 ---@param seconds? number How long the change takes; by default the climate's `change_time`.
----@param duration? number By default between the weather's `shortest` and `longest`; `math.huge` keeps it.
+---@param duration? number By default between the weather's `min_duration` and `max_duration`; `math.huge` keeps it.
 function climate.set_weather(name, seconds, duration)
     local kind, self = weather_named(name), keeper()
     local settings = settings_of(self)
@@ -100,7 +109,9 @@ function climate.set_weather(name, seconds, duration)
         lightning = kind.lightning,
     }, seconds)
     if not is_set then error(("in the section `weather_%s`: %s"):format(name, tostring(why)), 0) end
-    self.changes_at = game.time + seconds + (duration or kind.shortest + math.random() * (kind.longest - kind.shortest))
+    self.changes_at = game.time
+        + seconds
+        + (duration or kind.min_duration + math.random() * (kind.max_duration - kind.min_duration))
     if self.weather == name then return end
     self.weather = name
     events.emit("weather_changed", name)
@@ -111,13 +122,13 @@ end
 function climate.current() return shared.keeper and shared.keeper.alive and shared.keeper.weather or nil end
 
 ---Starts the clock, the cycle of weathers and the tide, until the mode ends. The first weather listed comes at once.
----@param section? string Its data; `climate` by default, which need not exist.
+---@param section? string Its data; `std_climate` by default, which need not exist.
 function climate.start(section)
     if section and not data.get(section) then error(("there is no section `%s`"):format(section), 2) end
-    local settings = data.get(section or "climate", CLIMATE) --[[@as table]]
+    local settings = data.get(section or SECTION, CLIMATE) --[[@as table]]
     if not settings.weathers[1] or not (settings.tide_period >= 1) then
         error(
-            ("the section `%s` needs some `weathers`, and a `tide_period` of 1 or more"):format(section or "climate"),
+            ("the section `%s` needs some `weathers`, and a `tide_period` of 1 or more"):format(section or SECTION),
             2
         )
     end
@@ -126,7 +137,7 @@ function climate.start(section)
     end
     weather.set({ time_of_day = settings.time_of_day, day_length = settings.day_length })
     local self = keeper()
-    self.section, self.is_day = section or "climate", weather.daylight >= 0.5
+    self.section, self.is_day = section or SECTION, weather.daylight >= 0.5
     self.tide, self.tide_period, self.tide_start = settings.tide, settings.tide_period, game.time
     climate.set_weather(settings.weathers[1], 0)
 end
@@ -171,7 +182,7 @@ local function step(self)
     end
 end
 
-world.class("climate", {
+world.class("std_climate", {
     properties = { tide = 0, tide_period = 1, tide_start = 0, flood = 0, flood_goal = 0, flood_step = 0, rise = 0 },
     on_spawn = function(self)
         self.is_day, self.fog_distance = weather.daylight >= 0.5, weather.fog_distance

@@ -119,7 +119,7 @@ local function as_vector(value)
     return type(value) == "table" and v(value[1], value[2], value[3]) or value --[[@as vector]]
 end
 
-world.class("ash", { on_spawn = function(self) self:after(settings.regrow_time, self.destroy, self) end })
+world.class("std_ash", { on_spawn = function(self) self:after(settings.regrow_time, self.destroy, self) end })
 
 -- Its numbers are constants and not properties, so that a thing that has never burnt has no fields.
 world.component("flammable", {
@@ -150,7 +150,7 @@ world.component("flammable", {
         self:send("burn_out", attacker)
         events.emit("burnt_out", self, attacker)
         if not (self.alive and self.burn_away) then return end
-        if ground then world.spawn("ash", { position = ground.point, model = looks.ash(size) }) end
+        if ground then world.spawn("std_ash", { position = ground.point, model = looks.ash(size) }) end
         self:destroy()
     end,
 })

@@ -23,9 +23,6 @@ local v = vector.create
 
 local humanoid = {}
 
----The metres a second at which each clip's feet keep pace with the ground.
-humanoid.SPEEDS = { walk = 1.8, run = 5.5, crouch_walk = 1.4 }
-
 -- Metres beyond which a figure has no face, no gear, and no arms or knees.
 local FACE, GEAR, LIMBS = 22, 50, 110
 local DARK = "#26221f"

@@ -21,7 +21,7 @@ local LIMITS = {
     block = { 0, 1 },
     bundle = { 1, 1e9 },
     pull_time = { 0.01, 60 },
-    most_charges = { 1, 64 },
+    max_charges = { 1, 64 },
 }
 local ANY_NUMBER = { 0, 1e9 }
 local ENTRIES = { sounds = "string", modifiers = "number", protection = "number", combo = "number" }

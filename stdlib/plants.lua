@@ -122,11 +122,11 @@ local function topple(plant, direction)
     local way = direction * v(1, 0, 1)
     way = vector.magnitude(way) > 0.01 and vector.normalize(way) or plant.forward
     plant:set_body(nil)
-    plant.stump = world.spawn("plant_part", {
+    plant.stump = world.spawn("std_plant_part", {
         position = foot,
         model = { shape = "cylinder", radius = radius * 1.1, height = 0.6, color = plant.bark_color },
     })
-    plant.log = world.spawn("plant_part", {
+    plant.log = world.spawn("std_plant_part", {
         position = foot + UP * (height / 2 + 0.2),
         rotation = v(0, math.atan2(way.x, way.z), 0),
         body = { kind = "dynamic", size = v(radius * 2, height - 0.2, radius * 2), mass = 80, friction = 1 },
@@ -136,7 +136,7 @@ local function topple(plant, direction)
     plant:attach(plant.log)
 end
 
-world.class("plant_part", {})
+world.class("std_plant_part", {})
 
 world.component("plant", {
     components = { "flammable" },

@@ -126,10 +126,10 @@ function storms.stop()
 end
 
 ---Starts a storm with its warning, in place of any other.
----@param options? table Keys in place of those of the section `storm`.
+---@param options? table Keys in place of those of the section `std_storms`.
 function storms.start(options)
     local merged = table.clone(DEFAULTS)
-    local settings = data.get("storm", DEFAULTS) --[[@as table]]
+    local settings = data.get("std_storms", DEFAULTS) --[[@as table]]
     for key in pairs(DEFAULTS) do
         merged[key] = settings[key]
     end
@@ -139,11 +139,11 @@ function storms.start(options)
         merged[key] = value
     end
     storms.stop()
-    shared.storm = world.spawn("storm", { options = merged })
+    shared.storm = world.spawn("std_storm", { options = merged })
     shared.storm:spawn_task(run, shared.storm)
 end
 
-world.class("storm", {
+world.class("std_storm", {
     on_destroy = function(self)
         if self.watch then self.watch:cancel() end
         enter(self, nil, 0, "")

@@ -3,6 +3,10 @@
 require("./vehicles/boat")
 local car = require("./vehicles/car")
 
+---@class SteerOptions
+---@field speed? number The most metres a second; by default the vehicle's `top_speed`.
+---@field passing? boolean Whether the point is only on the way, so that it need not slow down for it.
+
 local vehicles = { wheels = car.wheels }
 
 local v = vector.create
@@ -15,10 +19,13 @@ local STUCK, BACKING = 1.5, 1.5
 ---no obstacles, but backs away from what holds it up. Returns the distance that is left, in X and Z.
 ---@param driver Entity
 ---@param point vector|Entity
----@param speed? number The most metres a second; by default the vehicle's `top_speed`.
----@param is_passing? boolean Whether the point is only on the way, so that it need not slow down for it.
+---@param options? SteerOptions
 ---@return number
-function vehicles.steer_to(driver, point, speed, is_passing)
+function vehicles.steer_to(driver, point, options)
+    if options ~= nil and type(options) ~= "table" then
+        error("the options must be a table, such as { speed = 10 }", 2)
+    end
+    local speed, is_passing = options and options.speed, options and options.passing
     local vehicle = driver.vehicle
     if driver.top_speed and not vehicle then error("give the vehicle's `driver`, and not the vehicle", 2) end
     if not (vehicle and vehicle.top_speed) then error("the driver is in no vehicle; seat it with `enter` first", 2) end

@@ -81,7 +81,7 @@ function legs.steer(bot, mind, direction, pace)
             direction = space.toward(vector.zero, direction + (away * 0.6 + side * ahead * 2) * (1 - gap / ELBOW_ROOM))
         end
     end
-    bot:move_toward(direction, pace == "walk" and traits.of(bot).stroll or 1)
+    bot:move_toward(direction, pace == "walk" and traits.of(bot).walk_factor or 1)
     bot.intent.sprint = pace == "sprint" and not mind.is_aiming
 end
 

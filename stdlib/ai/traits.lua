@@ -22,7 +22,7 @@ local PERSONALITY = {
     burst_pause = 0.8,
     courage = 0.8,
     preferred_range = 18,
-    stroll = 0.45,
+    walk_factor = 0.45,
 }
 
 local PERSONALITIES = {
@@ -87,8 +87,9 @@ local BRAINS = {
 }
 
 -- These divide, and these are shares.
-local POSITIVE = { "sight_range", "notice_near", "notice_far", "aim_time", "turn_speed", "stroll", "preferred_range" }
-local SHARES = { "night_sight", "crouch_sight", "accuracy", "courage", "stroll" }
+local POSITIVE =
+    { "sight_range", "notice_near", "notice_far", "aim_time", "turn_speed", "walk_factor", "preferred_range" }
+local SHARES = { "night_sight", "crouch_sight", "accuracy", "courage", "walk_factor" }
 
 local MOST_PROBLEMS = 20
 

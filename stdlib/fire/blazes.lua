@@ -26,7 +26,7 @@ local shared = common.table("fire")
 
 ---@return Entity
 local function map()
-    if not (shared.map and shared.map.alive) then shared.map = world.spawn("fire_map") end
+    if not (shared.map and shared.map.alive) then shared.map = world.spawn("std_fire_map") end
     return shared.map
 end
 
@@ -43,8 +43,8 @@ end
 ---@return boolean
 local function has_room(kind)
     local fires = map()
-    if fires.counts[kind] < settings["most_" .. kind] then return true end
-    if not fires.was_full then log.info(("fire waits to spread: `most_%s` of `std_fire` are burning"):format(kind)) end
+    if fires.counts[kind] < settings["max_" .. kind] then return true end
+    if not fires.was_full then log.info(("fire waits to spread: `max_%s` of `std_fire` are burning"):format(kind)) end
     fires.was_full = true
     return false
 end
@@ -107,9 +107,9 @@ function blazes.light_ground(point, reach, attacker, from)
     if wall and not fuel_of(wall.entity, wall.point) then return false end
 
     local block = square(hit.point, 4)
-    local is_bright = not fires.lights[block] and fires.counts.lights < settings.most_lights
+    local is_bright = not fires.lights[block] and fires.counts.lights < settings.max_lights
     local seconds = settings.burn_time * (0.5 + math.min(fuel, 1) * 0.5) * (0.8 + math.random() * 0.4)
-    world.spawn(is_bright and "bright_flame" or "flame", {
+    world.spawn(is_bright and "std_bright_flame" or "std_flame", {
         position = hit.point,
         rotation = v(math.asin(hit.normal.z), 0, -math.asin(hit.normal.x)),
         normal = hit.normal,
@@ -134,9 +134,9 @@ function blazes.set_alight(host, seconds, attacker, reach)
     local center = axes.to_world(host, offset)
     if host.burning or is_under_water(center) or not has_room("things") then return false end
     -- Small fires leave half of the lights to large ones.
-    local is_bright = map().counts.glares < settings.most_lights * (vector.magnitude(size) > 3 and 1 or 0.5)
+    local is_bright = map().counts.glares < settings.max_lights * (vector.magnitude(size) > 3 and 1 or 0.5)
     host.burning = true
-    host.blaze = world.spawn("blaze", {
+    host.blaze = world.spawn("std_blaze", {
         position = center,
         rotation = host.rotation,
         model = looks.blaze(size, is_bright),
@@ -304,7 +304,7 @@ end
 ---@param change integer
 local function tally(fires, kind, change) fires.counts[kind] = fires.counts[kind] + change end
 
-world.class("fire_map", {
+world.class("std_fire_map", {
     properties = {
         counts = { cells = 0, things = 0, lights = 0, glares = 0 },
         flames = {},
@@ -325,7 +325,7 @@ world.class("fire_map", {
     end,
 })
 
-world.class("flame", {
+world.class("std_flame", {
     tags = { "fire" },
     model = looks.ground(false),
     on_spawn = function(self)
@@ -349,9 +349,9 @@ world.class("flame", {
         end
     end,
 })
-world.class("bright_flame", { extends = "flame", model = looks.ground(true) })
+world.class("std_bright_flame", { extends = "std_flame", model = looks.ground(true) })
 
-world.class("blaze", {
+world.class("std_blaze", {
     tags = { "fire" },
     on_spawn = function(self)
         self.map = map()

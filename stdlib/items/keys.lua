@@ -59,7 +59,7 @@ local WEAPON = {
     combo = { 1, 1, 1.8 },
     block = 0.8,
     pull_time = 0.7,
-    most_charges = 6,
+    max_charges = 6,
     muzzle = v(0, 0.05, -0.6),
     view_offset = v(0.17, -0.2, -0.46),
 }

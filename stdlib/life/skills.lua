@@ -1,5 +1,4 @@
 -- Skills: data sections whose `effect` is Lua that acts on damage and on death.
--- `local skills = require("@std/life/skills")`
 
 local common = require("@std/common")
 
@@ -39,7 +38,7 @@ local function fault_of(name)
     local skill = type(name) == "string" and data.get(name)
     if not skill then return "there is no such data section" end
     if not effects[skill.effect] then
-        return ("its `effect`, `%s`, is not one that `skills.effect` has registered"):format(tostring(skill.effect))
+        return ("its `effect`, `%s`, is not one that `life.effect` has registered"):format(tostring(skill.effect))
     end
     for _, key in ipairs(NUMBERS) do
         if skill[key] ~= nil and type(skill[key]) ~= "number" then return ("its `%s` is not a number"):format(key) end

@@ -94,7 +94,7 @@ world.class("boat", {
         top_speed = 18,
         reverse_speed = 5,
         acceleration = 9,
-        turn_rate = 1.1,
+        turn_speed = 1.1,
         lean = 0.25,
         planing = 0.35,
         steer = 0,
@@ -127,7 +127,7 @@ world.class("boat", {
             local pitch = (0.1 * math.sin(pace * math.pi * 0.8) - rotation.x) * 25 * math.min(pace * 3, 1)
             local roll = (self.steer * self.lean * pace - rotation.z) * 40 * pace
             local spin = self.angular_velocity
-            local yaw = (self.steer * self.turn_rate * bite * 1.4 - spin.y) * 6
+            local yaw = (self.steer * self.turn_speed * bite * 1.4 - spin.y) * 6
             self.angular_velocity = spin + (vector.cross(ahead, UP) * pitch - ahead * roll + UP * yaw) * dt
         end
         if game.tick % 4 ~= 0 then return end

@@ -135,7 +135,7 @@ world.class("car", {
     control = function(self, move, handbrake, dt)
         local speed, throttle = self.speed, move.y
         local standing, skid = self:traction()
-        if self:submersion() > DROWNED then return self:put_all_out() end
+        if self:submersion() > DROWNED then return self:eject_all() end
 
         -- At speed the wheels turn only as far as the tyres can bear, so a key does as well as a stick.
         local lock = math.min(self.steering, self.cornering * (handbrake and 6 or 3) / math.max(speed * speed, 1))

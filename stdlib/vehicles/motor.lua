@@ -105,7 +105,7 @@ end
 ---@param self Entity
 ---@param attacker? Entity
 local function explode(self, attacker)
-    self:put_all_out()
+    self:eject_all()
     fire.char(self)
     self.velocity = self.velocity + v(0, 6, 0)
     self.angular_velocity = self.angular_velocity + self.forward * (math.random() * 3 - 1.5)

@@ -97,7 +97,7 @@ local function leave(self, rider, is_forced)
 end
 
 ---@param self Entity
-local function put_all_out(self)
+local function eject_all(self)
     for _, rider in pairs(table.clone(self.occupants)) do
         leave(self, rider, true)
     end
@@ -119,7 +119,7 @@ world.component("seats", {
     end,
     enter = enter,
     leave = leave,
-    put_all_out = put_all_out,
+    eject_all = eject_all,
 
     on_leave = leave,
     on_use = function(self, user)
@@ -127,7 +127,7 @@ world.component("seats", {
         if user.vehicle == self then return leave(self, user) end
         return enter(self, user)
     end,
-    on_destroy = put_all_out,
+    on_destroy = eject_all,
 })
 
 if common.is_first("seats") then

@@ -28,7 +28,6 @@ local view_model = {
             },
         },
     },
-    motions = motions.all,
 }
 
 local motion = { name = "rest", age = 0 }

@@ -64,13 +64,19 @@ local function land(self, def, hit, heading)
     end
     if def.fuse > 0 then return bounce(self, def, hit) end
     hit.distance = vector.magnitude(hit.point - self.origin)
-    if def.kind == "weapon" then strike(self.shooter, def, hit, heading, self.power, def.blast_radius == 0) end
+    if def.kind == "weapon" then
+        strike(
+            { shooter = self.shooter, def = def, power = self.power, is_shown = def.blast_radius == 0 },
+            hit,
+            heading
+        )
+    end
     if def.blast_radius > 0 or hit.entity.stance or not def.projectile then return detonate(self) end
     self:after(STUCK_TIME, self.destroy, self)
     stick(self, hit)
 end
 
-world.class("projectile", {
+world.class("std_projectile", {
     model = { name = "flight" },
     initial_state = "flying",
     states = {
@@ -101,7 +107,7 @@ world.class("projectile", {
 ---@param power? number # A factor on the damage of a direct hit.
 ---@return Entity
 return function(shooter, def, origin, velocity, power)
-    local missile = world.spawn("projectile", {
+    local missile = world.spawn("std_projectile", {
         position = origin,
         rotation = axes.rotation_of(velocity),
         -- Half a step's worth, so that the steps of its flight lie on the true arc.

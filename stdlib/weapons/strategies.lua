@@ -82,7 +82,8 @@ strategies.bullet = {
             local hit = physics.raycast(origin, direction, def.range, filter)
             local is_traced = pellet <= MOST_TRACERS
             if is_traced then show.tracer(def, shot.muzzle, hit and hit.point or origin + direction * def.range) end
-            if hit then strike(shot.shooter, def, hit, direction, shot.power, shot.is_shown and is_traced) end
+            shot.is_shown = shot.is_shown and is_traced
+            if hit then strike(shot, hit, direction) end
         end
     end,
 }
@@ -93,8 +94,9 @@ strategies.flame = {
         local wall = physics.raycast(shot.origin, shot.direction, def.range, aim.instant_filter(shot.shooter))
         if shot.is_shown then show.flame(def, shot.muzzle, shot.direction, wall and wall.distance or def.range) end
         if wall and def.ignites then events.emit("ignite_area", wall.point, 1, shot.shooter) end
+        shot.is_shown = false -- a flame leaves no impacts
         for _, hit in ipairs(sweep(shot)) do
-            strike(shot.shooter, def, hit, shot.direction, shot.power, false)
+            strike(shot, hit)
         end
     end,
 }
@@ -103,7 +105,7 @@ strategies.melee = {
     machine = "std_melee",
     fire = function(shot)
         for _, hit in ipairs(sweep(shot)) do
-            strike(shot.shooter, shot.def, hit, shot.direction, shot.power, shot.is_shown)
+            strike(shot, hit)
         end
     end,
 }
@@ -149,7 +151,7 @@ strategies.remote_charge = {
         charge.is_remote = true
         shooter.placed_charges = shooter.placed_charges or {}
         table.insert(shooter.placed_charges, charge)
-        local oldest = #shooter.placed_charges > def.most_charges and table.remove(shooter.placed_charges, 1)
+        local oldest = #shooter.placed_charges > def.max_charges and table.remove(shooter.placed_charges, 1)
         if oldest and oldest.alive then oldest:destroy() end
     end,
     alt_fire = function(shooter)

@@ -4,16 +4,15 @@ local show = require("./show")
 
 local HEAD_BELOW_EYE = 0.14
 
----@param attacker Entity?
----@param def Item
+---@param shot Shot|{ shooter: Entity?, def: Item, power: number, is_shown: boolean }
 ---@param hit Hit
----@param direction vector
----@param power number # A factor on the damage.
----@param is_shown boolean?
-return function(attacker, def, hit, direction, power, is_shown)
+---@param direction? vector # The shot's by default.
+return function(shot, hit, direction)
+    local attacker, def = shot.shooter, shot.def
+    direction = direction or shot.direction
     local target = hit.entity
     if not target.alive then return end
-    local amount = def.damage * power * (attacker and attacker.damage_factor or 1)
+    local amount = def.damage * shot.power * (attacker and attacker.damage_factor or 1)
     if hit.distance > def.falloff_start and def.range > def.falloff_start then
         local share = math.min(1, (hit.distance - def.falloff_start) / (def.range - def.falloff_start))
         amount = amount * (1 - share * (1 - def.falloff))
@@ -34,5 +33,5 @@ return function(attacker, def, hit, direction, power, is_shown)
     if target.alive and def.ignites then target:send("ignite", attacker) end
     -- A character's own life throws it as it dies.
     if target.alive and not target.stance and def.impulse > 0 then target:apply_impulse(blow.impulse, hit.point) end
-    if is_shown and not blow.is_blocked then show.impact(def, hit) end
+    if shot.is_shown and not blow.is_blocked then show.impact(def, hit) end
 end

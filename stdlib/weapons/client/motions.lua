@@ -34,7 +34,7 @@ local MOTIONS = {
     bow_release = { { 0, DRAWN[1], DRAWN[2] }, { 0.15, v(-0.03, 0.02, -0.05), v(-0.1, 0, 0.2) }, { 1, ZERO, ZERO } },
 }
 
-local motions = { all = MOTIONS }
+local motions = {}
 
 ---Returns the shift and the turn of a motion, `age` seconds after it began.
 ---@param name string

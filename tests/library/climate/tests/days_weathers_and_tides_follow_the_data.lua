@@ -1,14 +1,14 @@
 local notes = require("@notes")
 local climate = require("@std/climate")
 
-data.add("weather_haze", { visibility = 0.5, shortest = 2, longest = 2 })
-data.add("weather_rain", { rain = 0.9, shortest = 100, longest = 100 })
+data.add("weather_haze", { visibility = 0.5, min_duration = 2, max_duration = 2 })
+data.add("weather_rain", { rain = 0.9, min_duration = 100, max_duration = 100 })
 data.add("isle", {
     day_length = 8,
     time_of_day = 12,
     change_time = 1,
     weathers = { "haze", "fog", "rain" },
-    chances = { 0, 0, 1 },
+    weights = { 0, 0, 1 },
     tide = 1,
     tide_period = 8,
 })

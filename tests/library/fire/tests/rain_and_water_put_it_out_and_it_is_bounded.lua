@@ -1,4 +1,4 @@
-data.add("std_fire", { most_cells = 20, most_lights = 2 })
+data.add("std_fire", { max_cells = 20, max_lights = 2 })
 local fire = require("@std/fire")
 local v = vector.create
 
@@ -9,7 +9,7 @@ test("rain and water put it out and it is bounded", function()
     world.spawn("meadow", { position = v(0, -1, 0) })
     fire.ignite(vector.zero, 25)
     task.wait(1.5)
-    test.equal({ fire.count(), world.count("bright_flame") }, { 20, 2 })
+    test.equal({ fire.count(), world.count("std_bright_flame") }, { 20, 2 })
     weather.rain = 1
     task.wait(3)
     test.equal(fire.count(), 0)

@@ -29,7 +29,7 @@ test("things catch from each other and people are hurt", function()
         task.wait(0.5)
     until not second.alive
     notes.expect("first arsonist, second arsonist")
-    assert(first.burnt and not first.burning and not far.burnt and world.count("ash") == 1)
+    assert(first.burnt and not first.burning and not far.burnt and world.count("std_ash") == 1)
     assert(first:get_slot("hull").color ~= "#806040")
     test.near(sleeper.health, 1000 - 16 * 11, 25)
     assert(sleeper.last_hit.kind == "fire" and sleeper.last_hit.attacker == arsonist and arsonist.health == 1000)

@@ -1,11 +1,10 @@
 local notes = require("@notes")
-local skills = require("@std/life/skills")
-require("@std/life")
+local life = require("@std/life")
 
 local v = vector.create
 
 world.class("beast", { components = { "life" } })
-skills.effect("howl", { die = function(_, skill) notes.add(skill.word) end, kill = notes.adding("gloats") })
+life.effect("howl", { die = function(_, skill) notes.add(skill.word) end, kill = notes.adding("gloats") })
 data.add("skill_howl", { effect = "howl", word = "awoo" })
 
 test("skills act on damage and death", function()
@@ -22,5 +21,5 @@ test("skills act on damage and death", function()
     task.wait(0.2)
     boar:send("damage", { amount = 999, attacker = bat })
     notes.expect("awoo, gloats")
-    test.errors(function() skills.effect("bad", { on_die = print }) end, "unknown moment `on_die`")
+    test.errors(function() life.effect("bad", { on_die = print }) end, "unknown moment `on_die`")
 end)

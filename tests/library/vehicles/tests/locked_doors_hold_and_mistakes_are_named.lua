@@ -23,7 +23,9 @@ test("locked doors hold and mistakes are named", function()
 
     test.errors(function() vehicles.steer_to(car, gate) end, "not the vehicle")
     test.errors(function() vehicles.steer_to(driver, { 1, 2, 3 }) end, "a vector or an entity")
-    test.near(vehicles.steer_to(driver, gate), 30, 0.1)
+    test.errors(function() vehicles.steer_to(driver, gate, 10) end, "options must be a table")
+    test.near(vehicles.steer_to(driver, gate, { speed = 1 }), 30, 0.1)
+    test.equal(driver.intent.move.y, 0.5)
     driver:halt()
 
     driver.intent.use = true
