@@ -35,7 +35,7 @@ pub fn write_save(path: impl AsRef<Path>, save: &Save) -> Result<(), SaveError> 
     let bytes = save.to_bytes()?;
     let _turn = WRITING.lock().unwrap_or_else(PoisonError::into_inner);
     let old = match read_bytes(path) {
-        Ok(old) => (!matches!(Save::from_bytes(&old), Err(SaveError::Damaged { .. }))).then_some(old),
+        Ok(old) => (!matches!(Save::check(&old), Err(SaveError::Damaged { .. }))).then_some(old),
         Err(SaveError::Missing { .. } | SaveError::Damaged { .. }) => None,
         Err(SaveError::Io { source, .. }) => return Err(writing(path, source)),
         Err(error) => return Err(error),
@@ -49,7 +49,8 @@ fn writing(path: &Path, source: io::Error) -> SaveError {
 
 /// Reads and validates a save.
 pub fn read_save(path: impl AsRef<Path>) -> Result<Save, SaveError> {
-    load(path.as_ref()).map_err(|error| explain(error, path.as_ref()))
+    let path = path.as_ref();
+    read_bytes(path).and_then(|bytes| Save::from_bytes(&bytes)).map_err(|error| explain(error, path))
 }
 
 /// Reads only a save's `meta.toml`; the other members may yet prove damaged.
@@ -81,17 +82,14 @@ pub fn delete_save(path: impl AsRef<Path>) -> Result<(), SaveError> {
     })
 }
 
-fn load(path: &Path) -> Result<Save, SaveError> {
-    Save::from_bytes(&read_bytes(path)?)
-}
-
 /// Names the file, and offers the previous save in place of a damaged one.
 fn explain(mut error: SaveError, file: &Path) -> SaveError {
     if let SaveError::Damaged { path, .. } | SaveError::Newer { path, .. } = &mut error {
         *path = Some(file.to_owned());
     }
     if let SaveError::Damaged { previous, .. } = &mut error {
-        *previous = Some(previous_path(file)).filter(|previous| load(previous).is_ok());
+        let is_whole = |path: &PathBuf| read_bytes(path).is_ok_and(|bytes| Save::check(&bytes).is_ok());
+        *previous = Some(previous_path(file)).filter(is_whole);
     }
     error
 }

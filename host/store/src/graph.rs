@@ -31,12 +31,6 @@ pub enum HandleKind {
     Hidden,
     /// An entity, by id. Only sidecars use it: among the scripts' values an entity is a table.
     Entity,
-    /// A timer.
-    Timer,
-    /// A task.
-    Task,
-    /// An event handler.
-    Handler,
     /// The position of a suspended `for` loop.
     Cursor,
 }
@@ -44,7 +38,7 @@ pub enum HandleKind {
 /// The key under which an entity's table holds its id, as a number.
 pub const ENTITY_ID_KEY: Value = Value::Handle(HandleKind::Hidden, 1);
 
-/// One Lua value.
+/// One Lua value. `codec.rs` reads these by their numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Value {
     /// `nil`.
@@ -247,10 +241,10 @@ pub struct Graph {
     /// The value that everything else is reached from.
     pub root: Value,
     /// All objects.
-    #[serde(deserialize_with = "crate::validate::presized")]
+    #[serde(deserialize_with = "crate::codec::presized")]
     pub nodes: Vec<Node>,
     /// The contents of the nodes.
-    #[serde(deserialize_with = "crate::validate::presized")]
+    #[serde(deserialize_with = "crate::codec::presized")]
     pub values: Vec<Value>,
     /// All strings.
     pub strings: Strings,
@@ -296,6 +290,11 @@ impl Graph {
         &self.strings.bytes[self.strings.starts[index]..][..self.strings.lengths[index] as usize]
     }
 
+    /// A string as text, with any invalid bytes replaced.
+    pub fn text(&self, id: StringId) -> String {
+        String::from_utf8_lossy(self.string(id)).into_owned()
+    }
+
     /// A run of values.
     pub fn span(&self, span: Span) -> &[Value] {
         &self.values[span.start as usize..][..span.len as usize]
@@ -327,6 +326,14 @@ impl Graph {
         self.table(value).into_iter().flat_map(|table| {
             let list = self.span(table.list).iter().enumerate().filter(|(_, value)| !matches!(value, Value::Nil));
             list.map(|(index, value)| (Value::Number(index as f64 + 1.0), *value)).chain(self.pairs(table.entries))
+        })
+    }
+
+    /// The id of the entity whose table a value is, if it is one's.
+    pub fn entity_id(&self, value: Value) -> Option<u64> {
+        self.pairs(self.table(value)?.entries).find_map(|entry| match entry {
+            (ENTITY_ID_KEY, Value::Number(id)) => Some(id as u64),
+            _ => None,
         })
     }
 

@@ -5,6 +5,7 @@
 //! This crate is internal to Tidelock and has no stable API. Programs use the crate `tidelock`.
 
 mod atom;
+mod codec;
 mod diff;
 mod error;
 mod file;

@@ -107,14 +107,7 @@ pub(crate) fn kind(node: &Node) -> &'static str {
 
 /// For each node, its id if it is an entity's table.
 pub(crate) fn entity_ids(graph: &Graph) -> Vec<Option<u64>> {
-    let id_of = |node: &Node| match node {
-        Node::Table(table) => graph.pairs(table.entries).find_map(|entry| match entry {
-            (key, Value::Number(id)) if key == crate::graph::ENTITY_ID_KEY => Some(id as u64),
-            _ => None,
-        }),
-        _ => None,
-    };
-    graph.nodes.iter().map(id_of).collect()
+    (0..graph.nodes.len() as u32).map(|id| graph.entity_id(Value::Node(NodeId(id)))).collect()
 }
 
 /// The value in a cell, or the value itself.

@@ -89,23 +89,32 @@ impl Save {
         if total <= allowance(packed.len() as u64) { Ok(packed) } else { pack(with(CompressionMethod::Stored)) }
     }
 
-    /// Decodes and validates a save. Members that this format does not know are ignored.
+    /// Decodes and validates a save that is about to be restored. Members that this format does not know are ignored.
     pub fn from_bytes(bytes: &[u8]) -> Result<Save, SaveError> {
+        Self::decode(bytes, warm_memory)
+    }
+
+    /// Says whether [`Save::from_bytes`] would succeed.
+    pub(crate) fn check(bytes: &[u8]) -> Result<(), SaveError> {
+        Self::decode(bytes, |_| {}).map(drop)
+    }
+
+    /// `meanwhile` gets the size of the scripts' member, while another thread unpacks and decodes that.
+    fn decode(bytes: &[u8], meanwhile: fn(usize)) -> Result<Save, SaveError> {
         let mut members = Members::open(Cursor::new(bytes), bytes.len() as u64)?;
         let (meta, ids) = Meta::from_toml(&members.read(META)?)?;
-        let world = members.read(WORLD)?;
-        let physics_cache = members.read(PHYSICS_CACHE)?;
-        let scripts = members.read(SCRIPTS)?;
-        let heap = scripts.len().saturating_mul(HEAP_PER_BYTE);
-        let (sidecars, scripts) = std::thread::scope(|scope| {
-            let decoding = scope.spawn(move || Graph::decode(&scripts));
+        let (mut apart, size) = (members.clone(), members.claim(SCRIPTS)?);
+        std::thread::scope(|scope| {
+            let scripts = scope.spawn(move || {
+                Graph::decode(&apart.read(SCRIPTS)?).map_err(|reason| SaveError::damaged(Some(SCRIPTS), reason))
+            });
+            let (world, physics_cache) = (members.read(WORLD)?, members.read(PHYSICS_CACHE)?);
             let sidecars = ids.into_iter().map(|id| Ok((id.clone(), members.sidecar(&sidecar_name(&id))?)));
-            let sidecars = sidecars.collect::<Result<_, SaveError>>();
-            warm_memory(heap);
-            (sidecars, decoding.join().expect("decoding does not panic"))
-        });
-        let scripts = scripts.map_err(|reason| SaveError::damaged(Some(SCRIPTS), reason))?;
-        Ok(Save { meta, world, physics_cache, scripts, sidecars: sidecars?, thumbnail: members.read(THUMBNAIL).ok() })
+            let sidecars = sidecars.collect::<Result<_, SaveError>>()?;
+            meanwhile(size as usize);
+            let scripts = scripts.join().expect("decoding does not panic")?;
+            Ok(Save { meta, world, physics_cache, scripts, sidecars, thumbnail: members.read(THUMBNAIL).ok() })
+        })
     }
 }
 
@@ -114,7 +123,8 @@ const HEAP_PER_BYTE: usize = 6;
 
 /// Leaves the allocator with pages that the system has already cleared. That is a quarter of a large restore's time, and
 /// here it passes while another thread decodes.
-fn warm_memory(bytes: usize) {
+fn warm_memory(encoded: usize) {
+    let bytes = encoded.saturating_mul(HEAP_PER_BYTE);
     if bytes >= 16 << 20 {
         let mut pages = vec![0u8; bytes.min(1 << 30)];
         pages.chunks_mut(4096).for_each(|page| page[0] = 1);
@@ -141,6 +151,7 @@ fn pack(members: &[(&str, &[u8])], options: SimpleFileOptions) -> ZipResult<Vec<
 }
 
 /// Reads members, within the file's allowance.
+#[derive(Clone)]
 pub(crate) struct Members<R> {
     zip: ZipArchive<R>,
     bytes_left: u64,
@@ -153,17 +164,23 @@ impl<R: Read + Seek> Members<R> {
         Ok(Members { zip, bytes_left: allowance(length) })
     }
 
-    pub fn read(&mut self, name: &str) -> Result<Vec<u8>, SaveError> {
+    /// Takes a member's stated size from the allowance, and returns it.
+    fn claim(&mut self, name: &str) -> Result<u64, SaveError> {
         let damaged = |reason: &str| SaveError::damaged(Some(name), reason);
-        let member = self.zip.by_name(name).map_err(|error| match error {
+        let size = self.zip.by_name(name).map(|member| member.size()).map_err(|error| match error {
             ZipError::FileNotFound => damaged("there is nothing: that part of the file is missing"),
             error => damaged(&error.to_string()),
         })?;
-        let size = member.size();
         if size > self.bytes_left.min(member_limit(name)) {
             return Err(damaged(&format!("the stated size of {size} bytes is more than this file can hold")));
         }
         self.bytes_left -= size;
+        Ok(size)
+    }
+
+    pub fn read(&mut self, name: &str) -> Result<Vec<u8>, SaveError> {
+        let (size, damaged) = (self.claim(name)?, |reason: &str| SaveError::damaged(Some(name), reason));
+        let member = self.zip.by_name(name).map_err(|error| damaged(&error.to_string()))?;
         let mut bytes = Vec::with_capacity(size as usize + 1);
         // The checksum is compared at the end of the data, so ask for one byte more than there should be.
         member.take(size + 1).read_to_end(&mut bytes).map_err(|error| damaged(&error.to_string()))?;

@@ -20,9 +20,6 @@ pub(crate) fn handle(kind: HandleKind) -> &'static str {
     match kind {
         HandleKind::Hidden => "hidden",
         HandleKind::Entity => "entity",
-        HandleKind::Timer => "timer",
-        HandleKind::Task => "task",
-        HandleKind::Handler => "handler",
         HandleKind::Cursor => "cursor",
     }
 }

@@ -1,9 +1,6 @@
 //! The checks that make a graph safe to walk and to restore.
 
-use std::marker::PhantomData;
 use std::ops::Range;
-
-use serde::de::{Deserialize, Deserializer, SeqAccess, Visitor};
 
 use crate::graph::{Anchor, Graph, Node, NodeId, Path, Span, Step, StringId, Table, Thread, Value};
 
@@ -44,58 +41,12 @@ impl Graph {
         Ok(())
     }
 
-    /// The graph as the bytes of a save's `scripts` member.
-    pub fn encode(&self) -> Vec<u8> {
-        let room = self.values.len() * 6 + self.nodes.len() * 12 + self.strings.bytes.len();
-        postcard::to_extend(self, Vec::with_capacity(room)).expect("a graph has only sequences of known length")
-    }
-
-    /// Reads and validates what [`Graph::encode`] wrote.
-    pub fn decode(bytes: &[u8]) -> Result<Graph, String> {
-        let (mut graph, rest) =
-            postcard::take_from_bytes::<Graph>(bytes).map_err(|error| format!("not a value graph: {error}"))?;
-        require(rest.is_empty(), "there are bytes after the end of the value graph")?;
-        let mut next = 0usize;
-        let starts = graph.strings.lengths.iter().map(|length| {
-            let start = next;
-            next = next.saturating_add(*length as usize);
-            start
-        });
-        graph.strings.starts = starts.collect();
-        graph.validate()?;
-        Ok(graph)
-    }
-
     fn check_strings(&self) -> Checked {
         let strings = &self.strings;
         let total: u64 = strings.lengths.iter().map(|length| u64::from(*length)).sum();
         require(total == strings.bytes.len() as u64, "the lengths of the strings do not add up to their bytes")?;
         require(strings.starts.len() == strings.lengths.len(), "the strings have no index; use Graph::decode")
     }
-}
-
-/// Reads a list into room made once. postcard gives no length that is more than the bytes that are left.
-pub(crate) fn presized<'de, T: Deserialize<'de>, D: Deserializer<'de>>(from: D) -> Result<Vec<T>, D::Error> {
-    struct List<T>(PhantomData<T>);
-
-    impl<'de, T: Deserialize<'de>> Visitor<'de> for List<T> {
-        type Value = Vec<T>;
-
-        fn expecting(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-            out.write_str("a list")
-        }
-
-        fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Vec<T>, A::Error> {
-            let mut list = Vec::new();
-            _ = list.try_reserve_exact(items.size_hint().unwrap_or(0));
-            while let Some(item) = items.next_element()? {
-                list.push(item);
-            }
-            Ok(list)
-        }
-    }
-
-    from.deserialize_seq(List(PhantomData))
 }
 
 #[inline]

@@ -37,7 +37,7 @@ fn functions_threads_and_entities_are_shown() {
     let frame = json!({"function": think, "line": 9, "varargs": [true], "slots": [3, null], "locals": [["kills", 0]]});
     let wrapped = json!({"$host": "wrap", "upvalues": [{"$thread": "suspended", "frames": [frame]}]});
     let others =
-        json!([wrapped, {"$keys": [2]}, {"$buffer": "\0\x01"}, {"$host": "wrap"}, {"$timer": 5}, {"$entity": 7}]);
+        json!([wrapped, {"$keys": [2]}, {"$buffer": "\0\x01"}, {"$host": "wrap"}, {"$cursor": 5}, {"$entity": 7}]);
     assert_eq!(all, json!({"kills": 3, "others": others, "think": {"$ref": 1}, "$metatable": {}}));
 
     let (_, entity) = heap.entries(heap.field(heap.root, "others")).last().unwrap();

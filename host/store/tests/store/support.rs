@@ -138,7 +138,7 @@ pub fn heap_sample() -> Graph {
         let others =
             [Node::HostClosure { name: wrap, upvalues }, Node::Keys(keys), Node::Buffer(bytes), Node::Host(wrap)];
         let mut list = others.map(|node| g.object(node)).to_vec();
-        list.extend([Value::Handle(HandleKind::Timer, 5), g.entity(7, 100)]);
+        list.extend([Value::Handle(HandleKind::Cursor, 5), g.entity(7, 100)]);
         let (others, metatable) = (g.make(&list, &[]), g.empty());
         let root = g.record(&[("kills", cell), ("think", function), ("others", others)]);
         table_mut(g, root).metatable = Some(id(metatable));
