@@ -27,6 +27,7 @@ impl Addresses {
     pub fn reserve(&mut self, bytes: usize) {
         _ = self.numbers.try_reserve((bytes + bytes / 2) >> GRAIN_BITS);
     }
+
     pub fn get(&self, address: usize) -> Option<u32> {
         let (page, offset) = split(address);
         self.numbers[self.pages.get(&page)? + offset].checked_sub(1)

@@ -6,7 +6,6 @@ use rustc_hash::FxHashMap;
 use tidelock_store as store;
 
 use super::baseline::Sleeper;
-use super::paths::text;
 use super::{DORMANT, Restorer};
 use crate::code::{Origin, Unit, bytecode, compile, matching};
 use crate::declare::Result;
@@ -117,7 +116,7 @@ impl Restorer<'_> {
         let proto = self.old_proto(saved)?;
         let unit = self.realm.code.unit_of(&proto);
         if unit.is_stale {
-            let name = Some(text(self.graph, saved.name))
+            let name = Some(self.graph.text(saved.name))
                 .filter(|name| !name.is_empty())
                 .map_or(String::new(), |name| format!("`{name}` at "));
             self.stale.insert(format!("{name}{}:{}", unit.name, proto.line()));

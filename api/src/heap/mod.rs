@@ -16,6 +16,7 @@ mod paths;
 pub mod records;
 mod restore;
 pub mod sidecar;
+mod walk;
 
 pub use baseline::Baseline;
 pub use capture::Capture;

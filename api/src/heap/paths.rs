@@ -13,12 +13,8 @@ use crate::realm::Realm;
 use crate::realm::plain::path_step;
 use crate::vm::Value;
 
-pub fn text(graph: &Graph, id: store::StringId) -> String {
-    String::from_utf8_lossy(graph.string(id)).into_owned()
-}
-
 fn item(graph: &Graph, &store::Item { maker, place, of, print, twin, label }: &store::Item) -> Item {
-    Item { maker: text(graph, maker), place, of, print, twin, label }
+    Item { maker: graph.text(maker), place, of, print, twin, label }
 }
 
 /// What each path leads to now; `nil` where there is no sure answer.
@@ -37,7 +33,7 @@ pub fn follow(realm: &Realm, graph: &Graph) -> Vec<Value> {
         let parent = path.parent.map_or(Value::Nil, |parent| found[parent as usize].clone().content());
         found[index] = match (&path.step, &parent) {
             (store::Step::Mod(id), _) => {
-                realm.owner_named(&text(graph, *id)).map(|owner| realm.mods[owner].record.clone()).into()
+                realm.owner_named(&graph.text(*id)).map(|owner| realm.mods[owner].record.clone()).into()
             }
             (store::Step::Content, _) => parent,
             (store::Step::Key(key), Value::Table(table)) => table.get(&primitive_from_graph(&realm.vm, graph, *key)),
@@ -49,7 +45,7 @@ pub fn follow(realm: &Realm, graph: &Graph) -> Vec<Value> {
             (store::Step::Upvalue(name), Value::Function(function)) => {
                 let position = match function.proto() {
                     Some(proto) => proto.upvalue_names().position(|known| known == graph.string(*name)),
-                    None => text(graph, *name).parse().ok(),
+                    None => graph.text(*name).parse().ok(),
                 };
                 position.and_then(|position| function.upvalues().into_iter().nth(position)).into()
             }
@@ -87,13 +83,13 @@ pub fn describe(realm: &Realm, graph: &Graph, path: u32) -> Option<String> {
     let store::Step::Mod(id) = steps[0] else { return None };
     let (place, skip) = match (word(1).as_str(), word(3).as_str()) {
         ("declared" | "resolved", _) | ("files", "declared") => return None,
-        ("files", part) => (format!("{}/{}", text(graph, *id), word(2)), if part == "variables" { 4 } else { 3 }),
-        (part, _) => (text(graph, *id), if part == "globals" { 2 } else { 1 }),
+        ("files", part) => (format!("{}/{}", graph.text(*id), word(2)), if part == "variables" { 4 } else { 3 }),
+        (part, _) => (graph.text(*id), if part == "globals" { 2 } else { 1 }),
     };
     let parts = steps.iter().skip(skip).take(12).map(|step| match step {
         store::Step::Key(_) => path_step(&key(step)),
         store::Step::Item(item) => format!("[{}]", u64::from(item.place) + 1),
-        store::Step::Upvalue(name) => format!("'s {}", text(graph, *name)),
+        store::Step::Upvalue(name) => format!("'s {}", graph.text(*name)),
         store::Step::KeyAt(_) => "[?]".into(),
         store::Step::Metatable => "'s metatable".into(),
         store::Step::Mod(_) | store::Step::Content => String::new(),
@@ -106,7 +102,7 @@ pub fn owners(realm: &Realm, graph: &Graph) -> Vec<Option<usize>> {
     let mut owners: Vec<Option<usize>> = Vec::with_capacity(graph.paths.len());
     for path in &graph.paths {
         owners.push(match (path.parent, &path.step) {
-            (_, store::Step::Mod(id)) => realm.owner_named(&text(graph, *id)),
+            (_, store::Step::Mod(id)) => realm.owner_named(&graph.text(*id)),
             (parent, _) => parent.and_then(|parent| owners[parent as usize]),
         });
     }
@@ -121,10 +117,10 @@ pub fn edited_away(realm: &Realm, graph: &Graph, targets: &[Value]) -> Vec<bool>
         let parent = path.parent.map(|parent| parent as usize);
         let is_first_lost = targets[index].is_nil() && parent.is_some_and(|parent| !targets[parent].is_nil());
         let is_edit = || match (&path.step, levels[index]) {
-            (store::Step::Item(item), _) => realm.owner_named(&text(graph, item.maker)).is_some(),
+            (store::Step::Item(item), _) => realm.owner_named(&graph.text(item.maker)).is_some(),
             // A file that is still there may be one that only the missing mod required.
             (store::Step::Key(store::Value::String(file)), Level::File) => {
-                !realm.setup.vfs.exists(&realm.name_of(&Origin { owner: owners[index], path: text(graph, *file) }))
+                !realm.setup.vfs.exists(&realm.name_of(&Origin { owner: owners[index], path: graph.text(*file) }))
             }
             (_, level) => level == Level::Cell,
         };
@@ -143,7 +139,7 @@ pub fn adopt(realm: &Realm, graph: &Graph, mut wanted: Vec<bool>, baseline: &mut
     let mut adopted = vec![0; wanted.len()];
     for (index, path) in graph.paths.iter().enumerate().filter(|(index, _)| wanted[*index]) {
         let step = match &path.step {
-            store::Step::Mod(id) => Step::Mod(text(graph, *id)),
+            store::Step::Mod(id) => Step::Mod(graph.text(*id)),
             store::Step::Key(key) => match primitive_from_graph(&realm.vm, graph, *key) {
                 Value::Nil => Step::Content,
                 key => Step::Key(key),

@@ -229,7 +229,7 @@ impl<'a> Restorer<'a> {
 
     fn make(&mut self, id: NodeId) -> Result<Value> {
         let (vm, graph) = (&self.realm.vm, self.graph);
-        let unknown = |name| format!("it uses `{}`, which this version of Tidelock lacks", paths::text(graph, name));
+        let unknown = |name| format!("it uses `{}`, which this version of Tidelock lacks", graph.text(name));
         Ok(match graph.node(id) {
             Node::Table(table) => vm.table_with_room(table.list.len as usize, table.entries.len as usize / 2).into(),
             Node::Keys(_) => self.realm.order.key_list(Vec::new()).into(),
@@ -238,7 +238,7 @@ impl<'a> Restorer<'a> {
             Node::Buffer(bytes) => Value::Buffer(vm.buffer(graph.string(*bytes).len()).ok_or("a buffer is too large")?),
             Node::Function(function) => self.make_function(function)?.into(),
             Node::Host(name) => {
-                self.realm.hosts.borrow().get(&paths::text(graph, *name)).ok_or_else(|| unknown(*name))?.clone()
+                self.realm.hosts.borrow().get(&graph.text(*name)).ok_or_else(|| unknown(*name))?.clone()
             }
             Node::HostClosure { name, .. } => self
                 .realm
@@ -364,7 +364,7 @@ impl<'a> Restorer<'a> {
 fn data_names(graph: &Graph) -> impl Iterator<Item = (NodeId, String)> {
     graph.entries(graph.field(store::Value::Node(NodeId(0)), "data")).filter_map(|entry| match entry {
         (store::Value::Node(id), store::Value::String(name)) if matches!(graph.node(id), Node::Table(it) if it.frozen) => {
-            Some((id, paths::text(graph, name)))
+            Some((id, graph.text(name)))
         }
         _ => None,
     })
