@@ -4,6 +4,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
+const SOURCES: [&str; 10] =
+    ["collector", "debug", "keys", "machine_code", "mentions", "meter", "syntax", "threads", "update", "values"];
+
 /// Asks Cargo where luau0-src is unpacked, since that crate exports no path. The question is put about a scratch
 /// package with no other dependency, so that it needs no network and also works under `cargo install`.
 fn luau_folder() -> PathBuf {
@@ -46,8 +49,6 @@ fn main() {
             ["VM/src", "VM/include", "Common/include", "Ast/include", "CodeGen/include", "CodeGen/src"]
                 .map(|folder| luau.join(folder)),
         )
-        .files(["native/values.cpp", "native/threads.cpp", "native/syntax.cpp", "native/machine_code.cpp"])
-        .files(["native/mentions.cpp", "native/collector.cpp", "native/keys.cpp", "native/update.cpp"])
-        .file("native/debug.cpp")
+        .files(SOURCES.map(|name| format!("native/{name}.cpp")))
         .compile("tidelock_native");
 }
