@@ -66,9 +66,20 @@ function Scene:shot(shot)
         fov = shot.fov,
     }
     for _, player in ipairs(self.is_skipped and {} or self.players) do
-        players.show(player, table.clone(view))
+        players.set_shot(player, table.clone(view))
     end
     if shot.wait ~= false then self:wait(shot.seconds or 0) end
+end
+
+---Returns a copy of some options that is for a scene's watchers.
+---@param scene Scene
+---@param options any
+---@return any
+local function for_watchers(scene, options)
+    if options ~= nil and type(options) ~= "table" then return options end
+    local copy = table.clone(options or {})
+    copy.players = scene.players
+    return copy
 end
 
 ---Shows a line of dialogue, and waits for its end.
@@ -77,19 +88,16 @@ end
 ---@param options? LineOptions
 function Scene:say(speaker, text, options)
     if self.is_skipped then return end
-    local line = table.clone(options or {})
-    line.players = self.players
-    local seconds, voices = sequences.show_line(speaker, text, line)
+    local seconds, voices = sequences.show_line(speaker, text, for_watchers(self, options))
     table.move(voices, 1, #voices, #self.sounds + 1, self.sounds)
     self:wait(seconds)
 end
 
 ---Shows large words. It does not wait.
 ---@param title string
----@param subtitle? string
----@param seconds? number
-function Scene:banner(title, subtitle, seconds)
-    if not self.is_skipped then sequences.banner(title, subtitle, seconds, self.players) end
+---@param options? BannerOptions
+function Scene:banner(title, options)
+    if not self.is_skipped then sequences.banner(title, for_watchers(self, options)) end
 end
 
 ---Plays a sound, which skipping stops. It does not wait.
@@ -176,7 +184,7 @@ local function close(scene, blend)
     for _, player in ipairs(scene.players) do
         player.shared.cutscene, player.shared.line = nil, nil
         if scene.is_skipped then player.shared.banner = nil end
-        players.show(player, nil, blend)
+        players.set_shot(player, nil, blend)
         players.lock(player, "cutscene", false)
         player:set_context("cutscene", false)
     end

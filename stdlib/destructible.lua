@@ -36,7 +36,7 @@ local function come_apart(self, attacker)
             attacker = attacker,
         }
     if self.break_sound and not options then sound.play(self.break_sound, { position = center }) end
-    if self.loot then events.emit("loot_dropped", center, self.loot) end
+    if self.loot then events.emit("std:loot_dropped", center, self.loot) end
     self:broadcast("destroyed")
     if not self.alive then return end
     if #self:part_names() > 1 then

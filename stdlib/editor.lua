@@ -26,7 +26,7 @@ local is_active, is_trying, last_verb = false, false, nil
 local scenery, pins, before = {}, {}, {}
 local view = { position = vector.zero, rotation = vector.create(-0.55, 0, 0) }
 
-world.class("editor_eye", {})
+world.class("std_editor_eye", {})
 
 ---@return table<string, string[]>
 local function palette()
@@ -58,7 +58,7 @@ local function publish(status, is_error)
         local entity = stage.entity(entry.id)
         local thing = { id = entry.id, entity = entity, position = stage.pose(entry, by_id) }
         thing.name, thing.kind = entry.name, entry.archetype or entry.class
-        thing.links, thing.events, thing.is_pin = entry.links, entry.events, entity and entity:is_a("editor_pin")
+        thing.links, thing.events, thing.is_pin = entry.links, entry.events, entity and entity:is_a("std_editor_pin")
         if entity then things[#things + 1] = thing end
     end
     shared.selected, shared.name, shared.is_written =
@@ -216,7 +216,7 @@ function editor.mode(options)
     end)
     net.on("std:edit_view", function(player, position, rotation)
         local eye = player.entity
-        if not (eye and eye:is_a("editor_eye") and is_sound(position) and is_sound(rotation)) then return end
+        if not (eye and eye:is_a("std_editor_eye") and is_sound(position) and is_sound(rotation)) then return end
         view.position, view.rotation, eye.position, eye.rotation = position, rotation, position, rotation
     end)
     events.on("entity_spawned", drop_double)
@@ -229,7 +229,7 @@ function editor.mode(options)
         on_player_joined = function(player)
             player.shared.is_hud_hidden = not is_trying
             if not is_trying then
-                players.possess(player, world.spawn("editor_eye", table.clone(view)), 0)
+                players.possess(player, world.spawn("std_editor_eye", table.clone(view)), 0)
                 return players.lock(player, "editor", true)
             end
             local has_start = #world.near(view.position, 1e6, { tag = "player_start", limit = 1 }) > 0

@@ -26,7 +26,7 @@ end
 ---Puts an entity on compass and maps as a kind of marker; with `nil`, takes it off.
 ---@param entity Entity
 ---@param kind? string
-function module.mark(entity, kind)
+function module.set_marker(entity, kind)
     entity.marker = kind or false
     shared.marked[entity] = kind and true or nil
 end

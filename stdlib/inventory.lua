@@ -221,7 +221,7 @@ end
 
 local function drop_at_death(self)
     if self.scouting then gadgets.scout(self, self.scouting.def) end
-    if self.loot then events.emit("loot_dropped", self.position, self.loot) end
+    if self.loot then events.emit("std:loot_dropped", self.position, self.loot) end
     if not self.drops or not self.online then return end
     local def = self.weapon_def and not self.mounted_gun and self:weapon_def()
     if def then self:hold(nil) end

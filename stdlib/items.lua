@@ -5,10 +5,10 @@ local KEYS = require("./items/keys")
 local READY = require("./items/ready")
 local common = require("@std/common")
 local models = require("./items/models")
+local problems = require("./items/problems")
 
 local MOST_DEPTH = 16
 local MOST_PARTS = 32
-local MOST_PROBLEMS = 20
 local LIMITS = {
     rate = { 0.01, 60 },
     pellets = { 1, 64 },
@@ -36,27 +36,7 @@ local MODELS = { model = true, projectile = true }
 ---@type table<string, Item>
 local catalogue = common.table("items")
 
-local items = { all = catalogue }
-
-local problems = {}
-
----Notes a mistake in a section, with its place, for `report`.
----@param name string
----@param key string
----@param problem string
-function items.complain(name, key, problem)
-    local origin = data.origin(name, key)
-    local place = origin and ("%s:%d: "):format(origin.file, origin.line) or ""
-    problems[#problems + 1] = ("%s`%s` of the item `%s` %s"):format(place, key, name, problem)
-end
-
----Raises the noted mistakes as one error, which `tidelock check` and `--strict` count. Call it last in a handler.
-function items.report()
-    local text = table.concat(problems, "\n", 1, math.min(#problems, MOST_PROBLEMS))
-    if #problems > MOST_PROBLEMS then text = ("%s\nand %d more"):format(text, #problems - MOST_PROBLEMS) end
-    table.clear(problems)
-    if text ~= "" then error("mistakes in items' data:\n" .. text, 0) end
-end
+local items = {}
 
 ---@param value any
 ---@return any # A vector for three numbers, and anything else as it is.
@@ -156,7 +136,7 @@ local function build(name, depth)
     local kind = (ready or like or section).kind
     if not KEYS[kind or false] or section.class and not ready then
         local is_typo = depth == 1 and string.match(tostring(section.like), "^std_") and not section.class
-        if is_typo then items.complain(name, "like", "names no item") end
+        if is_typo then problems.note(name, "like", "names no item") end
         return nil
     end
     local def = table.clone(like or KEYS[kind])
@@ -165,7 +145,7 @@ local function build(name, depth)
     end
     for key, given in pairs(section) do
         local value, problem = read_key(name, key, given, KEYS[kind][key], def[key])
-        if problem then items.complain(name, key, problem) end
+        if problem then problems.note(name, key, problem) end
         if not problem then def[key] = value end
     end
     def.name, def.kind, def.model = name, kind, def.model or models.parcel
@@ -186,6 +166,16 @@ function items.get(name) return type(name) == "string" and (catalogue[name] or c
 function items.need(name)
     local help = 'help: an item is a data section with a `kind` such as "weapon", or with `like = "std_rifle"`'
     return items.get(name) or error(("there is no item `%s`\n%s"):format(tostring(name), help), 3)
+end
+
+---Returns every item, by name.
+---@return Item[]
+function items.all()
+    local list = {}
+    for _, def in pairs(catalogue) do
+        list[#list + 1] = def
+    end
+    return list
 end
 
 ---Reads a list such as `{ "std_rifle", "std_bullets 90" }`, or one such text.
@@ -210,11 +200,11 @@ if common.is_first("items") then
         end
         for name, def in pairs(catalogue) do
             if def.kind == "weapon" and def.ammo ~= "" and not catalogue[def.ammo] then
-                items.complain(name, "ammo", "names no item")
+                problems.note(name, "ammo", "names no item")
                 def.ammo = ""
             end
         end
-        items.report()
+        problems.report()
     end)
 end
 

@@ -8,7 +8,7 @@ local spawns = require("./match/spawns")
 local state = require("./match/state")
 local teams = require("@std/teams")
 
-local match = { body = state.body }
+local match = { living_entity = state.living_entity }
 
 -- Seconds between two steps, and between two orders to a bot.
 local STEP, COMMAND = 0.1, 1
@@ -19,7 +19,7 @@ local STEP, COMMAND = 0.1, 1
 local function enter(self, phase, seconds)
     self.phase, self.ends, self.is_changed = phase, seconds and game.time + seconds, true
     for _, member in ipairs(self.members) do
-        local entity = state.body(member)
+        local entity = state.living_entity(member)
         if entity then
             entity.invulnerable, member.protected_until = phase ~= "play", nil
             if entity.lock then entity:lock("match", phase ~= "play") end
@@ -122,7 +122,7 @@ function match.phase() return (state.current() or {}).phase end
 
 ---@param team string
 ---@return Side?
-function match.side(team) return state.side(state.need(), team) end
+function match.team(team) return state.side(state.need(), team) end
 
 ---@param team string?
 ---@return Member[] # In the order in which they came.
@@ -138,7 +138,7 @@ end
 ---@return Member?
 function match.member(who)
     for _, member in ipairs(state.need().members) do
-        if who and (member.player == who or member == who.member) then return member end
+        if who and (member.player == who or member == who.match_member) then return member end
     end
     return nil
 end
@@ -154,12 +154,12 @@ function match.join(player)
     return member
 end
 
----Keeps the team, score and character of a player who has gone, for the rules' `patience`.
+---Keeps the team, score and character of a player who has gone, for the rules' `rejoin_time`.
 ---@param player Player
 function match.keep_place(player)
     local self, member = state.need(), match.member(player)
     if not member then return end
-    member.away_until, self.is_changed = game.time + self.rules.patience, true
+    member.away_until, self.is_changed = game.time + self.rules.rejoin_time, true
 end
 
 ---@param player Player
@@ -173,7 +173,7 @@ end
 local function check_survivors(self)
     local survivor, has_fallen = nil, false
     for _, member in ipairs(self.members) do
-        if state.body(member) then
+        if state.living_entity(member) then
             if survivor and survivor ~= member.team then return end
             survivor = member.team
         end
@@ -187,7 +187,7 @@ end
 ---@param self Entity
 ---@param member Member
 local function tend(self, member)
-    local entity = state.body(member)
+    local entity = state.living_entity(member)
     if not entity then
         if self.rules.respawns and not member.respawn_at then
             member.respawn_at, self.is_changed = game.time + self.rules.respawn_delay, true
@@ -200,7 +200,7 @@ local function tend(self, member)
     end
     if not member.player and entity.order and game.time >= (entity.commanded_at or -COMMAND) + COMMAND then
         entity.commanded_at = game.time
-        entity:order(self.rules.on_command and self.rules.on_command(member) or { goal = "hunt" })
+        entity:order(self.rules.choose_order and self.rules.choose_order(member) or { goal = "hunt" })
     end
 end
 
@@ -212,7 +212,7 @@ local function play(self)
     for _, stake in ipairs(self.stakes) do
         if stake.alive and self.phase == "play" then stake:send("match_step", STEP) end
     end
-    if self.rules.on_step and self.phase == "play" then self.rules.on_step(STEP) end
+    if self.rules.on_update and self.phase == "play" then self.rules.on_update(STEP) end
     if not self.rules.respawns then check_survivors(self) end
     if self.phase == "play" and self.ends and game.time >= self.ends then
         match.end_round((self.rules.on_time_up or match.leader)(), "std-match-by-time")
@@ -236,7 +236,7 @@ local function step(self)
     if self.is_changed then state.publish(self) end
 end
 
-world.class("match", {
+world.class("std_match", {
     can_switch_online = false,
     on_destroy = function(self)
         teams.set_friendly_fire(self.old_friendly_fire or 1)
@@ -260,7 +260,7 @@ function match.start(given)
     for _, point in ipairs(points) do
         center = center + point.position / #points
     end
-    local self = world.spawn("match", { position = center, enlisted = 0 })
+    local self = world.spawn("std_match", { position = center, enlisted = 0 })
     self.rules, self.sides, self.members, self.stakes = read, sides, {}, {}
     for _, stake in ipairs(world.near(center, 1e7, { tag = "match_stake" })) do
         table.insert(self.stakes, stake)
@@ -279,10 +279,10 @@ end
 ---@param entity Entity
 ---@param hit Damage
 local function count_death(entity, hit)
-    local self, victim = state.current(), entity.member
+    local self, victim = state.current(), entity.match_member
     if not (self and victim and victim.entity == entity and self.phase == "play") then return end
     local attacker, points = hit.attacker, self.rules.kill_score
-    local killer = attacker and attacker ~= entity and attacker.alive and attacker.member or nil
+    local killer = attacker and attacker ~= entity and attacker.alive and attacker.match_member or nil
     local weapon = type(hit.weapon) == "string" and items.get(hit.weapon)
     victim.deaths = victim.deaths + 1
     state.add_news(self, {
@@ -308,7 +308,7 @@ if common.is_first("match") then
         if state.current() then state.publish(state.need()) end
     end)
     events.on("weapon_fired", function(entity)
-        local member = entity.member
+        local member = entity.match_member
         if member and member.protected_until and state.current() then member.protected_until = game.time end
     end)
 end

@@ -177,7 +177,7 @@ end
 ---@param player Player
 ---@param shot Shot?
 ---@param blend number? Seconds in which it goes back; a cut by default.
-function players.show(player, shot, blend)
+function players.set_shot(player, shot, blend)
     if shot and (type(shot.position) ~= "vector" or not shot.target) then
         error("a shot needs a `position`, which is a vector, and a `target`", 2)
     end

@@ -1,5 +1,5 @@
 -- Brings single entities back after they are destroyed: `local respawn = require("@std/respawn")`.
--- It gives the calling mod the component `respawns`, and the class `respawn_point` for those that are waiting.
+-- It gives the calling mod the component `respawns`, and the class `pending_respawn` for those that are waiting.
 
 ---@class Respawn
 ---@field mod string The mod that looks after it.
@@ -33,17 +33,17 @@ function respawn.enable(entity, seconds, what)
     if type(seconds) ~= "number" or seconds < 0 then error("a respawn's delay must be seconds, 0 or more", 2) end
     if not entity.alive then error("only a living entity can be made to respawn", 2) end
     local fields = { name = entity.name, position = entity.position, rotation = entity.rotation }
-    entity.respawn = nil
+    entity.respawn_plan = nil
     for key, value in pairs(entity) do
         fields[key] = value
     end
     ---@type Respawn
-    entity.respawn = { mod = mod.id, seconds = seconds, what = what or entity.class, fields = copy(fields, {}) }
+    entity.respawn_plan = { mod = mod.id, seconds = seconds, what = what or entity.class, fields = copy(fields, {}) }
 end
 
 ---Lets an entity be destroyed for good.
 ---@param entity Entity
-function respawn.disable(entity) entity.respawn = nil end
+function respawn.disable(entity) entity.respawn_plan = nil end
 
 ---@param point Entity
 local function bring_back(point)
@@ -51,26 +51,26 @@ local function bring_back(point)
     local plan = point.plan
     point:destroy()
     local fields = copy(plan.fields, {})
-    fields.respawn = plan
+    fields.respawn_plan = plan
     world.spawn(plan.what, fields)
 end
 
 -- The timer belongs to an entity so that a change of mode ends it.
-world.class("respawn_point", {
+world.class("pending_respawn", {
     on_spawn = function(self) self:after(self.plan.seconds, bring_back, self) end,
 })
 
 world.component("respawns", {
     properties = { respawn_delay = 30 },
     on_spawn = function(self)
-        if not self.respawn then respawn.enable(self, self.respawn_delay, self.respawn_as) end
+        if not self.respawn_plan then respawn.enable(self, self.respawn_delay, self.respawn_as) end
     end,
 })
 
 events.on("entity_destroyed", function(entity)
-    local plan = entity.respawn
+    local plan = entity.respawn_plan
     if type(plan) == "table" and plan.mod == mod.id then
-        world.spawn("respawn_point", { position = plan.fields.position, plan = plan })
+        world.spawn("pending_respawn", { position = plan.fields.position, plan = plan })
     end
 end)
 

@@ -7,9 +7,19 @@ local support = require("@std/missions/support")
 ---@field args? table<string, string|number> Arguments for the translation.
 ---@field players? Player[] By default, all.
 
+---@class NoticeOptions
+---@field args? table<string, string|number> Arguments for the translation.
+---@field players? Player[] By default, all.
+
+---@class BannerOptions: NoticeOptions
+---@field subtitle? string|number
+---@field seconds? number 4 by default.
+
 local sequences = {}
 
 local LINE_OPTIONS = { seconds = "amount", sound = "text", args = "table", players = "table" }
+local NOTICE_OPTIONS = { args = "table", players = "table" }
+local BANNER_OPTIONS = { subtitle = "any", seconds = "amount", args = "table", players = "table" }
 local LETTERS_A_SECOND, SHORTEST_LINE, BANNER_SECONDS = 15, 3, 4
 
 sequences.wait_until = support.wait_until
@@ -20,6 +30,9 @@ sequences.wait_until = support.wait_until
 ---@param timeout? number
 ---@return any ...
 function sequences.wait_for(event, test, timeout)
+    if type(test) ~= "function" then
+        error("`wait_for` needs a function to test the event; `task.wait_for` needs none", 0)
+    end
     local began = game.time
     while not (timeout and support.has_passed(began, timeout)) do
         local arguments = table.pack(task.wait_for(event, timeout and began + timeout - game.time))
@@ -89,12 +102,14 @@ function sequences.all(...) branch({ ... }, select("#", ...)) end
 ---@return integer?, any ...
 function sequences.race(...) return branch({ ... }, math.min(1, select("#", ...))) end
 
----Shows all players a notice.
+---Shows a small line. It does not wait.
 ---@param text string
----@param args? table
-function sequences.notice(text, args)
-    for _, player in ipairs(game.players()) do
-        player:send("std:notice", text, args)
+---@param options? NoticeOptions
+function sequences.notice(text, options)
+    options = options or {}
+    support.check("a notice", options, NOTICE_OPTIONS)
+    for _, player in ipairs(options.players or game.players()) do
+        player:send("std:notice", text, options.args)
     end
 end
 
@@ -104,16 +119,16 @@ local function as_text(value) return type(value) == "number" and tostring(value)
 
 ---Shows large words, such as a chapter's name. It does not wait.
 ---@param title string|number
----@param subtitle? string|number
----@param seconds? number
----@param players? Player[]
-function sequences.banner(title, subtitle, seconds, players)
-    local banner = { title = as_text(title), subtitle = as_text(subtitle), seconds = seconds or BANNER_SECONDS }
+---@param options? BannerOptions
+function sequences.banner(title, options)
+    options = options or {}
     if title == nil then error("a banner needs a title", 0) end
-    support.check("a banner", banner, { title = "text", subtitle = "text", seconds = "amount" })
+    support.check("a banner", options, BANNER_OPTIONS)
+    local banner = { title = as_text(title), subtitle = as_text(options.subtitle) }
+    support.check("a banner", banner, { title = "text", subtitle = "text" })
     support.keeper()
-    banner.began = game.time
-    for _, player in ipairs(players or game.players()) do
+    banner.args, banner.began, banner.seconds = options.args, game.time, options.seconds or BANNER_SECONDS
+    for _, player in ipairs(options.players or game.players()) do
         player.shared.banner = banner
     end
 end

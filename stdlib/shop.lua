@@ -102,7 +102,7 @@ local function is_served(self, e)
 end
 
 local function record(self, name, count, sound_key)
-    self.sold[name], self.revision = (self.sold[name] or 0) + count, self.revision + 1
+    self.sold[name], self.stock_revision = (self.sold[name] or 0) + count, self.stock_revision + 1
     local path = self.sounds and self.sounds[sound_key]
     if path then sound.play(path, { position = self.position, range = 20 }) end
 end
@@ -182,7 +182,7 @@ local function review(player)
     if not visit then return nil end
     local self, buyer = visit.shop, visit.buyer
     if player.entity ~= buyer or buyer.locked or not is_served(self, buyer) then return shop.close(player) end
-    local revision = self.revision + buyer.inventory.revision
+    local revision = self.stock_revision + buyer.inventory.revision
     -- Nothing tells when a trader's own prices move.
     local is_due = self.price_of and game.tick % REPRICE_TICKS == 0
     if is_due or visit.revision ~= revision or visit.money ~= buyer.money then
@@ -229,11 +229,11 @@ local function serve(player, request, item)
 end
 
 world.component("trading", {
-    properties = { markup = 1, buyback = 0.5, shop_range = 6, use_label = "Trade", sold = {}, revision = 0 },
+    properties = { markup = 1, buyback = 0.5, shop_range = 6, use_label = "Trade", sold = {}, stock_revision = 0 },
     buy = buy,
     sell = sell,
     restock = function(self)
-        self.sold, self.revision = {}, self.revision + 1
+        self.sold, self.stock_revision = {}, self.stock_revision + 1
     end,
     on_spawn = function(self) items.parse(self.stock) end,
     on_use = function(self, user)

@@ -36,7 +36,7 @@ local function is_wanted(filter, entity)
         and (not filter.only_team or entity.team == filter.only_team)
         and (not filter.only_name or entity.name == filter.only_name)
         and (not filter.only_tag or entity:has_tag(filter.only_tag))
-        and not entity.class:find(":mission_keeper$")
+        and not entity.class:find(":std_mission_keeper$")
 end
 
 ---@param offset vector

@@ -9,7 +9,7 @@ local turns = {}
 
 local RULES = {
     action_points = 6,
-    metres_per_point = 2,
+    distance_per_point = 2,
     fire_cost = 3,
     reload_cost = 2,
     use_cost = 1,
@@ -18,7 +18,7 @@ local RULES = {
     initiative_roll = 6,
     player_time = 0,
     bot_time = 8,
-    bot_patience = 1.5,
+    bot_idle_time = 1.5,
     join_radius = 30,
     leave_radius = 50,
 }
@@ -27,7 +27,7 @@ local shared, characters = common.table("turns"), common.table("characters")
 ---@return table
 local function read_rules()
     local rules = assert(data.get("std_turns", RULES))
-    if rules.metres_per_point <= 0 then error("`metres_per_point` of [std_turns] must be above 0", 0) end
+    if rules.distance_per_point <= 0 then error("`distance_per_point` of [std_turns] must be above 0", 0) end
     return rules
 end
 
@@ -120,7 +120,7 @@ end
 ---@param members Entity[]
 ---@return Entity
 function turns.start(members)
-    local fight = world.spawn("turn_fight", { rules = read_rules() })
+    local fight = world.spawn("std_turn_fight", { rules = read_rules() })
     for _, entity in ipairs(members) do
         turns.join(fight, entity)
     end
@@ -146,7 +146,7 @@ end
 ---@param is_on boolean
 function turns.set_automatic(is_on) shared.is_automatic = is_on end
 
-world.class("turn_fight", {
+world.class("std_turn_fight", {
     properties = { members = {}, index = 0, round = 0 },
     priority = 100,
     can_switch_offline = false,

@@ -7,11 +7,12 @@ local handling = require("./weapons/handling")
 local items = require("@std/items")
 local machine = require("@std/machine")
 local particles = require("@std/particles")
+local problems = require("@std/items/problems")
 local show = require("./weapons/show")
 local strategies = require("./weapons/strategies")
 require("./weapons/kit")
 
-local catalogue = items.all
+local catalogue = common.table("items")
 
 local HALF_TICK = 1 / 120
 local CAREFUL_PACE = 0.6
@@ -263,11 +264,11 @@ if common.is_first("weapons") then
     events.on("mods_loaded", function()
         for name, def in pairs(catalogue) do
             if def.kind == "weapon" and not strategies[def.strategy] then
-                items.complain(name, "strategy", "names no firing strategy")
+                problems.note(name, "strategy", "names no firing strategy")
                 def.strategy = "bullet"
             end
         end
-        items.report()
+        problems.report()
     end)
 end
 

@@ -48,6 +48,6 @@ game.mode("waves", {
 
 events.on("killed", function(entity)
     if not entity.player or game.current_mode ~= "last_stand:waves" or is_anyone_standing() then return end
-    sequences.banner("Overrun", "You fell in wave " .. wave)
+    sequences.banner("Overrun", { subtitle = "You fell in wave " .. wave })
     entity:after(5, game.set_mode, "waves")
 end)

@@ -11,7 +11,7 @@ local shown = {} ---@type table<integer, { entry: table, entity: Entity }>
 local brood ---@type Entity[]?
 
 -- It stands for what has no model of its own.
-world.class("editor_pin", {
+world.class("std_editor_pin", {
     model = {
         parts = {
             { shape = "cylinder", radius = 0.04, height = 1.2, offset = UP * 0.6, color = "#e8e8e8" },
@@ -109,7 +109,7 @@ local function make(entry, by_id, is_pin)
         if other.alive and not (is_seen and other == entity) then other:destroy() end
     end
     if not (entity and is_seen) then
-        entity = spawn({ class = "editor_pin" }, by_id) --[[@as Entity]]
+        entity = spawn({ class = "std_editor_pin" }, by_id) --[[@as Entity]]
     end
     entity.invulnerable, entity.velocity, entity.angular_velocity = true, ZERO, ZERO
     return entity, why

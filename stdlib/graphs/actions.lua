@@ -281,7 +281,7 @@ kinds.notice = instant({ text = "text" }, function(node) sequences.notice(node:g
 
 kinds.banner = instant(
     { title = "text", subtitle = "text?", seconds = "amount?" },
-    function(node) sequences.banner(node:get("title"), node:get("subtitle"), node:get("seconds")) end
+    function(node) sequences.banner(node:get("title"), pick(node, "subtitle", "seconds")) end
 )
 
 kinds.say = lasting(

@@ -1,6 +1,6 @@
 -- The inventory's window: `require("@std/inventory/client")` in client.lua.
 
-local is_leader = require("@std/weapons/client/is_leader")("inventory")
+local is_leader = require("@std/common/client/is_leader")("inventory")
 
 local GOLD, DIM, GOOD, BAD = "#f0c860", "#9aa4b0", "#58a060", "#c05040"
 local GROUPS = {

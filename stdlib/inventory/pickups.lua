@@ -108,7 +108,7 @@ function pickups.beside(center, index)
 end
 
 if common.is_first("pickups") then
-    events.on("loot_dropped", function(center, loot)
+    events.on("std:loot_dropped", function(center, loot)
         for index, entry in ipairs(items.parse(loot)) do
             pickups.drop(pickups.beside(center, index), entry.name, entry.count)
         end

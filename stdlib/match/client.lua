@@ -13,9 +13,9 @@ local PLATE, CLOCK = 120, 96
 ---@param match table
 ---@return table[]
 local function contenders(match)
-    if match.has_teams then return match.sides end
+    if match.has_teams then return match.teams end
     local own, rival = match.team or match.board[1] and match.board[1].team, nil
-    for _, side in ipairs(match.sides) do
+    for _, side in ipairs(match.teams) do
         if side.name ~= own and (not rival or side.score > rival.score) then rival = side end
     end
     return { words.side(match, own), rival }
@@ -81,13 +81,13 @@ local function draw_feed(frame, place)
         if opacity > 0 then
             local pieces, width = pieces_of(match, line), 10
             for _, piece in ipairs(pieces) do
-                width = width + style.width(piece[1], 16) + 10
+                width = width + style.text_width(piece[1], 16) + 10
             end
             local x, y = style.corner(place, width, 0)
             y, row = y + row * 28, row + 1
             style.panel(x, y, width, 25, opacity * 1.3)
             for _, piece in ipairs(pieces) do
-                local room = style.width(piece[1], 16) + 10
+                local room = style.text_width(piece[1], 16) + 10
                 style.text(piece[1], x + 5 + room / 2, y + 12.5, 16, style.fade(piece[2], opacity), "center")
                 x = x + room
             end
@@ -101,7 +101,7 @@ end
 ---@param size number
 ---@param color? string
 local function draw_plate(text, x, y, size, color)
-    local width = style.width(text, size) + size * 1.2
+    local width = style.text_width(text, size) + size * 1.2
     style.panel(x - width / 2, y - size * 0.8, width, size * 1.6)
     style.text(text, x, y, size, color, "center")
 end

@@ -47,7 +47,7 @@ end
 ---@param self Entity
 local function carry(self)
     local carrier = self.carrier
-    if not carrier.alive or carrier.dead or carrier.member.away_until then
+    if not carrier.alive or carrier.dead or carrier.match_member.away_until then
         local ground = physics.raycast(self.position + CHEST, DOWN, 50, SOLID)
         plant(self, ground and "dropped" or "home", ground and ground.point or self.home)
         return tell(self, "dropped")
@@ -55,8 +55,8 @@ local function carry(self)
     local own = flag_of(carrier.team, true)
     if own and own.status == "home" and vector.magnitude(carrier.position - own.home - CHEST) <= own.radius then
         plant(self, "home", self.home)
-        tell(self, "captured", carrier.member)
-        match.score(carrier.member, self.worth, self.reward)
+        tell(self, "captured", carrier.match_member)
+        match.score(carrier.match_member, self.team_score, self.member_score)
     end
 end
 
@@ -79,7 +79,7 @@ end
 
 world.class("team_flag", {
     tags = { "match_stake" },
-    properties = { radius = 2, worth = 1, reward = 5, return_time = 20, status = "home", carrier = false },
+    properties = { radius = 2, team_score = 1, member_score = 5, return_time = 20, status = "home", carrier = false },
     replicate = { "team", "status", "carrier" },
     marker = "flag",
     marker_in_world = true,
@@ -104,7 +104,7 @@ world.class("team_flag", {
             return tell(self, "returned")
         end
         for _, member in ipairs(state.need().members) do
-            local entity = not (self.carrier or member.away_until) and match.body(member)
+            local entity = not (self.carrier or member.away_until) and match.living_entity(member)
             if entity and vector.magnitude(entity.position - self.position - CHEST) <= self.radius then
                 touch(self, member, entity)
             end
@@ -112,11 +112,11 @@ world.class("team_flag", {
     end,
 })
 
----Returns a bot's order, for `on_command`: some guard, and the rest raid, escort the carrier and chase the thief.
+---Returns a bot's order, for `choose_order`: some guard, and the rest raid, escort the carrier and chase the thief.
 ---@param member Member
 ---@return Order?
-function flags.command(member)
-    local bot, own, other = match.body(member), flag_of(member.team, true), flag_of(member.team, false)
+function flags.choose_order(member)
+    local bot, own, other = match.living_entity(member), flag_of(member.team, true), flag_of(member.team, false)
     if not (bot and own and other) then return nil end
     if other.carrier == bot then
         if own.status == "home" then

@@ -37,7 +37,7 @@ end
 local function occupants(self)
     local inside, is_contested = {}, false
     for _, member in ipairs(state.need().members) do
-        local entity = match.body(member)
+        local entity = match.living_entity(member)
         local way = entity and entity.position - self.position
         if way and way.x ^ 2 + way.z ^ 2 <= self.radius ^ 2 and math.abs(way.y) <= HEIGHT then
             inside[#inside + 1] = member
@@ -63,7 +63,7 @@ local function advance(self, inside, dt)
     self.taker, self.progress = false, 0
     set_owner(self, team)
     for _, member in ipairs(inside) do
-        match.score(member, 0, self.reward)
+        match.score(member, 0, self.member_score)
     end
     match.announce("std-match-point-taken", team, { point = self.title })
     events.emit("point_captured", self, team)
@@ -71,7 +71,7 @@ end
 
 world.class("capture_point", {
     tags = { "match_stake" },
-    properties = { title = "A", radius = 5, capture_time = 5, worth = 1, interval = 2, reward = 2 },
+    properties = { title = "A", radius = 5, capture_time = 5, team_score = 1, interval = 2, member_score = 2 },
     replicate = { "title", "radius", "owner", "taker", "progress", "is_contested" },
     marker = "flag",
     marker_known = true,
@@ -96,30 +96,30 @@ world.class("capture_point", {
         self.held = self.held + dt
         if self.owner and self.held >= self.interval - dt / 2 then
             self.held = 0
-            if match.side(self.owner) then match.score(self.owner, self.worth) end
+            if match.team(self.owner) then match.score(self.owner, self.team_score) end
         end
     end,
 })
 
----Returns a bot's order, for `on_command`: it picks a near point that its team lacks, and stays until that is taken.
+---Returns a bot's order, for `choose_order`: it picks a near point that its team lacks, and stays until that is taken.
 ---@param member Member
 ---@return Order?
-function points.command(member)
-    local bot = match.body(member)
+function points.choose_order(member)
+    local bot = match.living_entity(member)
     if not bot then return nil end
     local function is_safe(point) return point.owner == member.team and not point.taker and not point.is_contested end
-    if not (bot.point and bot.point.alive) or is_safe(bot.point) then
+    if not (bot.wanted_point and bot.wanted_point.alive) or is_safe(bot.wanted_point) then
         local least = math.huge
         for _, point in ipairs(state.need().stakes) do
             if point.alive and point.capture_time and not is_safe(point) then
                 local cost = vector.magnitude(point.position - bot.position) * (1 + math.random())
                 if cost < least then
-                    bot.point, least = point, cost
+                    bot.wanted_point, least = point, cost
                 end
             end
         end
     end
-    local point = bot.point
+    local point = bot.wanted_point
     if not (point and point.alive) then return nil end
     if vector.magnitude(point.position - bot.position) > point.radius then
         return { goal = "go_to", to = point, radius = point.radius / 2, fight = "moving" }

@@ -15,14 +15,14 @@
 ---@field friendly_fire? number
 ---@field respawns? boolean
 ---@field respawn_delay? number
----@field protection? number
----@field patience? number Seconds for which `match.keep_place` keeps one.
+---@field spawn_protection? number
+---@field rejoin_time? number Seconds for which `match.keep_place` keeps one.
 ---@field goal? string
 ---@field on_round? fun(round: integer)
----@field on_outfit? fun(member: Member): string?, table?
----@field on_command? fun(member: Member): Order?
+---@field choose_class? fun(member: Member): string?, table?
+---@field choose_order? fun(member: Member): Order?
 ---@field on_kill? fun(victim: Member, killer: Member?, hit: Damage)
----@field on_step? fun(dt: number)
+---@field on_update? fun(dt: number)
 ---@field on_time_up? fun(): string?
 ---@field [string] any
 
@@ -42,11 +42,11 @@ local DEFAULTS = {
     friendly_fire = 0,
     respawns = true,
     respawn_delay = 3,
-    protection = 2,
-    patience = 60,
+    spawn_protection = 2,
+    rejoin_time = 60,
     goal = "",
 }
-local HOOKS = { "on_round", "on_outfit", "on_command", "on_kill", "on_step", "on_time_up" }
+local HOOKS = { "on_round", "choose_class", "choose_order", "on_kill", "on_update", "on_time_up" }
 local MOST_TEAMS = 4
 
 ---@param list table
@@ -82,7 +82,7 @@ function rules.read(given)
     for key, default in pairs(DEFAULTS) do
         if type(default) == "number" then insist(read[key] >= 0 and read[key] < 1e9, key, "a number, 0 or more") end
     end
-    insist(read.class ~= "" or read.on_outfit, "class", "the class or archetype of its fighters")
+    insist(read.class ~= "" or read.choose_class, "class", "the class or archetype of its fighters")
     insist(read.size <= rules.MOST_FIGHTERS, "size", "at most " .. rules.MOST_FIGHTERS)
     insist(is_names(read.names) and #read.names > 0, "names", "a list of different names")
     insist(is_names(read.teams) and #read.teams <= MOST_TEAMS, "teams", "up to " .. MOST_TEAMS .. " different names")

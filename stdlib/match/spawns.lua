@@ -20,16 +20,16 @@ world.class("spawn_point", { tags = { "spawn_point" }, properties = { radius = 1
 
 ---@param self Entity
 local function restock(self)
-    if self.stock and self.stock.alive then
-        self.due = game.time + self.delay
+    if self.pickup and self.pickup.alive then
+        self.due = game.time + self.respawn_delay
     elseif game.time >= self.due then
-        self.stock = world.spawn("pickup", { item = self.item, count = self.count, position = self.position + HOVER })
-        self.due = game.time + self.delay
+        self.pickup = world.spawn("pickup", { item = self.item, count = self.count, position = self.position + HOVER })
+        self.due = game.time + self.respawn_delay
     end
 end
 
 world.class("pickup_point", {
-    properties = { item = "", count = 0, delay = 20, due = 0 },
+    properties = { item = "", count = 0, respawn_delay = 20, due = 0 },
     can_switch_online = false,
     on_spawn = function(self)
         items.need(self.item)
@@ -48,7 +48,7 @@ function spawns.all() return world.near(vector.zero, WHOLE_WORLD, { tag = "spawn
 local function safety(match, point, team)
     local least, eye = SAFE, point.position + EYE
     for _, member in ipairs(match.members) do
-        local enemy = member.team ~= team and state.body(member)
+        local enemy = member.team ~= team and state.living_entity(member)
         local distance = enemy and vector.magnitude(enemy.position - eye)
         if enemy and distance and distance * SEEN < least then
             local is_hidden = distance > 1 and physics.raycast(eye, enemy.position - eye, distance, SOLID)
@@ -79,13 +79,13 @@ end
 ---@param match Entity
 ---@param member Member
 function spawns.spawn(match, member)
-    local rules, old = match.rules, state.body(member)
+    local rules, old = match.rules, state.living_entity(member)
     if old then old:destroy() end
     member.entity, member.respawn_at, match.is_changed = nil, nil, true
 
     local class, given
-    if rules.on_outfit then
-        class, given = rules.on_outfit(member)
+    if rules.choose_class then
+        class, given = rules.choose_class(member)
     end
     local point, fields = spawns.choose(match, member.team), table.clone(given or {})
     fields.team, fields.title, fields.can_switch_offline = member.team, member.name, false
@@ -99,8 +99,8 @@ function spawns.spawn(match, member)
     players.place(entity, point or match.position)
     if #rules.teams > 0 and entity:get_slot("band") then humanoid.set_band(entity, teams.color(member.team)) end
 
-    member.entity, entity.member, entity.invulnerable = entity, member, true
-    member.protected_until = game.time + rules.protection
+    member.entity, entity.match_member, entity.invulnerable = entity, member, true
+    member.protected_until = game.time + rules.spawn_protection
     if entity.lock then entity:lock("match", match.phase ~= "play") end
     events.emit("member_spawned", member, entity)
 end

@@ -51,7 +51,7 @@ end
 
 ---@param member Member
 ---@return Entity? # Its entity, while that lives.
-function state.body(member)
+function state.living_entity(member)
     local entity = member.entity
     return entity and entity.alive and not entity.dead and entity or nil
 end
@@ -100,7 +100,7 @@ function state.publish(match)
             is_bot = not member.player,
             player = member.player and member.player.id,
             is_away = member.away_until ~= nil,
-            entity = state.body(member),
+            entity = state.living_entity(member),
         }
     end
     table.sort(board, ranks_above)
@@ -114,7 +114,7 @@ function state.publish(match)
         score_limit = rules.score_limit,
         wins = rules.wins,
         has_teams = #rules.teams > 0,
-        sides = match.sides,
+        teams = match.sides,
         board = board,
         feed = match.feed,
         stakes = stakes,

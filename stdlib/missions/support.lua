@@ -9,7 +9,7 @@ local shared = common.table("missions")
 -- Times are sums of ticks, which round.
 local HALF_TICK = 1 / 120
 
-world.class("mission_keeper", {
+world.class("std_mission_keeper", {
     can_switch_online = false,
     on_destroy = function() events.emit("std:missions_cleared") end,
 })
@@ -17,7 +17,7 @@ world.class("mission_keeper", {
 ---Returns an entity that a change of mode destroys, and with it the timers and tasks that were started through it.
 ---@return Entity
 function support.keeper()
-    if not (shared.keeper and shared.keeper.alive) then shared.keeper = world.spawn("mission_keeper") end
+    if not (shared.keeper and shared.keeper.alive) then shared.keeper = world.spawn("std_mission_keeper") end
     return shared.keeper
 end
 
@@ -148,7 +148,7 @@ end
 ---@param options any
 ---@param types table<string, string|string[]>
 function support.check(what, options, types)
-    if type(options) ~= "table" then error(what .. " needs a table of options", 0) end
+    if type(options) ~= "table" then error(("%s needs a table of options: %s"):format(what, support.keys(types)), 0) end
     for key, value in pairs(options) do
         if not types[key] then
             error(("%s has no option `%s`; it has %s"):format(what, tostring(key), support.keys(types)), 0)

@@ -1,6 +1,6 @@
 -- The shop's window: `require("@std/shop/client")` in client.lua.
 
-local is_leader = require("@std/weapons/client/is_leader")("shop")
+local is_leader = require("@std/common/client/is_leader")("shop")
 
 local GOLD, DIM, BAD, BAR = "#f0c860", "#9aa4b0", "#f08070", "#4a86b8"
 local ROWS = 11

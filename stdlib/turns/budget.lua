@@ -60,7 +60,7 @@ end
 function budget.update(turn, rules, dt)
     local entity, wanted, allowed = turn.entity, turn.wanted, turn.allowed
     local walked = vector.magnitude((entity.position - turn.position) * LEVEL)
-    entity.action_points = math.max(0, entity.action_points - walked / rules.metres_per_point)
+    entity.action_points = math.max(0, entity.action_points - walked / rules.distance_per_point)
     turn.position, turn.age, turn.busy = entity.position, turn.age + dt, turn.busy - dt
 
     if turn.pressed and turn.busy <= PAUSE then
@@ -76,7 +76,7 @@ function budget.update(turn, rules, dt)
     turn.idle = (walked > 0.002 or turn.busy > 0) and 0 or turn.idle + dt
     if turn.busy > 0 then return true end
     local limit = entity.player and rules.player_time or rules.bot_time
-    return has_points and (limit <= 0 or turn.age < limit) and (entity.player ~= nil or turn.idle < rules.bot_patience)
+    return has_points and (limit <= 0 or turn.age < limit) and (entity.player ~= nil or turn.idle < rules.bot_idle_time)
 end
 
 return budget

@@ -1,5 +1,7 @@
 -- Shows a turn-based fight: the order, whose turn it is, and the action points. `require("@std/turns/client")`
 
+local is_leader = require("@std/common/client/is_leader")("turns")
+
 local GOLD, PANEL, FAINT = "#ffd060", "#10141cc0", "#ffffff38"
 local CARD, MOST_CARDS, PIP, MOST_PIPS = 104, 7, 22, 24
 
@@ -57,7 +59,7 @@ end
 events.on("frame", function()
     local player = game.player
     local fight = player and player.shared.turns
-    if not (player and fight) or player.shared.view and player.shared.view.shot then return end
+    if not (player and fight and is_leader()) or player.shared.view and player.shared.view.shot then return end
     draw_order(fight, player.entity)
     hud.text("Round " .. fight.round, { anchor = "top", y = 118, size = 15, color = "#e0e0e0" })
     if fight.current and fight.current == player.entity then draw_points(fight) end

@@ -1,6 +1,6 @@
 -- The weapon in the first-person view, scopes, and marked enemies: `require("@std/weapons/client")` in client.lua.
 
-local is_leader = require("./client/is_leader")("weapons")
+local is_leader = require("@std/common/client/is_leader")("weapons")
 local motions = require("./client/motions")
 local wrap = require("@std/axes").wrap
 require("@std/players/client")

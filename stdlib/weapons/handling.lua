@@ -1,12 +1,12 @@
 -- The weapon in hand: its status, its reloading, and each shot with what it costs.
 
 local aim = require("./aim")
+local common = require("@std/common")
 local figure = require("./figure")
-local items = require("@std/items")
 local show = require("./show")
 local strategies = require("./strategies")
 
-local catalogue = items.all
+local catalogue = common.table("items")
 
 local NOISE_INTERVAL = 0.5
 local FIGHT_TIME = 5

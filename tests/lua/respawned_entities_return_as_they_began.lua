@@ -16,7 +16,7 @@ check.play(function()
         kit.position, kit.heals, kit.doses[1] = v(6000, 0, 0), 0, 0
         kit:destroy()
         check.ticks(6)
-        assert(not world.find("kit") and world.count("respawn_point") == 1)
+        assert(not world.find("kit") and world.count("pending_respawn") == 1)
         check.ticks(1)
         kit = assert(world.find("kit"))
         check.same({ kit.position, kit.heals, kit.doses, kit.online }, { v(5000, 0, 0), 40, { 5, 5 }, false })
@@ -24,7 +24,7 @@ check.play(function()
     end
     respawn.disable(kit)
     kit:destroy()
-    check.same(world.count("respawn_point"), 0)
+    check.same(world.count("pending_respawn"), 0)
 
     local crate = world.spawn("crate")
     check.fails("must be seconds", function() respawn.enable(crate, -1) end)

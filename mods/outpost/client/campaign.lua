@@ -38,7 +38,7 @@ local function draw_keys(frame, place)
     local x, y = style.corner(place, place.width, #hints * 27 + 8)
     style.panel(x, y, place.width, #hints * 27 + 8, 0.7)
     for index, hint in ipairs(hints) do
-        style.hint(style.key_name(hint[1]), style.words("outpost-key-" .. hint[2]), x + 8, y + index * 27 - 9.5)
+        style.hint(style.key_name(hint[1]), style.translate("outpost-key-" .. hint[2]), x + 8, y + index * 27 - 9.5)
     end
 end
 
@@ -67,7 +67,7 @@ end
 local function draw_storm(frame)
     local storm = frame.shared.storm
     if not (storm and storm.phase == "warning") then return end
-    local words = style.words("outpost-storm-in", { seconds = math.ceil(storm.ends - game.time) })
+    local words = style.translate("outpost-storm-in", { seconds = math.ceil(storm.ends - game.time) })
     style.hint(nil, words, hud.width / 2, 92, true, colors.accent)
 end
 
@@ -76,15 +76,15 @@ local function draw_result()
     if not result then return end
     local x, y = 70, hud.height / 2 - 180
     style.panel(x, y, 420, 360, 1.3)
-    style.text(style.words("outpost-won"), x + 210, y + 42, 34, colors.accent, "center")
+    style.text(style.translate("outpost-won"), x + 210, y + 42, 34, colors.accent, "center")
     local time = ("%d:%02d"):format(math.floor(result.seconds / 60), result.seconds % 60)
     for row, figure in ipairs({ "seconds", "kill", "marked", "bonus", "death" }) do
-        style.text(style.words("outpost-figure-" .. figure), x + 40, y + 66 + row * 30, 20, colors.dim)
+        style.text(style.translate("outpost-figure-" .. figure), x + 40, y + 66 + row * 30, 20, colors.dim)
         style.text(figure == "seconds" and time or result[figure], x + 380, y + 66 + row * 30, 20, nil, "right")
     end
-    style.text(style.words("outpost-figure-score"), x + 40, y + 266, 30)
+    style.text(style.translate("outpost-figure-score"), x + 40, y + 266, 30)
     style.text(result.score, x + 380, y + 266, 30, colors.accent, "right")
-    style.hint(style.key_name("again"), style.words("outpost-again"), x + 210, y + 322, true)
+    style.hint(style.key_name("again"), style.translate("outpost-again"), x + 210, y + 322, true)
 end
 
 widgets.add("outpost_keys", { anchor = "right", x = -24, y = 90, width = 215, draw = draw_keys })

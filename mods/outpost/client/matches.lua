@@ -38,7 +38,7 @@ widgets.add("vip_health", {
         local x, y = style.corner(place, 344, 28)
         local is_stranded = vip.stance == "crouch" and match.phase == "play"
         style.panel(x, y, 344, 28)
-        style.text(style.words(is_stranded and "outpost-vip-waiting" or "outpost-vip-name"), x + 10, y + 14, 15)
+        style.text(style.translate(is_stranded and "outpost-vip-waiting" or "outpost-vip-name"), x + 10, y + 14, 15)
         style.bar(x + 150, y + 10, 184, 8, vip.health / vip.max_health, style.colors.accent)
     end,
 })

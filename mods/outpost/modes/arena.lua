@@ -44,9 +44,9 @@ function arena.start(rules)
         arena.put("spawn_point", place, { team = team, radius = arena.at[place].radius })
     end
     for place, item in pairs(tuning.pickups) do
-        arena.put("pickup_point", place, { item = item, delay = tuning.pickup_delay })
+        arena.put("pickup_point", place, { item = item, respawn_delay = tuning.pickup_delay })
     end
-    rules.on_outfit, rules.size = outfit, settings.fighters
+    rules.choose_class, rules.size = outfit, settings.fighters
     if settings.score_limit > 0 then rules[section.score_limit and "score_limit" or "wins"] = settings.score_limit end
     if settings.time_limit > 0 then rules.time_limit = settings.time_limit end
     match.start(rules)

@@ -38,7 +38,7 @@ local function fly()
     for _, leg in ipairs(tuning.flight) do
         local from, to, target = CAMP + v(unpack(leg.from)), CAMP + v(unpack(leg.to)), CAMP + v(unpack(leg.target))
         for _, player in ipairs(game.players()) do
-            players.show(player, { position = from, to = to, target = target, seconds = leg.seconds })
+            players.set_shot(player, { position = from, to = to, target = target, seconds = leg.seconds })
         end
         task.wait(leg.seconds)
     end
@@ -60,7 +60,7 @@ game.mode("benchmark", {
 
     on_player_joined = function(player)
         players.possess(player, world.spawn("onlooker", { position = CAMP }), 0)
-        players.show(player, { position = CAMP + v(unpack(tuning.flight[1].from)), target = CAMP })
+        players.set_shot(player, { position = CAMP + v(unpack(tuning.flight[1].from)), target = CAMP })
     end,
 
     run = function()

@@ -8,5 +8,5 @@ arena.mode("ctf", function()
     for _, team in ipairs({ "red", "blue" }) do
         arena.put("team_flag", team .. "_flag", { team = team, model = things.flag("#fff", 3) })
     end
-    arena.start({ section = "outpost_ctf", on_command = flags.command })
+    arena.start({ section = "outpost_ctf", choose_order = flags.choose_order })
 end)

@@ -7,5 +7,5 @@ arena.mode("domination", function()
     for _, letter in ipairs({ "a", "b", "c" }) do
         arena.put("capture_point", "point_" .. letter, { title = letter:upper() })
     end
-    arena.start({ section = "outpost_domination", on_command = points.command })
+    arena.start({ section = "outpost_domination", choose_order = points.choose_order })
 end)

@@ -70,7 +70,7 @@ local function story()
     mod.shared.result = result
     for _, player in ipairs(game.players()) do
         players.lock(player, "ended", true)
-        players.show(player, { position = boat.position + boat.forward * 14 + v(4, 4, 0), target = boat })
+        players.set_shot(player, { position = boat.position + boat.forward * 14 + v(4, 4, 0), target = boat })
     end
     events.emit("outpost:won", result)
     -- The key that skips the ending must not also pass over the score.

@@ -57,13 +57,13 @@ local function on_round(round)
 end
 
 ---He moves only while one of his team is near.
-local function on_step()
+local function on_update()
     if vector.magnitude(vip.position - zone.position) <= tuning.zone_radius then
         return match.end_round(escorts, "outpost-vip-escaped")
     end
     local is_escorted = false
     for _, member in ipairs(match.members(escorts)) do
-        local escort = match.body(member)
+        local escort = match.living_entity(member)
         if escort and vector.magnitude(escort.position - vip.position) <= tuning.escort_range then
             is_escorted = true
         end
@@ -76,7 +76,7 @@ ai.behaviour("outpost_cower", { plan = function() return { { action = "wait", se
 
 ---@param member Member
 ---@return Order
-local function on_command(member)
+local function choose_order(member)
     local is_odd = table.find(match.members(member.team), member) % 2 == 1
     if member.team == hunters then
         return is_odd and { goal = "attack", to = vip } or { goal = "hunt", to = vip, radius = 25 }
@@ -88,8 +88,8 @@ arena.mode("vip", function()
     arena.start({
         section = "outpost_vip",
         on_round = on_round,
-        on_step = on_step,
-        on_command = on_command,
+        on_update = on_update,
+        choose_order = choose_order,
         on_time_up = function() return hunters end,
     })
 end)

@@ -21,7 +21,7 @@ local function draw(frame, place)
             local x, opacity = middle + share * reach, (1 - math.abs(share)) * 5
             if POINTS[tick] then
                 local color = style.fade(tick == 0 and colors.accent or colors.text, opacity)
-                style.text(style.words(POINTS[tick]), x, y, 18, color, "center")
+                style.text(style.translate(POINTS[tick]), x, y, 18, color, "center")
             else
                 local half = tick % 3 == 0 and 6 or 3
                 style.rect(x - 0.75, y - half, 1.5, half * 2, style.fade(colors.dim, opacity))

@@ -8,9 +8,9 @@ local EMPTY = table.freeze({})
 local DIAMOND, DIAMOND_EDGE = { 0, -7, 7, 0, 0, 7, -7, 0 }, { 0, -10, 10, 0, 0, 10, -10, 0 }
 
 ---Each kind of marker has a `color`, and `shapes` (polygons within 7 units of the centre), a `letter` or an `image`.
----With `is_labelled`, the map shows its title. Mods add kinds through `widgets.icons`.
+---With `shows_title`, the map shows its title. Mods add kinds through `widgets.icons`.
 icons.kinds = {
-    shop = { color = "#8fdc7a", letter = "$", is_labelled = true },
+    shop = { color = "#8fdc7a", letter = "$", shows_title = true },
     medic = { color = "#ff8a80", shapes = { { -2, -6, 2, -6, 2, 6, -2, 6 }, { -6, -2, 6, -2, 6, 2, -6, 2 } } },
     house = { color = "#8fd0ff", shapes = { { 0, -7, 7, 0, -7, 0 }, { -4.5, 0, 4.5, 0, 4.5, 5, -4.5, 5 } } },
     vehicle = {
@@ -27,9 +27,9 @@ icons.kinds = {
     camp = {
         color = "#ff7a5c",
         shapes = { { 0, -7, 0, 0, -2, 5, -7, 5 }, { 0, -7, 7, 5, 2, 5, 0, 0 } },
-        is_labelled = true,
+        shows_title = true,
     },
-    place = { color = "#f4f1e8", shapes = { { -3, -3, 3, -3, 3, 3, -3, 3 } }, is_labelled = true },
+    place = { color = "#f4f1e8", shapes = { { -3, -3, 3, -3, 3, 3, -3, 3 } }, shows_title = true },
 }
 
 ---@param kind string

@@ -43,7 +43,7 @@ local function draw_minimap(frame, place)
     if not frame.entity then return end
     local radius, center = place.size / 2, frame.position
     local left, top = style.corner(place, place.size, place.size)
-    local x, y, turn = left + radius, top + radius, place.turns and -frame.heading or 0
+    local x, y, turn = left + radius, top + radius, place.rotates and -frame.heading or 0
     local wanted = frame.entity.vehicle and place.driving_range or place.range
     range = (range or wanted) + (wanted - (range or wanted)) * math.min(1, frame.dt * 3)
 
@@ -66,7 +66,7 @@ local function draw_minimap(frame, place)
 
     local north_x, north_y = x + math.sin(turn) * radius, y - math.cos(turn) * radius
     style.circle(north_x, north_y, 9, colors.panel)
-    style.text(style.words("std-hud-north"), north_x, north_y, 13, colors.accent, "center")
+    style.text(style.translate("std-hud-north"), north_x, north_y, 13, colors.accent, "center")
     local cos, sin = math.cos(turn) * radius / range, math.sin(turn) * radius / range
     icons.each(frame, function(kind, position, color)
         local way = position - center
@@ -165,14 +165,14 @@ end
 ---@param y number
 local function draw_legend(kinds, x, y)
     draw_you(x, y, 0)
-    style.text(style.words("std-hud-you"), x + 20, y, 16)
+    style.text(style.translate("std-hud-you"), x + 20, y, 16)
     for kind in pairs(kinds) do
         local id = "std-hud-marker-" .. kind
         local title = icons.kinds[kind] and icons.kinds[kind].title or id
-        if style.words(title) ~= id then
+        if style.translate(title) ~= id then
             y = y + 28
             icons.draw(kind, x, y)
-            style.text(style.words(title), x + 20, y, 16)
+            style.text(style.translate(title), x + 20, y, 16)
         end
     end
 end
@@ -208,8 +208,8 @@ local function draw_map(frame, place)
         if not is_inside and kind ~= "objective" then return end
         kinds[kind] = true
         icons.draw(kind, x, y, color)
-        local is_labelled = zoom > 3 or (icons.kinds[kind] or icons.kinds.place).is_labelled
-        if title and is_labelled then style.text(style.words(title), x, y + 19, 14, nil, "center") end
+        local shows_title = zoom > 3 or (icons.kinds[kind] or icons.kinds.place).shows_title
+        if title and shows_title then style.text(style.translate(title), x, y + 19, 14, nil, "center") end
     end)
     local x, y = project(frame.position)
     local pulse = game.time % 1.5 / 1.5
@@ -217,11 +217,11 @@ local function draw_map(frame, place)
     draw_you(x, y, frame.heading)
 
     local side = math.min(left + width + 36, hud.width - 150)
-    style.text(style.words(map and map.title or "std-hud-map"), side - 10, top + 14, 28)
+    style.text(style.translate(map and map.title or "std-hud-map"), side - 10, top + 14, 28)
     draw_legend(kinds, side, top + 58)
-    style.hint(style.key_name("map_zoom"), style.words("std-hud-zoom"), side - 10, top + height - 76)
-    style.hint(style.key_name("map_pan"), style.words("std-hud-pan"), side - 10, top + height - 44)
-    style.hint(style.key_name("map"), style.words("std-hud-close"), side - 10, top + height - 12)
+    style.hint(style.key_name("map_zoom"), style.translate("std-hud-zoom"), side - 10, top + height - 76)
+    style.hint(style.key_name("map_pan"), style.translate("std-hud-pan"), side - 10, top + height - 44)
+    style.hint(style.key_name("map"), style.translate("std-hud-close"), side - 10, top + height - 12)
 end
 
 return function(widgets)
@@ -232,7 +232,7 @@ return function(widgets)
         size = 160,
         range = 90,
         driving_range = 170,
-        turns = true,
+        rotates = true,
         draw = draw_minimap,
     })
     widgets.add("map", { anchor = "center", size = 620, order = 10, when = "map", draw = draw_map })

@@ -10,9 +10,9 @@ net.on("std:notice", function(text, args)
     -- An argument may itself be the id of a translation, such as an item's title.
     local filled = type(args) == "table" and table.clone(args) or nil
     for key, value in pairs(filled or {}) do
-        if filled and type(value) ~= "number" then filled[key] = style.words(value) end
+        if filled and type(value) ~= "number" then filled[key] = style.translate(value) end
     end
-    local words, last = style.words(text, filled), notices[#notices]
+    local words, last = style.translate(text, filled), notices[#notices]
     if last and last.text == words then
         last.age = math.min(last.age, 0.2)
         return
@@ -34,7 +34,7 @@ local function draw_notices(frame, place)
         notice.age = notice.age + frame.dt
         local opacity, width, height = style.presence(notice.age, NOTICE_SECONDS), 0, #notice.lines * 21 + 8
         for _, line in ipairs(notice.lines) do
-            width = math.max(width, style.width(line, 17))
+            width = math.max(width, style.text_width(line, 17))
         end
         style.panel(x, y, width + 26, height, opacity)
         style.rect(x, y + 4, 3, height - 8, style.fade(colors.accent, opacity))
@@ -62,8 +62,8 @@ local function draw_letterbox(frame)
     style.rect(0, 0, hud.width, height, "#000000")
     style.rect(0, hud.height - height, hud.width, height, "#000000")
     if not (scene and scene.skippable and bars == 1) then return end
-    local key, caption = style.key_name("skip"), style.words("std-hud-skip")
-    local x = hud.width - 48 - style.width(caption, 17) - style.width(key or "", 14)
+    local key, caption = style.key_name("skip"), style.translate("std-hud-skip")
+    local x = hud.width - 48 - style.text_width(caption, 17) - style.text_width(key or "", 14)
     local width, held = style.hint(key, caption, x, BAR / 2, false, colors.dim), input.held_for("skip")
     if held > 0 then style.bar(x, BAR / 2 + 17, width, 3, held / scene.hold, colors.accent) end
 end
@@ -75,10 +75,10 @@ local function draw_banner(frame, place)
     local opacity = banner and style.presence((game.time - banner.began) / 2, banner.seconds / 2) or 0
     if opacity == 0 or frame.state == "map" then return end
     local x, y = style.corner(place, 0, 0)
-    local title = style.words(banner.title)
-    local half = math.max(80, style.width(title, 52) / 2) * opacity
-    local subtitle = banner.subtitle and style.words(banner.subtitle)
-    local width = math.max(style.width(title, 52), style.width(subtitle or "", 22), 160) + 64
+    local title = style.translate(banner.title, banner.args)
+    local half = math.max(80, style.text_width(title, 52) / 2) * opacity
+    local subtitle = banner.subtitle and style.translate(banner.subtitle, banner.args)
+    local width = math.max(style.text_width(title, 52), style.text_width(subtitle or "", 22), 160) + 64
     style.panel(x - width / 2, y - 42, width, subtitle and 124 or 96, 0.75 * opacity)
     style.text(title, x, y, 52, style.fade(colors.text, opacity), "center")
     style.rect(x - half, y + 35, half * 2, 2, style.fade(colors.accent, opacity))
@@ -92,19 +92,19 @@ local function draw_dialogue(frame, place)
     local opacity = line and style.presence((game.time - line.began) * 2, line.seconds * 2) or 0
     if opacity == 0 then return end
     local is_in_bar = frame.shared.cutscene ~= nil
-    local lines, width = style.wrap(style.words(line.text, line.args), 20, is_in_bar and 1000 or 620), 120
+    local lines, width = style.wrap(style.translate(line.text, line.args), 20, is_in_bar and 1000 or 620), 120
     local height = #lines * 24 + (line.speaker and 18 or 0) + 14
     local x, y = style.corner(place, 0, height)
     if is_in_bar then
         x, y = hud.width / 2, hud.height - math.max(height, (BAR + height) / 2)
     else
         for _, words in ipairs(lines) do
-            width = math.max(width, style.width(words, 20))
+            width = math.max(width, style.text_width(words, 20))
         end
         style.panel(x - width / 2 - 14, y, width + 28, height, opacity)
     end
     if line.speaker then
-        style.text(style.words(line.speaker), x, y + 15, 15, style.fade(colors.accent, opacity), "center")
+        style.text(style.translate(line.speaker), x, y + 15, 15, style.fade(colors.accent, opacity), "center")
         y = y + 18
     end
     for index, words in ipairs(lines) do

@@ -76,7 +76,7 @@ local widths, measured = {}, 0
 ---@param text any
 ---@param args? table
 ---@return string
-function style.words(text, args)
+function style.translate(text, args)
     text = tostring(text)
     local words = locale.text(text, args)
     if words ~= text then return words end
@@ -90,8 +90,8 @@ end
 ---@param metres number
 ---@return string
 function style.distance(metres)
-    if metres < 1000 then return style.words("std-hud-metres", { count = math.floor(metres + 0.5) }) end
-    return style.words("std-hud-kilometres", { count = math.floor(metres / 100 + 0.5) / 10 })
+    if metres < 1000 then return style.translate("std-hud-metres", { count = math.floor(metres + 0.5) }) end
+    return style.translate("std-hud-kilometres", { count = math.floor(metres / 100 + 0.5) / 10 })
 end
 
 ---Returns a `#rrggbb` colour with an opacity from 0 to 1.
@@ -123,7 +123,7 @@ end
 ---@param text string
 ---@param size number
 ---@return number
-function style.width(text, size)
+function style.text_width(text, size)
     if not widths[text] then
         if measured == MOST_MEASURED then
             widths, measured = {}, 0
@@ -146,7 +146,7 @@ function style.wrap(text, size, width)
     local lines = {}
     for word in text:sub(1, 600):gmatch("%S+") do
         local longer = lines[1] and lines[#lines] .. " " .. word
-        if longer and style.width(longer, size) <= width then
+        if longer and style.text_width(longer, size) <= width then
             lines[#lines] = longer
         else
             lines[#lines + 1] = word
@@ -258,8 +258,8 @@ end
 ---@param color? string
 ---@return number
 function style.hint(key, caption, x, y, is_centered, color)
-    local cap = key and math.max(22, style.width(key, 14) + 14) or 0
-    local gap, rest = key and 6 or 0, style.width(caption, 17) + 4
+    local cap = key and math.max(22, style.text_width(key, 14) + 14) or 0
+    local gap, rest = key and 6 or 0, style.text_width(caption, 17) + 4
     local width = cap + gap + rest
     if is_centered then
         x = x - width / 2

@@ -15,8 +15,8 @@ local statuses, news, news_age = nil, {}, 0
 ---@param objective table
 ---@return string
 local function text_of(objective)
-    local text = style.words(objective.text, objective.args)
-    return objective.optional and style.words("std-hud-optional", { text = text }) or text
+    local text = style.translate(objective.text, objective.args)
+    return objective.optional and style.translate("std-hud-optional", { text = text }) or text
 end
 
 ---Draws one objective, and returns its height.
@@ -75,7 +75,7 @@ local function draw_objectives(frame, place)
             end
         end
     end
-    if #list > shown then style.text(style.words("std-hud-more", { count = #list - shown }), x + 30, y + 10, 14) end
+    if #list > shown then style.text(style.translate("std-hud-more", { count = #list - shown }), x + 30, y + 10, 14) end
     listed_height = y - top
 end
 
@@ -103,9 +103,9 @@ local function draw_news(frame, place)
     local opacity = style.presence(news_age, NEWS_SECONDS)
     local x, y = style.corner(place, 0, 0)
     local tone = style.fade(colors[STATUS_COLORS[item.status]], opacity)
-    local width = math.max(200, style.width(item.text, 22) + 30)
+    local width = math.max(200, style.text_width(item.text, 22) + 30)
     style.panel(x - width / 2, y - 16, width, 58, opacity)
-    style.text(style.words("std-hud-objective-" .. item.status), x, y, 14, tone, "center")
+    style.text(style.translate("std-hud-objective-" .. item.status), x, y, 14, tone, "center")
     style.text(item.text, x, y + 22, 22, style.fade(colors.text, opacity), "center")
     if news_age < NEWS_SECONDS then return end
     table.remove(news, 1)

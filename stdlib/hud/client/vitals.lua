@@ -1,4 +1,4 @@
--- The widgets `health`, `harm`, `awareness`, `money` and `speed`.
+-- The widgets `health`, `damage`, `awareness`, `money` and `speed`.
 local style = require("@std/hud/client/style")
 
 local colors = style.colors
@@ -111,8 +111,8 @@ local function draw_money(frame, place)
         money_changed_at = game.time
     end
     money = now
-    local text = style.words("std-hud-money", { count = math.floor(now) })
-    local width = style.width(text, 19) + 26
+    local text = style.translate("std-hud-money", { count = math.floor(now) })
+    local width = style.text_width(text, 19) + 26
     local x, y = style.corner(place, width, 28)
     style.panel(x, y, width, 28)
     style.text(text, x + width / 2, y + 14, 19, colors.good, "center")
@@ -139,13 +139,13 @@ local function draw_speed(frame, place)
         style.shape(style.arc(48, -DIAL_TURN, turn), x, y, colors.accent, 0, 6)
     end
     style.text(math.floor(speed + 0.5), x, y - 6, 34, nil, "center")
-    style.text(style.words("std-hud-speed"), x, y + 19, 13, colors.dim, "center")
+    style.text(style.translate("std-hud-speed"), x, y + 19, 13, colors.dim, "center")
     local share = health_of(vehicle)
     if share then style.bar(x - 24, y + 36, 48, 5, share, share <= LOW_HEALTH and colors.danger or colors.text) end
 end
 
 return function(widgets)
-    widgets.add("harm", { anchor = "center", order = -20, draw = draw_harm })
+    widgets.add("damage", { anchor = "center", order = -20, draw = draw_harm })
     widgets.add("awareness", { anchor = "center", order = -5, draw = draw_awareness })
     widgets.add("health", { anchor = "bottom_left", x = 24, y = -24, draw = draw_health })
     widgets.add("money", { anchor = "bottom_left", x = 24, y = -74, draw = draw_money })

@@ -1,4 +1,4 @@
--- The widgets `crosshair`, `ammunition`, `weapon_status` and `prompt`.
+-- The widgets `crosshair`, `ammo`, `weapon_status` and `prompt`.
 local style = require("@std/hud/client/style")
 
 local colors = style.colors
@@ -72,15 +72,17 @@ local function draw_ammunition(frame, place)
     if not (kit and can_aim(frame)) then return end
     local x, y = style.corner(place, 250, 64)
     if kit.gadget then
-        local caption = ("%s  ×%s"):format(style.words(kit.gadget.title or kit.gadget.name), kit.gadget.count or 1)
+        local caption = ("%s  ×%s"):format(style.translate(kit.gadget.title or kit.gadget.name), kit.gadget.count or 1)
         local key = style.key_name("gadget")
-        local width = style.width(caption, 17) + (key and math.max(22, style.width(key, 14) + 14) + 6 or 0) + 20
+        local width = style.text_width(caption, 17)
+            + (key and math.max(22, style.text_width(key, 14) + 14) + 6 or 0)
+            + 20
         style.panel(x + 250 - width, y - 38, width, 32)
         style.hint(key, caption, x + 256 - width, y - 22)
     end
     if not kit.weapon then return end
     style.panel(x, y, 250, 64)
-    style.text(style.words(kit.title or kit.weapon), x + 14, y + 17, 17)
+    style.text(style.translate(kit.title or kit.weapon), x + 14, y + 17, 17)
 
     local has_magazine = kit.loaded and (kit.magazine or 0) > 0
     local color = has_magazine and kit.loaded <= kit.magazine * LOW_SHARE and colors.danger or colors.text
@@ -95,7 +97,7 @@ local function draw_ammunition(frame, place)
     if (kit.heat or 0) > 0 then style.bar(x + 14, y + 56, 222, 3, kit.heat, colors.danger) end
     if (kit.wear or 0) >= 0.01 then
         local condition = kit.wear > 0.75 and colors.danger or kit.wear > 0.5 and colors.accent or colors.good
-        style.text(style.words("std-hud-condition"), x + 14, y + 51, 11, colors.dim)
+        style.text(style.translate("std-hud-condition"), x + 14, y + 51, 11, colors.dim)
         style.bar(x + 70, y + 50, 54, 3, 1 - kit.wear, condition)
     end
 end
@@ -108,7 +110,7 @@ local function draw_status(frame, place)
     local status = kit.status == "empty" and kit.reserve == 0 and "no-ammo" or kit.status
     local key = (status == "empty" or status == "jammed") and style.key_name("reload") or nil
     local x, y = style.corner(place, 0, 0)
-    style.hint(key, style.words("std-hud-" .. status), x, y, true, colors[STATUS_COLORS[kit.status]])
+    style.hint(key, style.translate("std-hud-" .. status), x, y, true, colors[STATUS_COLORS[kit.status]])
 end
 
 ---@param frame HudFrame
@@ -119,13 +121,13 @@ local function draw_prompt(frame, place)
     local x, y = style.corner(place, 0, 0)
     -- In a vehicle the prompt is always there, so it keeps clear of the view.
     if frame.entity and frame.entity.vehicle then y = hud.height - 56 end
-    style.hint(style.key_name("use"), style.words(prompt.label, prompt.args), x, y, true)
-    if prompt.title then style.text(style.words(prompt.title), x, y + 30, 15, nil, "center") end
+    style.hint(style.key_name("use"), style.translate(prompt.label, prompt.args), x, y, true)
+    if prompt.title then style.text(style.translate(prompt.title), x, y + 30, 15, nil, "center") end
 end
 
 return function(widgets)
     widgets.add("crosshair", { anchor = "center", draw = draw_crosshair })
-    widgets.add("ammunition", { anchor = "bottom_right", x = -24, y = -24, draw = draw_ammunition })
+    widgets.add("ammo", { anchor = "bottom_right", x = -24, y = -24, draw = draw_ammunition })
     widgets.add("weapon_status", { anchor = "center", y = 66, draw = draw_status })
     widgets.add("prompt", { anchor = "center", y = 108, draw = draw_prompt })
 end

@@ -39,7 +39,7 @@ end
 ---@param width number
 ---@return number
 local function draw_table(match, team, x, y, width)
-    local rows = rows_of(match, team, team and math.floor(MOST_ROWS / #match.sides) or MOST_ROWS)
+    local rows = rows_of(match, team, team and math.floor(MOST_ROWS / #match.teams) or MOST_ROWS)
     local height = (#rows + 1) * ROW + 10
     style.panel(x, y, width, height, 1.45)
     style.rect(x, y, width, ROW + 2, team and style.fade(words.color(match, team), 0.7) or "#ffffff28", 5)
@@ -67,7 +67,7 @@ local function draw_board(frame, place)
     if not match or not (match.result or input.value("scoreboard")) then return end
     local x, y = style.corner(place, place.width, 0)
     if not match.has_teams then return draw_table(match, nil, x, y, place.width) end
-    for _, side in ipairs(match.sides) do
+    for _, side in ipairs(match.teams) do
         y = y + draw_table(match, side.name, x, y, place.width) + 6
     end
 end

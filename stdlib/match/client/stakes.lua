@@ -1,4 +1,4 @@
--- The widgets `match_stakes`, for flags and capture points, and `team_mates`.
+-- The widgets `match_stakes`, for flags and capture points, and `teammates`.
 local style = require("@std/hud/client/style")
 local words = require("./words")
 
@@ -26,7 +26,7 @@ end
 ---@param x number
 ---@param color? string
 local function draw_hint(text, x, color)
-    local width = style.width(text, 19) + 24
+    local width = style.text_width(text, 19) + 24
     style.panel(x - width / 2, hud.height - 166, width, 32)
     style.text(text, x, hud.height - 150, 19, color, "center")
 end
@@ -91,6 +91,6 @@ local function draw_mates(frame)
 end
 
 return function(widgets)
-    widgets.add("team_mates", { order = -12, draw = draw_mates })
+    widgets.add("teammates", { order = -12, draw = draw_mates })
     widgets.add("match_stakes", { anchor = "top", y = 146, draw = draw_stakes })
 end

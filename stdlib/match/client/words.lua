@@ -51,15 +51,15 @@ local ENGLISH = {
 ---@param args? table
 ---@return string
 function words.text(id, args)
-    local text = style.words(id, args)
-    return text == id and ENGLISH[id] and style.words(ENGLISH[id], args) or text
+    local text = style.translate(id, args)
+    return text == id and ENGLISH[id] and style.translate(ENGLISH[id], args) or text
 end
 
 ---@param match table
 ---@param team string|false|nil
 ---@return table?
 function words.side(match, team)
-    for _, side in ipairs(match.sides) do
+    for _, side in ipairs(match.teams) do
         if side.name == team then return side end
     end
     return nil

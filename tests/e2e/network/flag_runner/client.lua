@@ -31,7 +31,7 @@ events.on("frame", function()
     local match = player and player.shared.match
     if not (player and match) then return end
     if match.result then
-        return say("result", ("%s %d:%d"):format(match.result.winner, match.sides[1].score, match.sides[2].score))
+        return say("result", ("%s %d:%d"):format(match.result.winner, match.teams[1].score, match.teams[2].score))
     end
     say("team", match.team)
     local body, route = player.entity, player.shared.route

@@ -16,7 +16,7 @@ end
 local function guide()
     while true do
         for _, member in ipairs(match.phase() == "play" and #match.members() == 2 and match.members() or {}) do
-            local body = match.body(member)
+            local body = match.living_entity(member)
             if body then member.player.shared.route = nav.path(body.position, goal_of(member), { snap = 4 }) end
         end
         task.wait(0.5)

@@ -24,7 +24,7 @@ test("fog lifts where the player goes and shows markers", function()
 
     display.reveal(player, v(-450, 0, 0), 700)
     test.equal(#player.shared.hud.explored, 56 * 6) -- the runs have merged, into one for each row
-    display.mark(shop, nil)
+    display.set_marker(shop, nil)
     task.wait(0.3)
     test.equal(#player.shared.hud.markers, 1)
 end)

@@ -6,7 +6,7 @@ world.class("pawn", { components = { "character", "life" } })
 
 test("a pickup comes back after its delay", function()
     world.spawn("floor", { position = v(0, -0.5, 0) })
-    world.spawn("pickup_point", { item = "std_medkit", delay = 2 })
+    world.spawn("pickup_point", { item = "std_medkit", respawn_delay = 2 })
     task.wait(3.5)
     test.equal(world.count("pickup"), 1)
     world.all("pickup")[1]:destroy()

@@ -8,7 +8,7 @@ world.class("pawn", { components = { "character", "life" } })
 test("a place is kept for a player who has gone", function()
     world.spawn("floor", { position = v(0, -0.5, 0) })
     local flag = world.spawn("team_flag", { team = "blue", position = v(50, 0, 0) })
-    match.start({ class = "pawn", teams = { "red", "blue" }, warm_up = 0, patience = 2 })
+    match.start({ class = "pawn", teams = { "red", "blue" }, warm_up = 0, rejoin_time = 2 })
     task.wait()
     local player = game.players()[1]
     local member, body = match.join(player), player.entity

@@ -18,7 +18,7 @@ test("the dead come back far from enemies and briefly protected", function()
         size = 2,
         warm_up = 0,
         respawn_delay = 0.5,
-        protection = 1,
+        spawn_protection = 1,
     })
     local red, blue = match.members("red")[1], match.members("blue")[1]
     task.wait_for("round_started")
@@ -26,7 +26,7 @@ test("the dead come back far from enemies and briefly protected", function()
         blue.entity:teleport(v(x, 1, 5))
         kill(red, blue)
         task.wait(0.4)
-        assert(not match.body(red))
+        assert(not match.living_entity(red))
         task.wait(0.3)
         test.near(red.entity.position, v(-x, 1, 0), 1.5)
         test.equal(red.entity:send("damage", { amount = 10 }), 0)

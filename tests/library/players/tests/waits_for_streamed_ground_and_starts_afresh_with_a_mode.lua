@@ -19,7 +19,7 @@ test("waits for streamed ground and starts afresh with a mode", function()
     test.equal({ hero.health, hero.stance, player.shared.view.is_waiting }, { 100, "stand" })
 
     players.lock(player, "outro", true)
-    players.show(player, { position = vector.zero, target = hero })
+    players.set_shot(player, { position = vector.zero, target = hero })
     game.set_mode("hike")
     test.ticks(60)
     assert(not (player.shared.view.locked or player.shared.view.shot))
