@@ -47,12 +47,12 @@ local switches = common.table("ai")
 
 ---Adds a behaviour that brains can list and orders can name, or replaces one. Call it from top-level code.
 ---@param name string
----@param behaviour Behaviour
-function ai.behaviour(name, behaviour)
-    if type(name) ~= "string" or type(behaviour) ~= "table" or type(behaviour.plan) ~= "function" then
-        error("`ai.behaviour` takes a name, and a table with the function `plan`", 2)
+---@param behavior Behavior
+function ai.behavior(name, behavior)
+    if type(name) ~= "string" or type(behavior) ~= "table" or type(behavior.plan) ~= "function" then
+        error("`ai.behavior` takes a name, and a table with the function `plan`", 2)
     end
-    brain.behaviours[name] = behaviour
+    brain.behaviors[name] = behavior
 end
 
 ---Adds an action that plans can hold, or replaces one. Call it from top-level code.
@@ -214,13 +214,13 @@ if common.is_first("ai") then
         ai.action(name, action)
     end
     for _, set in ipairs({ require("./ai/goals"), (require("./ai/tactics")) }) do
-        for name, behaviour in pairs(set) do
-            ai.behaviour(name, behaviour)
+        for name, behavior in pairs(set) do
+            ai.behavior(name, behavior)
         end
     end
     local is_debugging = console.var("ai_debug", false, "Shows the nearest bots' cones, targets, paths and plans.")
 
-    events.on("mods_loaded", function() traits.load(brain.behaviours) end)
+    events.on("mods_loaded", function() traits.load(brain.behaviors) end)
     events.on("noise", scanners.hear)
     events.on("danger", scanners.warn)
     events.on("tick", function()

@@ -19,12 +19,12 @@ local teams = require("@std/teams")
 local PULSE, FLINCH = 0.25, 0.5
 local FLINCHING = { layer = "wince", mask = "torso", weight = 0.6, fade = 0.06 }
 local REMAINS = { ragdoll = true, keep = true, none = true }
-local NUMBERS = { "max_health", "health", "armour" }
+local NUMBERS = { "max_health", "health", "armor" }
 
 local Life = {
-    replicate = { "health", "max_health", "armour", "dead", "team" },
+    replicate = { "health", "max_health", "armor", "dead", "team" },
     properties = {
-        armour = 0,
+        armor = 0,
         dead = false,
         invulnerable = false,
         regeneration = 0,
@@ -32,7 +32,7 @@ local Life = {
         death_time = 0.35,
         corpse_time = 30,
     },
-    unarmoured = { fall = true, fire = true, storm = true, drown = true },
+    unarmored = { fall = true, fire = true, storm = true, drown = true },
 }
 
 ---@param self Entity
@@ -102,7 +102,7 @@ function Life.on_damage(self, hit)
     skills.run("defend", self, hit, attacker)
     if not self.alive or self.dead then return 0 end
 
-    local taken = math.min(self.health, hit.amount - (self.unarmoured[hit.kind or ""] and 0 or self.armour))
+    local taken = math.min(self.health, hit.amount - (self.unarmored[hit.kind or ""] and 0 or self.armor))
     if hit.amount <= 0 or taken <= 0 or taken ~= taken then return 0 end
     self.health, self.hurt_at = self.health - taken, game.time
     if self.health > 0 then flinch(self) end

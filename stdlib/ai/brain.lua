@@ -5,7 +5,7 @@ local memory = require("./memory")
 local orders = require("./orders")
 local traits = require("./traits")
 
----@class Behaviour
+---@class Behavior
 ---@field plan fun(bot: Bot, mind: Mind, order: Order?): Step[]? With no plan, it rests for a while.
 ---@field score? fun(bot: Bot, mind: Mind, is_running: boolean): number? Without one, it can only be ordered.
 ---@field cooldown? number Seconds for which it rests after each plan.
@@ -29,8 +29,8 @@ local traits = require("./traits")
 ---@alias AiAction fun(bot: Bot, mind: Mind, step: Step): boolean?
 
 local brain = {
-    ---@type table<string, Behaviour>
-    behaviours = common.table("ai_behaviours"),
+    ---@type table<string, Behavior>
+    behaviors = common.table("ai_behaviors"),
     ---@type table<string, AiAction>
     actions = common.table("ai_actions"),
 }
@@ -45,11 +45,11 @@ local MOST_FAILURES = 2
 ---@param mind Mind
 ---@param rest? number Seconds before its behaviour may run again.
 function brain.drop(bot, mind, rest)
-    local name = mind.behaviour
-    local behaviour = name and brain.behaviours[name]
-    rest = math.max(rest or 0, behaviour and behaviour.cooldown or 0)
+    local name = mind.behavior
+    local behavior = name and brain.behaviors[name]
+    rest = math.max(rest or 0, behavior and behavior.cooldown or 0)
     if name and rest > 0 then mind.rests[mind.is_obeying and "order" or name] = game.time + rest end
-    mind.plan, mind.step, mind.behaviour, mind.is_obeying = nil, nil, nil, false
+    mind.plan, mind.step, mind.behavior, mind.is_obeying = nil, nil, nil, false
     legs.stop(bot, mind)
     bot.intent.crouch, bot.intent.use = false, false
 end
@@ -61,8 +61,8 @@ local function fail(bot, mind)
     brain.drop(bot, mind, SECONDS_AFTER_FAILURE)
     if not order then return end
     order.failures = order.failures + 1
-    local behaviour = brain.behaviours[order.goal]
-    if order.failures >= MOST_FAILURES and (behaviour.is_done or behaviour.ends_with_plan) then
+    local behavior = brain.behaviors[order.goal]
+    if order.failures >= MOST_FAILURES and (behavior.is_done or behavior.ends_with_plan) then
         orders.finish(bot, "failed")
     end
 end
@@ -75,11 +75,11 @@ local function start_step(bot, mind, index)
     if not step then
         local order = mind.is_obeying and not mind.is_stale and mind.order
         brain.drop(bot, mind)
-        if order and brain.behaviours[order.goal].ends_with_plan then orders.finish(bot, "done") end
+        if order and brain.behaviors[order.goal].ends_with_plan then orders.finish(bot, "done") end
         return
     end
     if not brain.actions[step.action] then
-        local name = mind.behaviour
+        local name = mind.behavior
         fail(bot, mind)
         error(
             ("a plan of `%s` has the action `%s`, but there are only %s"):format(
@@ -107,11 +107,11 @@ local function choose(bot, mind)
     if order and now >= (rests.order or 0) then
         local fight = order.fight or "stop"
         best, is_order = order.goal, true
-        best_score = fight == "stop" and brain.behaviours[order.goal].urgency or URGENCY[fight]
+        best_score = fight == "stop" and brain.behaviors[order.goal].urgency or URGENCY[fight]
     end
-    for _, name in ipairs(own.behaviours) do
+    for _, name in ipairs(own.behaviors) do
         if now >= (rests[name] or 0) then
-            local score = brain.behaviours[name].score(bot, mind, name == mind.behaviour and not mind.is_obeying)
+            local score = brain.behaviors[name].score(bot, mind, name == mind.behavior and not mind.is_obeying)
             score = score and score * (own.weights[name] or 1) or 0
             if score > best_score then
                 best, best_score, is_order = name, score, false
@@ -137,12 +137,12 @@ function brain.decide(bot, mind)
             brain.drop(bot, mind)
             break
         end
-        local behaviour = brain.behaviours[name]
-        local is_same = name == mind.behaviour and is_order == mind.is_obeying
-        if is_same and (is_order or not (behaviour.is_outdated and behaviour.is_outdated(bot, mind))) then return end
+        local behavior = brain.behaviors[name]
+        local is_same = name == mind.behavior and is_order == mind.is_obeying
+        if is_same and (is_order or not (behavior.is_outdated and behavior.is_outdated(bot, mind))) then return end
         brain.drop(bot, mind)
-        local plan = behaviour.plan(bot, mind, is_order and mind.order or nil)
-        mind.behaviour, mind.is_obeying, mind.plan = name, is_order, plan
+        local plan = behavior.plan(bot, mind, is_order and mind.order or nil)
+        mind.behavior, mind.is_obeying, mind.plan = name, is_order, plan
         if plan then
             bot.activity = name
             if name ~= "cover" then mind.cover = nil end

@@ -5,7 +5,7 @@ local scanners = require("./scanners")
 local space = require("./space")
 local traits = require("./traits")
 
----@type table<string, Behaviour>
+---@type table<string, Behavior>
 local goals = {}
 
 -- As orders, these give way to looking into a noise.

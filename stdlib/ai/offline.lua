@@ -70,7 +70,7 @@ function offline.strike(attackers, strength, victims, seconds)
     local attacker = attackers[math.random(#attackers)]
     victim:send(
         "damage",
-        { amount = math.max(amount, 1) + (victim.armour or 0), kind = "skirmish", attacker = attacker }
+        { amount = math.max(amount, 1) + (victim.armor or 0), kind = "skirmish", attacker = attacker }
     )
 end
 

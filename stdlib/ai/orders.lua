@@ -26,20 +26,20 @@ local PACES = { walk = true, run = true, sprint = true, crouch = true }
 local FIGHTS = { stop = true, moving = true, never = true }
 local MOST_QUEUED = 64
 
----@type table<string, Behaviour>
-local behaviours = common.table("ai_behaviours")
+---@type table<string, Behavior>
+local behaviors = common.table("ai_behaviors")
 
 ---Returns what is wrong with an order, if anything is.
 ---@param wish any
 ---@return string?
 function orders.mistake(wish)
     if type(wish) ~= "table" then return 'an order must be a table, such as { goal = "go_to", to = place }' end
-    local behaviour = behaviours[wish.goal]
-    if not behaviour then return "an order's `goal` must be one of " .. traits.names(behaviours) end
-    if (wish.to ~= nil or behaviour.needs) and not space.locate(wish.to) then
+    local behavior = behaviors[wish.goal]
+    if not behavior then return "an order's `goal` must be one of " .. traits.names(behaviors) end
+    if (wish.to ~= nil or behavior.needs) and not space.locate(wish.to) then
         return "an order's `to` must be a vector, a living entity or the name of one, not " .. tostring(wish.to)
     end
-    if behaviour.needs == "entity" and type(wish.to) ~= "string" and (type(wish.to) == "vector" or not wish.to.id) then
+    if behavior.needs == "entity" and type(wish.to) ~= "string" and (type(wish.to) == "vector" or not wish.to.id) then
         return "the goal `" .. wish.goal .. "` needs an entity, or its name, as `to`"
     end
     if wish.pace and not PACES[wish.pace] then return "an order's `pace` must be one of " .. traits.names(PACES) end
@@ -75,8 +75,8 @@ end
 function orders.copy(wish)
     local order = table.clone(wish)
     order.wish = table.clone(wish)
-    local behaviour = behaviours[order.goal]
-    if behaviour.needs == "entity" and type(wish.to) == "string" then order.to = world.find(wish.to) end
+    local behavior = behaviors[order.goal]
+    if behavior.needs == "entity" and type(wish.to) == "string" then order.to = world.find(wish.to) end
     return order
 end
 
@@ -97,8 +97,8 @@ local function begin(bot, order)
     mind.order, mind.is_stale = order, true
     if not order then return end
     order.ends, order.failures = order.seconds and game.time + order.seconds, 0
-    local behaviour = behaviours[order.goal]
-    if behaviour and behaviour.accept then behaviour.accept(bot, order) end
+    local behavior = behaviors[order.goal]
+    if behavior and behavior.accept then behavior.accept(bot, order) end
 end
 
 ---Ends the present order, and starts the next.
@@ -159,13 +159,13 @@ end
 ---@param bot Bot
 ---@param order Order
 function orders.review(bot, order)
-    local behaviour = behaviours[order.goal]
-    if behaviour and behaviour.is_done and behaviour.is_done(bot, order) then
+    local behavior = behaviors[order.goal]
+    if behavior and behavior.is_done and behavior.is_done(bot, order) then
         orders.finish(bot, "done")
-    elseif not behaviour or (order.to and not space.locate(order.to)) then
+    elseif not behavior or (order.to and not space.locate(order.to)) then
         orders.finish(bot, "failed")
     elseif order.ends and game.time >= order.ends then
-        orders.finish(bot, (behaviour.is_done or behaviour.ends_with_plan) and "failed" or "done")
+        orders.finish(bot, (behavior.is_done or behavior.ends_with_plan) and "failed" or "done")
     end
 end
 

@@ -6,7 +6,7 @@ local memory = require("./memory")
 local space = require("./space")
 local traits = require("./traits")
 
----@type table<string, Behaviour>
+---@type table<string, Behavior>
 local tactics = {}
 
 -- An enemy is fought for this long after it was last seen, and then searched for.

@@ -60,14 +60,14 @@ local PERSONALITIES = {
 }
 
 ---@class Brain
----@field behaviours string[]
+---@field behaviors string[]
 ---@field weights table<string, number>
 ---@field leash number Metres that a fight may draw it from its post; 0 for any.
-local BRAIN = { behaviours = { "idle" }, more = {}, weights = {}, leash = 0 }
+local BRAIN = { behaviors = { "idle" }, more = {}, weights = {}, leash = 0 }
 
 local BRAINS = {
     soldier = {
-        behaviours = {
+        behaviors = {
             "guard",
             "patrol",
             "investigate",
@@ -81,9 +81,9 @@ local BRAINS = {
             "evade",
         },
     },
-    sentry = { behaviours = { "guard", "investigate", "search", "attack", "man_gun", "evade" }, leash = 0.5 },
-    brute = { behaviours = { "guard", "patrol", "investigate", "search", "attack", "flee", "evade" } },
-    civilian = { behaviours = { "idle", "patrol", "flee", "evade" } },
+    sentry = { behaviors = { "guard", "investigate", "search", "attack", "man_gun", "evade" }, leash = 0.5 },
+    brute = { behaviors = { "guard", "patrol", "investigate", "search", "attack", "flee", "evade" } },
+    civilian = { behaviors = { "idle", "patrol", "flee", "evade" } },
 }
 
 -- These divide, and these are shares.
@@ -186,14 +186,14 @@ local function mend_personality(section, values, fallback)
 end
 
 ---Reads the data, once all mods have added their behaviours.
----@param behaviours table<string, Behaviour>
-function traits.load(behaviours)
+---@param behaviors table<string, Behaviour>
+function traits.load(behaviors)
     read_all("personality", traits.personalities, PERSONALITY, PERSONALITIES, mend_personality)
     read_all("brain", traits.brains, BRAIN, BRAINS, function(section, values)
         local names, weights = {}, {}
-        for _, key in ipairs({ "behaviours", "more" }) do
+        for _, key in ipairs({ "behaviors", "more" }) do
             for _, name in ipairs(values[key]) do
-                if behaviours[name] and behaviours[name].score then
+                if behaviors[name] and behaviors[name].score then
                     names[#names + 1] = name
                 else
                     complain(section, key, "has `" .. tostring(name) .. "`, which is no behaviour with a `score`")
@@ -201,13 +201,13 @@ function traits.load(behaviours)
             end
         end
         for name, weight in pairs(values.weights) do
-            if behaviours[name] and type(weight) == "number" then
+            if behaviors[name] and type(weight) == "number" then
                 weights[name] = weight
             else
                 complain(section, "weights", "must give numbers to behaviours, and has `" .. name .. "`")
             end
         end
-        values.behaviours, values.weights = names, weights
+        values.behaviors, values.weights = names, weights
     end)
     local text = table.concat(problems, "\n")
     table.clear(problems)

@@ -102,7 +102,7 @@ return {
 
     std_vest = {
         kind = "equipment", title = "Armoured vest", description = "Takes the edge off bullets and blasts.",
-        price = 220, modifiers = { armour = 2 }, protection = { blast = 0.3 }, model = models.vest,
+        price = 220, modifiers = { armor = 2 }, protection = { blast = 0.3 }, model = models.vest,
     },
     std_boots = {
         kind = "equipment", title = "Running boots", description = "A faster sprint, and softer landings.", price = 120,

@@ -144,7 +144,7 @@ local function draw_status(frame, place)
     elseif victim then
         draw_plate(words.text("std-match-you-killed", { name = victim }), x, y, 18, colors.accent)
     elseif match.protected_until then
-        draw_plate(words.text("std-match-protected"), x, y, 18, colors.armour)
+        draw_plate(words.text("std-match-protected"), x, y, 18, colors.armor)
     end
 end
 

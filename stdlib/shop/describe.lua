@@ -24,8 +24,8 @@ return function(def)
         ware.ammo = items.get(def.ammo) and items.need(def.ammo).title
     elseif def.use == "heal" then
         table.insert(stats, stat("Health", def.amount, 100))
-    elseif def.kind == "equipment" and def.modifiers.armour then
-        table.insert(stats, stat("Armour", def.modifiers.armour, 10))
+    elseif def.kind == "equipment" and def.modifiers.armor then
+        table.insert(stats, stat("Armour", def.modifiers.armor, 10))
     end
     return ware
 end

@@ -72,7 +72,7 @@ local function on_update()
     vip:order(is_escorted and { goal = "go_to", to = vip.way or zone, fight = "never" } or COWER)
 end
 
-ai.behaviour("outpost_cower", { plan = function() return { { action = "wait", seconds = 5, crouch = true } } end })
+ai.behavior("outpost_cower", { plan = function() return { { action = "wait", seconds = 5, crouch = true } } end })
 
 ---@param member Member
 ---@return Order

@@ -11,7 +11,7 @@ style.colors = {
     good = "#8fdc7a",
     danger = "#ff5544",
     ally = "#62b8ff",
-    armour = "#9cc8ea",
+    armor = "#9cc8ea",
 }
 
 -- How far across and down the picture each anchor is.

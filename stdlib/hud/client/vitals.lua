@@ -30,8 +30,8 @@ end
 local function draw_health(frame, place)
     local entity, share = frame.entity, health_of(frame.entity)
     if not (entity and share) then return end
-    local has_armour = (entity.armour or 0) > 0
-    local width = has_armour and 316 or 262
+    local has_armor = (entity.armor or 0) > 0
+    local width = has_armor and 316 or 262
     local x, y = style.corner(place, width, 44)
     local color = share <= LOW_HEALTH and colors.danger or colors.text
     -- What was just lost lingers, so that the size of a blow can be read.
@@ -45,9 +45,9 @@ local function draw_health(frame, place)
     for quarter = 1, 3 do
         style.rect(x + 91 + 39 * quarter, y + 16, 2, 12, "#0c1116c0")
     end
-    if not has_armour then return end
-    style.shape(SHIELD, x + 268, y + 22, colors.armour)
-    style.text(math.ceil(entity.armour), x + 281, y + 22, 20, colors.armour)
+    if not has_armor then return end
+    style.shape(SHIELD, x + 268, y + 22, colors.armor)
+    style.text(math.ceil(entity.armor), x + 281, y + 22, 20, colors.armor)
 end
 
 ---@param frame HudFrame

@@ -16,13 +16,13 @@ ai.action("wave", function()
     notes.add("waved")
     return true
 end)
-ai.behaviour("greet", {
+ai.behavior("greet", {
     score = function(_, mind) return mind.contact and 1 end,
     plan = function()
         return { { action = "wave", hold_fire = true }, { action = "wait", hold_fire = true, seconds = 9 } }
     end,
 })
-data.add("brain_polite", { behaviours = { "guard", "attack", "greet" } })
+data.add("brain_polite", { behaviors = { "guard", "attack", "greet" } })
 
 test("mods add behaviours and scripts inject perceptions", function()
     world.spawn("floor", { position = v(0, -0.5, 0) })

@@ -8,7 +8,7 @@ world.class("block", { body = {} })
 ---@param size vector
 local function block(position, size) return world.spawn("block", { position = position, body = { size = size } }) end
 
-world.class("walker", { components = { "character", "life" }, properties = { armour = 50 } })
+world.class("walker", { components = { "character", "life" }, properties = { armor = 50 } })
 
 test("hovers in flight and is hurt by the fall", function()
     block(v(0, -0.5, 0), v(40, 1, 40))

@@ -6,7 +6,7 @@ local v = vector.create
 
 world.class("crate", {
     components = { "life" },
-    properties = { max_health = 50, armour = 10, team = "red" },
+    properties = { max_health = 50, armor = 10, team = "red" },
     on_defend = function(_, hit) hit.amount = hit.kind == "melee" and 0 or hit.amount end,
     on_hurt = function(_, _, taken) notes.add("hurt", taken) end,
     on_die = notes.adding("die"),
