@@ -1,11 +1,14 @@
 -- Fire that spreads over dry ground and from thing to thing: `local fire = require("@std/fire")`.
 
 local axes = require("@std/axes")
-local blazes = require("./fire/blazes")
 local common = require("@std/common")
+local flames = require("./fire/flames")
 local looks = require("./fire/looks")
+local map = require("./fire/map")
 local particles = require("@std/particles")
 local settings = require("./fire/settings")
+local things = require("./fire/things")
+require("./fire/blazes")
 
 local fire = {}
 
@@ -31,18 +34,18 @@ end
 function fire.ignite(position, radius, attacker)
     check_area(position, radius or 1)
     radius = math.min(radius or 1, WIDEST)
-    local has_caught = blazes.light_ground(position, settings.reach, attacker)
+    local has_caught = flames.light(position, settings.reach, attacker)
     local cells = math.floor(radius / settings.cell)
     for x = -cells, cells do
         for z = -cells, cells do
             local offset = v(x, 0, z) * settings.cell
             if vector.magnitude(offset) <= radius then
-                has_caught = blazes.light_ground(position + offset, settings.reach, attacker) or has_caught
+                has_caught = flames.light(position + offset, settings.reach, attacker) or has_caught
             end
         end
     end
     for _, thing in ipairs(world.near(position, radius + 8)) do
-        if thing.alive and thing.burn_time and blazes.gap(thing, position) <= radius then
+        if thing.alive and thing.burn_time and things.gap(thing, position) <= radius then
             thing:send("ignite", attacker)
             has_caught = has_caught or thing.burning == true
         end
@@ -64,15 +67,16 @@ end
 ---@param position vector
 ---@return boolean
 function fire.is_burning(position)
-    local flame = blazes.flame_at(position)
+    local flame = flames.at(position)
     return flame ~= nil and math.abs(flame.position.y - position.y) < settings.cell
 end
 
 ---Returns how many cells of ground burn, and how many things.
 ---@return integer, integer
 function fire.count()
-    if not (shared.map and shared.map.alive) then return 0, 0 end
-    return shared.map.counts.cells, shared.map.counts.things
+    local fires = map.find()
+    if not fires then return 0, 0 end
+    return fires.counts.cells, fires.counts.things
 end
 
 ---Has any entity burn for some seconds, flammable or not. Returns whether it caught.
@@ -83,7 +87,7 @@ end
 ---@return boolean
 function fire.set_alight(entity, seconds, attacker, reach)
     if type(seconds) ~= "number" then error("expected seconds, as in fire.set_alight(guard, 5)", 2) end
-    return blazes.set_alight(entity, seconds, attacker, reach)
+    return things.set_alight(entity, seconds, attacker, reach)
 end
 
 ---Sets the function that says how well the ground burns at a point, from 0 to 1; `nil` for all alike.
@@ -133,7 +137,7 @@ world.component("flammable", {
     on_ignite = function(self, attacker, reach)
         if self.burnt or self.burn_time <= 0 then return end
         reach = math.max(type(reach) == "number" and reach or settings.reach, self.fire_reach)
-        blazes.set_alight(self, self.burn_time_left or self.burn_time, attacker, reach)
+        things.set_alight(self, self.burn_time_left or self.burn_time, attacker, reach)
     end,
     on_char = fire.char,
     on_douse = function(self)
@@ -146,7 +150,7 @@ world.component("flammable", {
         self.burnt = true
         if not self.charred then self:send("char") end
         effects.burst(particles.smoke, center, { scale = math.clamp(width * 0.5, 0.5, 3) })
-        if ground then blazes.scorch(ground.point, ground.normal, width * 1.5 + 2) end
+        if ground then map.scorch(ground.point, ground.normal, width * 1.5 + 2) end
         self:send("burn_out", attacker)
         events.emit("burnt_out", self, attacker)
         if not (self.alive and self.burn_away) then return end

@@ -1,5 +1,6 @@
 -- What fire looks and sounds like.
 
+local particles = require("@std/particles")
 local settings = require("./settings")
 
 local looks = {}
@@ -131,6 +132,13 @@ function looks.blaze(size, is_bright)
     end
     if is_bright then add_glare(parts, math.min(6 + bulk * 3, 18), size.y * 0.5 + 1) end
     return { parts = parts }
+end
+
+---Ends a flame or a blaze in a puff of steam.
+---@param fire Entity
+function looks.douse(fire)
+    effects.burst(particles.steam, fire.position, { scale = 1.5 })
+    fire:destroy()
 end
 
 ---The model of what a thing leaves when it has burnt away.
