@@ -22,6 +22,7 @@ local online = common.table("characters")
 
 local Character = {
     body = { kind = "character", shape = "capsule", radius = 0.35, height = 1.8, mass = 80 },
+    -- `aim` has no `step`: the player's own camera follows it, and would stutter through a scope.
     replicate = { "aim", "stance", "fighting", "team", "title", "vehicle", "eye_height", "half_height" },
     properties = {
         height = 1.8,

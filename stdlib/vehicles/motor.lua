@@ -148,7 +148,8 @@ world.class("vehicle", {
         engine_offset = vector.zero,
         marker = "vehicle",
     },
-    replicate = { "speed", "marker" },
+    -- selene: allow(mixed_table)
+    replicate = { "marker", speed = { type = "number", step = 0.1 } },
 
     fire_box = function(self) return v(0, self.hull_size.y / 2, 0), self.hull_size * 0.75 end,
     control = function() end,
@@ -196,7 +197,14 @@ world.class("vehicle", {
         crash(self, other, contact)
     end,
     on_hurt = show_wear,
-    on_heal = function(self) self:after(0, show_wear, self) end,
+    wrap = {
+        -- An `on_heal` of its own would hide what life's returns.
+        on_heal = function(inner, self, amount)
+            local gained = inner(self, amount)
+            if self.alive then show_wear(self) end
+            return gained
+        end,
+    },
     on_die = function(self, hit)
         self.use_label, self.marker, self.doors_locked = nil, nil, nil
         self:goto_state("parked")
