@@ -17,7 +17,7 @@ local MOST_DANGERS = 128
 -- One source is heard this often, however fast it fires.
 local TICKS_BETWEEN_NOISES = 24
 -- How much the loudest noise of a kind adds to suspicion. Other kinds are alarming at any loudness.
-local QUIET = { step = 0.6, engine = 0.5, splash = 0.6, land = 0.6, bow = 0.5, melee = 0.8 }
+local QUIET = { step = 0.6, engine = 0.5 }
 
 local characters = common.table("characters")
 
@@ -233,6 +233,7 @@ end
 ---@param kind? string
 function scanners.hear(position, radius, source, kind)
     if #ears == 0 then return end
+    kind = kind or "other"
     if source and not source.alive then source = nil end
     source = source and (source.driver or source)
     local row, quiet = source and relations[source.team or false], QUIET[kind]
