@@ -17,7 +17,7 @@ local traits = require("./traits")
 ---@field rest number
 ---@field place? Entity Where it is, or is going.
 ---@field foe? Squad Whom it is fighting offline.
----@field mission? Order
+---@field missions Order[] Its orders from scripts that have yet to end, oldest first.
 ---@field errand? Order What it does of its own accord.
 
 local squads = {}
@@ -243,7 +243,7 @@ function squads.raise_alarm(position, team, source)
     end
     for _, squad in ipairs(world.near(position, EVERYWHERE, SQUADS)) do
         ---@cast squad Squad
-        local is_free = squad ~= source and squad.team and not squad.mission and not squad.engaged_at
+        local is_free = squad ~= source and squad.team and not squad.missions[1] and not squad.engaged_at
         local distance = space.distance(squad.position, position)
         if is_free and distance <= squad.alarm_range and teams.relation(squad.team, team) == "ally" then
             local seconds = SECONDS_AT_AN_ALARM + distance / 4
@@ -262,11 +262,11 @@ local function dispatch(self)
         events.emit("squad_defeated", self)
         if not self.alive then return end
     end
-    local mission = self.mission
-    local result = mission and outcome(mission)
-    if mission and result then
-        self.mission = nil
-        orders.announce(self, mission, result)
+    -- Not `while`: a handler may give a new order, which has failed already if no member lives.
+    for _ = 1, #self.missions do
+        local result = self.alive and self.missions[1] and outcome(self.missions[1])
+        if not result then break end
+        orders.announce(self, table.remove(self.missions, 1), result)
     end
     if #living == 0 or not self.alive then
         if self.alive then
@@ -284,8 +284,20 @@ local function dispatch(self)
         squads.raise_alarm(news.position, self.team, self)
     end
     skirmish(self, living)
-    local is_idle = self.alive and not (news or self.foe or self.mission or self.errand)
+    local is_idle = self.alive and not (news or self.foe or self.missions[1] or self.errand)
     if is_idle and (self.travels or self.destination) then travel(self) end
+end
+
+---Ends all of a squad's orders, and gives it another if there is one.
+---@param self Squad
+---@param result "failed"|"cancelled"
+---@param order? Order
+local function replace_missions(self, result, order)
+    local old = self.missions
+    self.missions = { order }
+    for _, mission in ipairs(old) do
+        orders.announce(self, mission, result)
+    end
 end
 
 world.class("squad", {
@@ -294,6 +306,7 @@ world.class("squad", {
         spawns = {},
         radius = 3,
         roster = {},
+        missions = {},
         alarm_range = 150,
         alarm_delay = 5,
         next_alarm = 0,
@@ -320,16 +333,21 @@ world.class("squad", {
     order = function(self, wish)
         local problem = wish ~= nil and orders.mistake(wish)
         if problem then error(problem, 2) end
-        local old = self.mission
-        if old and wish and orders.is_same(old, wish) then return old end
+        local present = self.missions[1]
+        if wish and present and not wish.queue and orders.is_same(present, wish) then return present end
         local order = wish and hand_out(self, wish)
-        self.mission, self.errand = order, nil
+        self.errand = nil
+        if wish and wish.queue then
+            table.insert(self.missions, order)
+            return order
+        end
         for _, bot in ipairs(wish and {} or members(self)) do
             orders.give(bot, nil)
         end
-        if old then orders.announce(self, old, "cancelled") end
+        replace_missions(self, "cancelled", order)
         return order
     end,
+    on_destroy = function(self) replace_missions(self, "failed") end,
 })
 
 world.class("place", { tags = { "place" }, properties = { roads = {}, radius = 8 } })
