@@ -161,6 +161,14 @@ local function update(self)
     end
 end
 
+---@param self Entity
+local function remove_charges(self)
+    for _, charge in ipairs(self.placed_charges or {}) do
+        if charge.alive then charge:destroy() end
+    end
+    self.placed_charges = nil
+end
+
 ---Returns a callback that passes a notify of the arms' clip to the weapon's machine.
 ---@param notify string
 ---@return function
@@ -247,11 +255,9 @@ world.component("armed", {
         put_away(self)
         refresh(self)
         figure.pose(self, nil)
-        for _, charge in ipairs(self.placed_charges or {}) do
-            if charge.alive then charge:destroy() end
-        end
-        self.placed_charges = nil
+        remove_charges(self)
     end,
+    on_destroy = remove_charges,
     on_revive = function(self)
         local def = self:weapon_def()
         if def then self.weapon.loaded = def.magazine end
