@@ -70,6 +70,16 @@ local function clear_away(plant)
     end
 end
 
+---Whether someone is where a trunk would be solid again.
+---@param foot vector
+---@return boolean
+local function is_occupied(foot)
+    for _, other in ipairs(world.near(foot + UP, 2.5)) do
+        if other.health or other.stance then return true end
+    end
+    return false
+end
+
 ---The task of a plant that has fallen or burnt.
 ---@param plant Entity
 local function regrow(plant)
@@ -97,11 +107,9 @@ local function regrow(plant)
         task.wait(GROW_TIME / GROW_STEPS)
     end
     if plant.felled and plant.trunk_radius > 0 then
-        local function is_in_the_way(other) return other.health ~= nil or other.stance ~= nil end
         repeat
             task.wait(0.5)
-            local near = world.near(home.position + UP, 2.5)
-        until not (near[1] and is_in_the_way(near[1]) or near[2] and is_in_the_way(near[2]))
+        until not is_occupied(home.position)
         plant:set_body(plants.body(plant.height * scale, plant.trunk_radius * scale))
     end
     plant.felled, plant.damage_taken, plant.home, plant.regrowth = nil, nil, nil, nil
