@@ -38,7 +38,13 @@ local traits = require("./ai/traits")
 ---@field cover? Cover
 ---@field [string] any
 
-local ai = { wait = orders.wait, raise_alarm = squads.raise_alarm, squad = squads.find, bark = memory.bark }
+local ai = {
+    wait = orders.wait,
+    raise_alarm = squads.raise_alarm,
+    squad = squads.find,
+    bark = memory.bark,
+    locate = space.locate,
+}
 
 local THINK_TICKS, ACT_TICKS = scanners.TICKS, 6
 local FIRE_RADIUS, SECONDS_FROM_FIRE = 3, 2
@@ -229,7 +235,5 @@ if common.is_first("ai") then
         if is_debugging.value and game.tick % ACT_TICKS == 0 then send_debug() end
     end)
 end
-
-ai.locate = space.locate
 
 return ai

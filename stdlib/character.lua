@@ -5,6 +5,7 @@ local axes = require("@std/axes")
 local common = require("@std/common")
 local figure = require("./character/figure")
 local motor = require("./character/motor")
+local moves = require("./character/moves")
 
 ---@class Intent: MoveInput
 ---@field fire boolean?
@@ -58,7 +59,7 @@ local function prepare(self)
     if self.motor then return self.motor end
     self.motor, self.stance = motor.new(self), "stand"
     self.intent, self.aim = { move = ZERO }, self.aim or self.rotation * vector.create(1, 1, 0)
-    self.half_height, self.eye_height = self.height / 2, self.height / 2 - 0.15
+    self.half_height, self.eye_height = self.height / 2, self.height / 2 - moves.BROW
     self.rotation = vector.create(0, self.aim.y, 0)
     return self.motor
 end

@@ -43,7 +43,7 @@ end
 ---@param bot Bot
 ---@return table?
 function hands.weapon(bot)
-    local weapon = bot.weapon
+    local weapon = bot.weapon_def and bot.weapon
     if not weapon or weapon.status == "broken" then return nil end
     if weapon.status == "empty" and select(2, bot:ammo()) == 0 then return nil end
     return bot:weapon_def()

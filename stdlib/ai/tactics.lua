@@ -251,6 +251,7 @@ tactics.man_gun = {
     end,
     plan = function(bot, mind)
         local gun, contact = bot.vehicle, mind.contact
+        if gun and not gun.is_mount then return nil end
         if gun then
             local is_useful = contact and gun:covers(contact.position) and has_seen(mind, 15) and not mind.danger
             -- One that a script has seated stays until it is outflanked.

@@ -3,12 +3,13 @@
 local plan = require("../movement/plan")
 local wrap = require("@std/axes").wrap
 
-local moves = {}
+local moves = {
+    -- Metres from the eyes to the top of the head.
+    BROW = 0.15,
+}
 
 local UP = vector.create(0, 1, 0)
 local STANDARD_GRAVITY = 9.81
--- Metres from the top of the head.
-local BROW = 0.15
 
 ---Crouches, or stands up if there is room. Returns whether it did.
 ---@param self Entity
@@ -18,7 +19,7 @@ local BROW = 0.15
 function moves.crouch(self, state, is_low)
     local height = is_low and self.crouch_height or self.height
     if is_low == state.is_crouched or not self:set_height(height) then return false end
-    state.is_crouched, self.eye_height, self.half_height = is_low, height / 2 - BROW, height / 2
+    state.is_crouched, self.eye_height, self.half_height = is_low, height / 2 - moves.BROW, height / 2
     return true
 end
 
