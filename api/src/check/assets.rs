@@ -15,7 +15,7 @@ pub fn check(subject: &Subject, found: &mut Vec<Problem>) {
         // A path into a mod that is not loaded has been taken for one within its writer's.
         let writer = place.mod_id.as_ref().and_then(|id| realm.owner_named(id));
         let is_optional = writer.zip(path.split('/').nth(1)).is_some_and(|(it, id)| subject.needs.declares(it, id));
-        if path.starts_with("camera:") || !told.insert(path) {
+        if tidelock_assets::is_camera_path(path) || !told.insert(path) {
             continue;
         }
         match media {

@@ -121,7 +121,7 @@ namespace!(
         }
         let only = options.get_in::<_, Option<Vec<Seen>>>(viewer, "only")?;
         let monitor = Monitor {
-            path: format!("camera:{name}"),
+            path: tidelock_assets::camera_path(&name),
             camera: camera_of(view)?,
             size: (width as usize, height as usize),
             only: only.map(|entities| entities.iter().map(Seen::id).collect()),

@@ -81,7 +81,7 @@ impl Viewer {
         }
         let part = options.get::<Option<Vec<f32>>>("part")?.map(<[f32; 4]>::try_from).transpose();
         Ok(ImagePart {
-            path: if path.starts_with("camera:") { path.into() } else { self.asset_path(path) },
+            path: if tidelock_assets::is_camera_path(path) { path.into() } else { self.asset_path(path) },
             part: part.map_err(|_| "`part` must be four numbers\nhelp: write { left, top, width, height }")?,
             size: [options.get("width")?, options.get("height")?],
             tint,

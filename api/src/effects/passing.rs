@@ -158,7 +158,7 @@ impl<S: Stage> Request<'_, S> {
     }
 
     fn complete(&self, pattern: &mut Pattern) {
-        if let Some(path) = pattern.file_mut().filter(|path| !path.starts_with("camera:")) {
+        if let Some(path) = pattern.file_mut().filter(|path| !tidelock_assets::is_camera_path(path)) {
             *path = self.stage.realm().asset_path(path).into();
         }
     }

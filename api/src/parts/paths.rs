@@ -8,7 +8,7 @@ use crate::vm::Table;
 
 impl Realm {
     fn media_path(&self, owner: usize, path: &str) -> String {
-        if path.starts_with("camera:") { path.into() } else { self.asset_path_in(owner, path) }
+        if tidelock_assets::is_camera_path(path) { path.into() } else { self.asset_path_in(owner, path) }
     }
 
     /// A model from the calling mod, with full paths.

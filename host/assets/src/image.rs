@@ -7,7 +7,7 @@ use tidelock_vfs::Problem;
 use crate::{Asset, Library};
 
 /// The most texels along either side.
-const MAX_SIDE: u32 = 8192;
+const MOST_SIDE: u32 = 8192;
 
 /// A grid of texels, each `0xAARRGGBB` in sRGB and not premultiplied, at every halving of its size.
 #[derive(Clone, PartialEq, Eq)]
@@ -76,7 +76,7 @@ fn halve((width, height, texels): &(usize, usize, Vec<u32>)) -> Option<(usize, u
 impl Asset for Image {
     fn decode(bytes: &[u8], _: &str, _: &Library) -> Result<Self, Problem> {
         let mut limits = image::Limits::default();
-        (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));
+        (limits.max_image_width, limits.max_image_height) = (Some(MOST_SIDE), Some(MOST_SIDE));
         let read = || {
             let mut reader = image::ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
             reader.limits(limits);

@@ -5,6 +5,7 @@
 //! This crate is internal to Tidelock and has no stable API. Programs use the crate `tidelock`.
 
 mod animation;
+mod camera_images;
 mod geometry;
 mod gltf;
 mod image;
@@ -15,6 +16,7 @@ mod translations;
 
 pub use self::image::Image;
 pub use animation::*;
+pub use camera_images::{camera_path, is_camera_path};
 pub use geometry::{Detail, Geometry, Influence, Point};
 pub use library::{Asset, Library};
 pub use model_file::*;

@@ -9,7 +9,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use tidelock_sim::{Content, Model};
 use tidelock_vfs::{Problem, Vfs};
 
-use crate::{Image, ModelFile, Translations};
+use crate::animation::Rigs;
+use crate::camera_images::CameraImages;
+use crate::{Image, ModelFile, Translations, is_camera_path};
 
 /// Bytes of decoded assets, beyond which no more are read.
 const MOST_BYTES: usize = 2 << 30;
@@ -17,6 +19,10 @@ const MOST_BYTES: usize = 2 << 30;
 const MOST_PATHS: usize = 16_384;
 const LONGEST_PATH: usize = 1024;
 const MOST_PROBLEMS: usize = 1000;
+
+/// Places for placeholders, under names that no file has.
+const REFUSED: &str = "\0refused";
+const UNDRAWN: &str = "\0undrawn";
 
 /// Something that is read from a file.
 pub trait Asset: Any + Send + Sync + Sized {
@@ -55,10 +61,11 @@ pub struct Library {
     /// All so far, and those not yet taken.
     problems: Mutex<(FxHashSet<Problem>, Vec<Problem>)>,
     translations: OnceLock<Arc<Translations>>,
-    pub(crate) rigs: crate::animation::Rigs,
+    camera_images: Mutex<CameraImages>,
+    pub(crate) rigs: Mutex<Rigs>,
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -72,9 +79,9 @@ impl Library {
         *shared = Arc::downgrade(&decoded);
         // What no living game has used is not likely to be wanted by the next.
         lock(&decoded).values_mut().for_each(|shelf| shelf.retain(|_, (_, asset)| Arc::strong_count(asset) > 1));
-        let (shelves, bytes, problems, translations, rigs) = Default::default();
+        let (shelves, bytes, problems, translations, camera_images, rigs) = Default::default();
         let serial = SERIAL.fetch_add(1, Ordering::Relaxed);
-        Self { vfs, serial, shelves, decoded, bytes, problems, translations, rigs }
+        Self { vfs, serial, shelves, decoded, bytes, problems, translations, camera_images, rigs }
     }
 
     /// The files that it reads.
@@ -89,15 +96,23 @@ impl Library {
 
     /// The asset at a full path. One that cannot be read is reported once, and its placeholder is given.
     pub fn get<T: Asset>(&self, path: &str) -> Arc<T> {
+        if is_camera_path(path)
+            && let Some(image) = lock(&self.camera_images).get(path)
+            && let Ok(image) = (image as Stored).downcast()
+        {
+            return image;
+        }
+        // All cameras that have no image share a placeholder.
+        let path = if is_camera_path(path) { UNDRAWN } else { path };
         let (place, is_refused) = {
             let mut shelves = lock(&self.shelves);
             let shelf = shelves.entry(TypeId::of::<T>()).or_default();
             match shelf.get(path) {
                 Some(place) => (place.clone(), false),
                 None => {
-                    // All that are refused share a place, under a name that no file has.
+                    // All that are refused share a place.
                     let is_refused = shelf.len() >= MOST_PATHS || path.len() > LONGEST_PATH;
-                    (shelf.entry(if is_refused { "\0" } else { path }.into()).or_default().clone(), is_refused)
+                    (shelf.entry(if is_refused { REFUSED } else { path }.into()).or_default().clone(), is_refused)
                 }
             }
         };
@@ -105,8 +120,7 @@ impl Library {
             let problem = match is_refused {
                 true => Problem::error("over 16,384 assets of one kind were asked for, or a path of over 1,024 bytes")
                     .help("those are placeholders; look for a script that makes up paths"),
-                // It comes from no file, and is put here once it has been drawn.
-                false if path.starts_with("camera:") => return Arc::new(T::placeholder()),
+                false if path == UNDRAWN => return Arc::new(T::placeholder()),
                 false => match self.read::<T>(path) {
                     Ok(asset) => return asset,
                     Err(problem) => self.blame(problem, path),
@@ -159,10 +173,9 @@ impl Library {
         });
     }
 
-    /// Makes an asset that comes from no file, such as what a camera sees, the one at a path.
-    pub fn put<T: Asset>(&self, path: &str, asset: Arc<T>) {
-        let place = Arc::new(OnceLock::from(asset as Stored));
-        lock(&self.shelves).entry(TypeId::of::<T>()).or_default().insert(path.into(), place);
+    /// Keeps what a camera has drawn, under its [path](crate::camera_path).
+    pub fn put_camera_image(&self, path: &str, image: Arc<Image>) {
+        lock(&self.camera_images).put(path, image);
     }
 
     /// The mods' translations and fonts, which the first call reads.

@@ -23,4 +23,4 @@ pub use subtitles::Subtitle;
 pub use tape::Tape;
 
 /// Frames a second of all that is mixed. It is always stereo.
-pub const SAMPLE_RATE: u32 = 48_000;
+const SAMPLE_RATE: u32 = 48_000;

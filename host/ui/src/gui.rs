@@ -76,11 +76,6 @@ impl Gui {
         frames.fold(Interface::default(), |_, later| later).draw(picture);
     }
 
-    /// Whether the pointer was over something of this context in the last frame, or dragging it.
-    pub fn wants_pointer(&self) -> bool {
-        self.context.egui_is_using_pointer() || self.context.is_pointer_over_egui()
-    }
-
     /// Whether a window or an area of the last frame lies under a pixel, or something is being dragged.
     pub fn covers(&self, pixel: Option<Vec2>) -> bool {
         let layer =

@@ -1,4 +1,4 @@
-//! Filling polygons of any shape.
+//! Filling polygons whose edges do not cross.
 
 use egui::{Color32, Mesh, Pos2, Shape, Stroke, pos2};
 

@@ -5,6 +5,8 @@ use egui::{Button, Color32, CornerRadius, FontId, Frame, Margin, RichText, Shado
 
 /// What is chosen, or asks to be pressed.
 pub const ACCENT: Color32 = Color32::from_rgb(72, 214, 200);
+/// What lies behind text that is chosen.
+const CHOSEN: Color32 = Color32::from_rgb(18, 128, 124);
 /// Text.
 pub const INK: Color32 = Color32::from_rgb(228, 237, 243);
 /// Text that matters less.
@@ -12,7 +14,7 @@ pub const FAINT: Color32 = Color32::from_rgb(140, 160, 177);
 /// Windows and pages, through which the world shows a little.
 pub const PANEL: Color32 = Color32::from_rgba_premultiplied(12, 20, 30, 243);
 /// Buttons and cards.
-pub const SURFACE: Color32 = Color32::from_rgb(30, 45, 61);
+pub(crate) const SURFACE: Color32 = Color32::from_rgb(30, 45, 61);
 /// Borders and dividers.
 pub const LINE: Color32 = Color32::from_rgb(46, 66, 86);
 /// Fields and other hollows.
@@ -29,14 +31,9 @@ pub fn panel() -> Frame {
     Frame::new().fill(PANEL).stroke(Stroke::new(1.0, LINE)).corner_radius(8).inner_margin(16)
 }
 
-/// The title of a window or a page.
-pub fn heading(text: impl Into<String>) -> RichText {
-    RichText::new(text).heading().color(Color32::WHITE).extra_letter_spacing(0.6)
-}
-
 /// The button that a page is there for.
 pub fn primary(text: impl Into<String>) -> Button<'static> {
-    Button::new(RichText::new(text).color(Color32::WHITE)).fill(Color32::from_rgb(18, 128, 124))
+    Button::new(RichText::new(text).color(Color32::WHITE)).fill(CHOSEN)
 }
 
 pub(crate) fn apply(style: &mut Style) {
@@ -76,8 +73,7 @@ pub(crate) fn apply(style: &mut Style) {
     visuals.widgets.hovered = widget(Color32::from_rgb(40, 66, 84), ACCENT, Color32::WHITE);
     visuals.widgets.active = widget(deep, ACCENT, Color32::WHITE);
     visuals.widgets.open = widget(SURFACE, ACCENT, INK);
-    visuals.selection =
-        Selection { bg_fill: Color32::from_rgb(18, 128, 124), stroke: Stroke::new(1.0, Color32::WHITE) };
+    visuals.selection = Selection { bg_fill: CHOSEN, stroke: Stroke::new(1.0, Color32::WHITE) };
     visuals.weak_text_color = Some(FAINT);
     (visuals.hyperlink_color, visuals.warn_fg_color, visuals.error_fg_color) = (ACCENT, WARNING, ERROR);
     (visuals.window_fill, visuals.panel_fill, visuals.extreme_bg_color) = (PANEL.to_opaque(), PANEL, WELL);

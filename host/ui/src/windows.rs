@@ -17,8 +17,9 @@ use crate::{color32, head, theme};
 const LARGEST: f32 = 2000.0;
 /// What a window's frame adds to its contents.
 const FRAME: f32 = 36.0;
+/// The height of a title bar, and of a list's row.
 const TITLE: f32 = 48.0;
-const LINE: f32 = 28.0;
+const ROW: f32 = 28.0;
 
 struct Windows<'a> {
     assets: &'a Library,
@@ -62,7 +63,7 @@ impl Windows<'_> {
         };
         let has_title = !window.title.is_empty() || window.is_closable;
         let room = (screen.size() - vec2(FRAME + 16.0, FRAME + 16.0 + if has_title { TITLE } else { 0.0 }))
-            .max(Vec2::splat(LINE));
+            .max(Vec2::splat(ROW));
         let (width, height) = (window.width.min(room.x), window.height.unwrap_or(room.y).min(room.y));
         area.show(ui.ctx(), |ui| {
             theme::panel().show(ui, |ui| {
@@ -217,13 +218,13 @@ fn list(ui: &mut Ui, items: &[String], selected: Option<usize>, size: Vec2) -> (
     let mut answer = None;
     let frame = Frame::new().fill(theme::WELL).corner_radius(5).inner_margin(4).show(ui, |ui| {
         ui.vertical(|ui| {
-            ui.set_width((size.x - 8.0).max(LINE));
+            ui.set_width((size.x - 8.0).max(ROW));
             ui.spacing_mut().item_spacing.y = 0.0;
             let scroll =
                 ScrollArea::vertical().max_height(size.y).min_scrolled_height(size.y).auto_shrink([false, true]);
-            scroll.show_rows(ui, LINE, items.len(), |ui, rows| {
+            scroll.show_rows(ui, ROW, items.len(), |ui, rows| {
                 for index in rows {
-                    let (rect, line) = ui.allocate_exact_size(vec2(ui.available_width(), LINE), Sense::click());
+                    let (rect, line) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::click());
                     if selected == Some(index) {
                         ui.painter().rect_filled(rect, 4.0, ui.visuals().selection.bg_fill);
                     } else if line.hovered() || line.has_focus() {
@@ -238,7 +239,7 @@ fn list(ui: &mut Ui, items: &[String], selected: Option<usize>, size: Vec2) -> (
                         theme::INK,
                     );
                     if line.gained_focus() {
-                        ui.scroll_to_rect(rect.expand(LINE), None);
+                        ui.scroll_to_rect(rect.expand(ROW), None);
                     }
                     answer = line.clicked().then_some(Answer::Chosen(index)).or(answer.take());
                 }

@@ -6,6 +6,7 @@
 //!
 //! This crate is internal to Tidelock and has no stable API. Programs use the crate `tidelock`.
 
+mod adaptive_scale;
 mod camera;
 mod display;
 mod drawing;
@@ -22,6 +23,7 @@ pub mod scene;
 mod thumbnail;
 mod window;
 
+pub use adaptive_scale::AdaptiveScale;
 pub use camera::*;
 pub use display::*;
 pub use drawing::*;
@@ -32,7 +34,7 @@ pub use pick::pick;
 pub use picture::Picture;
 pub use presentation::Presentation;
 pub use raster::Rasteriser;
-pub use renderer::{AdaptiveScale, Frame, Renderer, shown_time};
+pub use renderer::{Frame, Renderer, shown_time};
 pub use scene::{Quality, Scene};
 pub use thumbnail::decode_thumbnail;
 pub use window::{Window, WindowError};

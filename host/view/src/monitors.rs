@@ -34,7 +34,7 @@ impl Monitors {
                 image.size() != monitor.size || !(0.0..monitor.interval).contains(&(now - *time))
             });
             let (image, _) = last.get_or_insert_with(|| (draw(monitor, frame, builder, &mut self.rasteriser), now));
-            frame.assets.put(&monitor.path, image.clone());
+            frame.assets.put_camera_image(&monitor.path, image.clone());
         }
     }
 }

@@ -244,6 +244,12 @@ impl Rig {
         self.nodes[slot].clone().nth(node)
     }
 
+    /// The slot whose file has the bone of this name.
+    pub fn slot_with_node(&self, name: &str) -> Option<usize> {
+        let bone = self.find(name)?;
+        self.nodes.iter().position(|nodes| nodes.contains(&bone))
+    }
+
     /// The names of its bones: the slots, and then the nodes of each file.
     pub fn bone_names(&self) -> impl Iterator<Item = &str> {
         self.bones.iter().map(|bone| &*bone.name).filter(|name| !name.starts_with('#'))

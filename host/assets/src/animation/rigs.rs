@@ -1,6 +1,6 @@
 //! The rigs of the models in use. A rig depends only on its model and the files, so dropping one changes nothing.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Weak};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use tidelock_sim::Model;
@@ -8,6 +8,7 @@ use tidelock_vfs::Problem;
 
 use super::Rig;
 use crate::Library;
+use crate::library::lock;
 
 /// Bones and the like in all rigs, beyond which those of vanished models are dropped, and beyond which all are.
 const TIDY_SIZE: usize = 1 << 14;
@@ -16,7 +17,7 @@ const MOST_SIZE: usize = 1 << 19;
 const MOST_PROBLEMS: usize = 200;
 
 #[derive(Default)]
-struct Cache {
+pub(crate) struct Rigs {
     /// By the model's address, which the weak reference keeps from being used again.
     rigs: FxHashMap<usize, (Weak<Model>, Arc<Rig>)>,
     size: usize,
@@ -25,16 +26,7 @@ struct Cache {
     reported: FxHashSet<Problem>,
 }
 
-#[derive(Default)]
-pub(crate) struct Rigs(Mutex<Cache>);
-
 impl Rigs {
-    fn lock(&self) -> MutexGuard<'_, Cache> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Cache {
     fn keep(&mut self, model: &Arc<Model>, rig: Arc<Rig>) {
         if self.size > TIDY_SIZE.max(2 * self.kept).min(2 * MOST_SIZE) {
             self.rigs.retain(|_, (model, _)| model.strong_count() > 0);
@@ -52,16 +44,16 @@ impl Cache {
 impl Library {
     /// The bones and clips of a model. What is wrong with them is reported once.
     pub fn rig(&self, model: &Arc<Model>) -> Arc<Rig> {
-        if let Some((_, rig)) = self.rigs.lock().rigs.get(&Arc::as_ptr(model).addr()) {
+        if let Some((_, rig)) = lock(&self.rigs).rigs.get(&Arc::as_ptr(model).addr()) {
             return rig.clone();
         }
         let rig = Arc::new(Rig::new(self, model, &mut |problem| {
-            let reported = &mut self.rigs.lock().reported;
+            let reported = &mut lock(&self.rigs).reported;
             if reported.len() < MOST_PROBLEMS && reported.insert(problem.clone()) {
                 self.report(problem);
             }
         }));
-        self.rigs.lock().keep(model, rig.clone());
+        lock(&self.rigs).keep(model, rig.clone());
         rig
     }
 }

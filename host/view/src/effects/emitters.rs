@@ -9,12 +9,11 @@ use std::sync::{Arc, PoisonError};
 use glam::{Quat, Vec3};
 use tidelock_sim::{EffectKind, Emitter, EntityId, Scenery, scatter};
 
-use super::fixtures::seed;
 use super::particles::{Birth, particle};
 use super::passing::Group;
-use super::sky::{light_at, share};
+use super::sky::light_at;
 use super::sprites::Sprites;
-use super::{Sight, keep_least, patterns};
+use super::{Sight, keep_least, patterns, share};
 use crate::Frame;
 use crate::scene::{PlacedScenery, Scene};
 
@@ -60,8 +59,17 @@ struct Trail {
 #[derive(Default)]
 pub(super) struct Trails {
     by_seed: BTreeMap<u64, Trail>,
-    /// The last picture's time and sight, and the newest entity that it had.
-    last: Option<(f64, Sight, Option<EntityId>)>,
+    /// The last picture, and the last of an earlier moment. Cameras that are drawn to images share a frame's moment.
+    latest: Option<Glimpse>,
+    earlier: Option<Glimpse>,
+}
+
+/// What is remembered of a picture.
+#[derive(Clone, Copy)]
+struct Glimpse {
+    time: f64,
+    sight: Sight,
+    newest: Option<EntityId>,
 }
 
 fn longest_life(layers: &[Emitter]) -> f64 {
@@ -104,13 +112,14 @@ impl Trail {
 impl Trails {
     fn follow(&mut self, frame: &Frame, sight: &Sight, slots: &[(&PlacedScenery, &[Emitter])]) {
         let time = frame.time();
-        let now = (time, *sight, frame.replica.entities.last().map(|entity| entity.id));
-        let last = self.last.replace(now).filter(|(then, ..)| (0.0..LONGEST_GAP).contains(&(time - then)));
+        let now = Glimpse { time, sight: *sight, newest: frame.replica.entities.last().map(|entity| entity.id) };
+        self.earlier = self.latest.replace(now).filter(|latest| latest.time != time).or(self.earlier);
+        let last = self.earlier.filter(|earlier| (0.0..LONGEST_GAP).contains(&(time - earlier.time)));
         // One that has gone stays while its last particles live.
         self.by_seed.retain(|_, trail| last.is_some() && time - trail.latest().0 < longest_life(&trail.layers));
         for (slot, layers) in slots.iter().filter(|(slot, _)| slot.entity.is_some()) {
             let (pose, is_full) = ((slot.position, slot.orientation), self.by_seed.len() >= MOST_EMITTERS * 2);
-            match self.by_seed.get_mut(&seed(slot)) {
+            match self.by_seed.get_mut(&slot.seed()) {
                 Some(trail) if time - trail.latest().0 < LONGEST_GAP => {
                     if *trail.layers != **layers {
                         trail.layers = (*layers).into();
@@ -122,10 +131,10 @@ impl Trails {
                     // It is new if the last picture would have shown it.
                     let was_missed =
                         |sight: &Sight| sight.sees(slot.position, 0.0) && sight.distance(slot.position) < 30.0;
-                    let is_new = last.is_some_and(|(_, sight, newest)| slot.entity > newest || was_missed(&sight));
+                    let is_new = last.is_some_and(|last| slot.entity > last.newest || was_missed(&last.sight));
                     let began = if is_new { time } else { f64::NEG_INFINITY };
                     let (path, velocity) = ([(time, pose)].into(), slot.velocity);
-                    self.by_seed.insert(seed(slot), Trail { layers: (*layers).into(), path, velocity, began });
+                    self.by_seed.insert(slot.seed(), Trail { layers: (*layers).into(), path, velocity, began });
                 }
             }
         }
@@ -207,10 +216,10 @@ pub(super) fn add(scene: &Scene, frame: &Frame, slots: &[PlacedScenery], sprites
         pose: trail.latest().1,
         flow: Flow::Steady(Some(trail)),
     });
-    let loose = emitters.iter().filter(|(slot, _)| !trails.by_seed.contains_key(&seed(slot)));
+    let loose = emitters.iter().filter(|(slot, _)| !trails.by_seed.contains_key(&slot.seed()));
     let loose = loose.map(|&(slot, layers)| Source {
         layers,
-        seed: seed(slot),
+        seed: slot.seed(),
         pose: (slot.position, slot.orientation),
         flow: Flow::Steady(None),
     });

@@ -1,26 +1,16 @@
 //! Lamps, mists, waters and decals: those that tell most in a picture, up to its budget.
 
 use glam::{Quat, Vec3};
-use tidelock_sim::{Color, EffectKind, Light, Scenery, scatter, wander};
+use tidelock_sim::{EffectKind, Light, Scenery, scatter, wander};
 
 use super::passing::Group;
-use super::sky::share;
 use super::sprites::{Sprites, speck};
-use super::{Budget, Sight, keep_least, patterns};
+use super::{Budget, Sight, keep_least, patterns, rgb, share};
 use crate::Frame;
 use crate::scene::{Decal, Lamp, Mist, PlacedScenery, Scene, Sprite, Water, unit_color};
 
 /// Metres that can be seen through the sea.
 const SEA_CLARITY: f32 = 5.0;
-
-fn rgb(color: Color) -> Vec3 {
-    unit_color(color).truncate()
-}
-
-/// What tells a slot from all others, from frame to frame.
-pub(super) fn seed(slot: &PlacedScenery) -> u64 {
-    slot.entity.map_or(0, |id| id.0) << 12 ^ slot.index as u64
-}
 
 pub(super) fn add_lamps(
     scene: &mut Scene,
@@ -58,7 +48,7 @@ pub(super) fn add_lamps(
     };
     for slot in slots {
         if let Scenery::Light(light) = slot.scenery {
-            add(light, (slot.position, slot.orientation), seed(slot), 1.0);
+            add(light, (slot.position, slot.orientation), slot.seed(), 1.0);
         }
     }
     for passing in frame.effects.of(Group::Flashes) {

@@ -6,13 +6,13 @@ use crate::Line;
 use crate::scene::{Instance, Mesh, Vertex, View, grid_triangles, unit_color, within_reach};
 
 /// The most lines in a frame; the rest are left out.
-const MAX_LINES: usize = 50_000;
+const MOST_LINES: usize = 50_000;
 
 /// The most pieces that one line is made of.
-const MAX_PIECES: usize = 12;
+const MOST_PIECES: usize = 12;
 
 pub(super) fn ribbons<'a>(lines: &'a [Line], view: &'a View, height: f32) -> impl Iterator<Item = Instance> + 'a {
-    lines.iter().take(MAX_LINES).filter_map(move |line| ribbon(line, view, view.zoom * height))
+    lines.iter().take(MOST_LINES).filter_map(move |line| ribbon(line, view, view.zoom * height))
 }
 
 fn ribbon(line: &Line, view: &View, pixels_a_metre: f32) -> Option<Instance> {
@@ -33,7 +33,7 @@ fn ribbon(line: &Line, view: &View, pixels_a_metre: f32) -> Option<Instance> {
     // Where one piece is far deeper at one end than at the other, its soft edges come out skewed.
     let depths = ends.map(|end| end.dot(view.forward).max(View::NEAR));
     let ratio = depths[1] / depths[0];
-    let pieces = (ratio.log2().abs().ceil() as usize).clamp(1, MAX_PIECES);
+    let pieces = (ratio.log2().abs().ceil() as usize).clamp(1, MOST_PIECES);
     let joints = (1..pieces).map(|joint| (ratio.powf(joint as f32 / pieces as f32) - 1.0) / (ratio - 1.0));
     let points = [ends[0]].into_iter().chain(joints.map(|share| ends[0].lerp(ends[1], share))).chain([ends[1]]);
     let vertices = points.flat_map(|point| {

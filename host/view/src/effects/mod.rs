@@ -18,9 +18,10 @@ pub use passing::Effects;
 pub(crate) use sky::lights;
 
 use glam::Vec3;
+use tidelock_sim::Color;
 
 use crate::Frame;
-use crate::scene::{PlacedScenery, Quality, Scene, View};
+use crate::scene::{PlacedScenery, Quality, Scene, View, unit_color};
 
 /// The most that one picture shows.
 struct Budget {
@@ -88,6 +89,15 @@ impl Sight {
     fn pixel(&self, point: Vec3) -> f32 {
         self.distance(point) / (self.view.zoom * self.height)
     }
+}
+
+/// From 0 at `from` to 1 at `to`.
+fn share(value: f32, from: f32, to: f32) -> f32 {
+    ((value - from) / (to - from)).clamp(0.0, 1.0)
+}
+
+fn rgb(color: Color) -> Vec3 {
+    unit_color(color).truncate()
 }
 
 /// Keeps the items with the least keys, in order.

@@ -6,7 +6,7 @@ use glam::Vec2;
 use tidelock_assets::{Image, Library};
 use tidelock_sim::{Pattern, scatter, wander};
 
-use super::sky::share;
+use super::share;
 
 const SIDE: usize = 64;
 

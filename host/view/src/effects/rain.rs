@@ -3,9 +3,9 @@
 use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
 use tidelock_sim::scatter;
 
-use super::Budget;
-use super::sky::{light_at, share};
+use super::sky::light_at;
 use super::sprites::{Sprites, speck};
+use super::{Budget, share};
 use crate::Frame;
 use crate::scene::{Scene, Sprite};
 

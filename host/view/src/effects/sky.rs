@@ -3,8 +3,9 @@
 use glam::{Vec3, Vec3Swizzles};
 use tidelock_sim::Color;
 
+use super::{rgb, share};
 use crate::Frame;
-use crate::scene::{Lamp, Lights, unit_color};
+use crate::scene::{Lamp, Lights};
 
 /// The height of the sun at which the moon takes over, with neither giving light.
 const TWILIGHT: f32 = -0.1;
@@ -36,19 +37,14 @@ const EVENING: [Step; 6] = [
 /// Metres after which the clouds' drift starts again, so that it stays exact.
 const DRIFT_SPAN: f64 = 1_048_576.0;
 
-fn rgb(hex: u32) -> Vec3 {
-    unit_color(Color((hex << 8).to_be_bytes())).truncate()
-}
-
-/// From 0 at `from` to 1 at `to`.
-pub(super) fn share(value: f32, from: f32, to: f32) -> f32 {
-    ((value - from) / (to - from)).clamp(0.0, 1.0)
+fn from_hex(hex: u32) -> Vec3 {
+    rgb(Color((hex << 8).to_be_bytes()))
 }
 
 fn palette(steps: &[Step; 6], height: f32) -> [Vec3; 3] {
     let next = steps.iter().position(|step| step.0 > height).unwrap_or(steps.len() - 1).max(1);
     let ((low, from), (high, to)) = (steps[next - 1], steps[next]);
-    [0, 1, 2].map(|index| rgb(from[index]).lerp(rgb(to[index]), share(height, low, high)))
+    [0, 1, 2].map(|index| from_hex(from[index]).lerp(from_hex(to[index]), share(height, low, high)))
 }
 
 /// Sun, sky and fog. `extra_sight` is metres by which fog must recede, for an overview.
@@ -68,7 +64,7 @@ pub(crate) fn lights(frame: &Frame, extra_sight: f32) -> Lights {
 
     let density = |distance: f32| if distance > 0.0 { (distance + extra_sight).max(1e-3).recip() } else { 0.0 };
     let natural_fog = density(weather.fog_distance(time) as f32) + density(400.0) * rain;
-    let color = |chosen: Option<Color>, natural| chosen.map_or(natural, |color| unit_color(color).truncate());
+    let color = |chosen: Option<Color>, natural| chosen.map_or(natural, rgb);
     let disc = if toward_sun.y < TWILIGHT { -toward_sun } else { toward_sun };
     Lights {
         sun_direction: chosen.sun_direction.and_then(Vec3::try_normalize).unwrap_or(disc.normalize()),
@@ -86,12 +82,11 @@ pub(crate) fn lights(frame: &Frame, extra_sight: f32) -> Lights {
 
 /// What the colour of a speck in the air is multiplied by. It is lit from all sides, and never in shadow.
 pub(super) fn light_at(point: Vec3, lights: &Lights, lamps: &[Lamp]) -> Vec3 {
-    let skylight = (lights.sky * lights.sky).midpoint(lights.horizon * lights.horizon);
     let sunlight = lights.sun * lights.sun * share(lights.sun_direction.y, TWILIGHT, 0.0);
     let lamplight = lamps.iter().map(|lamp| {
         let nearness = share(lamp.position.distance(point), lamp.radius, 0.0);
         lamp.color * lamp.color * (lamp.intensity * nearness * nearness * 0.3)
     });
-    let light = skylight * 0.66 + sunlight * 0.7 + lamplight.sum::<Vec3>() + 0.01;
+    let light = lights.skylight() * 0.66 + sunlight * 0.7 + lamplight.sum::<Vec3>() + 0.01;
     light.min(Vec3::ONE).map(f32::sqrt)
 }

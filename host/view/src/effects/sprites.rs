@@ -2,8 +2,7 @@
 
 use glam::{Vec3, Vec4};
 
-use super::Sight;
-use super::sky::share;
+use super::{Sight, share};
 use crate::scene::{Sprite, View, within_reach};
 
 /// The area of a sprite that is too small to be worth thinning out.

@@ -12,7 +12,7 @@ use super::matrix::Matrix;
 use super::surface::{Paint, plain_paint};
 
 /// The most faces that a batch looks at, which bounds time. Further instances are left out.
-const MAX_WORK: usize = 500_000;
+const MOST_WORK: usize = 500_000;
 
 /// Faces no more than this many pixels wide and high are painted all alike.
 const SPECK: u16 = 3;
@@ -67,12 +67,12 @@ impl Batch {
     pub(super) fn add(&mut self, placed: &Placed, index: u32, projection: &Projection, purpose: Purpose) {
         let (facets, instance) = (placed.facets, placed.instance);
         self.work += facets.faces.len();
-        if self.work > MAX_WORK {
+        if self.work > MOST_WORK {
             return;
         }
         // Terrain casts shadows with the slopes that face away from the sun: they are few, and cannot speckle the
         // lit ones.
-        let by_backs = purpose == Purpose::Shadow && placed.is_terrain();
+        let by_backs = purpose == Purpose::Shadow && placed.is_terrain;
         let source = Source { placed, index, projection, purpose, sides: (!by_backs, by_backs || instance.two_sided) };
         let matrix = placed.transform.then(&projection.matrix);
         self.points.resize(self.points.len().max(facets.points.len()), (f32x4::ZERO, 0));

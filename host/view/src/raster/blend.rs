@@ -12,7 +12,7 @@ use super::world::World;
 
 /// How many times over the boxes around faces, and around sprites, may cover a tile. Those beneath could hardly be
 /// seen, and without a bound a script could make a frame last minutes.
-const MAX_LAYERS: (usize, usize) = (64, 96);
+const MOST_LAYERS: (usize, usize) = (64, 96);
 
 #[inline(always)]
 pub(super) fn draw<C: Cpu>(
@@ -27,8 +27,8 @@ pub(super) fn draw<C: Cpu>(
         let areas = rects.map(|rect| rect.blocks(place)).map(|(columns, rows)| columns.len() * rows.len());
         areas.scan(layers * BLOCKS, |left, area| left.checked_sub(area).map(|rest| *left = rest)).count()
     };
-    let faces = &faces[faces.len() - topmost(&mut faces.iter().rev().map(|face| face.rect), MAX_LAYERS.0)..];
-    let kept = topmost(&mut world.sprites.in_tile(place).rev().map(|sprite| sprite.rect), MAX_LAYERS.1);
+    let faces = &faces[faces.len() - topmost(&mut faces.iter().rev().map(|face| face.rect), MOST_LAYERS.0)..];
+    let kept = topmost(&mut world.sprites.in_tile(place).rev().map(|sprite| sprite.rect), MOST_LAYERS.1);
     let sprites = world.sprites.in_tile(place);
     let buried = sprites.len() - kept;
     let (mut sprites, mut faces) = (sprites.skip(buried).peekable(), faces.iter().peekable());

@@ -16,7 +16,7 @@ pub(super) fn outside(point: Vec4, size: Vec2) -> u8 {
     !(f32x4::splat(-MARGIN * point.w).simd_le(sides).to_bitmask() as u8 | u8::from(point.w >= View::NEAR) << 4) & 31
 }
 
-/// Leaves in `polygon` what is left of a face. `spare` is room to work in.
+/// Leaves in the first list what is left of a face. The second is room to work in.
 pub(super) fn cut(corners: &[Vec4], size: Vec2, [polygon, spare]: &mut [Vec<DVec4>; 2]) {
     // Ground that is kilometres wide is cut centimetres from the eye, which single precision cannot do.
     polygon.clear();

@@ -6,7 +6,6 @@
 use std::ops::Range;
 
 use glam::{UVec4, Vec3};
-
 use wide::{f32x4, u32x4};
 
 use super::batch::Face;
@@ -38,7 +37,7 @@ static OFFSETS: [[u16; FEW]; FEW + 1] = {
 };
 
 /// How many times over faces may cover a tile. They come nearest first; the rest are left out.
-const MAX_LAYERS: usize = 256;
+const MOST_LAYERS: usize = 256;
 
 /// A face within a tile.
 pub(super) struct Shape {
@@ -178,7 +177,7 @@ impl<C: Cpu> Depths<C> {
             nearer |= cells.less(face.nearest).set_lanes() * u32::from(is_touched);
         }
         let touched = (1 << columns.end.div_ceil(CELL_SIDE)) - (1 << (columns.start / CELL_SIDE));
-        nearer & touched != 0 && self.tried < MAX_LAYERS * BLOCKS
+        nearer & touched != 0 && self.tried < MOST_LAYERS * BLOCKS
     }
 
     #[inline(always)]

@@ -33,7 +33,7 @@ pub(super) struct Placed<'a> {
     normals: Matrix,
     is_stretched: bool,
     pub finish: u32,
-    is_terrain: bool,
+    pub is_terrain: bool,
     /// A sphere around it.
     pub center: Vec3,
     pub radius: f32,
@@ -63,11 +63,6 @@ impl<'a> Placed<'a> {
             }
         };
         instances.par_iter().with_min_len(32).map(place).collect()
-    }
-
-    #[inline(always)]
-    pub(super) fn is_terrain(&self) -> bool {
-        self.is_terrain
     }
 
     /// A normal of the mesh, in the world.

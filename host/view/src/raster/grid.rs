@@ -5,11 +5,13 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec3};
 
-use super::TILE_ROWS;
 use super::simd::{Cpu, F};
 
 /// Columns of pixels in a tile.
 pub(super) const TILE_COLUMNS: usize = 128;
+
+/// Rows of pixels in a tile.
+pub(super) const TILE_ROWS: usize = 32;
 
 /// Blocks in a row of a tile.
 pub(super) const ACROSS: usize = TILE_COLUMNS / 4;

@@ -9,7 +9,7 @@ use super::simd::{Cpu, V};
 use crate::scene::{Quality, Scene};
 
 /// The most lamps in view; the less telling are left out.
-const MAX_LAMPS: usize = 512;
+const MOST_LAMPS: usize = 512;
 
 /// The share of a spot light's cone, in cosines, over which its rim fades.
 const RIM: f32 = 0.5;
@@ -46,7 +46,7 @@ impl Lamps {
             let rect = lens.bounds(position, lamp.radius).filter(|_| is_sound && lamp.radius > 1e-3)?;
             Some((rect, Bulb { position, radius: lamp.radius, light, cone }))
         });
-        seen.take(MAX_LAMPS).for_each(|(rect, bulb)| self.bins.push(rect, bulb));
+        seen.take(MOST_LAMPS).for_each(|(rect, bulb)| self.bins.push(rect, bulb));
     }
 
     #[inline(always)]

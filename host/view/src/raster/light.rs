@@ -149,7 +149,7 @@ impl<'a> Lighting<'a> {
     pub(super) fn new(scene: &Scene, shadows: &'a Shadows, pixel: f32) -> Self {
         let (lights, eye) = (&scene.lights, scene.view.eye.xz().as_dvec2());
         let sunlight = lights.sun * lights.sun * daylight(scene);
-        let skylight = (lights.sky * lights.sky).midpoint(lights.horizon * lights.horizon);
+        let skylight = lights.skylight();
         let (above, below) = (skylight * 0.66 + 0.01, skylight * 0.16 + sunlight * 0.08 + 0.01);
         Self {
             sky: Sky::new(scene, pixel),

@@ -37,6 +37,7 @@ use crate::{Picture, Quality, Scene};
 use decals::Decals;
 pub(crate) use facets::Facets;
 use geometry::{Geometry, Order, Placed, Purpose};
+use grid::TILE_ROWS;
 use lamps::Lamps;
 use lens::Lens;
 use light::Lighting;
@@ -45,9 +46,6 @@ use shadow::Shadows;
 use texture::Filter;
 use water::Waters;
 use world::World;
-
-/// Rows of pixels in a tile.
-const TILE_ROWS: usize = 32;
 
 /// The buffers that one frame leaves for the next to fill.
 #[derive(Default)]

@@ -5,8 +5,7 @@
 
 use rayon::prelude::*;
 
-use super::TILE_ROWS;
-use super::grid::TILE_COLUMNS;
+use super::grid::{TILE_COLUMNS, TILE_ROWS};
 use super::simd::{self, Cpu, F, I, Job};
 use crate::Picture;
 
@@ -24,7 +23,7 @@ const HALF_WAY: u32 = EDGE_STEPS as u32 / 2;
 pub(super) const NO_EDGE: u32 = HALF_WAY << 24;
 
 /// The bits of a drawn pixel that are not its note, whose top two bits are the side, and whose other six the steps.
-const COLOR: u32 = 0x00ff_ffff;
+pub(super) const COLOR: u32 = 0x00ff_ffff;
 
 /// Spare pixels on either side of a drawn row.
 pub(super) const PAD: usize = 8;

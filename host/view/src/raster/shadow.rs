@@ -6,10 +6,9 @@
 use glam::{Mat3, Mat4, Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
-use super::TILE_ROWS;
 use super::cover::{Depths, Shape};
 use super::geometry::{Geometry, Order, Placed, Purpose};
-use super::grid::{ACROSS, BLOCKS, Pixels, Place, TILE_COLUMNS};
+use super::grid::{ACROSS, BLOCKS, Pixels, Place, TILE_COLUMNS, TILE_ROWS};
 use super::lens::{Lens, Projection};
 use super::simd::{self, Cpu, F, Job};
 use super::sunlight::Sunlight;
@@ -71,8 +70,7 @@ impl Shadows {
                 let wanted = |it: &Placed| {
                     let at = (axes * it.center).xy();
                     let from = |map: &Map| (at - map.center).abs().max_element();
-                    let is_gentle =
-                        it.is_terrain() && it.facets.steepest > level_rise && it.instance.scale == Vec3::ONE;
+                    let is_gentle = it.is_terrain && it.facets.steepest > level_rise && it.instance.scale == Vec3::ONE;
                     from(map) - it.radius < map.reach + BORDER * map.texel
                     && finer.is_none_or(|finer| from(finer) + it.radius > finer.reach - BORDER * map.texel)
                     && it.radius > map.texel * 0.7

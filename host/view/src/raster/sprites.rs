@@ -13,7 +13,7 @@ use super::world::World;
 use crate::scene::{Scene, Sprite, View};
 
 /// The most sprites that are looked at. The farther are left out.
-const MAX_SPRITES: usize = 100_000;
+const MOST_SPRITES: usize = 100_000;
 
 /// Half the least width in pixels. A thinner sprite would flicker, so it is drawn this wide and fainter.
 const THINNEST: f32 = 0.9;
@@ -39,7 +39,7 @@ pub(super) struct Billboard<'a> {
 
 /// The sprites in view, farthest first.
 pub(super) fn set_up<'a>(scene: &'a Scene, lens: &Lens) -> Bins<Billboard<'a>> {
-    let sprites = &scene.sprites[scene.sprites.len().saturating_sub(MAX_SPRITES)..];
+    let sprites = &scene.sprites[scene.sprites.len().saturating_sub(MOST_SPRITES)..];
     let seen: Vec<_> = sprites.par_iter().with_min_len(1024).filter_map(|it| Billboard::new(it, lens)).collect();
     let mut bins = Bins::default();
     bins.reset(lens.projection.size);

@@ -3,17 +3,17 @@
 use glam::Vec3;
 
 use super::batch::Face;
+use super::blend;
 use super::cover::{Depths, Hits, Shape};
-use super::grid::{ACROSS, BLOCKS, CELL, CELL_SIDE, CELLS_ACROSS, Pixels, Place, block_of};
+use super::grid::{ACROSS, BLOCKS, CELL, CELL_SIDE, CELLS_ACROSS, Pixels, Place, TILE_ROWS, block_of};
 use super::lens::Rays;
 use super::light::{self, Spot};
-use super::resolve::{NO_EDGE, PAD};
+use super::resolve::{COLOR, NO_EDGE, PAD};
 use super::simd::{Cpu, F, I, Job, V, apart};
 use super::sky::RUN;
 use super::surface::{Surface, pack_normal, unpack_normal};
 use super::water::SUBMERGED;
 use super::world::World;
-use super::{TILE_ROWS, blend};
 
 /// Added before rounding, to keep gradients from breaking into bands.
 const DITHER: [f32; 8] = [0.125, 0.625, 0.25, 0.75, 0.875, 0.375, 0.75, 0.25];
@@ -79,8 +79,7 @@ impl Job for Strip<'_> {
             apart!(C, canvas.write(&mut self.pixels[PAD + place.left..], stride));
         }
         for line in self.pixels.chunks_exact_mut(stride) {
-            (line[PAD - 1], line[PAD + width]) =
-                (line[PAD] & 0x00ff_ffff | NO_EDGE, line[PAD + width - 1] & 0x00ff_ffff | NO_EDGE);
+            (line[PAD - 1], line[PAD + width]) = (line[PAD] & COLOR | NO_EDGE, line[PAD + width - 1] & COLOR | NO_EDGE);
         }
     }
 }
@@ -246,7 +245,7 @@ impl<C: Cpu> Canvas<C> {
             let (upper, lower) = pixels[row * 2 * stride..].split_at_mut(stride);
             let pairs = upper.chunks_exact_mut(4).zip(lower.chunks_exact_mut(4));
             for (block, (upper, lower)) in (row * ACROSS..(row + 1) * ACROSS).zip(pairs) {
-                let packed = (self.colors[block].pack(F::load(DITHER)) | self.paints[block] & 0xff00_0000).array();
+                let packed = (self.colors[block].pack(F::load(DITHER)) | self.paints[block] & !COLOR).array();
                 upper.copy_from_slice(&packed[..4]);
                 lower.copy_from_slice(&packed[4..]);
             }

@@ -15,7 +15,7 @@ use super::unit;
 use crate::scene::{Quality, Scene};
 
 /// The most surfaces in view.
-const MAX_WATERS: usize = 32;
+const MOST_WATERS: usize = 32;
 
 /// The length of each wave in metres, the way it runs, and how steep it is.
 const WAVES: [(f64, f64, f32); 6] =
@@ -105,7 +105,7 @@ impl Waters {
             let is_seen = pool.level < 0.0 || pool.center.abs().cmplt(half).all();
             rect.filter(|_| is_sound && is_seen).map(|rect| (rect, pool))
         });
-        let mut seen: Vec<_> = seen.take(MAX_WATERS).collect();
+        let mut seen: Vec<_> = seen.take(MOST_WATERS).collect();
         seen.sort_by(|a, b| b.1.level.abs().total_cmp(&a.1.level.abs()));
         self.around = seen.iter().rev().map(|(_, pool)| *pool).find(|pool| pool.level > 0.0);
         self.bins.reset(lens.projection.size);

@@ -6,7 +6,7 @@ use glam::{Mat3, Quat, Vec3, Vec4};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use tidelock_assets::Library;
-use tidelock_sim::{Animation, Model, ReplicaEntity};
+use tidelock_sim::{EntityId, Model, ReplicaEntity};
 
 use super::placing::{Placed, Placer, Seen};
 use super::plan::{Plan, Plans, lone_solid};
@@ -68,29 +68,17 @@ impl<'f> Culler<'_, 'f> {
     }
 
     #[inline]
-    fn entity(&mut self, entity: &'f ReplicaEntity, blend: f32, hidden: &FxHashSet<tidelock_sim::EntityId>) {
-        let (Some(model), position) = (&entity.model, entity.previous_position.lerp(entity.position, blend)) else {
-            return;
-        };
-        let animation: Option<&Animation> = entity.animation.as_deref();
+    fn entity(&mut self, entity: &'f ReplicaEntity, blend: f32, hidden: &FxHashSet<EntityId>) {
+        let Some(model) = &entity.model else { return };
+        let (position, animation) =
+            (entity.previous_position.lerp(entity.position, blend), entity.animation.as_deref());
         let Some((plan, is_drawn)) = self.judge(model, animation.is_some(), position) else { return };
         let is_drawn = is_drawn && !hidden.contains(&entity.id);
         if is_drawn || plan.as_ref().is_some_and(|plan| plan.has_scenery) {
             let is_turning = entity.previous_orientation != entity.orientation;
             let orientation = if is_turning { entity.pose(blend).1 } else { entity.orientation };
-            let (velocity, entity) = (entity.velocity, Some(entity.id));
-            self.keep(Seen {
-                model,
-                plan,
-                animation,
-                entity,
-                position,
-                orientation,
-                velocity,
-                distance: 0.0,
-                is_drawn,
-                is_held: false,
-            });
+            let seen = Seen::new(model, plan, position, orientation);
+            self.keep(Seen { animation, entity: Some(entity.id), velocity: entity.velocity, is_drawn, ..seen });
         }
     }
 
@@ -102,19 +90,7 @@ impl<'f> Culler<'_, 'f> {
             (position, orientation) = (eye + turn * position, turn * orientation);
         }
         if let Some((plan, is_drawn)) = self.judge(model, false, position) {
-            let (animation, entity, velocity) = (None, None, Vec3::ZERO);
-            self.keep(Seen {
-                model,
-                plan,
-                animation,
-                entity,
-                position,
-                orientation,
-                velocity,
-                distance: 0.0,
-                is_drawn,
-                is_held,
-            });
+            self.keep(Seen { is_drawn, is_held, ..Seen::new(model, plan, position, orientation) });
         }
     }
 }

@@ -93,6 +93,13 @@ pub struct Lights {
     pub wetness: f32,
 }
 
+impl Lights {
+    /// The light of the whole sky, as the squares of sRGB values.
+    pub(crate) fn skylight(&self) -> Vec3 {
+        (self.sky * self.sky).midpoint(self.horizon * self.horizon)
+    }
+}
+
 /// Triangles that can be placed many times.
 #[derive(Clone, Debug)]
 pub struct Mesh {
@@ -185,12 +192,6 @@ impl Instance {
     /// Its turn and stretch together.
     pub fn basis(&self) -> Mat3 {
         Mat3::from_quat(self.orientation) * Mat3::from_diagonal(self.scale)
-    }
-
-    /// The centre and the radius of a sphere around it.
-    pub fn sphere(&self) -> (Vec3, f32) {
-        let [low, high] = self.mesh.bounds.map(|corner| corner * self.scale);
-        (self.position + self.orientation * low.midpoint(high), low.distance(high) / 2.0)
     }
 
     /// How far a point is from the box around it.

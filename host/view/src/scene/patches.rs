@@ -12,7 +12,7 @@ const PATCH: usize = 16;
 /// At level `n`, every 2^n-th point is drawn.
 pub(super) const LEVELS: usize = 5;
 /// The most cells drawn along a side; a finer field is thinned.
-const MAX_CELLS: usize = 1024;
+const MOST_CELLS: usize = 1024;
 
 /// The heightfields that abut one, toward -X, +X, -Z and +Z.
 pub(super) type Neighbours<'a> = [Option<&'a Arc<Heightfield>>; 4];
@@ -122,7 +122,7 @@ pub(super) fn is_whole(field: &Heightfield) -> bool {
 /// The points along one side that are drawn, patch by patch. Neighbours share one.
 fn runs(points: usize) -> Vec<Vec<usize>> {
     let last = points - 1;
-    let kept: Vec<_> = (0..last).step_by(last.div_ceil(MAX_CELLS)).chain([last]).collect();
+    let kept: Vec<_> = (0..last).step_by(last.div_ceil(MOST_CELLS)).chain([last]).collect();
     (0..kept.len() - 1).step_by(PATCH).map(|start| kept[start..kept.len().min(start + PATCH + 1)].to_vec()).collect()
 }
 

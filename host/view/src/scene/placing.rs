@@ -1,6 +1,6 @@
 //! From the models that matter to instances, and to the places of their lights and terrain.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use glam::{Affine3A, Mat3A, Quat, Vec2, Vec3, Vec4};
 use tidelock_assets::{Asset, Image, ModelFile, Piece, Pose};
@@ -34,6 +34,15 @@ pub(super) struct Seen<'a> {
     pub is_held: bool,
 }
 
+impl<'a> Seen<'a> {
+    /// One that is drawn, stands still and belongs to no entity.
+    #[inline]
+    pub fn new(model: &'a Arc<Model>, plan: Option<Arc<Plan>>, position: Vec3, orientation: Quat) -> Self {
+        let (animation, entity, velocity, distance, is_held) = Default::default();
+        Self { model, plan, animation, entity, position, orientation, velocity, distance, is_drawn: true, is_held }
+    }
+}
+
 /// A slot's light, emitter, fog or water, in the world.
 pub(crate) struct PlacedScenery<'a> {
     pub scenery: &'a Scenery,
@@ -45,6 +54,13 @@ pub(crate) struct PlacedScenery<'a> {
     pub orientation: Quat,
     /// That of its entity.
     pub velocity: Vec3,
+}
+
+impl PlacedScenery<'_> {
+    /// What tells the slot from all others, from frame to frame.
+    pub fn seed(&self) -> u64 {
+        self.entity.map_or(0, |id| id.0) << 12 ^ self.index as u64
+    }
 }
 
 /// What some models have become.
@@ -240,8 +256,7 @@ impl Placer<'_, '_> {
                     placed.add_affine(|_| self.solid(shape, &spot), origin, &local, &self.look(part, slot));
                 }
                 (_, Some(file), _) if file.is_placeholder => {
-                    static CHEQUER: std::sync::LazyLock<Arc<Image>> =
-                        std::sync::LazyLock::new(|| Image::placeholder().into());
+                    static CHEQUER: LazyLock<Arc<Image>> = LazyLock::new(|| Image::placeholder().into());
                     let look = Look { color: Vec4::ONE, tiling: Vec2::ONE, ..Look::of(part, Some(CHEQUER.clone())) };
                     let cube = self.solids.mesh(&Shape::Box { size: Vec3::ONE }, 0.0);
                     placed.add(cube, Spot { scale: origin.scale, ..spot() }, &look);

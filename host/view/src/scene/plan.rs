@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock, Weak};
 
 use glam::{Quat, Vec3};
 use rustc_hash::FxHashMap;
-use tidelock_assets::{Image, Library, ModelFile, Pose};
+use tidelock_assets::{Image, Library, ModelFile, Pose, is_camera_path};
 use tidelock_sim::{Content, Model, ModelPart, Shape, orientation};
 
 use super::solids;
@@ -60,11 +60,12 @@ impl Plan {
             is_shown: true,
             turn: orientation(part.rotation),
             file: if let Content::File(path) = &part.content { Some(library.get(path)) } else { None },
-            texture: part.texture.as_ref().filter(|path| !path.starts_with("camera:")).map(|path| library.get(path)),
+            texture: part.texture.as_ref().filter(|path| !is_camera_path(path)).map(|path| library.get(path)),
         };
         let (slots, is_flat) = (model.parts.iter().map(slot).collect(), Pose::is_needless(model, None));
         let mut plan = Self { slots, is_flat, model: Arc::downgrade(model), ..Self::default() };
-        let parents: Vec<_> = model.parts.iter().map(|part| plan.parent(model, part.parent.as_ref()?)).collect();
+        let parents: Vec<_> =
+            model.parts.iter().map(|part| plan.parent(model, library, part.parent.as_ref()?)).collect();
         for (at, part) in model.parts.iter().enumerate() {
             let file = plan.slots[at].file.clone();
             let (own, low) = match (&part.content, &file) {
@@ -107,12 +108,11 @@ impl Plan {
     }
 
     /// The slot that is or has the parent of this name, and how far from that slot the parent can be.
-    fn parent(&self, model: &Model, name: &str) -> Option<(usize, f32)> {
-        let with_bone = |(at, slot): (usize, &SlotPlan)| {
-            let file = slot.file.as_ref().filter(|file| file.nodes.iter().any(|node| node.name == name))?;
-            Some((at, file.reach.max(f32::MIN_POSITIVE)))
-        };
-        model.find(name).map(|at| (at, 0.0)).or_else(|| self.slots.iter().enumerate().find_map(with_bone))
+    fn parent(&self, model: &Arc<Model>, library: &Library, name: &str) -> Option<(usize, f32)> {
+        model.find(name).map(|at| (at, 0.0)).or_else(|| {
+            let at = library.rig(model).slot_with_node(name)?;
+            Some((at, self.slots[at].file.as_ref()?.reach.max(f32::MIN_POSITIVE)))
+        })
     }
 
     /// Its pose at the start of time, with nothing playing but its own `animation`.

@@ -47,9 +47,7 @@ impl<'a> Tiling<'a> {
     }
 
     fn add(&mut self, field: &'a Arc<Heightfield>, position: Vec3) {
-        if is_whole(field) {
-            self.0.insert(Self::key(field, position, [0, 0]), field);
-        }
+        self.0.insert(Self::key(field, position, [0, 0]), field);
     }
 
     fn around(&self, field: &Heightfield, position: Vec3) -> Neighbours<'a> {

@@ -51,7 +51,7 @@ impl Window {
         if cfg!(all(unix, not(target_os = "macos"))) && std::env::var_os("DISPLAY").is_none_or(|name| name.is_empty()) {
             return Err(WindowError::NoDisplay);
         }
-        let (title, framed_size, heard) = (title.replace('\0', ""), bounded((width, height)), Rc::default());
+        let (title, framed_size, heard) = (title.replace('\0', ""), Picture::bounded((width, height)), Rc::default());
         let inner = create(&title, framed_size, false, &heard)?;
         Ok(Self {
             #[cfg(all(unix, not(target_os = "macos")))]
@@ -70,13 +70,13 @@ impl Window {
 
     /// The width and height of a picture that fills it.
     pub fn size(&self) -> (usize, usize) {
-        bounded(self.inner.get_size())
+        Picture::bounded(self.inner.get_size())
     }
 
     /// Asks for another size, which [`Self::size`] gives after a later poll. A borderless window keeps it for when it
     /// has a frame again.
     pub fn resize(&mut self, width: usize, height: usize) {
-        let before = std::mem::replace(&mut self.framed_size, bounded((width, height)));
+        let before = std::mem::replace(&mut self.framed_size, Picture::bounded((width, height)));
         if !self.borderless && (self.framed_size != before || self.framed_size != self.size()) {
             self.reshape();
         }
@@ -147,11 +147,6 @@ impl Window {
         }
     }
 
-    /// Whether the mouse's motion is asked for.
-    pub fn is_captured(&self) -> bool {
-        self.captured
-    }
-
     fn reshape(&mut self) {
         #[cfg(all(unix, not(target_os = "macos")))]
         if let Some(x11) = &self.x11 {
@@ -202,10 +197,6 @@ impl Window {
         let turn = self.inner.get_scroll_wheel().map_or(Vec2::ZERO, Vec2::from);
         heard.frame.turn_wheel(turn.clamp(Vec2::NEG_ONE, Vec2::ONE));
     }
-}
-
-fn bounded((width, height): (usize, usize)) -> (usize, usize) {
-    (width.clamp(1, Picture::MAX_SIDE), height.clamp(1, Picture::MAX_SIDE))
 }
 
 fn create(

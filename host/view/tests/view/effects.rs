@@ -8,11 +8,10 @@ use tidelock_sim::{
     Content, Effect, EffectCue, EffectKind, Emitter, EntityId, Figure, Light, Model, ModelPart, Pattern, ReplicaEntity,
     Scenery, Shape, TICK_SECONDS, WeatherChange,
 };
-use tidelock_vfs::{Catalog, Selection};
 use tidelock_view::scene::SceneBuilder;
 use tidelock_view::{Effects, Frame, Quality, Scene};
 
-use crate::stage::{Stage, WHITE};
+use crate::stage::{Stage, WHITE, no_assets};
 
 const LAMP: Light =
     Light { color: WHITE, intensity: 1.0, radius: 5.0, cone: None, flicker: 0.0, halo: 0.0, night_only: false };
@@ -25,8 +24,7 @@ struct Show {
 
 impl Show {
     fn new() -> Self {
-        let plan = Catalog::scan(&[], &[("test/init.lua", b"")], &[]).select(&Selection::default()).unwrap();
-        Self { stage: Stage::new(), effects: Effects::default(), assets: Library::new(plan.vfs) }
+        Self { stage: Stage::new(), effects: Effects::default(), assets: no_assets() }
     }
 
     fn add(&mut self, scenery: Scenery, position: Vec3) -> &mut ReplicaEntity {
@@ -130,6 +128,17 @@ fn a_trail_begins_at_a_spawn_goes_round_corners_and_outlives_its_entity() {
     assert!(low.x > 0.0 && low.x < 0.3 && high.y > 1.8, "{low} {high}");
     assert!(scene.sprites.iter().all(|sprite| sprite.position.y < 0.1 || sprite.position.x > 1.9));
     assert!((42..=101).map(|tick| show.at(tick).sprites.len()).last() == Some(0));
+}
+
+#[test]
+fn a_new_emitter_starts_from_nothing_though_a_camera_that_looks_away_is_drawn_first() {
+    let mut show = Show::new();
+    show.at(0);
+    show.add(Scenery::Emitter(vec![specks()]), Vec3::ZERO);
+    show.stage.look(Vec3::Z * 500.0, Vec3::Z * 501.0);
+    show.at(1);
+    show.stage.look(Vec3::Z * 10.0, Vec3::ZERO);
+    assert!(show.at(1).sprites.len() <= 1);
 }
 
 #[test]

@@ -7,13 +7,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{Vec3, vec3};
-use tidelock_assets::Library;
+use tidelock_assets::{Asset, Image, Library, camera_path};
 use tidelock_sim::{Content, Heightfield, Model, ModelPart, Shape};
 use tidelock_view::scene::{Instance, SceneBuilder};
 use tidelock_view::{Effects, Frame, Picture, Quality, Rasteriser, Scene};
 
 use self::files::{Folder, Gltf, png};
-use crate::stage::{RED, Stage, WHITE, cube, rgb};
+use crate::stage::{RED, Stage, WHITE, cube, no_assets, rgb};
 
 const SIZE: (usize, usize) = (320, 180);
 
@@ -24,7 +24,7 @@ fn build(stage: &Stage, assets: &Library, quality: Quality) -> Scene {
 }
 
 fn scene(stage: &Stage) -> Scene {
-    build(stage, &Folder::new(&[]).library(), Quality::Medium)
+    build(stage, &no_assets(), Quality::Medium)
 }
 
 fn draw(scene: &Scene) -> Picture {
@@ -136,6 +136,32 @@ fn a_hidden_slot_hides_what_hangs_from_it() {
 }
 
 #[test]
+fn a_slot_on_a_bone_with_a_shared_name_is_hidden_with_that_file() {
+    let (gltf, rest) = reading::rich();
+    let folder = Folder::new(&[("a.glb", &gltf.glb(&rest))]);
+    let file =
+        |name: &str| ModelPart { name: Some(name.into()), ..ModelPart::new(Content::File("m/a.glb".into()), RED) };
+    let count = |visible| {
+        let held = ModelPart { parent: Some("right/hand".into()), ..ModelPart::new(Content::Shape(cube(1.0)), RED) };
+        let stage = with_parts(vec![file("left"), ModelPart { visible, ..file("right") }, held]);
+        build(&stage, &folder.library(), Quality::Medium).opaque.len()
+    };
+    assert_eq!([count(true), count(false)], [3, 1]);
+}
+
+#[test]
+fn only_the_latest_images_of_cameras_are_kept() {
+    for (side, kept) in [(1, 1024), (1024, 47)] {
+        let (library, image) = (no_assets(), Arc::new(Image::new(side, side, Vec::new())));
+        let paths: Vec<_> = (0..2000).map(|number| camera_path(&number.to_string())).collect();
+        paths.iter().for_each(|path| library.put_camera_image(path, image.clone()));
+        assert_eq!(Arc::strong_count(&image), 1 + kept);
+        assert!(Arc::ptr_eq(&library.get(&paths[1999]), &image));
+        assert!(*library.get::<Image>(&paths[0]) == Image::placeholder() && library.take_problems().is_empty());
+    }
+}
+
+#[test]
 fn near_and_far_choose_between_slots() {
     let part = |side| ModelPart::new(Content::Shape(cube(side)), RED);
     let mut stage = with_parts(vec![ModelPart { far: 20.0, ..part(2.0) }, ModelPart { near: 20.0, ..part(3.0) }]);
@@ -186,9 +212,7 @@ fn terrain_grows_coarser_with_distance_and_has_no_cracks() {
     let mut stage = Stage::new();
     stage.add(Shape::Heightfield(field.into()), RED, Vec3::ZERO);
     stage.look(vec3(0.0, 30.0, 125.0), Vec3::ZERO);
-    let folder = Folder::new(&[]);
-    let scenes =
-        [Quality::Low, Quality::Medium, Quality::High].map(|quality| build(&stage, &folder.library(), quality));
+    let scenes = [Quality::Low, Quality::Medium, Quality::High].map(|quality| build(&stage, &no_assets(), quality));
     let counts = scenes.each_ref().map(triangles);
     assert!(counts[0] < counts[1] && counts[1] < counts[2] && counts[1] < 99 * 129 / 2, "{counts:?}");
     for scene in scenes {
@@ -218,7 +242,7 @@ fn too_many_slots_drop_the_farthest_with_one_message() {
             ..first.clone()
         });
     }
-    let library = Folder::new(&[]).library();
+    let library = no_assets();
     let scene = build(&stage, &library, Quality::Low);
     assert!(scene.opaque.len() == 250_000 && scene.opaque.iter().all(|it| it.position.z > -24.95));
     assert_eq!(library.take_problems().len(), 1);

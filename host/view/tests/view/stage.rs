@@ -48,10 +48,8 @@ impl Stage {
     }
 
     pub fn draw_between(&self, renderer: &mut Renderer, (width, height): (usize, usize), blend: f32) -> Picture {
-        let plan = Catalog::scan(&[], &[("test/init.lua", b"")], &[]).select(&Selection::default()).unwrap();
         let (replica, presentation, quality) = (&self.replica, &self.shown, Quality::default());
-        let (effects, assets, mut picture) =
-            (&Effects::default(), &Library::new(plan.vfs), Picture::new(width, height));
+        let (effects, assets, mut picture) = (&Effects::default(), &no_assets(), Picture::new(width, height));
         renderer.draw(&Frame { replica, blend, presentation, effects, assets, quality }, &mut picture);
         picture
     }
@@ -84,6 +82,10 @@ impl Stage {
         stage.shown.drawing.lines.push(Line { from, to, width: 0.04, color: Color([255, 220, 120, 255]) });
         stage
     }
+}
+
+pub fn no_assets() -> Library {
+    Library::new(Catalog::scan(&[], &[("test/init.lua", b"")], &[]).select(&Selection::default()).unwrap().vfs)
 }
 
 pub fn cube(side: f32) -> Shape {

@@ -203,13 +203,6 @@ fn a_reduced_world_stays_close_to_the_full_one() {
 }
 
 #[test]
-fn the_scale_falls_under_load_and_recovers() {
-    let mut scale = AdaptiveScale::new(Duration::from_millis(16));
-    let mut settle = |millis| (0..300).fold(0.0, |_, _| scale.update(Duration::from_millis(millis)));
-    assert_eq!([settle(40), settle(14), settle(5)], [0.5, 0.5, 1.0]);
-}
-
-#[test]
 fn a_saved_picture_reads_back() {
     let (picture, folder) = (Stage::valley().draw(), tempfile::tempdir().unwrap());
     let path = folder.path().join("shot.png");
@@ -222,7 +215,7 @@ fn a_saved_picture_reads_back() {
 
 #[test]
 fn the_quality_gives_way_before_the_scale_goes_under_three_quarters() {
-    let budget = std::time::Duration::from_millis(16);
+    let budget = Duration::from_millis(16);
     let mut scale = AdaptiveScale::new(budget);
     let mut settle = |load: f32, steps: usize| {
         let last = (0..15 * steps).map(|_| scale.update(budget.mul_f32(load))).fold(0.0, |_, scale| scale);
@@ -231,6 +224,7 @@ fn the_quality_gives_way_before_the_scale_goes_under_three_quarters() {
     assert_eq!(settle(1.2, 4), (0.75, false));
     assert_eq!(settle(1.2, 1), (0.75, true));
     assert_eq!(settle(2.0, 9), (0.5, true));
+    assert_eq!(settle(0.9, 9), (0.5, true));
     assert_eq!(settle(0.7, 9), (0.75, true));
     assert_eq!(settle(0.5, 9), (1.0, false));
 }

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use super::key::Source;
 use super::{DeviceFrame, Key};
 
 const EV_KEY: u16 = 1;
@@ -123,7 +124,7 @@ impl Pad {
     }
 
     fn tilt(&mut self, key: Key, tilt: f32) {
-        if key.source() == super::key::Source::Analog {
+        if key.source() == Source::Analog {
             self.tilts.insert(key, tilt);
         }
         if tilt < DOWN_AND_UP.1 {
