@@ -92,7 +92,8 @@ fn bytes_of(world: &World, slot: Slot, part: &Part) -> Option<usize> {
         }
         Part::Animation => world.animation(slot).map(|animation| animation.bytes()),
         Part::Joints => {
-            let own = world.ties(slot).filter(|&id| world.tie(id).is_some_and(|tie| tie.entity == world.id(slot)));
+            let own =
+                world.joints(slot).filter(|&id| world.joint(id).is_some_and(|joint| joint.entity == world.id(slot)));
             Some(JOINT * own.count()).filter(|bytes| *bytes > 0)
         }
         Part::Name => world.name(slot).map(|name| LABEL + name.len()),

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use tidelock_sim::{Anchors, EntityId, Motor, TieId, TieKind, Tuning};
+use tidelock_sim::{Anchors, EntityId, JointId, JointKind, Motor, Tuning};
 
 use super::Sim;
 use super::burden::Part;
@@ -13,13 +13,13 @@ use crate::vm::{Table, Value, Vm};
 /// The key of the number in a handle. Saves store it.
 const ID: &str = "_id";
 
-const KINDS: [(&str, TieKind); 6] = [
-    ("fixed", TieKind::Fixed),
-    ("ball", TieKind::Ball),
-    ("hinge", TieKind::Hinge),
-    ("slider", TieKind::Slider),
-    ("rope", TieKind::Rope),
-    ("spring", TieKind::Spring),
+const KINDS: [(&str, JointKind); 6] = [
+    ("fixed", JointKind::Fixed),
+    ("ball", JointKind::Ball),
+    ("hinge", JointKind::Hinge),
+    ("slider", JointKind::Slider),
+    ("rope", JointKind::Rope),
+    ("spring", JointKind::Spring),
 ];
 
 macro_rules! with_tuning {
@@ -70,8 +70,8 @@ alias!(Kind(Value) = "\"fixed\"|\"ball\"|\"hinge\"|\"slider\"|\"rope\"|\"spring\
 pub struct Joint(Table);
 
 impl Joint {
-    fn id(&self) -> TieId {
-        TieId(self.0.field(ID).as_number().map_or(0, |number| number as u64))
+    fn id(&self) -> JointId {
+        JointId(self.0.field(ID).as_number().map_or(0, |number| number as u64))
     }
 }
 
@@ -128,7 +128,7 @@ impl Sim {
         self.hosts.borrow().get("<joint>").and_then(Value::as_table).cloned().expect("the realm has installed it")
     }
 
-    fn joint_handle(&self, id: TieId) -> Joint {
+    fn joint_handle(&self, id: JointId) -> Joint {
         let table = self.vm.record([(ID, (id.0 as f64).into())]);
         table.set_metatable(Some(&self.joint_metatable()));
         Joint(table.frozen())
@@ -142,7 +142,7 @@ impl Sim {
         }
     }
 
-    pub(super) fn tell_of_broken_joint(&self, id: TieId, entity: EntityId, other: Option<EntityId>) {
+    pub(super) fn tell_of_broken_joint(&self, id: JointId, entity: EntityId, other: Option<EntityId>) {
         self.charge_joints(entity);
         let handle = Value::from(self.joint_handle(id).0);
         for (own, other) in [(Some(entity), other), (other, Some(entity))] {
@@ -175,9 +175,9 @@ namespace!(
         let options = Options::new(&OPTIONS, options.map_or_else(|| sim.vm.table(), |options| options.0).into())?;
         let anchors =
             Anchors { own: options.get("anchor")?, other: options.get("other_anchor")?, axis: options.get("axis")? };
-        let collide = matches!(kind, TieKind::Rope | TieKind::Spring);
+        let collide = matches!(kind, JointKind::Rope | JointKind::Spring);
         let tuning = tuned(Tuning { collide, ..Tuning::default() }, &options)?;
-        let made = sim.world_mut().add_tie(kind, (entity.slot, other.map(|other| other.slot)), anchors, tuning);
+        let made = sim.world_mut().add_joint(kind, (entity.slot, other.map(|other| other.slot)), anchors, tuning);
         let id = made.map_err(|why| format!("cannot join {}: {why}", sim.describe_entity(&entity.table)))?;
         sim.charge_joints(entity.id);
         Ok(sim.joint_handle(id))
@@ -190,7 +190,7 @@ namespace!(
 
     /// Returns the joints at either end of which it is, oldest first.
     fn joints(sim: &Sim, this: Entity) -> Vec<Joint> {
-        let ids: Vec<_> = sim.world.borrow().ties(this.slot).collect();
+        let ids: Vec<_> = sim.world.borrow().joints(this.slot).collect();
         ids.into_iter().map(|id| sim.joint_handle(id)).collect()
     }
 );
@@ -202,32 +202,32 @@ namespace!(
     /// Changes its limits, length, motor or strength.
     fn change(sim: &Sim, this: Joint, change: JointChange) -> Result {
         let options = Options::new(&CHANGE, change.0.into())?;
-        let Some(old) = sim.world.borrow().tie(this.id()).map(|tie| tie.tuning) else { return Ok(()) };
+        let Some(old) = sim.world.borrow().joint(this.id()).map(|joint| joint.tuning) else { return Ok(()) };
         let tuning = tuned(old, &options)?;
-        sim.world.borrow_mut().tune_tie(this.id(), tuning).map_err(|why| why.to_string())
+        sim.world.borrow_mut().tune_joint(this.id(), tuning).map_err(|why| why.to_string())
     }
 
     /// Returns a hinge's angle, a ball's swing or a slider's travel since it was made; for others, the metres between
     /// the anchors. `nil` once it is gone.
     fn position(sim: &Sim, this: Joint) -> Option<f64> {
-        sim.world().tie_position(this.id()).map(f64::from)
+        sim.world().joint_position(this.id()).map(f64::from)
     }
 
     /// Returns what it holds, and what it holds that to.
     fn entities(sim: &Sim, this: Joint) -> (Option<Entity>, Option<Entity>) {
-        let tie = sim.world.borrow().tie(this.id()).copied();
-        (tie.and_then(|tie| sim.living(tie.entity)), tie.and_then(|tie| sim.living(tie.other?)))
+        let joint = sim.world.borrow().joint(this.id()).copied();
+        (joint.and_then(|joint| sim.living(joint.entity)), joint.and_then(|joint| sim.living(joint.other?)))
     }
 
     /// Returns whether it has neither broken nor been destroyed.
     fn is_alive(sim: &Sim, this: Joint) -> bool {
-        sim.world.borrow().tie(this.id()).is_some()
+        sim.world.borrow().joint(this.id()).is_some()
     }
 
     /// Ends it. `on_joint_break` is not called.
     fn destroy(sim: &Sim, this: Joint) {
-        let removed = sim.world.borrow_mut().remove_tie(this.id());
-        removed.into_iter().for_each(|tie| sim.charge_joints(tie.entity));
+        let removed = sim.world.borrow_mut().remove_joint(this.id());
+        removed.into_iter().for_each(|joint| sim.charge_joints(joint.entity));
     }
 );
 

@@ -7,17 +7,12 @@ mod polyhedron;
 
 use std::sync::{Arc, OnceLock};
 
-use glam::{EulerRot, Quat, Vec3};
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 pub use compound::{BodyPart, Compound};
 pub use layers::{LayerSet, Layers};
 pub use polyhedron::{Polyhedron, Surface};
-
-/// Turns pitch, yaw and roll into a rotation. At zero an entity faces -Z; positive pitch looks up, positive yaw left.
-pub fn orientation(rotation: Vec3) -> Quat {
-    Quat::from_euler(EulerRot::YXZ, rotation.y, rotation.x, rotation.z)
-}
 
 /// A solid, centred on its origin.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,7 +1,7 @@
 //! Fitting a ragdoll to a rig: a box around what each large bone carries, and joints that bend as the clips bend them.
 
 use glam::{Affine3A, BVec3, Quat, Vec3};
-use tidelock_sim::{Joint, Limb, MOST_LIMBS, Place};
+use tidelock_sim::{Limb, LimbJoint, MOST_LIMBS, Place};
 
 use super::pose::{Pose, rigid};
 use super::rig::{Kind, Rig};
@@ -149,7 +149,7 @@ impl Pose {
         limbs
     }
 
-    fn joint(&self, [upper, lower]: [usize; 2], [parent, limb]: [&Limb; 2]) -> Joint {
+    fn joint(&self, [upper, lower]: [usize; 2], [parent, limb]: [&Limb; 2]) -> LimbJoint {
         let (rig, [from, to]) = (&self.rig, [upper, lower].map(|bone| rigid(&self.places()[bone])));
         let between = from.inverse() * to;
         let nearest =
@@ -171,6 +171,6 @@ impl Pose {
             (most + slack).min(Vec3::splat(MOST_BEND)).max(now),
         ];
         let on_parent = Place { position: between.position + between.turn * anchor, turn: rest };
-        Joint { frames: [on_parent, Place { position: anchor, turn: Quat::IDENTITY }], limits }
+        LimbJoint { frames: [on_parent, Place { position: anchor, turn: Quat::IDENTITY }], limits }
     }
 }

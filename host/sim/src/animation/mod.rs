@@ -11,7 +11,8 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 pub use play::{MOST_NOTIFIES, Play, Timing};
-pub use ragdoll::{Joint, Limb, Limp, LimpBone, MOST_LIMBS, Place, Ragdoll, RagdollState};
+pub(crate) use ragdoll::Ragdoll;
+pub use ragdoll::{Limb, LimbJoint, Limp, LimpBone, MOST_LIMBS, RagdollState};
 pub use ramp::{Ease, Ramp};
 use serde::{Deserialize, Serialize};
 

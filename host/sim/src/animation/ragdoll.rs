@@ -1,67 +1,27 @@
 //! Ragdolls: the jointed bodies that physics moves, and the pose that they give a model.
 
-use std::ops::Mul;
 use std::sync::Arc;
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::Ramp;
-use crate::is_usable;
 use crate::limits::confine;
+use crate::{Place, is_usable};
 
 /// How many bodies a ragdoll can have.
 pub const MOST_LIMBS: usize = 32;
 
-/// A position and a turn.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Place {
-    /// Where.
-    pub position: Vec3,
-    /// Which way, of length 1.
-    pub turn: Quat,
-}
-
-impl Place {
-    /// The place that undoes this one.
-    #[must_use]
-    pub fn inverse(self) -> Self {
-        Self { position: self.turn.inverse() * -self.position, turn: self.turn.inverse() }
-    }
-
-    /// A place on the way to another.
-    #[must_use]
-    pub fn lerp(self, to: Self, share: f32) -> Self {
-        Self { position: self.position.lerp(to.position, share), turn: self.turn.lerp(to.turn, share) }
-    }
-
-    /// Whether the world can hold it.
-    pub fn is_sound(&self) -> bool {
-        is_usable(self.position) && self.turn.is_normalized()
-    }
-}
-
-impl Mul for Place {
-    type Output = Self;
-
-    fn mul(self, inner: Self) -> Self {
-        Self {
-            position: confine(self.position + self.turn * inner.position),
-            turn: (self.turn * inner.turn).normalize(),
-        }
-    }
-}
-
-/// What holds two bodies together at a point.
+/// What holds two limbs together at a point.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Joint {
+pub struct LimbJoint {
     /// The joint's place on each body.
     pub frames: [Place; 2],
     /// The least and the most radians by which the second frame turns about each axis of the first.
     pub limits: [Vec3; 2],
 }
 
-/// One body of a [`Ragdoll`]: a box that carries a bone.
+/// One body of a ragdoll: a box that carries a bone.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Limb {
     /// The bone.
@@ -73,7 +33,7 @@ pub struct Limb {
     /// Kilograms.
     pub mass: f32,
     /// The limb that it hangs from, and how.
-    pub joint: Option<(u32, Joint)>,
+    pub joint: Option<(u32, LimbJoint)>,
     /// Where the bone is in the world.
     pub place: Place,
     /// Metres a second.
@@ -94,7 +54,7 @@ impl Limb {
     }
 
     fn is_sound(&self, index: usize, count: usize) -> bool {
-        let is_joint = |&(parent, Joint { frames, limits: [least, most] }): &(u32, Joint)| {
+        let is_joint = |&(parent, LimbJoint { frames, limits: [least, most] }): &(u32, LimbJoint)| {
             let is_range = least.cmple(most).all() && least.abs().max(most.abs()).cmple(Vec3::splat(4.0)).all();
             (parent as usize) < count && parent as usize != index && frames.iter().all(Place::is_sound) && is_range
         };
@@ -119,20 +79,20 @@ pub enum RagdollState {
 
 /// The bodies of an entity that has gone limp.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Ragdoll {
+pub(crate) struct Ragdoll {
     /// The first carries the entity.
-    pub(crate) limbs: Vec<Limb>,
-    pub(crate) state: RagdollState,
+    pub limbs: Vec<Limb>,
+    pub state: RagdollState,
     /// Where the entity was when the limbs last agreed with it. If it is elsewhere, a script has moved it.
-    pub(crate) carried: Vec3,
+    pub carried: Vec3,
     /// The entity's place as it went limp, from the first limb.
-    pub(crate) origin: Place,
+    pub origin: Place,
     /// How high the entity stood above its lowest limb.
-    pub(crate) stature: f32,
+    pub stature: f32,
 }
 
 impl Ragdoll {
-    pub(crate) fn check(&self) -> Result<(), String> {
+    pub fn check(&self) -> Result<(), String> {
         let count = self.limbs.len();
         let is_sound = (1..=MOST_LIMBS).contains(&count)
             && self.limbs.iter().enumerate().all(|(index, limb)| limb.is_sound(index, count))

@@ -91,7 +91,7 @@ impl Physics {
         self.placed = modified.filter(|collider| !is_limb(collider)).map(owner).collect();
         self.cells = rapier.colliders.iter().map(|(_, collider)| load::cells_of(collider)).sum();
         (self.rapier, self.handles, self.limbs) = (*rapier, handles, limbs);
-        self.ties = self.find_ties().collect();
+        self.joints = self.find_joints().collect();
         true
     }
 }

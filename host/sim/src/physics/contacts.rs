@@ -14,7 +14,7 @@ use rapier3d::prelude::{
 use serde::{Deserialize, Serialize};
 
 use super::{Physics, is_footing, owner};
-use crate::{BodyKind, EntityId, TieId};
+use crate::{BodyKind, EntityId, JointId};
 
 /// What a step has to tell the scripts.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,7 +58,7 @@ pub enum PhysicsEvent {
     /// A joint was pulled too hard, and is gone.
     JointBreak {
         /// Which.
-        joint: TieId,
+        joint: JointId,
         /// What it held.
         entity: EntityId,
         /// What it held that to.

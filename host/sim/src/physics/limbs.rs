@@ -1,10 +1,15 @@
 //! Entities that are several jointed bodies. Rays and overlaps find the entity by any of them; they report no contacts.
 
 use glam::Vec3;
-use rapier3d::prelude::{Collider, ColliderHandle, RigidBodyHandle};
+use rapier3d::prelude::{
+    Collider, ColliderHandle, GenericJointBuilder, JointAxesMask, JointAxis, MotorModel, RigidBodyHandle,
+};
 
 use super::{BodyState, Physics, shapes};
-use crate::{EntityId, Limb};
+use crate::{EntityId, Limb, LimbJoint};
+
+/// How strongly a joint resists turning, each second.
+const STIFFNESS: f32 = 6.0;
 
 pub(super) type LimbHandles = Vec<(RigidBodyHandle, ColliderHandle)>;
 
@@ -39,10 +44,25 @@ impl Physics {
         }
         for (limb, &(body, _)) in limbs.iter().zip(&handles) {
             if let Some((parent, joint)) = &limb.joint {
-                self.join([handles[*parent as usize].0, body], joint);
+                self.join_limbs([handles[*parent as usize].0, body], joint);
             }
         }
         self.limbs.insert(id, handles);
+    }
+
+    /// Joins two limbs, which then pass through each other.
+    fn join_limbs(&mut self, [first, second]: [RigidBodyHandle; 2], joint: &LimbJoint) {
+        let mut built = GenericJointBuilder::new(JointAxesMask::LOCKED_SPHERICAL_AXES)
+            .local_frame1(joint.frames[0].into())
+            .local_frame2(joint.frames[1].into())
+            .contacts_enabled(false);
+        for (index, axis) in [JointAxis::AngX, JointAxis::AngY, JointAxis::AngZ].into_iter().enumerate() {
+            built = built
+                .limits(axis, joint.limits.map(|limit| limit[index]))
+                .motor_model(axis, MotorModel::AccelerationBased)
+                .motor_velocity(axis, 0.0, STIFFNESS);
+        }
+        self.rapier.insert_impulse_joint(first, second, built);
     }
 
     pub fn remove_limbs(&mut self, id: EntityId) {

@@ -23,7 +23,6 @@ mod sight;
 mod statics;
 mod strain;
 mod stride;
-mod ties;
 mod vicinity;
 mod walk;
 
@@ -36,6 +35,7 @@ pub use character::Slide;
 pub use contacts::PhysicsEvent;
 pub(crate) use contacts::{Contacts, Pair, Party, Touch};
 use glam::{Quat, Vec3};
+pub(crate) use joints::End;
 pub(crate) use past::{Past, Rewound};
 pub use probe::{Cast, Probe};
 pub(crate) use query::is_probe;
@@ -50,11 +50,10 @@ use rustc_hash::FxHashSet;
 pub(crate) use shapes::balance;
 pub(crate) use statics::{Fixture, Surface};
 pub(crate) use strain::Strain;
-pub(crate) use ties::End;
 pub use vicinity::Vicinity;
 pub use walk::Walk;
 
-use crate::{BodyDef, BodyKind, EntityId, Layers, TieId};
+use crate::{BodyDef, BodyKind, EntityId, JointId, Layers};
 
 /// A kinematic body that goes further than this in a step jumps there, and flings nothing aside.
 const LONGEST_GLIDE: f32 = 5.0;
@@ -78,7 +77,7 @@ pub(crate) struct Physics {
     rapier: PhysicsWorld,
     handles: by_id::ById<Handles>,
     limbs: BTreeMap<EntityId, limbs::LimbHandles>,
-    ties: BTreeMap<TieId, ImpulseJointHandle>,
+    joints: BTreeMap<JointId, ImpulseJointHandle>,
     details: Details,
     /// For this step, each striding character's ground, if scripts know that they touch. rapier skips those pairs.
     footing: by_id::ById<EntityId>,
@@ -204,7 +203,7 @@ impl Physics {
             self.rapier.colliders[handles.collider].set_position(pose);
             self.static_changes.note(id, handles.kind);
             self.announce(handles.collider);
-            self.wake_tied(handles.body);
+            self.wake_joined(handles.body);
         }
     }
 
@@ -216,7 +215,7 @@ impl Physics {
             self.place(id, pose);
         } else if from != pose {
             self.rapier.bodies[body].set_next_kinematic_position(pose);
-            self.wake_tied(body);
+            self.wake_joined(body);
         }
     }
 

@@ -43,7 +43,7 @@ impl WorldRecord {
             ("vehicles", differ(&ours.crafts, &theirs.crafts)),
             ("observers", differ(&ours.observers, &theirs.observers)),
             ("lag", differ(&ours.lag, &theirs.lag)),
-            ("joints", differ((ours.last_tie, &ours.ties), (theirs.last_tie, &theirs.ties))),
+            ("joints", differ((ours.last_joint, &ours.joints), (theirs.last_joint, &theirs.joints))),
             ("ground", ours.ground != theirs.ground),
         ];
         Some((String::new(), first(&globals).unwrap_or("contacts").to_owned()))

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::physics::{Cache, Pair, Touch};
 use crate::world::{Ground, Lag, Observers, Socket};
-use crate::{Animation, BodyDef, EntityId, Model, Ragdoll, Tie, TieId, Weather};
+use crate::{Animation, BodyDef, EntityId, Joint, JointId, Model, Ragdoll, Weather};
 
 /// The first byte of the encoding. Any change to the records below needs a new number, and a reader for the old.
 const VERSION: u8 = 1;
@@ -36,9 +36,9 @@ pub(crate) struct Saved {
     pub observers: Observers,
     pub lag: Lag,
     pub ground: Ground,
-    pub last_tie: u64,
+    pub last_joint: u64,
     /// Scripts' joints, by id.
-    pub ties: Vec<(TieId, Tie)>,
+    pub joints: Vec<(JointId, Joint)>,
 }
 
 /// `class`, `state`, `body` and `model` are places in the lists of [`Saved`].
@@ -155,7 +155,7 @@ impl WorldRecord {
 
     /// Removes the entities whose class `doomed` picks, freeing their children, and says how many went.
     pub fn purge(&mut self, mut doomed: impl FnMut(&str) -> bool) -> usize {
-        let Saved { classes, entities, touches, doubts, observers, ties, .. } = &mut self.saved;
+        let Saved { classes, entities, touches, doubts, observers, joints, .. } = &mut self.saved;
         let doomed: Vec<bool> = classes.iter().map(|name| doomed(name)).collect();
         let has_body = |entity: &EntityRecord| (entity.body.is_some() || entity.ragdoll.is_some()) && !entity.dormant;
         let mut gone = Vec::new();
@@ -165,7 +165,7 @@ impl WorldRecord {
         }
         let is_gone = |id| gone.binary_search(&id).is_ok();
         observers.entities.retain(|&id| !is_gone(id));
-        if ties.extract_if(.., |(_, tie)| tie.ends().any(is_gone)).count() > 0 {
+        if joints.extract_if(.., |(_, joint)| joint.ends().any(is_gone)).count() > 0 {
             self.cache = None;
         }
         for entity in entities {

@@ -5,7 +5,7 @@ use glam::Quat;
 use super::{EntityRecord, Saved};
 use crate::limits::{FORCE_LIMIT, GRAVITY_LIMIT, MOST_OBSERVERS, usable, within};
 use crate::world::{Observers, Regime};
-use crate::{EntityId, Refused, Tie};
+use crate::{EntityId, Joint, Refused};
 
 /// Ticks and ids must stay exact as Lua numbers.
 const LARGEST_COUNT: u64 = 1 << 52;
@@ -26,7 +26,7 @@ impl Saved {
         require(pairs.all(|&(a, b)| a < b && self.was_issued(a) && self.was_issued(b)), "a contact names no entity")?;
         self.validate_observers()?;
         self.lag.check()?;
-        self.validate_ties()?;
+        self.validate_joints()?;
         require(self.ground.sector_size.is_none_or(|size| size.is_finite() && size > 0.0), "its sectors have no size")?;
         self.validate_families()
     }
@@ -40,14 +40,14 @@ impl Saved {
         players.values().try_for_each(|&(_, place)| usable("observer", place).map(drop)).map_err(|why| why.to_string())
     }
 
-    fn validate_ties(&self) -> Result<(), String> {
-        require(self.last_tie < LARGEST_COUNT && self.ties.len() <= Tie::MOST, "there are too many joints")?;
-        require(self.ties.is_sorted_by(|a, b| a.0 < b.0), "the joints are out of order")?;
-        self.ties.iter().try_for_each(|(id, tie)| {
+    fn validate_joints(&self) -> Result<(), String> {
+        require(self.last_joint < LARGEST_COUNT && self.joints.len() <= Joint::MOST, "there are too many joints")?;
+        require(self.joints.is_sorted_by(|a, b| a.0 < b.0), "the joints are out of order")?;
+        self.joints.iter().try_for_each(|(id, joint)| {
             let exists = |end| self.entities.binary_search_by_key(&end, |entity| entity.id).is_ok();
-            require((1..=self.last_tie).contains(&id.0), "its id was never given out")
-                .and(require(tie.ends().all(exists), "an end is missing"))
-                .and(tie.check())
+            require((1..=self.last_joint).contains(&id.0), "its id was never given out")
+                .and(require(joint.ends().all(exists), "an end is missing"))
+                .and(joint.check())
                 .map_err(|why| format!("joint {}: {why}", id.0))
         })
     }

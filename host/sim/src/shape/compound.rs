@@ -5,10 +5,10 @@ use std::sync::Arc;
 use glam::{Mat3, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Heightfield, Memo, Polyhedron, Shape, orientation};
-use crate::Place;
+use super::{Heightfield, Memo, Polyhedron, Shape};
 use crate::limits::{FORCE_LIMIT, LARGEST, between, check_name, usable, within};
 use crate::physics::Solid;
+use crate::{Place, orientation};
 
 /// Convex solids that move as one.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]

@@ -263,7 +263,7 @@ impl World {
 
     /// Makes physics agree with an entity's body, life and attachment.
     pub(super) fn rebuild_body(&mut self, slot: Slot) {
-        let (id, ties) = (self.id(slot), self.loosen_ties(slot));
+        let (id, joints) = (self.id(slot), self.loosen_joints(slot));
         if self.has(slot, flag::BODY) {
             self.physics.remove(id);
             self.flags[slot] &= !flag::BODY;
@@ -276,7 +276,7 @@ impl World {
             self.review_animation(slot);
         }
         self.describe_body(slot);
-        self.refasten_ties(slot, ties);
+        self.refasten_joints(slot, joints);
         self.review_socket(slot);
         self.review_craft(slot);
         self.physics.contacts.doubt(id);

@@ -54,8 +54,8 @@ impl World {
             observers: self.observers.clone(),
             lag: self.lag.clone(),
             ground: self.ground.clone(),
-            last_tie: self.ties.last_id,
-            ties: self.ties.by_id.iter().map(|(&id, &tie)| (id, tie)).collect(),
+            last_joint: self.joints.last_id,
+            joints: self.joints.by_id.iter().map(|(&id, &joint)| (id, joint)).collect(),
         };
         WorldRecord { saved, cache: self.physics.cache() }
     }
@@ -151,8 +151,8 @@ impl World {
             }
         }
 
-        world.ties.last_id = saved.last_tie;
-        saved.ties.iter().for_each(|&(id, tie)| world.ties.insert(id, tie));
+        world.joints.last_id = saved.last_joint;
+        saved.joints.iter().for_each(|&(id, joint)| world.joints.insert(id, joint));
         slots.iter().for_each(|&slot| world.describe_body(slot));
         world.weather = saved.weather.clone();
         world.restore_crafts(&saved.crafts, &slots);

@@ -13,6 +13,7 @@ mod explosions;
 mod family;
 mod grid;
 mod ground;
+mod joints;
 mod lag;
 mod life;
 mod motion;
@@ -25,7 +26,6 @@ mod roster;
 mod sockets;
 mod step;
 mod switching;
-mod ties;
 mod water;
 
 use std::collections::BTreeMap;
@@ -39,6 +39,7 @@ pub(crate) use family::MOST_GENERATIONS;
 use glam::Vec3;
 use grid::{Grid, Tier};
 pub(crate) use ground::Ground;
+pub use joints::Anchors;
 pub(crate) use lag::Lag;
 pub use lag::{MOST_LAG, MOST_TRAILS};
 pub use life::{Life, Spawn};
@@ -53,7 +54,6 @@ pub(crate) use sockets::Socket;
 pub use step::Relief;
 use switching::Switchboard;
 pub use switching::{Borders, Switching};
-pub use ties::Anchors;
 pub(crate) use water::{Pool, pools_of, surface_among};
 
 use crate::physics::Physics;
@@ -85,7 +85,7 @@ pub struct World {
     parts: Column<Arc<Parts>>,
     links: FxHashMap<Slot, BTreeMap<String, EntityId>>,
     families: Families,
-    ties: ties::Ties,
+    joints: joints::Joints,
     animations: animations::Animations,
     crafts: crafts::Crafts,
     pools: water::Pools,

@@ -114,7 +114,7 @@ impl World {
         let refunds = self.note_strains();
         self.read_bodies(&mut scratch);
         self.refund(refunds);
-        self.snap_ties();
+        self.snap_joints();
         self.move_children(&mut scratch);
         self.retire(&mut scratch);
         if !self.is_physics_masked {

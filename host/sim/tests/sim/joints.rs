@@ -7,13 +7,13 @@ use tidelock_sim::*;
 use crate::support::*;
 
 /// Entity 2 hangs 3 m under entity 1, which is of another class.
-fn hanging() -> (World, TieId) {
+fn hanging() -> (World, JointId) {
     let mut world = World::new();
     let beam = solid(&mut world, Static, CRATE, Vec3::Y * 3.0);
     let class = world.intern_class("other:beam");
     world.set_class(beam, class);
     let lamp = solid(&mut world, Dynamic, BALL, Vec3::ZERO);
-    let rope = world.add_tie(TieKind::Rope, (lamp, Some(beam)), Anchors::default(), Tuning::default()).unwrap();
+    let rope = world.add_joint(JointKind::Rope, (lamp, Some(beam)), Anchors::default(), Tuning::default()).unwrap();
     run(&mut world, 5);
     (world, rope)
 }
@@ -32,7 +32,7 @@ fn joint_holds_with_an_end_dormant_and_without_the_cache() {
         world = World::restore(WorldRecord::decode(&world.capture().encode().0, &[]).unwrap()).unwrap();
         assert_near(lamp_after_a_while(&mut world), Vec3::ZERO, 0.02);
     }
-    assert!(world.remove_tie(rope).is_some() && lamp_after_a_while(&mut world).y < -1.0);
+    assert!(world.remove_joint(rope).is_some() && lamp_after_a_while(&mut world).y < -1.0);
 }
 
 #[test]
@@ -42,5 +42,5 @@ fn purging_an_end_removes_its_joints() {
     let mut record = world.capture();
     assert_eq!(record.purge(|class| class == "other:beam"), 1);
     let mut world = World::restore(record).unwrap();
-    assert!(world.tie(rope).is_none() && lamp_after_a_while(&mut world).y < -1.0);
+    assert!(world.joint(rope).is_none() && lamp_after_a_while(&mut world).y < -1.0);
 }

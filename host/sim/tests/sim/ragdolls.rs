@@ -8,7 +8,7 @@ use crate::support::*;
 /// Makes an entity a chain of three boxes that lies along X.
 fn go_limp(world: &mut World, slot: Slot) {
     let at = |x| Place { position: Vec3::X * x, ..Place::default() };
-    let joint = Joint { frames: [at(0.25), at(-0.25)], limits: [Vec3::splat(-0.5), Vec3::splat(0.5)] };
+    let joint = LimbJoint { frames: [at(0.25), at(-0.25)], limits: [Vec3::splat(-0.5), Vec3::splat(0.5)] };
     let limb = |index: u32| Limb {
         bone: index.to_string().into(),
         center: Vec3::ZERO,

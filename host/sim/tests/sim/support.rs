@@ -148,11 +148,11 @@ impl Meddler {
             7 => world.attach(slot, self.pick(&[Some(other), None])),
             8 => world.set_body(slot, self.body()),
             16 => {
-                use TieKind::*;
+                use JointKind::*;
                 let (kind, ends) =
                     (self.pick(&[Fixed, Ball, Hinge, Slider, Rope, Spring]), (slot, self.pick(&[Some(other), None])));
                 let tuning = Tuning { break_force: self.pick(&[None, Some(2000.0)]), ..Tuning::default() };
-                world.add_tie(kind, ends, Anchors { axis: Some(vector), ..Anchors::default() }, tuning).map(drop)
+                world.add_joint(kind, ends, Anchors { axis: Some(vector), ..Anchors::default() }, tuning).map(drop)
             }
             17 => world.remove_part(slot, self.pick(&[1, 2])),
             18 => {

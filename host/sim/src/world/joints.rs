@@ -7,25 +7,25 @@ use glam::{Quat, Vec3};
 use super::columns::flag;
 use crate::limits::{SMALLEST, usable};
 use crate::physics::{End, Pose};
-use crate::{BodyKind, EntityId, PhysicsEvent, Place, Refused, Slot, Tie, TieId, TieKind, Tuning, World};
+use crate::{BodyKind, EntityId, Joint, JointId, JointKind, PhysicsEvent, Place, Refused, Slot, Tuning, World};
 
 #[derive(Default)]
-pub(super) struct Ties {
+pub(super) struct Joints {
     pub last_id: u64,
-    pub by_id: BTreeMap<TieId, Tie>,
-    by_entity: BTreeSet<(EntityId, TieId)>,
-    breakable: BTreeSet<TieId>,
+    pub by_id: BTreeMap<JointId, Joint>,
+    by_entity: BTreeSet<(EntityId, JointId)>,
+    breakable: BTreeSet<JointId>,
 }
 
-impl Ties {
-    pub fn insert(&mut self, id: TieId, tie: Tie) {
-        self.by_entity.extend(tie.ends().map(|end| (end, id)));
-        self.by_id.insert(id, tie);
-        _ = if tie.tuning.break_force.is_some() { self.breakable.insert(id) } else { self.breakable.remove(&id) };
+impl Joints {
+    pub fn insert(&mut self, id: JointId, joint: Joint) {
+        self.by_entity.extend(joint.ends().map(|end| (end, id)));
+        self.by_id.insert(id, joint);
+        _ = if joint.tuning.break_force.is_some() { self.breakable.insert(id) } else { self.breakable.remove(&id) };
     }
 
-    fn of(&self, entity: EntityId) -> impl Iterator<Item = TieId> {
-        self.by_entity.range((entity, TieId(0))..=(entity, TieId(u64::MAX))).map(|&(_, id)| id)
+    fn of(&self, entity: EntityId) -> impl Iterator<Item = JointId> {
+        self.by_entity.range((entity, JointId(0))..=(entity, JointId(u64::MAX))).map(|&(_, id)| id)
     }
 }
 
@@ -42,24 +42,24 @@ pub struct Anchors {
 
 impl World {
     /// Joins an entity to another, or to the world, as they now lie. A rope's or spring's length is by default as now.
-    pub fn add_tie(
+    pub fn add_joint(
         &mut self,
-        kind: TieKind,
+        kind: JointKind,
         (slot, other): (Slot, Option<Slot>),
         anchors: Anchors,
         mut tuning: Tuning,
-    ) -> Result<TieId, Refused> {
+    ) -> Result<JointId, Refused> {
         let refuse = |why: &str| Err(Refused::Part(why.into()));
         for end in [slot].into_iter().chain(other) {
             if self.body(end).is_none() || self.has(end, flag::ABSENT | flag::LIMP) {
                 return refuse("each end of a joint needs a body, and cannot be a ragdoll");
             }
-            if self.ties(end).count() >= Tie::MOST_OF_ONE || self.ties.by_id.len() >= Tie::MOST {
+            if self.joints(end).count() >= Joint::MOST_OF_ONE || self.joints.by_id.len() >= Joint::MOST {
                 return refuse("there can be 10,000 joints, and 256 on one entity\nhelp: destroy some first");
             }
         }
         let Some(axis) = anchors.axis.unwrap_or(Vec3::Y).try_normalize() else { return refuse("`axis` is zero") };
-        let is_long = matches!(kind, TieKind::Rope | TieKind::Spring);
+        let is_long = matches!(kind, JointKind::Rope | JointKind::Spring);
         let own = usable("anchor", anchors.own.unwrap_or(self.position(slot)))?;
         let far = anchors.other.or(other.filter(|_| is_long).map(|other| self.position(other))).unwrap_or(own);
         usable("other_anchor", far)?;
@@ -69,53 +69,56 @@ impl World {
             let frame = self.end_place(end).inverse() * Place { position, turn };
             Place { turn: frame.turn.normalize(), ..frame }
         });
-        let tie = Tie { kind, entity: self.id(slot), other: other.map(|other| self.id(other)), frames, tuning };
-        tie.check().map_err(Refused::Part)?;
-        self.ties.last_id += 1;
-        let id = TieId(self.ties.last_id);
-        self.ties.insert(id, tie);
+        let joint = Joint { kind, entity: self.id(slot), other: other.map(|other| self.id(other)), frames, tuning };
+        joint.check().map_err(Refused::Part)?;
+        self.joints.last_id += 1;
+        let id = JointId(self.joints.last_id);
+        self.joints.insert(id, joint);
         self.fasten(id);
         Ok(id)
     }
 
     /// A joint, unless it is gone.
-    pub fn tie(&self, id: TieId) -> Option<&Tie> {
-        self.ties.by_id.get(&id)
+    pub fn joint(&self, id: JointId) -> Option<&Joint> {
+        self.joints.by_id.get(&id)
     }
 
     /// An entity's joints, oldest first.
-    pub fn ties(&self, slot: Slot) -> impl Iterator<Item = TieId> {
-        self.ties.of(self.id(slot))
+    pub fn joints(&self, slot: Slot) -> impl Iterator<Item = JointId> {
+        self.joints.of(self.id(slot))
     }
 
     /// Changes a joint, if it is there.
-    pub fn tune_tie(&mut self, id: TieId, tuning: Tuning) -> Result<(), Refused> {
-        if let Some(tie) = self.tie(id).filter(|tie| tie.tuning != tuning).map(|tie| Tie { tuning, ..*tie }) {
-            tie.check().map_err(Refused::Part)?;
-            self.ties.insert(id, tie);
-            self.physics.retune(id, &tie);
+    pub fn tune_joint(&mut self, id: JointId, tuning: Tuning) -> Result<(), Refused> {
+        if let Some(joint) =
+            self.joint(id).filter(|joint| joint.tuning != tuning).map(|joint| Joint { tuning, ..*joint })
+        {
+            joint.check().map_err(Refused::Part)?;
+            self.joints.insert(id, joint);
+            self.physics.retune(id, &joint);
         }
         Ok(())
     }
 
     /// Ends a joint, and returns what it was.
-    pub fn remove_tie(&mut self, id: TieId) -> Option<Tie> {
-        let tie = self.ties.by_id.remove(&id)?;
-        tie.ends().for_each(|end| _ = self.ties.by_entity.remove(&(end, id)));
-        self.ties.breakable.remove(&id);
-        self.physics.untie(id);
-        Some(tie)
+    pub fn remove_joint(&mut self, id: JointId) -> Option<Joint> {
+        let joint = self.joints.by_id.remove(&id)?;
+        joint.ends().for_each(|end| _ = self.joints.by_entity.remove(&(end, id)));
+        self.joints.breakable.remove(&id);
+        self.physics.remove_joint(id);
+        Some(joint)
     }
 
     /// A hinge's angle, a ball's swing or a slider's travel, from where it was made; or else the gap between its anchors.
-    pub fn tie_position(&self, id: TieId) -> Option<f32> {
-        let tie = self.tie(id)?;
-        let [own, other] = [Some(tie.entity), tie.other].map(|end| self.end_place(end.map(|end| self.slots.of(end))));
-        let Place { position, turn } = (other * tie.frames[1]).inverse() * (own * tie.frames[0]);
-        Some(match tie.kind {
-            TieKind::Hinge => 2.0 * (turn.x * turn.w.signum()).atan2(turn.w.abs()),
-            TieKind::Ball => (turn * Vec3::X).angle_between(Vec3::X),
-            TieKind::Slider => position.x,
+    pub fn joint_position(&self, id: JointId) -> Option<f32> {
+        let joint = self.joint(id)?;
+        let [own, other] =
+            [Some(joint.entity), joint.other].map(|end| self.end_place(end.map(|end| self.slots.of(end))));
+        let Place { position, turn } = (other * joint.frames[1]).inverse() * (own * joint.frames[0]);
+        Some(match joint.kind {
+            JointKind::Hinge => 2.0 * (turn.x * turn.w.signum()).atan2(turn.w.abs()),
+            JointKind::Ball => (turn * Vec3::X).angle_between(Vec3::X),
+            JointKind::Slider => position.x,
             _ => position.length(),
         })
     }
@@ -131,31 +134,31 @@ impl World {
     }
 
     /// Puts a joint in physics. An end that is out of it for now holds still; with no body at all, the joint is slack.
-    fn fasten(&mut self, id: TieId) {
-        let tie = self.ties.by_id[&id];
+    fn fasten(&mut self, id: JointId) {
+        let joint = self.joints.by_id[&id];
         let end = |end: Option<EntityId>| match end.map(|end| self.slots.of(end)) {
             None => Some(End::Pin(Pose::IDENTITY)),
             Some(slot) if self.has(slot, flag::BODY) => Some(End::Body(self.id(slot))),
             Some(slot) if self.body(slot).is_none() || self.has(slot, flag::LIMP) => None,
             slot => Some(End::Pin(self.end_place(slot).into())),
         };
-        if let Some((own, other)) = end(Some(tie.entity)).zip(end(tie.other)) {
-            self.physics.tie(id, &tie, [own, other]);
+        if let Some((own, other)) = end(Some(joint.entity)).zip(end(joint.other)) {
+            self.physics.insert_joint(id, &joint, [own, other]);
         }
     }
 
     /// Takes an entity's joints out of physics, and returns them.
-    pub(super) fn loosen_ties(&mut self, slot: Slot) -> Vec<TieId> {
-        let ties: Vec<_> = self.ties(slot).collect();
-        ties.iter().for_each(|&id| self.physics.untie(id));
-        ties
+    pub(super) fn loosen_joints(&mut self, slot: Slot) -> Vec<JointId> {
+        let joints: Vec<_> = self.joints(slot).collect();
+        joints.iter().for_each(|&id| self.physics.remove_joint(id));
+        joints
     }
 
     /// Puts them back, or ends them with their entity.
-    pub(super) fn refasten_ties(&mut self, slot: Slot, ties: Vec<TieId>) {
-        for id in ties {
+    pub(super) fn refasten_joints(&mut self, slot: Slot, joints: Vec<JointId>) {
+        for id in joints {
             if self.has(slot, flag::DESTROYED) {
-                self.remove_tie(id);
+                self.remove_joint(id);
             } else {
                 self.fasten(id);
             }
@@ -163,10 +166,10 @@ impl World {
     }
 
     /// Ends the joints that the last step pulled too hard.
-    pub(super) fn snap_ties(&mut self) {
-        let is_over = |id: &TieId| Some(self.physics.tension(*id)) > self.ties.by_id[id].tuning.break_force;
-        for joint in self.ties.breakable.iter().copied().filter(is_over).collect::<Vec<_>>() {
-            if let Some(Tie { entity, other, .. }) = self.remove_tie(joint) {
+    pub(super) fn snap_joints(&mut self) {
+        let is_over = |id: &JointId| Some(self.physics.tension(*id)) > self.joints.by_id[id].tuning.break_force;
+        for joint in self.joints.breakable.iter().copied().filter(is_over).collect::<Vec<_>>() {
+            if let Some(Joint { entity, other, .. }) = self.remove_joint(joint) {
                 self.physics.events.push(PhysicsEvent::JointBreak { joint, entity, other });
             }
         }

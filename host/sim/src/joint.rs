@@ -9,11 +9,11 @@ use crate::{EntityId, Place};
 
 /// A joint's number, from 1 up. None is ever used twice in a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct TieId(pub u64);
+pub struct JointId(pub u64);
 
 /// What a joint leaves free.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum TieKind {
+pub enum JointKind {
     /// Nothing.
     Fixed,
     /// Turning about a point.
@@ -62,9 +62,9 @@ pub struct Tuning {
 
 /// A joint between two entities, or between one and the world.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Tie {
+pub struct Joint {
     /// What it leaves free.
-    pub kind: TieKind,
+    pub kind: JointKind,
     /// What it holds.
     pub entity: EntityId,
     /// What it holds that to; `None` for the world.
@@ -75,7 +75,7 @@ pub struct Tie {
     pub tuning: Tuning,
 }
 
-impl Tie {
+impl Joint {
     /// The most joints in a world, which bounds their share of a step.
     pub const MOST: usize = 10_000;
     /// The most joints of one entity.
@@ -88,7 +88,7 @@ impl Tie {
 
     /// Says what is wrong with it, if physics cannot take it.
     pub fn check(&self) -> Result<(), String> {
-        use TieKind::{Ball, Fixed, Hinge, Rope, Slider, Spring};
+        use JointKind::{Ball, Fixed, Hinge, Rope, Slider, Spring};
         if self.other == Some(self.entity) {
             return Err("a joint needs two different entities".into());
         }
@@ -103,7 +103,7 @@ impl Tie {
         };
         let reach = if self.kind == Slider { LARGEST } else { PI };
         // A name, its value, the joints that have it, and its range.
-        type Key<'a> = (&'a str, Option<f32>, &'a [TieKind], f32, f32);
+        type Key<'a> = (&'a str, Option<f32>, &'a [JointKind], f32, f32);
         let keys: [Key; 9] = [
             ("min", min, &[Hinge, Slider], -reach, max.unwrap_or(reach)),
             ("max", max, &[Ball, Hinge, Slider], if self.kind == Ball { 0.0 } else { -reach }, reach),
