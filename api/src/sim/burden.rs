@@ -65,7 +65,7 @@ fn bytes_of_slot(part: &ModelPart) -> usize {
         Content::Shape(shape) => 8 * shape.points(),
         Content::File(path) => path.len(),
         Content::Scenery(scenery) => scenery.bytes(),
-        Content::Sound(source) => size_of_val(&**source) + source.clone().file_mut().map_or(0, |path| path.len()),
+        Content::Sound(source) => size_of_val(&**source) + source.file.len(),
         Content::Empty => 0,
     };
     let texts = [&part.name, &part.parent, &part.texture].into_iter().flatten();

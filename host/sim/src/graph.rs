@@ -44,7 +44,7 @@ pub struct Graph<'a> {
     progress: Mutex<Progress>,
 }
 
-/// Locks what tasks share. After a panic nothing more runs, so poison tells nothing new.
+/// Locks what threads share. After a panic nothing more runs, so poison tells nothing new.
 pub(crate) fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -20,7 +20,7 @@ mod random;
 mod record;
 mod remote;
 mod replica;
-mod senses;
+mod scenery;
 mod shape;
 mod sound;
 mod tick;
@@ -34,25 +34,25 @@ pub use gear::{Buoyancy, Craft, Driving, Gear, Wheel, WheelPose, WheelState};
 pub use graph::{Graph, Task, cause_of};
 pub use input::*;
 pub use joint::{Joint, JointId, JointKind, Motor, Tuning};
-pub use limits::{Refused, is_usable};
+pub use limits::{Refused, between, is_usable};
 pub use model::{Content, Edit, Model, ModelPart, SlotKeys};
 pub use nav::{Agent, Errand, Navigator, Plan, Planner, Route, Survey};
 pub use physics::{Cast, Exposure, Filter, Hit, PhysicsEvent, Probe, Slide, Vicinity, Walk};
 pub use place::{Place, orientation};
 pub use plain::Plain;
-pub use random::Random;
+pub use random::{Random, scatter, wander};
 pub use record::{Listed, WorldRecord};
 pub use remote::{Authority, ChatLine, InputFrame, PlayerView};
 pub use replica::{Cue, EntityId, Kinds, Message, Replica, ReplicaEntity, ReplicaPlayer};
-pub use senses::{Gaze, Presence};
+pub use scenery::*;
 pub use shape::*;
 pub use sound::*;
 pub use tick::{Scripts, tick};
 pub use timers::{Schedule, delay_ticks};
 pub use weather::*;
 pub use world::{
-    Aftermath, Anchors, Borders, ClassId, Explosion, Life, MOST_LAG, MOST_TRAILS, Piece, Relief, Slot, Spawn, StateId,
-    Switching, World,
+    Aftermath, Anchors, Borders, ClassId, Explosion, Gaze, Life, MOST_TRAILS, Piece, Presence, Relief, Slot, Spawn,
+    StateId, Switching, World,
 };
 
 /// Ticks in a second of game time.

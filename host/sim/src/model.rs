@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 pub use edits::{Edit, SlotKeys};
 
-use crate::limits::usable;
+use crate::limits::{between, each_between, usable};
 use crate::{Color, Scenery, Shape, SoundSource};
 
 /// What an entity looks and sounds like.
@@ -107,7 +107,7 @@ impl ModelPart {
         let of_content = match &mut self.content {
             Content::File(path) => vec![path],
             Content::Scenery(scenery) => scenery.files_mut().collect(),
-            Content::Sound(source) => source.file_mut().into_iter().collect(),
+            Content::Sound(source) => vec![&mut source.file],
             Content::Shape(_) | Content::Empty => Vec::new(),
         };
         of_content.into_iter().chain(&mut self.texture)
@@ -115,18 +115,11 @@ impl ModelPart {
 
     /// Says what is wrong with it, if the picture cannot take it.
     pub fn check(&self) -> Result<(), String> {
-        usable("offset", self.offset).and(usable("rotation", self.rotation)).map_err(|why| why.to_string())?;
-        let ranges = [
-            ("scale", &self.scale.to_array()[..], 0.0, 1e6),
-            ("tiling", &self.tiling.to_array(), -1e6, 1e6),
-            ("sway", &[self.sway], 0.0, 10.0),
-            ("near", &[self.near], 0.0, 1e9),
-        ];
-        for (key, values, least, most) in ranges {
-            if let Some(value) = values.iter().find(|value| !(least..=most).contains(*value)) {
-                return Err(format!("`{key}` must be from {least} to {most}, but is {value}"));
-            }
-        }
+        usable("offset", self.offset).and(usable("rotation", self.rotation))?;
+        each_between("scale", self.scale.to_array(), 0.0, 1e6)?;
+        each_between("tiling", self.tiling.to_array(), -1e6, 1e6)?;
+        between("sway", self.sway, 0.0, 10.0)?;
+        between("near", self.near, 0.0, 1e9)?;
         if self.far.is_nan() || self.far <= self.near {
             return Err(format!("`far` must be more than `near`, which is {}, but is {}", self.near, self.far));
         }

@@ -1,5 +1,6 @@
 //! What an entity is to physics and to the picture. Saves store these: append variants, never reorder them.
 
+mod checks;
 mod compound;
 mod hull;
 mod layers;
@@ -13,6 +14,11 @@ use serde::{Deserialize, Serialize};
 pub use compound::{BodyPart, Compound};
 pub use layers::{LayerSet, Layers};
 pub use polyhedron::{Polyhedron, Surface};
+
+use crate::{Gear, Refused};
+
+/// A triangle, with all that physics and the picture make of it, weighs as much as so many points of terrain.
+const TRIANGLE_POINTS: usize = 40;
 
 /// A solid, centred on its origin.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -73,6 +79,34 @@ impl Shape {
             Self::Heightfield(_) | Self::Compound(_) => false,
             Self::Polyhedron(polyhedron) => polyhedron.is_convex(),
             _ => true,
+        }
+    }
+
+    /// Whether it is triangles with no inside.
+    pub(crate) fn is_mesh(&self) -> bool {
+        matches!(self, Self::Polyhedron(polyhedron) if !polyhedron.is_convex())
+    }
+
+    /// How many points it has, if it is a heightfield; or else how many would take as much memory.
+    pub fn points(&self) -> usize {
+        match self {
+            Self::Heightfield(field) => field.heights.len(),
+            Self::Polyhedron(polyhedron) => TRIANGLE_POINTS * polyhedron.triangle_count(),
+            _ => self.parts().iter().map(|part| 2 * TRIANGLE_POINTS + part.shape.points()).sum(),
+        }
+    }
+
+    /// The sides of the box around it that is centred on its origin; for a heightfield, its `size`.
+    pub fn extent(&self) -> Vec3 {
+        match *self {
+            Self::Box { size } => size,
+            Self::Sphere { radius } => Vec3::splat(2.0 * radius),
+            Self::Capsule { radius, height } | Self::Cylinder { radius, height } | Self::Cone { radius, height } => {
+                Vec3::new(2.0 * radius, height, 2.0 * radius)
+            }
+            Self::Heightfield(ref field) => field.size,
+            Self::Polyhedron(ref polyhedron) => polyhedron.surface().map_or(Vec3::ZERO, |surface| surface.extent),
+            Self::Compound(ref compound) => compound.extent().copied().unwrap_or_default(),
         }
     }
 
@@ -140,6 +174,20 @@ pub enum BodyKind {
     Trigger,
 }
 
+impl BodyKind {
+    /// Whether gravity and impulses move it.
+    #[inline]
+    pub(crate) fn is_loose(self) -> bool {
+        matches!(self, Self::Dynamic | Self::Character)
+    }
+
+    /// How it behaves, given whether it is attached. A parent overrides gravity and collisions.
+    #[inline]
+    pub(crate) fn acting(self, is_attached: bool) -> Self {
+        if is_attached && self.is_loose() { Self::Kinematic } else { self }
+    }
+}
+
 /// An entity's body.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct BodyDef {
@@ -150,7 +198,7 @@ pub struct BodyDef {
     /// Kilograms; `None` derives it from the volume.
     pub mass: Option<f32>,
     /// Its wheels and buoyancy.
-    pub gear: Option<Arc<crate::Gear>>,
+    pub gear: Option<Arc<Gear>>,
     /// The coefficient of friction.
     pub friction: f32,
     /// How much it bounces, from 0 to 1.
@@ -177,6 +225,18 @@ impl BodyDef {
             manual: false,
             layers: None,
         }
+    }
+
+    /// A character's body with another height, if `body` is one that can have it.
+    pub(crate) fn with_height(body: Option<&Self>, height: f32) -> Result<Self, Refused> {
+        let character = body.filter(|body| body.kind == BodyKind::Character);
+        let Some((body, shape)) = character.and_then(|body| Some((body, body.shape.with_height(height)?))) else {
+            let why = "only a `character` that is a capsule, a cylinder or a box has a height to set";
+            return Err(Refused::Part(why.into()));
+        };
+        let body = Self { shape, ..body.clone() };
+        body.check().map_err(Refused::Part)?;
+        Ok(body)
     }
 
     /// Its part of that number, unless that has broken off.

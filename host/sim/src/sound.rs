@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::limits::usable;
+use crate::limits::{between, each_between, usable};
 use crate::{EntityId, PlayerId};
 
 /// The most bytes in a sound's path, and in its subtitle.
@@ -70,13 +70,6 @@ pub struct SoundSource {
     pub spread: Spread,
 }
 
-fn within(name: &str, value: f32, least: f32, most: f32) -> Result<(), String> {
-    if (least..=most).contains(&value) {
-        return Ok(());
-    }
-    Err(format!("`{name}` must be from {least} to {most}, not {value}"))
-}
-
 impl SoundSource {
     /// The least and the most `pitch`.
     pub const PITCHES: (f32, f32) = (0.05, 8.0);
@@ -95,22 +88,17 @@ impl SoundSource {
         if self.file.len() > MOST_TEXT || self.subtitle.as_ref().is_some_and(|text| text.len() > MOST_TEXT) {
             return Err("a sound's path and its `subtitle` have at most 1,024 bytes each".into());
         }
-        within("volume", self.volume, 0.0, 10.0)?;
-        within("pitch", self.pitch, Self::PITCHES.0, Self::PITCHES.1)?;
-        within("priority", self.priority, -1000.0, 1000.0)?;
+        between("volume", self.volume, 0.0, 10.0)?;
+        between("pitch", self.pitch, Self::PITCHES.0, Self::PITCHES.1)?;
+        between("priority", self.priority, -1000.0, 1000.0)?;
         match self.spread {
-            Spread::Point { range } => within("range", range, 0.01, 1e6),
+            Spread::Point { range } => between("range", range, 0.01, 1e6),
             Spread::Box { size, edge } => {
-                size.to_array().into_iter().try_for_each(|side| within("size", side, 0.0, 1e6))?;
-                within("edge", edge, 0.0, 1e6)
+                each_between("size", size.to_array(), 0.0, 1e6)?;
+                between("edge", edge, 0.0, 1e6)
             }
-            Spread::Sphere { radius, edge } => within("radius", radius, 0.0, 1e6).and(within("edge", edge, 0.0, 1e6)),
+            Spread::Sphere { radius, edge } => between("radius", radius, 0.0, 1e6).and(between("edge", edge, 0.0, 1e6)),
         }
-    }
-
-    /// The path of the file that it names.
-    pub fn file_mut(&mut self) -> Option<&mut Arc<str>> {
-        Some(&mut self.file)
     }
 
     /// The radius of a sphere that holds its area; 0 if it has none.
@@ -164,11 +152,10 @@ impl SoundCue {
     /// Says what is wrong with it.
     pub fn check(&self) -> Result<(), String> {
         self.source.check()?;
-        self.position
-            .map_or(Ok(()), |position| usable("position", position).map(drop).map_err(|why| why.to_string()))?;
-        within("volume", self.level, 0.0, 10.0)?;
-        within("start", self.played as f32, 0.0, 1e12)?;
-        within("fade", self.fade, 0.0, 1e6)
+        usable("position", self.position.unwrap_or_default())?;
+        between("volume", self.level, 0.0, 10.0)?;
+        between("start", self.played, 0.0, 1e12)?;
+        between("fade", self.fade, 0.0, 1e6)
     }
 
     /// Lets seconds pass.

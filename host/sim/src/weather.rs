@@ -6,8 +6,7 @@ use std::ops::{Add, Mul, Sub};
 use glam::{DVec3, Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::Color;
-use crate::effects::between;
+use crate::{Color, between, scatter, wander};
 
 /// Seconds that the ground takes to get wet through, and to dry.
 const SOAKING: f64 = 10.0;
@@ -15,20 +14,6 @@ const DRYING: f64 = 60.0;
 
 /// The most seconds of a change, or of a day.
 const LONGEST: f64 = 1e9;
-
-/// Scatters numbers evenly from 0 to 1. The same two always give the same, so it is no draw from a random stream.
-pub fn scatter(seed: u64, index: u64) -> f32 {
-    let mixed = seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ index.wrapping_add(1).wrapping_mul(0xd1b5_4a32_d192_ed03);
-    let mixed = (mixed ^ mixed >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93);
-    ((mixed ^ mixed >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93) >> 40) as f32 / (1 << 24) as f32
-}
-
-/// Wanders smoothly between -1 and 1, and turns about once as `at` grows by 1.
-pub fn wander(seed: u64, at: f64) -> f32 {
-    let (step, share) = (at.floor() as i64 as u64, (at - at.floor()) as f32);
-    let (from, to) = (scatter(seed, step), scatter(seed, step.wrapping_add(1)));
-    (from + (to - from) * share * share * (3.0 - 2.0 * share)) * 2.0 - 1.0
-}
 
 /// A value that moves evenly to another, and stays there.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -64,7 +64,7 @@ fn no_damage_to_a_file_stops_the_game() {
 fn senseless_options_are_refused_with_their_cause() {
     for (call, cause) in [
         ("sound.play('500.wav', { volum = 1 })", "did you mean `volume`?"),
-        ("sound.play('500.wav', { pitch = 0 })", "`pitch` must be from 0.05 to 8, not 0"),
+        ("sound.play('500.wav', { pitch = 0 })", "`pitch` must be from 0.05 to 8, but is 0"),
         ("sound.play('500.wav', { start = 0 / 0 })", "`start` must be from 0"),
         ("sound.play('500.wav', { group = 'sfx' })", "choose one of effects, music"),
         ("sound.play('500.wav', { position = V(0, 0, 0), entity = world.spawn('thing') })", "not both"),

@@ -14,14 +14,14 @@ const WAVES: [(DVec2, f64, f64, f32); 2] =
 
 /// A body of water at one moment.
 #[derive(Clone, Copy)]
-pub(crate) struct Surface {
+pub(crate) struct Water {
     pub level: f32,
     /// How far its crests rise above that.
     pub swell: f32,
     pub time: f64,
 }
 
-impl Surface {
+impl Water {
     pub fn height(&self, position: Vec3) -> f32 {
         if self.swell == 0.0 {
             return self.level;
@@ -37,7 +37,7 @@ impl Surface {
 impl Buoyancy {
     /// The centres of the eighths of a hull, each with the share of it that is under water. `bounds` are the centre and
     /// the size of the box around the body.
-    fn eighths(&self, body: &Rigid, bounds: (Vec3, Vec3), surface: &Surface) -> [(Vec3, f32); 8] {
+    fn eighths(&self, body: &Rigid, bounds: (Vec3, Vec3), surface: &Water) -> [(Vec3, f32); 8] {
         let ((center, size), turn) = (self.size.map_or(bounds, |size| (self.offset, size)), body.pose.rotation);
         // A thinner layer would be a spring too stiff for one step.
         let thinnest = 4.0 * body.gravity.length() * DT * DT / self.draft;
@@ -50,12 +50,12 @@ impl Buoyancy {
     }
 
     /// The share of a hull that is under water.
-    pub(crate) fn submersion(&self, body: &Rigid, bounds: (Vec3, Vec3), surface: &Surface) -> f32 {
+    pub(crate) fn submersion(&self, body: &Rigid, bounds: (Vec3, Vec3), surface: &Water) -> f32 {
         self.eighths(body, bounds, surface).iter().map(|(_, share)| share / 8.0).sum()
     }
 
     /// Gives a body the water's impulses for one step, and returns its submersion.
-    pub(crate) fn bear(&self, body: &mut Rigid, bounds: (Vec3, Vec3), surface: &Surface) -> f32 {
+    pub(crate) fn bear(&self, body: &mut Rigid, bounds: (Vec3, Vec3), surface: &Water) -> f32 {
         let eighths = self.eighths(body, bounds, surface);
         let submersion: f32 = eighths.iter().map(|(_, share)| share / 8.0).sum();
         if submersion.is_nan() || submersion <= 0.0 {

@@ -8,12 +8,12 @@ mod wheels;
 
 use std::sync::Arc;
 
-pub(crate) use floats::Surface;
+pub(crate) use floats::Water;
 use glam::{Mat3, Vec3};
 use serde::{Deserialize, Serialize};
 pub(crate) use wheels::{Footing, roll};
 
-use crate::effects::between;
+use crate::limits::{between, each_between};
 use crate::physics::Pose;
 use crate::{BodyKind, EntityId, is_usable};
 
@@ -179,13 +179,9 @@ impl Gear {
     }
 }
 
-fn each_between(name: &str, value: Vec3, least: f64, most: f64) -> Result<(), String> {
-    value.to_array().into_iter().try_for_each(|part| between(name, part, least, most))
-}
-
 impl Wheel {
     fn check(&self) -> Result<(), String> {
-        each_between("offset", self.offset, -500.0, 500.0)?;
+        each_between("offset", self.offset.to_array(), -500.0, 500.0)?;
         between("radius", self.radius, 0.01, 20.0)?;
         between("travel", self.travel, 0.02, 10.0)?;
         between("damping", self.damping, 0.0, 5.0)?;
@@ -198,9 +194,9 @@ impl Wheel {
 impl Buoyancy {
     fn check(&self) -> Result<(), String> {
         between("draft", self.draft, 0.02, 100.0)?;
-        each_between("size", self.size.unwrap_or(Vec3::ONE), 0.001, 1000.0)?;
-        each_between("offset", self.offset, -500.0, 500.0)?;
-        between("drag", self.drag.x, 0.0, 100.0).and(between("drag", self.drag.y, 0.0, 100.0))?;
+        each_between("size", self.size.unwrap_or(Vec3::ONE).to_array(), 0.001, 1000.0)?;
+        each_between("offset", self.offset.to_array(), -500.0, 500.0)?;
+        each_between("drag", [self.drag.x, self.drag.y], 0.0, 100.0)?;
         between("forward_drag", self.drag.z, 0.0, 100.0)?;
         between("spin_drag", self.spin_drag, 0.0, 100.0)?;
         between("righting", self.righting, 0.0, 200.0)

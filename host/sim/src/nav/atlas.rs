@@ -1,6 +1,6 @@
 //! The tiles that have been built, within a bound on memory.
 
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use glam::{IVec2, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::columns::{Columns, WIDE};
 use super::tile::Tile;
 use super::{Agent, SIDE, Survey};
+use crate::graph::lock;
 
 /// Past this, the half of the tiles that has gone unused the longest is dropped.
 const MOST_BYTES: usize = 64 << 20;
@@ -58,26 +59,20 @@ pub struct Atlas {
     pub overfull: OnceLock<Vec3>,
 }
 
-impl Atlas {
-    fn lock(&self) -> MutexGuard<'_, Shelf> {
-        self.shelf.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
 impl Survey {
     /// Finds or builds a tile. Two threads may build the same one, rather than one wait for the other.
     pub(super) fn tile(&self, place: IVec2) -> Arc<Tile> {
         let agent @ Agent { radius, height, step, slope, wade } = self.agent;
         let (origin, side) = (agent.point_at(place.as_dvec2() * SIDE as f64 - 1.0, 0.0), WIDE as f32 * agent.cell());
-        let solids = self.scene.over(origin.xz(), origin.xz() + side);
-        let stamp = (solids.len(), solids.iter().map(|(_, solid)| solid.serial).max().unwrap_or(0));
+        let bodies = self.scene.over(origin.xz(), origin.xz() + side);
+        let stamp = (bodies.len(), bodies.iter().map(|(_, body)| body.serial).max().unwrap_or(0));
         let key = ([radius, height, step, slope, wade].map(f32::to_bits), place);
-        if let Some(tile) = self.atlas.lock().find(&key, stamp, self.deep) {
+        if let Some(tile) = lock(&self.atlas.shelf).find(&key, stamp, self.deep) {
             return tile;
         }
         let _span = tracing::trace_span!("job", name = "navigation tile").entered();
         let mut columns = Columns::new(&agent);
-        solids.iter().for_each(|(_, solid)| solid.fixture.trace(origin, side, &mut columns));
+        bodies.iter().for_each(|(_, body)| body.fixture.trace(origin, side, &mut columns));
         let work = columns.work;
         let tile = match columns.into_floors(self.deep) {
             Some(floors) => Tile::new(&floors, &agent, work),
@@ -86,7 +81,7 @@ impl Survey {
                 Tile::closed(work)
             }
         };
-        let (tile, mut shelf) = (Arc::new(tile), self.atlas.lock());
+        let (tile, mut shelf) = (Arc::new(tile), lock(&self.atlas.shelf));
         let used = shelf.clock;
         shelf.add(key, Entry { tile: tile.clone(), stamp, deep: self.deep, used });
         tile

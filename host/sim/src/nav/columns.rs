@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{Agent, SIDE};
-use crate::physics::Surface;
+use crate::physics::Tracer;
 
 /// Cells along a side, with one of the neighbouring tiles' at each end.
 pub const WIDE: usize = SIDE + 2;
@@ -212,7 +212,7 @@ impl Columns {
     }
 }
 
-impl Surface for Columns {
+impl Tracer for Columns {
     /// Marks every cell that the triangle touches, so that no wall is too thin.
     fn triangle(&mut self, corners: [Vec3; 3], is_convex: bool) {
         if self.is_full() {

@@ -25,7 +25,7 @@ pub use search::{Errand, Route};
 use self::atlas::Atlas;
 use self::mesh::Mesh;
 use self::scene::{Scene, Tracker};
-use crate::{Random, World};
+use crate::{Random, World, between};
 
 /// Cells along a tile's side.
 const SIDE: usize = 128;
@@ -56,17 +56,11 @@ impl Default for Agent {
 impl Agent {
     /// Says what is wrong with it, if no mesh can be built for it.
     pub fn check(&self) -> Result<(), String> {
-        let bounds = [
-            ("radius", self.radius, 0.1, 10.0),
-            ("height", self.height, 0.2, 50.0),
-            ("step", self.step, 0.0, self.height),
-            ("slope", self.slope, 0.0, 1.4),
-            ("wade", self.wade, 0.0, 1e7),
-        ];
-        match bounds.into_iter().find(|&(_, value, least, most)| !(least..=most).contains(&value)) {
-            Some((key, value, least, most)) => Err(format!("`{key}` must be from {least} to {most}, but is {value}")),
-            None => Ok(()),
-        }
+        between("radius", self.radius, 0.1, 10.0)?;
+        between("height", self.height, 0.2, 50.0)?;
+        between("step", self.step, 0.0, self.height)?;
+        between("slope", self.slope, 0.0, 1.4)?;
+        between("wade", self.wade, 0.0, 1e7)
     }
 
     /// The side of a cell. One cell is left out beside each wall, which keeps the next one's centre a radius away.

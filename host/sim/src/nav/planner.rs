@@ -6,11 +6,12 @@
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
+use std::sync::{Arc, Condvar, Mutex, OnceLock, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
 use super::{Errand, Route, Survey};
 use crate::cause_of;
+use crate::graph::lock;
 
 const MOST_THREADS: usize = 4;
 /// After so many plans, the queue is cleared of those that nobody holds any more.
@@ -52,13 +53,10 @@ struct Shared {
 }
 
 impl Shared {
-    fn lock(&self) -> MutexGuard<'_, Queue> {
-        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn work(&self) {
         loop {
-            let waited = self.has_work.wait_while(self.lock(), |queue| queue.plans.is_empty() && !queue.is_closed);
+            let waited =
+                self.has_work.wait_while(lock(&self.queue), |queue| queue.plans.is_empty() && !queue.is_closed);
             // It is empty only once it is closed.
             let Some((_, plan)) = waited.unwrap_or_else(PoisonError::into_inner).plans.pop_first() else { return };
             if let Some(plan) = plan.upgrade().filter(|plan| !plan.is_begun.load(Ordering::Relaxed)) {
@@ -87,7 +85,7 @@ impl Planner {
         let wanted = (rayon::current_num_threads() - 1).min(MOST_THREADS);
         if *self.threads.get_or_insert_with(|| (0..wanted).filter(start).count()) > 0 {
             self.count += 1;
-            let mut queue = self.shared.lock();
+            let mut queue = lock(&self.shared.queue);
             queue.plans.insert((due, self.count), Arc::downgrade(&plan));
             if self.count.is_multiple_of(TIDY_AT) {
                 queue.plans.retain(|_, plan| plan.strong_count() > 0);
@@ -106,7 +104,8 @@ impl Planner {
     /// A plan's route, and the time that it took. While another thread is at it, this one helps with those due as soon.
     pub fn finish(&self, plan: &Plan) -> (Option<Route>, Duration) {
         while plan.is_begun.load(Ordering::Relaxed) && plan.outcome.get().is_none() {
-            let next = self.shared.lock().plans.first_entry().filter(|it| it.key().0 <= plan.due).map(|it| it.remove());
+            let next =
+                lock(&self.shared.queue).plans.first_entry().filter(|it| it.key().0 <= plan.due).map(|it| it.remove());
             let Some(next) = next else { break };
             next.upgrade().iter().for_each(|other| _ = other.outcome());
         }
@@ -117,7 +116,7 @@ impl Planner {
 
 impl Drop for Planner {
     fn drop(&mut self) {
-        *self.shared.lock() = Queue { is_closed: true, ..Queue::default() };
+        *lock(&self.shared.queue) = Queue { is_closed: true, ..Queue::default() };
         self.shared.has_work.notify_all();
     }
 }

@@ -19,13 +19,13 @@ const EVERYWHERE: IVec2 = IVec2::MAX;
 const ENTRY_BYTES: usize = 32;
 
 /// A static body in one place.
-pub struct Solid {
+pub struct Body {
     pub fixture: Fixture,
     /// Greater than that of any earlier one.
     pub serial: u64,
 }
 
-type District = BTreeMap<EntityId, Arc<Solid>>;
+type District = BTreeMap<EntityId, Arc<Body>>;
 
 #[derive(Clone, Default)]
 pub struct Scene(FxHashMap<IVec2, Arc<District>>);
@@ -38,7 +38,7 @@ fn between([low, high]: [IVec2; 2]) -> impl Iterator<Item = IVec2> {
     (low.y..=high.y).flat_map(move |z| (low.x..=high.x).map(move |x| IVec2::new(x, z)))
 }
 
-impl Solid {
+impl Body {
     fn districts(&self) -> impl Iterator<Item = IVec2> + use<> {
         let [low, high] = districts(self.fixture.bounds[0].xz(), self.fixture.bounds[1].xz());
         let is_wide = (high.as_i64vec2() - low.as_i64vec2() + 1).element_product() > MOST_DISTRICTS;
@@ -48,11 +48,11 @@ impl Solid {
 
 impl Scene {
     /// The bodies whose boxes reach over a square, by id.
-    pub fn over(&self, low: Vec2, high: Vec2) -> Vec<(EntityId, &Solid)> {
+    pub fn over(&self, low: Vec2, high: Vec2) -> Vec<(EntityId, &Body)> {
         let near = between(districts(low, high)).chain([EVERYWHERE]).filter_map(|key| self.0.get(&key));
-        let solids = near.flat_map(|district| district.iter()).map(|(id, solid)| (*id, &**solid));
+        let bodies = near.flat_map(|district| district.iter()).map(|(id, body)| (*id, &**body));
         let reaches = |[from, to]: [glam::Vec3; 2]| from.xz().cmple(high).all() && to.xz().cmpge(low).all();
-        let mut found: Vec<_> = solids.filter(|(_, solid)| reaches(solid.fixture.bounds)).collect();
+        let mut found: Vec<_> = bodies.filter(|(_, body)| reaches(body.fixture.bounds)).collect();
         found.sort_unstable_by_key(|(id, _)| *id);
         found.dedup_by_key(|(id, _)| *id);
         found
@@ -63,7 +63,7 @@ impl Scene {
 #[derive(Default)]
 pub struct Tracker {
     scene: Arc<Scene>,
-    solids: FxHashMap<EntityId, Arc<Solid>>,
+    bodies: FxHashMap<EntityId, Arc<Body>>,
     serial: u64,
     /// Bytes.
     pub copied: usize,
@@ -73,17 +73,17 @@ impl Tracker {
     pub fn follow(&mut self, physics: &mut Physics) -> Arc<Scene> {
         let (changed, is_all) = physics.take_static_changes();
         if is_all {
-            (self.scene, self.solids) = Default::default();
+            (self.scene, self.bodies) = Default::default();
         }
         for id in changed {
-            if let Some(old) = self.solids.remove(&id) {
+            if let Some(old) = self.bodies.remove(&id) {
                 old.districts().for_each(|key| self.edit(key, |district| _ = district.remove(&id)));
             }
             if let Some(fixture) = physics.fixture(id) {
                 self.serial += 1;
-                let new = Arc::new(Solid { fixture, serial: self.serial });
+                let new = Arc::new(Body { fixture, serial: self.serial });
                 new.districts().for_each(|key| self.edit(key, |district| _ = district.insert(id, new.clone())));
-                self.solids.insert(id, new);
+                self.bodies.insert(id, new);
             }
         }
         self.scene.clone()

@@ -70,8 +70,7 @@ impl Physics {
         }
         let handles = self.handles.get(&id)?;
         let collider = &self.rapier.colliders[handles.collider];
-        matches!(handles.kind, BodyKind::Dynamic | BodyKind::Character)
-            .then(|| (collider.mass(), collider.position() * collider.mass_properties().local_com))
+        handles.kind.is_loose().then(|| (collider.mass(), collider.position() * collider.mass_properties().local_com))
     }
 }
 

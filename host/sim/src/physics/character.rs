@@ -6,11 +6,12 @@ use glam::Vec3;
 use rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
-use rapier3d::parry::query::{QueryDispatcher, ShapeCastOptions};
+use rapier3d::parry::query::QueryDispatcher;
 use rapier3d::prelude::{Collider, ColliderHandle, ColliderSet, QueryFilter, QueryPipeline, Ray, Shape as Solid};
 
 use super::cropped::Cropped;
 use super::limbs::is_limb;
+use super::query::sweep;
 use super::stride::{Stride, Surroundings};
 use super::{Filter, Physics, Pose, meet, owner, shapes};
 use crate::limits::confine;
@@ -260,8 +261,7 @@ impl Physics {
     /// Whether a character could rise by so many metres from a position.
     pub fn has_headroom(&self, id: EntityId, position: Vec3, rise: f32, is_kin: &impl Fn(EntityId) -> bool) -> bool {
         let solid = self.rapier.colliders[self.handles[&id].collider].shape();
-        let options =
-            ShapeCastOptions { stop_at_penetration: false, ..ShapeCastOptions::with_max_time_of_impact(rise) };
+        let options = sweep(rise);
         self.with_walker(
             solid,
             |other| self.passes(id, other, is_kin),

@@ -281,7 +281,7 @@ impl Physics {
         // The solver has no impulse for a character, nor for a contact that it saw coming a step early.
         let side = |id| {
             let handles = self.handles[&id];
-            let yields = matches!(handles.kind, BodyKind::Dynamic | BodyKind::Character);
+            let yields = handles.kind.is_loose();
             let velocity = match party(id) {
                 Party::Alive { velocity } if handles.kind != BodyKind::Static => velocity,
                 _ => Vec3::ZERO,

@@ -13,7 +13,8 @@ use rapier3d::prelude::{Collider, ColliderHandle};
 use super::census::Census;
 use super::character::LONGEST_MOVE;
 use super::{Handles, Physics, Pose, meet, owner, shapes};
-use crate::{BodyKind, DT, EntityId, Shape};
+use crate::limits::MOST_QUERY_CELLS;
+use crate::{BodyKind, DT, EntityId, Refused, Shape};
 
 /// Each side of a pair that rapier tests.
 const PAIR: u64 = 1000;
@@ -324,14 +325,15 @@ impl Physics {
         (total, shares)
     }
 
-    /// Whether a query would look at more than `most` cells of terrain.
-    pub fn covers_more_cells(&self, shape: &Shape, position: Vec3, motion: Vec3, most: u64) -> bool {
-        if self.cells <= most {
-            return false;
+    /// Refuses a query that would look at too many cells of terrain.
+    pub fn check_width(&self, shape: &Shape, position: Vec3, motion: Vec3) -> Result<(), Refused> {
+        if self.cells <= MOST_QUERY_CELLS {
+            return Ok(());
         }
         let bounds = shapes::solid(shape).compute_aabb(&Pose::from_translation(position));
         let (queries, motion) = (self.rapier.query_pipeline(), motion.clamp_length_max(LONGEST_MOVE));
         let nearby = queries.intersect_aabb_conservative(swept(bounds, motion));
-        nearby.map(|(_, other)| cells_under(other, || bounds, motion)).fold(0, u64::saturating_add) > most
+        let cells = nearby.map(|(_, other)| cells_under(other, || bounds, motion)).fold(0, u64::saturating_add);
+        if cells > MOST_QUERY_CELLS { Err(Refused::TooWide) } else { Ok(()) }
     }
 }

@@ -38,8 +38,8 @@ use glam::{Quat, Vec3};
 pub(crate) use joints::End;
 pub(crate) use past::{Past, Rewound};
 pub use probe::{Cast, Probe};
-pub(crate) use query::is_probe;
 pub use query::{Filter, Hit};
+pub(crate) use query::{can_query, is_probe};
 pub(crate) use rapier3d::math::Pose;
 pub(crate) use rapier3d::prelude::SharedShape as Solid;
 use rapier3d::prelude::{
@@ -48,7 +48,7 @@ use rapier3d::prelude::{
 };
 use rustc_hash::FxHashSet;
 pub(crate) use shapes::balance;
-pub(crate) use statics::{Fixture, Surface};
+pub(crate) use statics::{Fixture, Tracer};
 pub(crate) use strain::Strain;
 pub use vicinity::Vicinity;
 pub use walk::Walk;

@@ -1,11 +1,11 @@
 //! Queries that meet some bodies where they were, without moving them there.
 
 use glam::Vec3;
-use rapier3d::parry::query::{QueryDispatcher, Ray, ShapeCastOptions};
+use rapier3d::parry::query::{QueryDispatcher, Ray};
 use rapier3d::parry::shape::SharedShape;
 
 use super::cropped::Cropped;
-use super::query::enter;
+use super::query::{enter, sweep};
 use super::{Filter, Hit, Physics, Pose, shapes};
 use crate::{EntityId, Shape};
 
@@ -109,8 +109,7 @@ impl Rewound<'_> {
                 continue;
             }
             let (start, way) = (ghost.then.inv_mul(&pose), ghost.then.rotation.inverse() * direction);
-            let options =
-                ShapeCastOptions { stop_at_penetration: false, ..ShapeCastOptions::with_max_time_of_impact(within) };
+            let options = sweep(within);
             if let Ok(Some(hit)) = Cropped.cast_shapes(&start, way, &*ghost.solid, &*solid, options) {
                 let point = if hit.witness1.is_finite() { hit.witness1 } else { start.translation };
                 first =

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
-use rapier3d::parry::query::{Ray, ShapeCastOptions, cast_shapes};
+use rapier3d::parry::query::{Ray, cast_shapes};
 use rapier3d::parry::shape::{Ball, SharedShape};
 
-use super::query::enter;
+use super::query::{enter, sweep};
 use super::{Filter, Hit, Pose, shapes};
 use crate::{BodyKind, EntityId, Heightfield, Replica, Shape};
 
@@ -71,8 +71,7 @@ impl Probe {
             return None;
         }
         let (distance, normal, index) = if radius > 0.0 {
-            let options =
-                ShapeCastOptions { stop_at_penetration: false, ..ShapeCastOptions::with_max_time_of_impact(distance) };
+            let options = sweep(distance);
             let (start, ball) = (Pose::from_translation(origin), Ball::new(radius));
             let hit = cast_shapes(&pose, Vec3::ZERO, &*solid, &start, direction, &ball, options).ok()??;
             (hit.time_of_impact, turn * hit.normal1, hit.subshape1)
@@ -99,6 +98,11 @@ impl Probe {
 }
 
 impl Cast {
+    /// A sphere that stays where it is.
+    pub(crate) fn around(origin: Vec3, radius: f32) -> Self {
+        Self { origin, direction: Vec3::X, distance: 0.0, radius }
+    }
+
     /// False only where it is sure to miss.
     pub(crate) fn comes_near(&self, shape: &Shape, position: Vec3) -> bool {
         // A heightfield's height is not known without reading it, so it is judged from above.

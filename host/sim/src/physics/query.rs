@@ -10,7 +10,7 @@ use rapier3d::prelude::{Collider, ColliderHandle, QueryFilter, QueryPipeline, Ra
 use super::cropped::Cropped;
 use super::{Physics, Pose, layers_of, owner, shapes};
 use crate::limits::MOTION_LIMIT;
-use crate::{EntityId, LayerSet, PlayerId, Shape};
+use crate::{EntityId, LayerSet, PlayerId, Shape, is_usable};
 
 /// Which bodies a query sees.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -55,6 +55,16 @@ pub struct Hit {
 /// Whether a query can be made with a shape.
 pub(crate) fn is_probe(shape: &Shape) -> bool {
     shape.is_convex() && shape.check().is_ok()
+}
+
+/// The same, at a position and with a motion or a rotation.
+pub(crate) fn can_query(shape: &Shape, position: Vec3, change: Vec3) -> bool {
+    is_probe(shape) && is_usable(position) && is_usable(change)
+}
+
+/// A cast that is not stopped by what it is on its way out of.
+pub(super) fn sweep(distance: f32) -> ShapeCastOptions {
+    ShapeCastOptions { stop_at_penetration: false, ..ShapeCastOptions::with_max_time_of_impact(distance) }
 }
 
 /// Where a ray enters a solid, passing over it, or over any of its parts, if it starts inside.
@@ -132,8 +142,7 @@ impl Physics {
             sees(collider) && !(solid.is_convex() && solid.contains_point(collider.position(), pose.translation))
         };
         let queries = QueryPipeline { dispatcher: &Cropped, ..self.queries(&admits) };
-        let options =
-            ShapeCastOptions { stop_at_penetration: false, ..ShapeCastOptions::with_max_time_of_impact(distance) };
+        let options = sweep(distance);
         let (collider, hit) = queries.cast_shape(&pose, direction, &*shapes::solid(shape), options)?;
         let entity = owner(&self.rapier.colliders[collider]);
         Some(Hit {

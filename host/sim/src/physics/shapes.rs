@@ -104,7 +104,7 @@ pub(super) fn build(
             .gravity_scale(def.gravity_scale)
             .ccd_enabled(def.shape.extent().max_element() <= BULLET_SIZE),
     };
-    let is_mesh = matches!(&def.shape, Shape::Polyhedron(polyhedron) if !polyhedron.is_convex());
+    let is_mesh = def.shape.is_mesh();
     // A trigger does not report the ground that it stands on, or another trigger.
     let (group, meets) = match kind {
         BodyKind::Static => (SCENERY | STATIC, MOVERS | WALKERS | LIMBS),

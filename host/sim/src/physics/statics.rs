@@ -28,7 +28,7 @@ impl Changes {
 }
 
 /// Takes the triangles of a body.
-pub(crate) trait Surface {
+pub(crate) trait Tracer {
     /// One triangle. Those of a convex piece, which is filled, come together and are followed by [`fill`](Self::fill).
     fn triangle(&mut self, corners: [Vec3; 3], is_convex: bool);
     /// Ends a convex piece.
@@ -47,10 +47,10 @@ pub(crate) struct Fixture {
 
 impl Fixture {
     /// Hands over the triangles that may lie over the square from `origin` to `origin + side`, measured from `origin`.
-    pub fn trace(&self, origin: Vec3, side: f32, surface: &mut impl Surface) {
+    pub fn trace(&self, origin: Vec3, side: f32, tracer: &mut impl Tracer) {
         let [low, high] = self.bounds.map(|corner| corner.y - origin.y);
         let region = Aabb::new(Vec3::new(0.0, low - 1.0, 0.0), Vec3::new(side, high + 1.0, side));
-        trace(&*self.shape, &Pose::from_parts(self.pose.translation - origin, self.pose.rotation), &region, surface);
+        trace(&*self.shape, &Pose::from_parts(self.pose.translation - origin, self.pose.rotation), &region, tracer);
     }
 }
 
@@ -59,12 +59,12 @@ fn sides(radius: f32) -> u32 {
     (14.0 * radius.sqrt()).clamp(12.0, 64.0) as u32
 }
 
-fn trace(shape: &dyn Shape, pose: &Pose, region: &Aabb, surface: &mut impl Surface) {
-    if surface.is_full() || !shape.compute_aabb(pose).intersects(region) {
+fn trace(shape: &dyn Shape, pose: &Pose, region: &Aabb, tracer: &mut impl Tracer) {
+    if tracer.is_full() || !shape.compute_aabb(pose).intersects(region) {
         return;
     }
     let local = region.transform_by(&pose.inverse());
-    let mut sheet = |corners: [Vec3; 3]| surface.triangle(corners.map(|corner| *pose * corner), false);
+    let mut sheet = |corners: [Vec3; 3]| tracer.triangle(corners.map(|corner| *pose * corner), false);
     let (points, triangles) = match shape.as_typed_shape() {
         TypedShape::HeightField(field) => {
             return field.map_elements_in_local_aabb(&local, &mut |_, it| sheet([it.a, it.b, it.c]));
@@ -74,7 +74,7 @@ fn trace(shape: &dyn Shape, pose: &Pose, region: &Aabb, surface: &mut impl Surfa
             return near.for_each(|it| sheet([it.a, it.b, it.c]));
         }
         TypedShape::Compound(compound) => {
-            return compound.shapes().iter().for_each(|(at, part)| trace(&**part, &(*pose * *at), region, surface));
+            return compound.shapes().iter().for_each(|(at, part)| trace(&**part, &(*pose * *at), region, tracer));
         }
         TypedShape::Cuboid(cuboid) => cuboid.to_trimesh(),
         TypedShape::ConvexPolyhedron(hull) => hull.to_trimesh(),
@@ -85,9 +85,9 @@ fn trace(shape: &dyn Shape, pose: &Pose, region: &Aabb, surface: &mut impl Surfa
         _ => shape.compute_local_aabb().to_trimesh(),
     };
     for triangle in triangles {
-        surface.triangle(triangle.map(|index| *pose * points[index as usize]), true);
+        tracer.triangle(triangle.map(|index| *pose * points[index as usize]), true);
     }
-    surface.fill();
+    tracer.fill();
 }
 
 impl Physics {

@@ -8,8 +8,8 @@ use glam::{Quat, Vec3};
 use rapier3d::prelude::PhysicsWorld;
 use rustc_hash::FxHashMap;
 
-use super::{BodyState, Cast, Filter, Hit, Physics, Pose, Slide, Walk, is_probe};
-use crate::limits::{GRAVITY_LIMIT, MOST_QUERY_CELLS, check_parts, confine, usable, within};
+use super::{BodyState, Cast, Filter, Hit, Physics, Pose, Slide, Walk, can_query, is_probe};
+use crate::limits::{GRAVITY_LIMIT, check_parts, confine, usable, within};
 use crate::world::{MOST_GENERATIONS, Pool, pools_of, surface_among};
 use crate::{BodyDef, BodyKind, DT, EntityId, Refused, Replica, ReplicaEntity, Shape, is_usable};
 
@@ -47,8 +47,7 @@ impl ReplicaEntity {
     /// Its body and how that behaves, if the simulation has it in physics.
     fn acting_body(&self) -> Option<(&Arc<BodyDef>, BodyKind)> {
         let body = self.body.as_ref().filter(|_| self.animation.as_ref().is_none_or(|it| it.limp.is_none()))?;
-        let is_held = self.parent.is_some() && matches!(body.kind, BodyKind::Dynamic | BodyKind::Character);
-        Some((body, if is_held { BodyKind::Kinematic } else { body.kind }))
+        Some((body, body.kind.acting(self.parent.is_some())))
     }
 }
 
@@ -149,11 +148,9 @@ impl Vicinity {
         position: Vec3,
         height: f32,
     ) -> Result<Option<Vec3>, Refused> {
-        let refusal =
-            || Refused::Part("only a `character` that is a capsule, a cylinder or a box has a height to set".into());
-        let body = replica.entity(id).and_then(|entity| entity.body.as_ref());
-        let (body, old) = body.filter(|body| body.kind == BodyKind::Character).zip(old).ok_or_else(refusal)?;
-        body.shape.with_height(height).ok_or_else(refusal)?.check().map_err(Refused::Part)?;
+        let body = replica.entity(id).and_then(|entity| entity.body.as_ref()).zip(old);
+        BodyDef::with_height(body.map(|(body, _)| &**body), height)?;
+        let Some((body, old)) = body else { return Ok(None) };
         let rise = height - old;
         if rise > 0.0 {
             self.place_character(replica, (id, body, Some(old)), usable("position", position)?, Vec3::Y * rise)?;
@@ -191,12 +188,11 @@ impl Vicinity {
 
     /// Takes in all that a moving shape could meet. Returns whether a query can be made with it.
     fn prepare(&mut self, replica: &Replica, shape: &Shape, position: Vec3, motion: Vec3) -> Result<bool, Refused> {
-        if !(is_probe(shape) && is_usable(position) && is_usable(motion)) {
+        if !can_query(shape, position, motion) {
             return Ok(false);
         }
         self.cover(replica, position, reach(shape, motion));
-        let is_too_wide = self.physics.covers_more_cells(shape, position, motion, MOST_QUERY_CELLS);
-        if is_too_wide { Err(Refused::TooWide) } else { Ok(true) }
+        self.physics.check_width(shape, position, motion).map(|()| true)
     }
 
     /// Makes sure that all bodies within a radius are held, and that all that are held are as the replica has them.
@@ -214,7 +210,7 @@ impl Vicinity {
         for entity in &replica.entities {
             let Some((body, kind)) = entity.acting_body() else { continue };
             if is_usable(entity.position) && entity.orientation.is_normalized() {
-                let is_near = is_near(&body.shape, entity.position - center, radius + MARGIN);
+                let is_near = Cast::around(center, radius + MARGIN).comes_near(&body.shape, entity.position);
                 self.follow(entity, (body, kind), is_near);
             }
         }
@@ -274,11 +270,4 @@ impl Vicinity {
 /// How far from its start a moving shape can meet something, with room for steps and for a way out of what it is in.
 fn reach(shape: &Shape, motion: Vec3) -> f32 {
     motion.length() + 2.0 * shape.extent().length()
-}
-
-/// False only where all of a shape at `offset` is further away than `radius`.
-fn is_near(shape: &Shape, offset: Vec3, radius: f32) -> bool {
-    // A heightfield's height is not known without reading it, so it is judged from above.
-    let mask = if matches!(shape, Shape::Heightfield(_)) { Vec3::new(1.0, 0.0, 1.0) } else { Vec3::ONE };
-    (offset * mask).length() <= (shape.extent() * mask).length() / 2.0 + radius
 }

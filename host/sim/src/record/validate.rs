@@ -13,7 +13,7 @@ const LARGEST_COUNT: u64 = 1 << 52;
 impl Saved {
     pub fn validate(&self) -> Result<(), String> {
         require(self.tick < LARGEST_COUNT && self.last_id < LARGEST_COUNT, "the world's counters are too large")?;
-        within("gravity", self.gravity, GRAVITY_LIMIT).map_err(|why| why.to_string())?;
+        within("gravity", self.gravity, GRAVITY_LIMIT)?;
         self.weather.check().map_err(|why| format!("in the weather, {why}"))?;
         self.crafts.values().try_for_each(|craft| craft.check()).map_err(|why| format!("in a vehicle, {why}"))?;
         self.bodies.iter().try_for_each(|body| body.check()).map_err(|why| format!("in a body, {why}"))?;
@@ -37,7 +37,7 @@ impl Saved {
         require(*last_turn <= self.last_id, "the round of offline updates stands at no entity")?;
         let is_any_offline = self.entities.iter().any(|entity| entity.offline);
         require(*regime != Regime::Unobserved || !is_any_offline, "an entity is offline before the first observer")?;
-        players.values().try_for_each(|&(_, place)| usable("observer", place).map(drop)).map_err(|why| why.to_string())
+        players.values().try_for_each(|&(_, place)| usable("observer", place).map(drop)).map_err(String::from)
     }
 
     fn validate_joints(&self) -> Result<(), String> {
@@ -77,7 +77,7 @@ impl Saved {
             let limp = limp.filter(|limp| limp.weight.goal() == 1.0);
             require(limp.is_some_and(|limp| limp.bones.len() == ragdoll.limbs.len()), "its ragdoll has no pose")?;
         }
-        validate_vectors(entity).map_err(|why| why.to_string())
+        validate_vectors(entity).map_err(String::from)
     }
 
     /// Climbs from each entity until it meets one that an earlier climb passed, so each is visited once.

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::limits::{GRAVITY_LIMIT, check_name, usable, within};
+use crate::limits::{GRAVITY_LIMIT, check_name, each_between, usable, within};
 use crate::{
     ActionDef, ActionTrigger, ActionValue, ControlScheme, Cue, Effect, EffectCue, EffectKind, Emitter, Figure, Replica,
     ReplicaControls, Shape, between,
@@ -15,7 +15,7 @@ const MOST_SLOTS: usize = 64;
 const MOST_POINTS: usize = 40 * 512;
 
 fn vector(field: &'static str, value: Vec3) -> Result<(), String> {
-    usable(field, value).map(drop).map_err(|why| why.to_string())
+    usable(field, value).map(drop).map_err(String::from)
 }
 
 fn few(what: &str, count: usize, most: usize) -> Result<(), String> {
@@ -25,7 +25,7 @@ fn few(what: &str, count: usize, most: usize) -> Result<(), String> {
 impl Replica {
     /// Says what is wrong with a value for its `gravity`.
     pub fn check_gravity(gravity: Vec3) -> Result<(), String> {
-        within("gravity", gravity, GRAVITY_LIMIT).map(drop).map_err(|why| why.to_string())
+        within("gravity", gravity, GRAVITY_LIMIT).map(drop).map_err(String::from)
     }
 }
 
@@ -49,7 +49,7 @@ fn check_effect(effect: &Effect) -> Result<(), String> {
     match &effect.kind {
         EffectKind::Burst(layers) => Emitter::check_all(layers),
         EffectKind::Decal { size, fade, .. } => {
-            size.to_array().into_iter().try_for_each(|side| between("size", side, 0.0005, 1000.0))?;
+            each_between("size", size.to_array(), 0.0005, 1000.0)?;
             between("fade", *fade, 0.0, 1e6)
         }
         EffectKind::Beam { to, width, length, .. } => vector("to", *to)
@@ -82,7 +82,7 @@ fn check_action(action: &ActionDef) -> Result<(), String> {
     action.contexts.iter().chain([&action.name]).try_for_each(|name| check_name(name))?;
     between("key_speed", action.mouse.unwrap_or(0.0), 0.0, 1e6)?;
     between("dead_zone", action.dead_zone, 0.0, 0.95)?;
-    action.scale.to_array().into_iter().try_for_each(|scale| between("scale", scale, -1e6, 1e6))?;
+    each_between("scale", action.scale.to_array(), -1e6, 1e6)?;
     let ticks = match action.trigger {
         ActionTrigger::Down => [0.0; 2],
         ActionTrigger::Hold { delay, interval } => [delay, interval.unwrap_or(0.0)],

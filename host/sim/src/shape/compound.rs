@@ -63,7 +63,7 @@ impl BodyPart {
             return Err("a part cannot be a heightfield or a mesh\nhelp: use `convex`, or an entity of its own".into());
         }
         self.shape.check()?;
-        within("offset", self.offset, LARGEST).and(usable("rotation", self.rotation)).map_err(|why| why.to_string())?;
+        within("offset", self.offset, LARGEST).and(usable("rotation", self.rotation))?;
         self.name.as_deref().map_or(Ok(()), check_name)?;
         match self.strength {
             Some(_) if self.name.is_none() => Err("a part with a `strength` needs a `name`".into()),

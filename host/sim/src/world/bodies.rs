@@ -1,22 +1,12 @@
-//! Bodies and models, and what scripts ask of physics.
+//! Bodies and models, and what scripts do to them.
 
 use std::sync::Arc;
 
 use glam::Vec3;
-use rayon::prelude::*;
 
 use super::columns::flag;
-use crate::limits::{FORCE_LIMIT, GRAVITY_LIMIT, MOST_QUERY_CELLS, between, check_parts, confine, usable, within};
-use crate::physics::{Pose, Rewound, is_probe};
-use crate::{
-    BodyDef, BodyKind, Cast, ClassId, EntityId, Filter, Hit, Model, PhysicsEvent, Refused, Shape, Slide, Slot, World,
-    is_usable, orientation,
-};
-
-/// Fewer are not worth waking a thread for.
-const RAYS_FOR_A_THREAD: usize = 64;
-/// Metres that a shape can be cast.
-const LONGEST_CAST: f32 = 1000.0;
+use crate::limits::{FORCE_LIMIT, GRAVITY_LIMIT, check_parts, confine, usable, within};
+use crate::{BodyDef, BodyKind, ClassId, Model, PhysicsEvent, Refused, Slot, World};
 
 impl World {
     /// An entity's body.
@@ -94,15 +84,15 @@ impl World {
         Ok(())
     }
 
-    /// Changes the velocity of a dynamic body, a character or a ragdoll at once; others ignore it. An impulse at a `point` of the
-    /// world also spins a dynamic body.
+    /// Changes the velocity of a dynamic body, a character or a ragdoll at once; others ignore it. An impulse at a
+    /// `point` of the world also spins a dynamic body.
     pub fn apply_impulse(&mut self, slot: Slot, impulse: Vec3, point: Option<Vec3>) -> Result<(), Refused> {
         within("impulse", impulse, FORCE_LIMIT)?;
         if self.has(slot, flag::LIMP) {
             return self.push_limbs(slot, impulse, point);
         }
         let arm = point.map_or(Ok(self.position(slot)), |point| usable("point", point))? - self.position(slot);
-        if matches!(self.acting_kind(slot), Some(BodyKind::Dynamic | BodyKind::Character)) {
+        if self.acting_kind(slot).is_some_and(BodyKind::is_loose) {
             let (linear, angular) = self.physics.response(self.id(slot), impulse, arm);
             self.motion[slot].velocity = confine(self.velocity(slot) + linear);
             self.turn[slot].angular_velocity = confine(self.angular_velocity(slot) + angular);
@@ -118,7 +108,7 @@ impl World {
         if self.has(slot, flag::LIMP) {
             return self.push_limbs(slot, force * crate::DT, None);
         }
-        if matches!(self.acting_kind(slot), Some(BodyKind::Dynamic | BodyKind::Character)) {
+        if self.acting_kind(slot).is_some_and(BodyKind::is_loose) {
             let sum = self.forces.get(&id).map_or(force, |&earlier| earlier + force);
             self.forces.insert(id, within("force", sum, FORCE_LIMIT)?);
             self.activate(slot);
@@ -126,61 +116,11 @@ impl World {
         Ok(())
     }
 
-    /// The first body that a ray enters, passing over any that it starts inside. `direction` may have any length.
-    pub fn raycast(&self, origin: Vec3, direction: Vec3, distance: f32, filter: &Filter) -> Option<Hit> {
-        let way = |_| {
-            self.rewound(
-                filter,
-                Some(Cast { origin, direction: direction.try_normalize()?, distance: distance.min(1e7), radius: 0.0 }),
-            )
-        };
-        self.cast_ray((origin, direction, distance), filter, filter.seen_by.and_then(way).as_ref())
-    }
-
-    fn cast_ray(&self, ray: (Vec3, Vec3, f32), filter: &Filter, rewound: Option<&Rewound>) -> Option<Hit> {
-        let (origin, direction, distance) = ray;
-        let direction = direction.try_normalize().filter(|_| is_usable(origin) && distance >= 0.0)?;
-        match rewound {
-            Some(rewound) => rewound.raycast(origin, direction, distance),
-            None => self.physics.raycast(origin, direction, distance, filter),
-        }
-    }
-
-    /// [`raycast`](Self::raycast) for many origins and directions, in parallel. The results are in the same order.
-    pub fn raycast_many(&self, rays: &[(Vec3, Vec3, f32)], filter: &Filter) -> Vec<Option<Hit>> {
-        let rewound = self.rewound(filter, None);
-        let cast = |&ray: &(Vec3, Vec3, f32)| self.cast_ray(ray, filter, rewound.as_ref());
-        rays.par_iter().with_min_len(RAYS_FOR_A_THREAD).map(cast).collect()
-    }
-
-    /// The first body that a convex shape meets as it moves. A shape that is not, or fails its check, meets none.
-    pub fn shapecast(
-        &self,
-        shape: &Shape,
-        (origin, rotation): (Vec3, Vec3),
-        direction: Vec3,
-        distance: f32,
-        filter: &Filter,
-    ) -> Result<Option<Hit>, Refused> {
-        between("distance", distance, 0.0, LONGEST_CAST).map_err(Refused::Part)?;
-        let pose = Pose::from_parts(usable("origin", origin)?, orientation(usable("rotation", rotation)?));
-        let Some(direction) = direction.try_normalize().filter(|_| is_probe(shape)) else { return Ok(None) };
-        self.check_query(shape, origin, direction * distance)?;
-        let way = Cast { origin, direction, distance, radius: shape.extent().length() / 2.0 };
-        Ok(match self.rewound(filter, Some(way)) {
-            Some(rewound) => rewound.shapecast(shape, pose, direction, distance),
-            None => self.physics.shapecast(shape, pose, direction, distance, filter),
-        })
-    }
-
     /// Makes a character taller or shorter, with its feet where they are. Returns false if there is no room for that.
     pub fn set_height(&mut self, slot: Slot, height: f32) -> Result<bool, Refused> {
-        let refusal =
-            || Refused::Part("only a `character` that is a capsule, a cylinder or a box has a height to set".into());
-        let old = self.body(slot).filter(|body| body.kind == BodyKind::Character).ok_or_else(refusal)?;
-        let shape = old.shape.with_height(height).ok_or_else(refusal)?;
-        let (id, rise, body) = (self.id(slot), height - old.shape.extent().y, BodyDef { shape, ..BodyDef::clone(old) });
-        check_parts(Some(&body), None)?;
+        let old = self.body(slot).map(Arc::as_ref);
+        let body = BodyDef::with_height(old, height)?;
+        let (id, rise) = (self.id(slot), old.map_or(0.0, |old| height - old.shape.extent().y));
         let is_kin = |other| self.families.related(&self.slots, id, other);
         let is_walking = self.acting_kind(slot) == Some(BodyKind::Character);
         if rise > 0.0 && is_walking && !self.physics.has_headroom(id, self.position(slot), rise, &is_kin) {
@@ -193,35 +133,6 @@ impl World {
             self.rebuild_body(slot);
         }
         Ok(true)
-    }
-
-    /// Refuses an [`overlap`](Self::overlap) or a [`slide`](Self::slide) that would take too long.
-    pub fn check_query(&self, shape: &Shape, position: Vec3, motion: Vec3) -> Result<(), Refused> {
-        let is_made = is_probe(shape) && is_usable(position) && is_usable(motion);
-        let is_too_wide = is_made && self.physics.covers_more_cells(shape, position, motion, MOST_QUERY_CELLS);
-        if is_too_wide { Err(Refused::TooWide) } else { Ok(()) }
-    }
-
-    /// The entities whose bodies overlap a shape, by id. A heightfield, or a shape that fails its check, overlaps none.
-    pub fn overlap(&self, shape: &Shape, position: Vec3, rotation: Vec3, filter: &Filter) -> Vec<EntityId> {
-        if !(is_probe(shape) && is_usable(position) && is_usable(rotation)) {
-            return Vec::new();
-        }
-        let pose = Pose::from_parts(position, orientation(rotation));
-        let way = Cast { origin: position, direction: Vec3::X, distance: 0.0, radius: shape.extent().length() / 2.0 };
-        match self.rewound(filter, Some(way)) {
-            Some(rewound) => rewound.overlap(shape, pose),
-            None => self.physics.overlap(shape, pose, filter),
-        }
-    }
-
-    /// Where a character of that shape would end up, without moving anything. Triggers never stop it.
-    /// A heightfield, or a shape that fails its check, stays where it is.
-    pub fn slide(&self, shape: &Shape, position: Vec3, motion: Vec3, filter: &Filter) -> Slide {
-        if !(is_probe(shape) && is_usable(position) && is_usable(motion)) {
-            return Slide { position, grounded: false };
-        }
-        self.physics.slide(shape, position, motion, filter)
     }
 
     /// The contact and trigger events since the last call: step by step, and in each by the ids of the two entities.
@@ -241,11 +152,10 @@ impl World {
         self.is_physics_masked = is_masked;
     }
 
-    /// How an entity's body behaves now, if it has one in physics. A parent overrides gravity and collisions.
+    /// How an entity's body behaves now, if it has one in physics.
     pub(super) fn acting_kind(&self, slot: Slot) -> Option<BodyKind> {
         let kind = self.body(slot).filter(|_| !self.has(slot, flag::ABSENT | flag::FROZEN))?.kind;
-        let is_held = self.has(slot, flag::CHILD) && matches!(kind, BodyKind::Dynamic | BodyKind::Character);
-        Some(if is_held { BodyKind::Kinematic } else { kind })
+        Some(kind.acting(self.has(slot, flag::CHILD)))
     }
 
     fn replace_body(&mut self, slot: Slot, body: &Option<Arc<BodyDef>>) {

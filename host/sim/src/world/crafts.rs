@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::columns::flag;
-use crate::gear::{Footing, Rigid, Surface, roll};
+use crate::gear::{Footing, Rigid, Water, roll};
 use crate::{BodyKind, Craft, Driving, EntityId, Gear, ReplicaEntity, Slot, World};
 
 /// A sleeping craft touches nothing that would wake it, so it looks at its ground and its water once in so many ticks.
@@ -128,7 +128,7 @@ fn is_disturbed(
     craft: &Craft,
     body: &Rigid,
     footings: &[Option<Footing>],
-    water: Option<(Surface, (Vec3, Vec3))>,
+    water: Option<(Water, (Vec3, Vec3))>,
 ) -> bool {
     let afloat = gear.buoyancy.as_ref().zip(water);
     let submersion = afloat.map_or(0.0, |(buoyancy, (surface, hull))| buoyancy.submersion(body, hull, &surface));

@@ -35,9 +35,14 @@ impl Families {
         std::iter::successors(Some(slot), |slot| self.attachments.get(slot).map(|attachment| attachment.parent))
     }
 
+    /// What an entity hangs from in the end, which may be itself.
+    pub fn root(&self, slot: Slot) -> Slot {
+        self.lineage(slot).take(MOST_GENERATIONS).last().unwrap_or(slot)
+    }
+
     /// Whether two entities hang from the same root, so that their bodies must not block each other.
     pub fn related(&self, slots: &Directory, a: EntityId, b: EntityId) -> bool {
-        let root = |id| slots.get(id).and_then(|slot| self.lineage(slot).take(MOST_GENERATIONS).last());
+        let root = |id| slots.get(id).map(|slot| self.root(slot));
         a == b || !self.attachments.is_empty() && root(a) == root(b)
     }
 }

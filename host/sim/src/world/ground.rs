@@ -6,7 +6,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::columns::flag;
-use crate::{BodyKind, Slot, World};
+use crate::{Slot, World};
 
 /// Saves store this as it is.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -50,11 +50,11 @@ impl World {
 
     fn needs_ground(&self, slot: Slot) -> bool {
         if self.has(slot, flag::LIMP) {
-            return self.is_loose(slot);
+            return self.wants_limbs(slot);
         }
         self.has(slot, flag::BODY | flag::WAITING)
             && !self.has(slot, flag::ABSENT | flag::OFFLINE | flag::CHILD | flag::HALTED)
-            && self.body(slot).is_some_and(|body| matches!(body.kind, BodyKind::Dynamic | BodyKind::Character))
+            && self.body(slot).is_some_and(|body| body.kind.is_loose())
     }
 
     /// Has the step visit the resting bodies too, if one may have lost its ground.

@@ -14,7 +14,7 @@ use crate::physics::{Past, Pose, Rewound};
 use crate::{BodyKind, Cast, EntityId, Filter, PlayerId, Slot, World, is_usable};
 
 /// The most ticks by which a player counts as lagging.
-pub const MOST_LAG: u8 = 30;
+const MOST_LAG: u8 = 30;
 /// The most bodies whose past is kept.
 pub const MOST_TRAILS: usize = 1024;
 /// When more bodies move than can have trails, they are chosen anew after so many ticks.
@@ -64,7 +64,7 @@ impl Lag {
 
 impl World {
     /// In any tick from now on, `player` sees the world as it was at the end of the tick `ticks` before; with 0, as it
-    /// is. More than [`MOST_LAG`] counts as that.
+    /// is. More than half a second counts as that.
     pub fn set_lag(&mut self, player: PlayerId, ticks: u8) {
         if ticks > 0 {
             self.lag.players.insert(player.0, ticks.min(MOST_LAG));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::columns::flag;
-use crate::{BodyDef, BodyKind, ClassId, Content, Model, Shape, Slot, World};
+use crate::{BodyDef, ClassId, Content, Model, Shape, Slot, World};
 
 /// A body that reaches further than this may be something's floor.
 const LEAST_FLOOR: f32 = 2.0;
@@ -54,7 +54,7 @@ impl Parts {
     }
 
     fn measure(&self) -> f32 {
-        let fixed = self.body.iter().filter(|body| !matches!(body.kind, BodyKind::Dynamic | BodyKind::Character));
+        let fixed = self.body.iter().filter(|body| !body.kind.is_loose());
         let floor = fixed.map(|body| radius(&body.shape)).filter(|reach| *reach > LEAST_FLOOR);
         let parts = self.model.iter().flat_map(|model| &model.parts);
         let scenery = parts.map(|part| match &part.content {

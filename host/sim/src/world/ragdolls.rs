@@ -123,13 +123,13 @@ impl World {
     }
 
     /// Whether an entity is a ragdoll that would be in physics, given its ground.
-    pub(super) fn is_loose(&self, slot: Slot) -> bool {
+    pub(super) fn wants_limbs(&self, slot: Slot) -> bool {
         self.ragdoll(slot).is_some_and(|state| state != RagdollState::Frozen)
             && !self.has(slot, flag::ABSENT | flag::OFFLINE | flag::CHILD | flag::HALTED)
     }
 
     pub(super) fn has_limbs(&self, slot: Slot) -> bool {
-        self.is_loose(slot) && !self.has(slot, flag::WAITING)
+        self.wants_limbs(slot) && !self.has(slot, flag::WAITING)
     }
 
     /// Makes physics agree with whether an entity has limbs. New ones start in the pose that the entity shows.

@@ -82,7 +82,7 @@ impl Switchboard {
     }
 }
 
-/// The rank of one that has no choice, and so does not wait for the budget.
+/// The rank of one that has no choice. It goes first, and even once the budget is spent.
 const FORCED: f32 = f32::NEG_INFINITY;
 
 enum Verdict {

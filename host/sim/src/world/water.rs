@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 
 use super::columns::flag;
-use crate::gear::Surface;
+use crate::gear::Water;
 use crate::{Content, EntityId, Model, Scenery, Slot, TICK_SECONDS, Weather, World, orientation};
 
 /// Metres that the sea's crests rise in a storm. The picture draws water level, so they are kept low.
@@ -41,11 +41,11 @@ pub(crate) fn surface_among<'a>(
     tick: u64,
     entities: impl Iterator<Item = (Vec3, Quat, &'a [Pool])>,
     position: Vec3,
-) -> Option<Surface> {
+) -> Option<Water> {
     let time = tick as f64 * TICK_SECONDS;
     let stirred = || (weather.steady_wind(time).length() / STORM).min(1.0);
     let sea = weather.sea_level(time);
-    let mut highest = sea.map(|level| Surface { level: level as f32, swell: stirred() * SEA_SWELL, time });
+    let mut highest = sea.map(|level| Water { level: level as f32, swell: stirred() * SEA_SWELL, time });
     for (place, turn, pools) in entities {
         for Pool { offset, size, waves } in pools {
             let middle = place + turn * *offset;
@@ -53,7 +53,7 @@ pub(crate) fn surface_among<'a>(
             // It counts as no deeper than it is long, so that a pond does not flood what is far below it.
             let is_within = apart.xz().abs().cmple(*size / 2.0).all() && -apart.y <= size.max_element();
             if is_within && highest.is_none_or(|other| other.level < middle.y) {
-                highest = Some(Surface { level: middle.y, swell: waves.unwrap_or_else(stirred) * POOL_SWELL, time });
+                highest = Some(Water { level: middle.y, swell: waves.unwrap_or_else(stirred) * POOL_SWELL, time });
             }
         }
     }
@@ -66,7 +66,7 @@ impl World {
         self.surface(position).map(|surface| surface.height(position))
     }
 
-    pub(super) fn surface(&self, position: Vec3) -> Option<Surface> {
+    pub(super) fn surface(&self, position: Vec3) -> Option<Water> {
         let present = self.pools.iter().filter_map(|(id, pools)| {
             let slot = self.slot(*id).filter(|&slot| !self.has(slot, flag::ABSENT))?;
             Some((self.position(slot), self.turn[slot].orientation, &pools[..]))

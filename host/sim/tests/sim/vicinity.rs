@@ -69,3 +69,14 @@ fn bodies_that_move_change_or_go_are_followed() {
     assert_eq!(touched(&world, 503.0), 1);
     assert_eq!(touched(&World::new(), 500.0), 0);
 }
+
+#[test]
+fn a_height_is_refused_as_the_simulation_refuses_it() {
+    let mut world = World::new();
+    for (kind, height) in [(Character, 0.5), (Character, 2000.0), (Static, 1.0)] {
+        let slot = solid(&mut world, kind, PERSON, Vec3::ZERO);
+        let (replica, entity) = (replica_of(&world), (world.id(slot), Some(1.8)));
+        let predicted = Vicinity::default().set_height(&replica, entity, Vec3::ZERO, height);
+        assert_eq!(predicted.unwrap_err(), world.set_height(slot, height).unwrap_err());
+    }
+}

@@ -62,8 +62,7 @@ impl World {
     }
 
     fn family_of(&self, id: EntityId) -> EntityId {
-        let lineage = std::iter::successors(self.slot(id), |&slot| self.parent(slot));
-        lineage.take(64).last().map_or(id, |slot| self.id(slot))
+        self.slot(id).map_or(id, |slot| self.id(self.families.root(slot)))
     }
 
     fn exposure(&self, gaze: &Gaze, least_cosine: f32, presence: &Presence) -> f32 {
