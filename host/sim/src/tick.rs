@@ -2,16 +2,14 @@
 
 use std::cell::RefCell;
 
-use crate::{Graph, Input, PhysicsEvent, Relief, World};
+use crate::{Input, PhysicsEvent, Relief, World};
 
 /// What the simulation asks of the scripts. The world is never borrowed during these calls.
 pub trait Scripts {
     /// What keeps the physics step within bounds, if anything does.
-    fn relief(&self) -> Option<&dyn Relief> {
-        None
-    }
+    fn relief(&self) -> Option<&dyn Relief>;
     /// Is told that a phase of the tick begins, or with `None` that the last has ended.
-    fn phase(&self, _name: Option<&'static str>) {}
+    fn phase(&self, name: Option<&'static str>);
     /// Takes one input or command.
     fn input(&self, input: &Input);
     /// Runs the timers and tasks that are due.
@@ -25,13 +23,13 @@ pub trait Scripts {
     /// Delivers a contact or a trigger event. Either entity may be gone by now.
     fn physics_event(&self, event: &PhysicsEvent);
     /// Moves what is attached to bones.
-    fn follow_bones(&self) {}
+    fn follow_bones(&self);
     /// Delivers the notifies of clips.
-    fn notify(&self) {}
+    fn notify(&self);
     /// Runs every `on_post_update`.
     fn post_update(&self);
     /// Loads and unloads sectors, and takes entities online and offline.
-    fn switch(&self) {}
+    fn switch(&self);
     /// Lets go of destroyed entities, whose slots are about to be freed.
     fn forget(&self);
 }
@@ -52,7 +50,7 @@ pub fn tick(world: &RefCell<World>, scripts: &impl Scripts, inputs: &[Input]) {
 
     phase("physics");
     let relief = scripts.relief();
-    world.borrow_mut().step_with(relief, Graph::default());
+    world.borrow_mut().step_with(relief);
     scripts.follow_bones();
     phase("contacts");
     let events = world.borrow_mut().take_events();

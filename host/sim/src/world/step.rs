@@ -89,11 +89,11 @@ impl World {
 
     /// Moves every entity by one tick, and queues the events. Physics runs on the caller's rayon pool.
     pub fn step(&mut self) {
-        self.step_with(None, Graph::default());
+        self.step_with(None);
     }
 
-    /// [`step`](Self::step), within a budget if there is `relief`. The tasks of `beside` run while physics does.
-    pub fn step_with(&mut self, relief: Option<&dyn Relief>, beside: Graph) {
+    /// [`step`](Self::step), within a budget if there is `relief`.
+    pub fn step_with(&mut self, relief: Option<&dyn Relief>) {
         let mut scratch = take(&mut self.scratch);
         self.sort_active(&mut scratch);
         self.check_ground(&scratch.others);
@@ -107,7 +107,7 @@ impl World {
         self.walk_characters(&mut scratch);
 
         self.carry_crafts();
-        self.run_physics_stage(&mut scratch, beside);
+        self.run_physics_stage(&mut scratch);
         self.set_down_crafts();
         self.run_post_physics_stage(&mut scratch);
 
@@ -133,7 +133,7 @@ impl World {
         }
     }
 
-    fn run_physics_stage(&mut self, scratch: &mut Scratch, beside: Graph) {
+    fn run_physics_stage(&mut self, scratch: &mut Scratch) {
         let Self { physics, families, slots, motion, is_physics_masked, .. } = self;
         let (has_bodies, has_many) = (!scratch.bodies.is_empty(), scratch.drifters.len() >= MANY);
         let mut awake = take(&mut scratch.awake);
@@ -148,7 +148,7 @@ impl World {
                 let (motion, scratch) = &mut *lock(&drifters);
                 drift(motion, scratch);
             };
-            let mut graph = beside.with(Task { is_heavy: has_many, ..Task::new("drift", &drift) });
+            let mut graph = Graph::default().with(Task { is_heavy: has_many, ..Task::new("drift", &drift) });
             if !*is_physics_masked {
                 // rapier spreads its own work over the pool, so it starts first.
                 graph = graph

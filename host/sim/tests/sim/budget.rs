@@ -28,7 +28,7 @@ impl Relief for Auditor {
 fn overrun(world: &World, budget: u64) -> Option<u64> {
     let (mut world, auditor) = (reload(world), Auditor { budget, shown: Cell::new(None) });
     world.advance();
-    world.step_with(Some(&auditor), Graph::default());
+    world.step_with(Some(&auditor));
     auditor.shown.get()
 }
 
@@ -86,7 +86,7 @@ fn bodies_that_rush_together_after_an_easy_step_are_counted_before_they_meet() {
     let auditor = Auditor { budget: 10_000_000, shown: Cell::new(None) };
     let step = |world: &mut World| {
         world.advance();
-        world.step_with(Some(&auditor), Graph::default());
+        world.step_with(Some(&auditor));
         auditor.shown.take().is_some()
     };
     assert!(!(0..3).any(|_| step(&mut world)));

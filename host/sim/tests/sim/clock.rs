@@ -20,6 +20,10 @@ impl Logger<'_> {
 }
 
 impl Scripts for Logger<'_> {
+    fn relief(&self) -> Option<&dyn Relief> {
+        None
+    }
+    fn phase(&self, _: Option<&'static str>) {}
     fn input(&self, _: &Input) {
         self.note("input");
     }
@@ -40,6 +44,15 @@ impl Scripts for Logger<'_> {
         let slot = self.world.borrow().slot(EntityId(2)).unwrap();
         self.world.borrow_mut().destroy(slot);
     }
+    fn follow_bones(&self) {
+        self.note("bones");
+    }
+    fn notify(&self) {
+        self.note("notify");
+    }
+    fn switch(&self) {
+        self.note("switch");
+    }
     fn post_update(&self) {
         self.note("post");
     }
@@ -57,7 +70,7 @@ fn tick_runs_its_phases_in_order_with_the_world_free() {
     let world = RefCell::new(world);
     let logger = Logger { world: &world, log: RefCell::default() };
     tick(&world, &logger, &[Input::Leave { player: PlayerId(1) }]);
-    assert_eq!(logger.log.take(), ["input", "due", "mode", "tick", "entities", "event", "post", "forget"]);
+    assert_eq!(logger.log.take().join(" "), "input due mode tick entities bones event notify post switch forget");
     assert_eq!(world.borrow().slot(EntityId(2)), None);
 }
 

@@ -43,23 +43,6 @@ fn tasks_wait_for_their_dependencies_and_then_go_by_priority() {
 }
 
 #[test]
-fn tasks_beside_a_step_run_at_once_and_change_nothing_of_it() {
-    let falling = || {
-        let mut world = floored();
-        solid(&mut world, BodyKind::Dynamic, CRATE, Vec3::Y * 3.0);
-        world.advance();
-        world
-    };
-    let (mut alone, mut beside, meeting) = (falling(), falling(), Barrier::new(2));
-    alone.step();
-    let meet = || _ = meeting.wait();
-    on_threads(3, || {
-        beside.step_with(None, Graph::default().with(Task::new("paths", &meet)).with(Task::new("animation", &meet)));
-    });
-    assert_eq!(canonical(&beside), canonical(&alone));
-}
-
-#[test]
 fn a_panic_on_a_worker_reaches_the_caller_with_the_tasks_name_and_stops_its_dependants() {
     let (meeting, has_run) = (Barrier::new(2), Mutex::new(false));
     let (meet, follow) = (|| _ = meeting.wait(), || *has_run.lock().unwrap() = true);
