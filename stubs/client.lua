@@ -277,7 +277,7 @@ function effects.debug_sphere(center, radius, options) end
 ---Ends all effects, decals among them, as a change of mode does.
 function effects.clear() end
 
----Time of day, weather and wind, as they are now.
+---The fields give the time of day, the sky and the wind as they are now.
 ---@class weatherlib
 ---@field time_of_day number # Hours since midnight, from 0 up to 24.
 ---@field day integer # Which day it is, from 1.
@@ -963,7 +963,7 @@ function Sound:is_playing() end
 ---@field id integer # Their number.
 ---@field name string # Their name.
 ---@field entity? Entity # What they possess.
----@field is_spectator boolean # Whether they only watch.
+---@field spectator boolean # Whether they only watch.
 ---@field score? number # Their `player.score`, if the simulation has set that to a number.
 ---@field ping_ms integer # Their round trip to the server in milliseconds; 0 at the server itself.
 ---@field shared table # The plain data in their `player.shared`; empty for any other player.
@@ -1305,7 +1305,7 @@ function Handle:is_active() end
 ---@field color? string # Its colour by day; pale grey by default.
 ---@field density? number # How much of the light a metre of its middle takes away; 0.2 by default.
 
----A level surface of water, at the slot's height and along the world's axes. Physics knows nothing of it.
+---A level surface of water, at the slot's height and along the world's axes. Bodies with `buoyancy` float on it.
 ---@class Water
 ---@field size? vector # Edge to edge in X and Z; 20 m each way by default.
 ---@field color? string # Its colour where it is deep.

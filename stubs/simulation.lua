@@ -1,7 +1,7 @@
 ---@meta _
 -- Generated from api/src. To write it again: TIDELOCK_BLESS=1 cargo test generated
 
----Classes and entities. A class is named `mod_id:name`; within its mod the bare name will do. Entities are online near an observer. Until the first is added, all are.
+---Classes and entities. A class is named `mod_id:name`; within its mod the bare name will do. An entity is online near an observer, and everywhere until the first observer is added.
 ---@class worldlib
 world = {}
 
@@ -225,7 +225,7 @@ jobs = {}
 ---@return any ...
 function jobs.run(module, input, options) end
 
----The game as a whole. Where the game has come to.
+---The game as a whole: its time, mode, players, services and saves.
 ---@class gamelib
 ---@field tick integer # 0 at the start; the first tick is 1, and there are 60 a second.
 ---@field time number # Seconds of game time.
@@ -296,7 +296,7 @@ function game.write_level(name, text) end
 ---Ends the program, after this tick.
 function game.quit() end
 
----Queries. They see bodies as of the last physics step, spawn or teleport. Water. Explosions. Joints. The laws of the world.
+---Queries, explosions, joints and gravity. Queries see bodies as of the last physics step, spawn or teleport.
 ---@class physicslib
 ---@field gravity vector # Metres a second, each second; 9.81 down in a new game. Top-level code always reads that.
 physics = {}
@@ -679,7 +679,7 @@ function effects.debug_sphere(center, radius, options) end
 ---Ends all effects, decals among them, as a change of mode does.
 function effects.clear() end
 
----Saves keep the weather, and so does a change of mode. Time of day, weather and wind, as they are now.
+---One weather for the whole world, which lasts through saves and changes of mode. The fields give the time of day, the sky and the wind as they are now.
 ---@class weatherlib
 ---@field time_of_day number # Hours since midnight, from 0 up to 24.
 ---@field day integer # Which day it is, from 1.
@@ -796,7 +796,7 @@ function test.reload() end
 ---@return Player
 function test.player() end
 
----The running mod. It also has the fields of a `ModInfo`. Carrying old saves over.
+---The running mod. It also has the fields of a `ModInfo`. `migration` and `rename_class` carry its old saves over.
 ---@class modlib
 ---@field id string # Its id.
 ---@field name string # Its name for players.
@@ -1434,8 +1434,8 @@ function Entity:submersion() end
 ---@field id integer # Their number, from 1, which stays theirs when they return. That of a spectator is above a billion.
 ---@field name string # Their name.
 ---@field public_key? string # The public key by which a server knows them, in hexadecimal; `nil` for the player at the machine that runs the game. Unlike a name, nobody else can give it as theirs.
----@field is_connected boolean # Whether they are in the game. One who has left keeps their fields and their entity until they return.
----@field is_spectator boolean # Whether they only watch. A spectator has no actions and possesses nothing.
+---@field connected boolean # Whether they are in the game. One who has left keeps their fields and their entity until they return.
+---@field spectator boolean # Whether they only watch. A spectator has no actions and possesses nothing.
 ---@field lag number # Seconds by which they see the others behind where those are, up to 0.5. It is 0 for the player at the machine that runs the game. A query's `seen_by` makes up for it.
 ---@field entity? Entity # The living entity that they possess.
 ---@field shared table # Plain data that their own client, and no other, can read.
@@ -1624,6 +1624,7 @@ function Sound:is_playing() end
 ---@field position? vector # Where it is.
 ---@field velocity? vector # Metres a second.
 ---@field rotation? vector # Pitch, yaw and roll.
+---@field angular_velocity? vector # Radians a second about each axis.
 ---@field state? string # A state to start in, in place of the initial one.
 ---@field body? Body # Keys that replace those of the class's body.
 ---@field model? Model # Keys that replace those of the class's model.
@@ -2107,7 +2108,7 @@ function Handle:is_active() end
 ---@field color? string # Its colour by day; pale grey by default.
 ---@field density? number # How much of the light a metre of its middle takes away; 0.2 by default.
 
----A level surface of water, at the slot's height and along the world's axes. Physics knows nothing of it.
+---A level surface of water, at the slot's height and along the world's axes. Bodies with `buoyancy` float on it.
 ---@class Water
 ---@field size? vector # Edge to edge in X and Z; 20 m each way by default.
 ---@field color? string # Its colour where it is deep.

@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use glam::Vec2;
 use tidelock_sim::{
     ActionDef, ActionKind, ActionPart, ActionPhase, ActionTrigger, ActionValue, ContextDef, ControlScheme, TICK_RATE,
+    between,
 };
 use tidelock_vfs::suggest;
 use tidelock_view::{Bindings, Chord, Key};
 
 use crate::declare::{FromLua, Options, Record, Result, Seconds, Typed, alias, describe};
+use crate::mistakes::unknown;
 use crate::realm::Realm;
-use crate::sim::survey::unknown;
 use crate::vm::Value;
 
 const MOST_ACTIONS: usize = 512;
@@ -204,10 +205,9 @@ fn word(name: String) -> Result<String> {
     if is_word { Ok(name) } else { Err(format!("`{name:.60}` is no name\nhelp: use one word, of at most 100 bytes")) }
 }
 
-fn within(options: &Options, key: &str, default: f32, [least, most]: [f32; 2]) -> Result<f32> {
+fn within(options: &Options, key: &str, default: f32, [least, most]: [f64; 2]) -> Result<f32> {
     let number = options.get_or(key, default)?;
-    let refusal = || format!("`{key}`: expected a number from {least} to {most}, got {number}");
-    Some(number).filter(|number| (least..=most).contains(number)).ok_or_else(refusal)
+    between(key, number, least, most).map(|()| number)
 }
 
 fn read_label(options: &Options, key: &str) -> Result<Option<String>> {

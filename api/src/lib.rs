@@ -14,6 +14,7 @@ mod declare;
 mod effects;
 mod heap;
 mod manual;
+mod mistakes;
 mod parts;
 mod profile;
 mod realm;

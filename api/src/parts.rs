@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{EulerRot, Quat, Vec3};
 use tidelock_sim::{BodyDef, Heightfield, Model, Shape};
 
 use crate::declare::{FromLua, Options, Record, Result, Typed};
@@ -31,7 +31,7 @@ mod paths;
 mod polyhedra;
 
 pub use body::{layer_set, read_body};
-pub use model::{MODEL, SLOT, change_slot, check_slots, has_content, is_solid, overlay_model};
+pub use model::{GREY, MODEL, SLOT, change_slot, check_slots, has_content, is_solid, overlay_model};
 pub use paths::{Media, paths_in};
 pub use polyhedra::{point, polyhedron_of};
 
@@ -148,6 +148,13 @@ pub fn roundness(shape: &Shape) -> (Option<f32>, Option<f32>) {
         }
         _ => (None, None),
     }
+}
+
+/// The pitch, yaw and roll of a turn.
+pub fn angles(turn: Quat) -> Vec3 {
+    let (yaw, pitch, roll) = turn.to_euler(EulerRot::YXZ);
+    // Adding zero turns minus zero into zero.
+    Vec3::new(pitch, yaw, roll) + 0.0
 }
 
 macro_rules! typed {

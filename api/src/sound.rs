@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use tidelock_assets::{Asset, Sound};
-use tidelock_sim::{SoundCue, SoundGroup, SoundId, SoundSource, Spread};
+use tidelock_sim::{SoundCue, SoundGroup, SoundId, SoundSource, Spread, between};
 use tidelock_vfs::{Problem, suggest};
 
 use crate::declare::{FromLua, Options, Record, Result, ToLua, Typed, alias, describe};
@@ -126,9 +126,7 @@ impl Realm {
         let options = Options::new(&PLAY, options.map_or_else(|| self.vm.table(), |options| options.0).into())?;
         let mut source = read_source(&options, self.asset_path(file).into(), point(&options)?)?;
         let variation = options.get_or("pitch_variation", 0.0f32)?;
-        if !(0.0..=1.0).contains(&variation) {
-            return Err(format!("`pitch_variation` must be from 0 to 1, not {variation}"));
-        }
+        between("pitch_variation", variation, 0.0, 1.0)?;
         let (SoundId::Simulation(number) | SoundId::Client(number), (least, most)) = (id, SoundSource::PITCHES);
         source.pitch = (source.pitch * (1.0 + variation * scatter(number))).clamp(least, most);
         let (fade, position) = (options.get_or("fade", 0.0)?, options.get::<Option<Vec3>>("position")?);

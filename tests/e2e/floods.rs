@@ -34,6 +34,21 @@ fn scene(start: &str, tick: &str) -> Sandbox {
 const SCENE: [(&str, &str); 2] = [("things", ""), ("m", "")];
 
 #[test]
+fn tables_that_are_held_many_times_over_are_not_copied_without_end() {
+    let source = "local ring = {}
+        for index = 1, 40 do ring['next' .. index] = ring end
+        world.class('parent', { properties = { ring = ring } })
+        world.class('child', { extends = 'parent', properties = { ring = ring } })
+        events.on('start', function()
+            local copy = world.spawn('child').ring
+            print(copy ~= ring and copy.next40 == copy)
+            local parts = table.create(1024, table.create(300000, false))
+            print((pcall(world.spawn, 'child', { model = { parts = parts } })))
+        end)";
+    assert_eq!(Sandbox::script(source).play("m", 1).lines(), ["true", "false"]);
+}
+
+#[test]
 fn a_flood_of_timers_tasks_or_handlers_is_stopped() {
     let handlers = ("handlers", "while true do events.on('never', print) end");
     let names = ("names", "local long = string.rep('e', 1e4) for i = 1, 1e9 do events.on(long .. i, print) end");

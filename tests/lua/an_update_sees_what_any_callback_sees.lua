@@ -19,6 +19,10 @@ local acts = {
         local hit = physics.raycast(self.origin + v(0, 5, 0), v(0, -1, 0), 10)
         return #world.near(self.origin, 0.5), hit ~= nil, world.get(self.id).position - self.origin
     end,
+    seen = function(self)
+        self.position = self.position + step
+        return self:position_seen_by(nil) - self.origin
+    end,
     teleport = function(self)
         self.velocity = step
         self:teleport(self.position + step)

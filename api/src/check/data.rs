@@ -6,7 +6,7 @@ use tidelock_vfs::data::{Data, Entry, Kind, Level, Place};
 use tidelock_vfs::{Problem, Severity, suggest};
 
 use super::{Subject, finding_with_help, sectors};
-use crate::sim::survey::unknown;
+use crate::mistakes::unknown;
 
 /// Starts the warning about a patch to a section that does not exist.
 const IDLE_PATCH: &str = "this patch does nothing";

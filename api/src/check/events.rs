@@ -6,16 +6,7 @@ use tidelock_vfs::{Problem, suggest};
 
 use super::{Subject, finding};
 use crate::manual::events::{CLIENT, SIMULATION};
-
-/// A shorter name is one letter away from other words: `tick` from `kick`.
-const DISTINCTIVE: usize = 8;
-
-/// Whether `name` can hardly be anything but a slip in typing `meant`.
-fn is_slip(name: &str, meant: &str) -> bool {
-    let letters = |word: &str| word.to_lowercase().replace(['_', '-', ' '], "");
-    let is_other_word = meant.len() < DISTINCTIVE && strsim::hamming(name, meant) == Ok(1);
-    letters(name) == letters(meant) || strsim::osa_distance(name, meant) == 1 && !is_other_word
-}
+use crate::mistakes::is_slip;
 
 pub fn check(subject: &Subject, found: &mut Vec<Problem>) {
     check_events(subject, found);

@@ -7,7 +7,7 @@ use tidelock_vfs::{Problem, suggest};
 use super::data::similar_archetype;
 use super::scripts::Script;
 use super::{Subject, finding_with_help};
-use crate::sim::survey::unknown;
+use crate::mistakes::unknown;
 use crate::vm::mentions::Literal;
 
 /// What an argument names.

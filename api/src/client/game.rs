@@ -19,7 +19,7 @@ pub static PLAYER: Record = Record {
         ("id", "integer", "Their number."),
         ("name", "string", "Their name."),
         ("entity", "Entity?", "What they possess."),
-        ("is_spectator", "boolean", "Whether they only watch."),
+        ("spectator", "boolean", "Whether they only watch."),
         ("score", "number?", "Their `player.score`, if the simulation has set that to a number."),
         ("ping_ms", "integer", "Their round trip to the server in milliseconds; 0 at the server itself."),
         ("shared", "table", "The plain data in their `player.shared`; empty for any other player."),
@@ -36,7 +36,7 @@ impl Viewer {
             table.set_field("id", f64::from(player.id.0));
             table.set_field("name", self.vm.string(&player.name));
             table.set_field("entity", player.entity.map(|id| self.entity(id).0));
-            table.set_field("is_spectator", player.is_spectator);
+            table.set_field("spectator", player.is_spectator);
             table.set_field("score", player.score);
             table.set_field("ping_ms", f64::from(player.ping));
             self.refill(&table.child("shared"), &player.shared);

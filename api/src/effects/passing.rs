@@ -10,10 +10,11 @@ use super::scenery::{LAMPLIGHT, PATTERN, layers, pattern};
 use crate::declare::{Context, Options, Record, Result, alias};
 use crate::vm::{Table, Value};
 
-/// The most slots of a model that is shown for a while, and the most bytes of its names and paths.
+/// In a model that is shown for a while.
 const MOST_SLOTS: usize = 64;
-/// In the hulls and meshes of its model.
+/// In the hulls and meshes of such a model.
 const MOST_TRIANGLES: usize = 512;
+/// Bytes of its names and paths.
 const MOST_TEXT: usize = 8192;
 
 const ENTITY: (&str, &str, &str) = ("entity", "Entity?", "An entity that it moves with, and goes with.");
@@ -119,7 +120,7 @@ pub trait Stage: Context + Sized {
 }
 
 /// One call of a function of `effects`.
-pub struct Request<'a, S> {
+pub struct EffectCall<'a, S> {
     stage: &'a S,
     options: Options,
     position: Vec3,
@@ -135,19 +136,20 @@ pub fn start<S: Stage>(
     (name, record): (&str, &Record),
     position: Vec3,
     options: Option<Table>,
-    read: impl FnOnce(&Request<S>) -> Result<Option<Effect>>,
+    read: impl FnOnce(&EffectCall<S>) -> Result<Option<Effect>>,
 ) -> Result {
     let realm = stage.realm();
     if realm.is_loading() {
         realm.in_play(&format!("`effects.{name}`"))?;
     }
     let options = Options::new(record, options.unwrap_or_else(|| realm.vm.table()).into());
-    let effect = options.and_then(|options| read(&Request { stage, options, position: point("position", position)? }));
+    let effect =
+        options.and_then(|options| read(&EffectCall { stage, options, position: point("position", position)? }));
     let effect = effect.map_err(|why| format!("in `effects.{name}`, {why}"))?;
     effect.map_or(Ok(()), |effect| stage.show(EffectCue::Start(Box::new(effect))))
 }
 
-impl<S: Stage> Request<'_, S> {
+impl<S: Stage> EffectCall<'_, S> {
     fn number(&self, key: &str, default: f32, least: f64, most: f64) -> Result<f32> {
         let Some(number) = self.options.get::<Option<f32>>(key)? else { return Ok(default) };
         between(key, number, least, most).map(|()| number)

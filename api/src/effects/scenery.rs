@@ -76,7 +76,7 @@ pub static FOG: Record = Record {
 /// The keys of a slot's `water`.
 pub static WATER: Record = Record {
     name: "Water",
-    doc: "A level surface of water, at the slot's height and along the world's axes. Physics knows nothing of it.",
+    doc: "A level surface of water, at the slot's height and along the world's axes. Bodies with `buoyancy` float on it.",
     keys: &[
         ("size", "vector?", "Edge to edge in X and Z; 20 m each way by default."),
         ("color", "string?", "Its colour where it is deep."),

@@ -4,7 +4,7 @@
 macro_rules! weather_fields {
     ($realm:ty $(, $($setters:tt)*)?) => {
         $crate::declare::namespace!(
-            /// Time of day, weather and wind, as they are now.
+            /// The fields give the time of day, the sky and the wind as they are now.
             pub static WEATHER_FIELDS: Namespace<$realm> = Fields("weather");
 
             /// Hours since midnight, from 0 up to 24.

@@ -8,6 +8,7 @@ use tidelock_vfs::suggest;
 
 use super::shape;
 use crate::declare::{FromLua, Options, Record, Result, describe};
+use crate::mistakes::did_you_mean;
 use crate::vm::{Table, Value};
 
 /// In all the heightfields of a model, whose parts could share one table.
@@ -15,7 +16,8 @@ const MOST_POINTS: usize = 4097 * 4097;
 /// Bytes in the name of a slot.
 const LONGEST_NAME: usize = 256;
 
-const GREY: Color = Color([200, 200, 200, 255]);
+/// The colour of a solid that is given none.
+pub const GREY: Color = Color([200, 200, 200, 255]);
 const WHITE: Color = Color([255; 4]);
 
 /// The keys that say what a slot holds.
@@ -205,8 +207,7 @@ pub fn check_slots(model: &Model, slots: impl Iterator<Item = usize>) -> Result 
         let Some(parent) = parent else { continue };
         if !has_bones && model.find(parent).is_none() {
             let guess = suggest(parent, model.parts.iter().filter_map(|part| part.name.as_deref()));
-            let help = guess.map_or(String::new(), |name| format!("\nhelp: did you mean `{name}`?"));
-            return Err(format!("`parent`: no slot is named `{parent}`{help}"));
+            return Err(format!("`parent`: no slot is named `{parent}`{}", did_you_mean(guess)));
         }
         if model.lineage(at).count() > Model::MOST_DEPTH {
             return Err(format!(

@@ -20,7 +20,7 @@ impl Realm {
     /// A copy of the table of a model, with full paths. `owner` gives the mod that wrote each of its keys.
     pub fn rooted_table(&self, model: &Table, owner: &dyn Fn(&str) -> usize) -> Table {
         let mut root = |top: &str, _, path: &str| self.media_path(owner(top), path);
-        Walk { change: &mut root, tables: 0 }.copy(model, None, "", 0)
+        Walk { change: &mut root, entries: 0 }.copy(model, None, "", 0)
     }
 }
 
@@ -40,7 +40,7 @@ pub fn paths_in(model: &Table) -> Vec<(Media, String)> {
         found.push((media, path.to_owned()));
         String::new()
     };
-    Walk { change: &mut note, tables: 0 }.copy(model, None, "", 0);
+    Walk { change: &mut note, entries: 0 }.copy(model, None, "", 0);
     found
 }
 
@@ -48,17 +48,19 @@ pub fn paths_in(model: &Table) -> Vec<(Media, String)> {
 struct Walk<'a> {
     /// Takes the model's key that a path lies under, what the path names, and the path.
     change: &'a mut dyn FnMut(&str, Media, &str) -> String,
-    tables: usize,
+    /// How many have been copied.
+    entries: usize,
 }
 
 impl Walk<'_> {
     const MOST_DEPTH: usize = 5;
-    const MOST_TABLES: usize = 16 * Model::MOST_SLOTS;
+    /// More than the slots of any model hold, with their emitters.
+    const MOST_ENTRIES: usize = 512 * Model::MOST_SLOTS;
 
     /// `table` lies under the key `within`, and under the model's key `top`.
     fn copy(&mut self, table: &Table, top: Option<&str>, within: &str, depth: usize) -> Table {
         let (vm, copy) = (table.vm(), overlay_model(None, table));
-        self.tables += 1;
+        self.entries += 1 + table.keys().count();
         for key in ["file", "texture", "clips", "sound"] {
             let media = match (key, within) {
                 ("sound", _) | ("file", "sound") => Media::Sound,
@@ -70,7 +72,7 @@ impl Walk<'_> {
                 copy.set_field(key, vm.string((self.change)(top.unwrap_or(key), media, &path.text())));
             }
         }
-        let may_descend = |walk: &Self| depth < Self::MOST_DEPTH && walk.tables < Self::MOST_TABLES;
+        let may_descend = |walk: &Self| depth < Self::MOST_DEPTH && walk.entries < Self::MOST_ENTRIES;
         for key in ["parts", "light", "emitter", "fog", "water", "sound"] {
             if let Some(inner) = table.field(key).as_table().filter(|_| may_descend(self)) {
                 copy.set_field(key, self.copy(inner, top.or(Some(key)), key, depth + 1));

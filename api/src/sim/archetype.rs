@@ -11,12 +11,14 @@ use glam::Vec3;
 use tidelock_sim::{BodyDef, Model, Slot};
 use tidelock_vfs::data::{self, Key, Keys, Level, Section};
 
-use super::class::{Class, overlay};
-use super::declarations::{unknown, unrequired};
+use super::Sim;
+use super::class::Class;
+use super::declarations::Kind;
 use super::entity::{Entity, READ_ONLY};
 use super::life::{is_built_in, part_named};
-use super::{Sim, properties};
+use super::properties::{self, overlay};
 use crate::declare::{FromLua, Result};
+use crate::mistakes::{did_you_mean, split_help};
 use crate::parts::{has_content, overlay_model};
 use crate::realm::data::Converter;
 use crate::realm::hidden;
@@ -40,10 +42,13 @@ type Labelled = (Level, BTreeMap<String, usize>);
 impl Sim {
     pub(super) fn class_named(&self, name: &str) -> Result<Rc<Class>> {
         let classes = self.classes();
-        classes.by_name.get(name).cloned().ok_or_else(|| match classes.family(name) {
-            Ok(_) => format!("`{name}` is a component\nhelp: spawn a class that lists it in `components`"),
-            Err(_) => unknown("class", name, classes.by_name.keys().map(|name| &**name)),
-        })
+        match classes.by_name.get(name) {
+            Some(class) => Ok(class.clone()),
+            None if classes.families.contains_key(name) => {
+                Err(format!("`{name}` is a component\nhelp: spawn a class that lists it in `components`"))
+            }
+            None => Err(self.undeclared(Kind::Class, name, classes.by_name.keys().map(|name| &**name))),
+        }
     }
 
     /// An archetype's class.
@@ -57,7 +62,7 @@ impl Sim {
     /// The mod whose file wrote a key of the table in `outer`.
     fn writer_of(&self, outer: &Key, name: &str) -> Option<usize> {
         let inner = if let data::Value::Table(keys) = &outer.value { keys.get(name) } else { None };
-        self.owner_named(inner.map_or(outer, |key| key).place.file.split('/').next()?)
+        self.owner_of_path(&inner.map_or(outer, |key| key).place.file)
     }
 
     /// Makes fields of keys, weakest first. Each is typed like the class's property, and a table is merged into that.
@@ -80,7 +85,7 @@ impl Sim {
             for (key, value) in
                 given.entries().filter(|(key, value)| value.as_table().is_some() && fields.get(key).is_nil())
             {
-                let part = part_named(&key, &value).map(|part| class.part_tables[usize::from(part == "model")].clone());
+                let part = part_named(&key, &value).map(|part| class.part_table(part).cloned());
                 fields.set(&key, properties::copy(&part.map_or_else(|| class.properties.get(&key), Value::from)));
             }
             if let Some((model, key)) = given.field("model").into_table().zip(keys.get("model")) {
@@ -99,7 +104,7 @@ impl Sim {
                     self.rooted_table(&body, &|name| self.writer_of(key, name).unwrap_or(class.owner)),
                 );
             }
-            properties::merge(&fields, &given, 0);
+            properties::merge(&fields, &given);
         }
         fields.set_field("class", Value::Nil);
         fields
@@ -126,10 +131,8 @@ impl Sim {
             (_, Some(section)) => section,
             (_, None) => {
                 let why = self.class_named(&full_name).err().unwrap_or_default();
-                let is_elsewhere = why.ends_with(&format!(":{name}`?"));
-                let why = unrequired(&self.setup.vfs, "class", &full_name).filter(|_| !is_elsewhere).unwrap_or(why);
-                let similar = data.similar(name).filter(|_| !why.contains("\nhelp: "));
-                return Err(why + &similar.map_or(String::new(), |name| format!("\nhelp: did you mean `{name}`?")));
+                let guess = if split_help(&why).1.is_none() { data.similar(name) } else { None };
+                return Err(why + &did_you_mean(guess));
             }
         };
         let ((class, start), has_fields) = (self.archetype_start(section)?, given.is_some());

@@ -6,6 +6,7 @@ use tidelock_vfs::Problem;
 use super::Sim;
 use super::player::Player;
 use crate::declare::{FromLua, Options, Record, Result, Typed, namespace};
+use crate::mistakes::split_help;
 use crate::vm::{Str, Value};
 
 /// How many lines may wait for the end of a tick, each counted once for every player that it is addressed to.
@@ -70,9 +71,11 @@ impl Sim {
         let answers = self.chat.borrow_mut().split_off(said_before);
         if let Err(why) = self.pass_on(line.into()) {
             // It may have been meant for a few, so it goes to nobody.
-            let (why, help) = why.split_once("\nhelp: ").unwrap_or((&why, "a line has `name`, `text` and `to`"));
+            let (why, help) = split_help(&why);
             let message = format!("a handler of `chat` left a line that cannot be sent: {why}");
-            self.setup.output.problem(Problem::error(message).help(help));
+            self.setup
+                .output
+                .problem(Problem::error(message).help(help.unwrap_or("a line has `name`, `text` and `to`")));
         }
         self.chat.borrow_mut().extend(answers);
     }
@@ -108,7 +111,7 @@ namespace!(
     /// events.on("player_joined", function(player) chat.say("Welcome, " .. player.name, player) end)
     /// ```
     fn say(sim: &Sim, text: Str, to: Option<Audience>) -> Result {
-        sim.in_play("chat.say")?;
+        sim.in_play("`chat.say`")?;
         sim.post(ChatLine { from: None, text: start_of(&text) }, to)
     }
 );

@@ -8,11 +8,12 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use tidelock_sim::{BodyDef, ClassId, Model, Slot, StateId, World};
+use tidelock_vfs::suggest;
 
 pub use self::keys::{CLASS, STATE};
 use super::behaviour::{Behaviour, Callback};
-use super::declarations::unknown;
 use super::replicate::Field;
+use crate::mistakes::did_you_mean;
 use crate::vm::Table;
 
 /// A class in one state, or in none.
@@ -34,8 +35,8 @@ pub struct Class {
     pub properties: Table,
     pub replicate: Vec<Field>,
     relevance: Option<f32>,
-    /// As tables, for an entity to vary.
-    pub part_tables: [Option<Table>; 2],
+    body_table: Option<Table>,
+    model_table: Option<Table>,
     pub body: Option<Arc<BodyDef>>,
     pub model: Option<Arc<Model>>,
     pub initial_state: Option<StateId>,
@@ -54,28 +55,29 @@ impl Class {
         state.and_then(|state| self.stances.get(state.index())?.as_ref()).unwrap_or(&self.stateless)
     }
 
+    fn all_stances(&self) -> impl Iterator<Item = &Stance> {
+        self.stances.iter().flatten().chain([&self.stateless])
+    }
+
     /// Whether it has a callback in any state.
     fn has(&self, callback: &str) -> bool {
-        self.stances
-            .iter()
-            .flatten()
-            .chain([&self.stateless])
-            .any(|stance| stance.behaviour.callback(callback).is_some())
+        self.all_stances().any(|stance| stance.behaviour.callback(callback).is_some())
     }
 
     pub fn is_updated(&self) -> bool {
-        let is_updated = |stance: &Stance| stance.on_update.is_some() || stance.on_post_update.is_some();
-        self.stances.iter().flatten().chain([&self.stateless]).any(is_updated)
+        self.all_stances().any(|stance| stance.on_update.is_some() || stance.on_post_update.is_some())
+    }
+
+    /// Its `body` or its `model` as a table, for an entity to vary.
+    pub fn part_table(&self, part: &str) -> Option<&Table> {
+        if part == "model" { self.model_table.as_ref() } else { self.body_table.as_ref() }
     }
 
     pub fn state_named(&self, name: &str) -> Result<StateId, String> {
         let found = self.states.iter().find(|(known, _)| **known == *name).map(|(_, id)| *id);
         found.ok_or_else(|| {
-            unknown("state", name, self.states.iter().map(|(known, _)| &**known)).replacen(
-                "`\n",
-                &format!("` of class `{}`\n", self.name),
-                1,
-            )
+            let guess = suggest(name, self.states.iter().map(|(known, _)| &**known));
+            format!("unknown state `{name}` of class `{}`{}", self.name, did_you_mean(guess))
         })
     }
 }
@@ -107,18 +109,4 @@ impl Classes {
     pub fn stance_of(&self, world: &World, slot: Slot) -> Option<&Stance> {
         Some(self.get(world.class(slot))?.stance(world.state(slot)))
     }
-
-    pub fn family(&self, name: &str) -> Result<&[Rc<Class>], String> {
-        self.families
-            .get(name)
-            .map(Vec::as_slice)
-            .ok_or_else(|| unknown("class", name, self.families.keys().map(|name| &**name)))
-    }
-}
-
-/// A copy of `base` with the keys of `over`.
-pub fn overlay(base: Option<&Table>, over: &Table) -> Table {
-    let merged = over.vm().table();
-    base.into_iter().chain([over]).flat_map(Table::entries).for_each(|(key, value)| merged.set(&key, value));
-    merged
 }

@@ -80,7 +80,7 @@ impl Sim {
         if let Some(rule) = Rule::named(name) {
             return Some(rule.parse(text));
         }
-        let (_, entry) = self.console_entry(name)?;
+        let (_, entry) = self.console_entry(name).filter(|(_, entry)| entry.field("command").is_nil())?;
         let value = match entry.field("value") {
             Value::Number(_) => {
                 text.trim().parse::<f64>().ok().filter(|number| number.is_finite()).map(Value::from).ok_or("a number")

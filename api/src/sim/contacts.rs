@@ -21,7 +21,7 @@ pub static CONTACT: Record = Record {
 };
 
 impl Sim {
-    pub(super) fn deliver(&self, event: &PhysicsEvent) {
+    pub(super) fn tell_of_physics_event(&self, event: &PhysicsEvent) {
         match *event {
             PhysicsEvent::Collision { a, b, point, normal, impulse, parts } if self.is_alive(a) && self.is_alive(b) => {
                 // The first to be told may break its part off.

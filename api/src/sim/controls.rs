@@ -39,7 +39,7 @@ fn bit(phase: ActionPhase) -> u32 {
 
 impl Sim {
     /// Gives an action a value. Saying the same again changes nothing.
-    pub(super) fn drive(&self, id: PlayerId, name: &str, value: ActionValue) {
+    pub(super) fn set_action(&self, id: PlayerId, name: &str, value: ActionValue) {
         let scheme = self.scheme.borrow();
         let player = self.player(id).filter(|player| !player.is_spectator());
         let (Some(player), Some(action)) = (player, scheme.action(name)) else { return };
@@ -54,7 +54,7 @@ impl Sim {
     pub(super) fn advance_actions(&self) {
         let (scheme, mut due) = (self.scheme.borrow().clone(), Vec::new());
         for player in self.players.borrow().values() {
-            let controls = Controls(Player(player.clone()).record());
+            let controls = Controls(player.record());
             for action in &scheme.actions {
                 let (name, value) = (&action.name, self.live_value(&controls, action));
                 let mut held = controls.get("held", name).as_number();
@@ -66,7 +66,7 @@ impl Sim {
                 }
                 let value = value.unwrap_or(action.kind.at_rest());
                 due.extend(phases.into_iter().map(|(phase, seconds)| {
-                    (actions::event(name, phase), [player.clone().into(), lua_value(value), seconds.into()])
+                    (actions::event(name, phase), [player.0.clone().into(), lua_value(value), seconds.into()])
                 }));
             }
         }
@@ -76,7 +76,7 @@ impl Sim {
     /// Ends the tick in which presses and phases count.
     pub(super) fn forget_presses(&self) {
         for player in self.players.borrow().values() {
-            let record = Player(player.clone()).record();
+            let record = player.record();
             for table in ["pressed", "phases"].into_iter().filter_map(|table| record.field(table).into_table()) {
                 table.keys().for_each(|name| table.set(&name, Value::Nil));
             }
@@ -86,7 +86,7 @@ impl Sim {
     /// Gives every player's contexts the state that they were declared with.
     pub(super) fn reset_contexts(&self) {
         for player in self.players.borrow().values().chain(self.absent.borrow().values()) {
-            Player(player.clone()).record().set_field("contexts", Value::Nil);
+            player.record().set_field("contexts", Value::Nil);
         }
     }
 

@@ -3,17 +3,18 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use tidelock_vfs::{Problem, Vfs, suggest};
+use tidelock_vfs::{Problem, Severity};
 
 use super::Sim;
 use crate::code::Unit;
 use crate::declare::{FromLua, Result};
+use crate::mistakes::{problem_from, unknown};
 use crate::vm::{Table, Value};
 
 /// How long a line of ancestors and components may be.
 const MOST_DEPTH: usize = 64;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
     Class,
     Component,
@@ -49,9 +50,7 @@ impl Layer {
 
     /// An error in this table, on the first line from its start that has `word`.
     pub fn error(&self, sim: &Sim, word: &str, message: &str) -> Problem {
-        let (message, help) =
-            message.split_once("\nhelp: ").map_or((message, None), |(message, help)| (message, Some(help.into())));
-        let problem = Problem { help, ..Problem::error(message).in_mod(&sim.mods[self.owner].id) };
+        let problem = problem_from(message).in_mod(&sim.mods[self.owner].id);
         let Some((unit, start)) = &self.place else { return problem };
         let has_word = |line: &str| line.split(|c: char| !c.is_alphanumeric() && c != '_').any(|found| found == word);
         let offset = unit.text.lines().skip((*start as usize).saturating_sub(1)).position(has_word).unwrap_or(0);
@@ -81,28 +80,6 @@ pub struct Declarations {
     patches: BTreeMap<(bool, String), Vec<Rc<Layer>>>,
 }
 
-/// The message for a name that was never declared.
-pub fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str> + Clone) -> String {
-    let bare = |name: &'a str| name.rsplit(':').next().unwrap_or(name);
-    let elsewhere = known.clone().find(|known| Some(bare(known)) == name.rsplit(':').next());
-    let help = elsewhere
-        .or_else(|| suggest(name, known))
-        .map_or(String::new(), |known| format!("\nhelp: did you mean `{known}`?"));
-    format!("unknown {what} `{name}`{help}")
-}
-
-/// The error for a class or component that the standard library would declare, had its module been required.
-pub fn unrequired(vfs: &Vfs, what: &str, name: &str) -> Option<String> {
-    let declaration = format!("world.{what}(\"{}\"", name.rsplit(':').next()?);
-    let has = |path: &str, part: &str| vfs.read_text(path).is_ok_and(|text| text.contains(part));
-    let files = vfs.list("@std").into_iter().flat_map(|it| if it.ends_with('/') { vfs.list(&it) } else { vec![it] });
-    let file = files.into_iter().find(|path| has(path, &declaration))?;
-    let (folder, stem) = file.strip_suffix(".lua")?.rsplit_once('/')?;
-    let is_inner = has(&format!("{folder}.lua"), &format!("/{stem}\")"));
-    let module = if is_inner { folder.to_owned() } else { format!("{folder}/{stem}") };
-    Some(format!("unknown {what} `{name}`\nhelp: the library declares it: add require(\"{module}\")"))
-}
-
 impl Declarations {
     fn names(&self, is_mode: bool) -> impl Iterator<Item = &str> + Clone {
         self.by_name.keys().filter(move |key| key.0 == is_mode).map(|key| key.1.as_str())
@@ -121,7 +98,7 @@ impl Declarations {
             let message =
                 format!("this patch does nothing: {}", unknown(patch.kind.word(), &patch.name, self.names(is_mode)));
             let problem = patch.error(sim, "patch", &message);
-            (patch.name.clone(), Problem { severity: tidelock_vfs::Severity::Warning, ..problem })
+            (patch.name.clone(), Problem { severity: Severity::Warning, ..problem })
         };
         idle.map(warn).collect()
     }
@@ -164,12 +141,7 @@ impl Declarations {
                         let message = format!("`{base}` is a {}\nhelp: {help}", found.kind.word());
                         return Err(layer.error(sim, key, &message));
                     }
-                    let known = self.names(is_mode).filter(|known| *known != base);
-                    let is_elsewhere = || known.clone().any(|it| it.rsplit(':').next() == base.rsplit(':').next());
-                    let why = || {
-                        let unrequired = unrequired(&sim.setup.vfs, kind.word(), &base).filter(|_| !is_elsewhere());
-                        unrequired.unwrap_or_else(|| unknown(kind.word(), &base, known.clone()))
-                    };
+                    let why = || sim.undeclared(kind, &base, self.names(is_mode));
                     self.gather(sim, found.ok_or_else(|| layer.error(sim, key, &why()))?, within, layers)?;
                 }
             }

@@ -5,17 +5,8 @@ use tidelock_sim::{Cue, EntityId, orientation};
 
 use super::Sim;
 use super::entity::AnyEntity;
-use crate::declare::{FromLua, Namespace, Record};
+use crate::declare::FromLua;
 use crate::vm::Value;
-
-/// Its global tables, each one's functions before its fields.
-pub static NAMESPACES: &[&Namespace<Sim>] = &[&EFFECTS];
-
-/// Its methods of entities, and the members of its own types.
-pub static MEMBERS: &[&Namespace<Sim>] = &[];
-
-/// Its option tables and results.
-pub static RECORDS: &[&Record] = &[];
 
 impl Stage for Sim {
     fn show(&self, cue: EffectCue) -> Result {

@@ -113,6 +113,11 @@ impl Sim {
         format!("entity {} ({})", entity_id(table).map_or(0, |id| id.0), self.class_name_of(table))
     }
 
+    /// An error that names the entity.
+    pub(super) fn blame(&self, entity: &Entity, why: impl std::fmt::Display) -> String {
+        format!("{}: {why}", self.describe_entity(&entity.table))
+    }
+
     fn explain_absence(&self, table: &Table) -> String {
         let world = self.world.borrow();
         let is_dormant =
@@ -140,7 +145,7 @@ impl Sim {
             },
             other => format!("`{field}` must be a vector, but is {}", describe(&other)),
         };
-        Err(format!("{}: {why}", self.describe_entity(&entity.table)))
+        Err(self.blame(entity, why))
     }
 }
 

@@ -43,7 +43,6 @@ alias!(ExplosionOptions(Table) = "ExplosionOptions");
 alias!(Exposed(Table) = "Exposure");
 
 namespace!(
-    /// Explosions.
     pub static FUNCTIONS: Namespace<Sim> = Functions("physics");
 
     /// Pushes the bodies and ragdolls within a radius, by how exposed and how near each is, and breaks off the parts

@@ -4,10 +4,12 @@ use tidelock_store::Slots;
 use tidelock_vfs::Problem;
 
 use super::Sim;
-use super::declarations::{Kind, unknown};
+use super::behaviour::Callback;
+use super::declarations::Kind;
 use super::player::Player;
 use crate::Request;
 use crate::declare::{Record, Result, alias, namespace};
+use crate::mistakes::unknown;
 use crate::vm::{Table, Value};
 
 /// How many modes may start each other between two ticks.
@@ -74,12 +76,16 @@ impl Sim {
         listings.collect()
     }
 
-    /// Runs a callback of the current mode.
+    /// A callback of the current mode.
+    pub(super) fn mode_callback(&self, name: &str) -> Option<Callback> {
+        self.classes().modes.get(self.mode.borrow().as_ref()?)?.callback(name).cloned()
+    }
+
+    /// Runs one, if the mode has it.
     pub(super) fn call_mode(&self, name: &str, arguments: &[Value]) {
-        let classes = self.classes();
-        let mode = self.mode.borrow().as_ref().and_then(|mode| classes.modes.get_key_value(mode));
-        if let Some((mode, callback)) = mode.and_then(|(mode, behaviour)| Some((mode, behaviour.callback(name)?))) {
-            self.run(callback.owner, &callback.function, arguments, || format!("in `{name}` of mode `{mode}`"));
+        if let Some(Callback { function, owner }) = self.mode_callback(name) {
+            let context = || format!("in `{name}` of mode `{}`", self.mode.borrow().as_deref().unwrap_or_default());
+            self.run(owner, &function, arguments, context);
         }
     }
 
@@ -104,10 +110,8 @@ impl Sim {
         self.load_mode_level();
         self.call_mode("on_start", &[]);
         self.present(false).into_iter().for_each(|player| self.call_mode("on_player_joined", &[player.0.into()]));
-        let classes = self.classes();
-        let run = self.mode.borrow().as_ref().and_then(|mode| classes.modes.get(mode)?.callback("run"));
-        if let Some(run) = run {
-            self.spawn_task(run.owner, run.function.clone(), &[], |record, keys| {
+        if let Some(run) = self.mode_callback("run") {
+            self.spawn_task(run.owner, run.function, &[], |record, keys| {
                 record.set(&keys.scope, self.vm.string("mode"))
             });
         }
@@ -161,7 +165,7 @@ impl Sim {
 }
 
 namespace!(
-    /// The game as a whole.
+    /// The game as a whole: its time, mode, players, services and saves.
     pub static GAME: Namespace<Sim> = Functions("game");
 
     /// Declares a game mode, and returns `def`.
@@ -249,7 +253,6 @@ namespace!(
 );
 
 namespace!(
-    /// Where the game has come to.
     pub static GAME_FIELDS: Namespace<Sim> = Fields("game");
 
     /// 0 at the start; the first tick is 1, and there are 60 a second.

@@ -6,15 +6,9 @@ use tidelock_sim::ActionPhase;
 
 use super::Sim;
 use crate::actions::{self, ActionOptions, ContextOptions, find_action, find_context};
-use crate::declare::{Namespace, Record, Result, namespace};
+use crate::declare::{Result, namespace};
 use crate::realm::pending::Handle;
 use crate::vm::Function;
-
-/// Its methods of players.
-pub static MEMBERS: &[&Namespace<Sim>] = &[&super::controls::METHODS];
-
-/// Its option tables.
-pub static RECORDS: &[&Record] = &[&actions::ACTION, &actions::CONTEXT];
 
 namespace!(
     /// Players' input. Scripts handle it with `input.on`, or read it with `player:action`.

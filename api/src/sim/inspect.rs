@@ -66,7 +66,7 @@ impl Sim {
         word.parse().ok().map(EntityId).or_else(|| world.find(word).map(|slot| world.id(slot)))
     }
 
-    pub(super) fn inspect(&self, id: EntityId) -> Option<Inspection> {
+    pub(super) fn inspect_entity(&self, id: EntityId) -> Option<Inspection> {
         let world = self.world();
         let slot = world.slot(id).filter(|slot| world.life(*slot) != Life::Destroyed)?;
         let (class, table) = (world.class_name(world.class(slot)).to_string(), self.tables.get(slot.index()));

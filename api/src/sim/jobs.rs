@@ -13,7 +13,7 @@ use tidelock_vfs::Problem;
 
 use self::pool::{Order, Pool, Progress};
 use super::Sim;
-use super::timer::Wait;
+use super::task::Wait;
 use crate::Stop;
 use crate::declare::{Options, Record, Result, Seconds, alias, namespace};
 use crate::realm::pending::Entry;

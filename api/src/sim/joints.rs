@@ -155,7 +155,6 @@ impl Sim {
 }
 
 namespace!(
-    /// Joints.
     pub static FUNCTIONS: Namespace<Sim> = Functions("physics");
 
     /// Joins an entity's body to another's, or with `nil` to the world. Only dynamic bodies are moved by it. It lasts

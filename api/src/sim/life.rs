@@ -5,9 +5,10 @@ use std::sync::Arc;
 use glam::Vec3;
 use tidelock_sim::{BodyDef, EntityId, Life, Model, Slot, Spawn, StateId, is_usable};
 
-use super::class::{Class, overlay};
+use super::Sim;
+use super::class::Class;
 use super::entity::{Entity, READ_ONLY};
-use super::{Sim, properties};
+use super::properties::{self, overlay};
 use crate::declare::{FromLua, Record, Result};
 use crate::parts::overlay_model;
 use crate::profile::Work;
@@ -24,6 +25,7 @@ pub static SPAWN: Record = Record {
         ("position", "vector?", "Where it is."),
         ("velocity", "vector?", "Metres a second."),
         ("rotation", "vector?", "Pitch, yaw and roll."),
+        ("angular_velocity", "vector?", "Radians a second about each axis."),
         ("state", "string?", "A state to start in, in place of the initial one."),
         ("body", "Body?", "Keys that replace those of the class's body."),
         ("model", "Model?", "Keys that replace those of the class's model."),
@@ -91,10 +93,6 @@ impl Sim {
         table
     }
 
-    pub(super) fn seat(&self, slot: Slot, table: Table) {
-        self.tables.set(slot.index(), Some(&table));
-    }
-
     pub(super) fn spawn(&self, class: &Class, fields: Option<Table>) -> Result<Entity> {
         let (entity, state) = self.make(class, fields)?;
         self.awaken(&entity, state).map(|()| entity)
@@ -122,8 +120,8 @@ impl Sim {
         let (mut state, mut spin) = (class.initial_state, None);
         for (key, value) in built_in {
             let key = key.to_text().unwrap_or_default();
-            let varied = |part: usize| {
-                let vary = |over| self.vary(&key, class.part_tables[part].as_ref(), over, self.calling_mod());
+            let varied = || {
+                let vary = |over| self.vary(&key, class.part_table(&key), over, self.calling_mod());
                 Value::from(value.as_table().map(vary))
             };
             let read = match key.as_str() {
@@ -139,9 +137,9 @@ impl Sim {
                 }
                 "can_switch_offline" => bool::from_lua(self, value).map(|can| spawn.can_switch[0] = Some(can)),
                 "can_switch_online" => bool::from_lua(self, value).map(|can| spawn.can_switch[1] = Some(can)),
-                "body" => BodyDef::from_lua(self, varied(0))
+                "body" => BodyDef::from_lua(self, varied())
                     .map(|body| (spawn.body, spawn.own_body) = (Some(Arc::new(body)), true)),
-                _ => Model::from_lua(self, varied(1))
+                _ => Model::from_lua(self, varied())
                     .map(|model| (spawn.model, spawn.own_model) = (Some(Arc::new(model)), true)),
             };
             read.map_err(|why| format!("cannot spawn `{}`: `{key}`: {why}", class.name))?;
@@ -156,7 +154,7 @@ impl Sim {
         let entity = {
             let mut world = self.world_mut();
             let slot = world.spawn(spawn).map_err(|why| format!("cannot spawn `{}`: {why}", class.name))?;
-            self.seat(slot, table.clone());
+            self.tables.set(slot.index(), Some(&table));
             if !world.is_online(slot) {
                 table.trim();
             }

@@ -210,10 +210,10 @@ impl Sim {
                 .sidecars
                 .extend(snapshot.sidecars.get_key_value(&saved.id).map(|(id, graph)| (id.clone(), graph.clone())));
         }
-        for (key, players) in [("players", &self.players), ("absent", &self.absent)] {
-            let tables = root.child(key).sequence().filter_map(Value::into_table).collect::<Vec<_>>();
-            players
-                .replace(tables.into_iter().filter_map(|table| Some((Player(table.clone()).id()?, table))).collect());
+        for (key, players) in [("players", &self.players), ("absent_players", &self.absent)] {
+            let list = root.child(key);
+            let saved = list.sequence().filter_map(Value::into_table).map(Player);
+            players.replace(saved.filter_map(|player| Some((player.id()?, player))).collect());
         }
         self.serials.replace(root.child("serials"));
         self.mode.replace(snapshot.mode.clone());

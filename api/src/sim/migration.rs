@@ -34,7 +34,7 @@ impl Migrations {
 }
 
 namespace!(
-    /// Carrying old saves over.
+    /// `migration` and `rename_class` carry its old saves over.
     pub static MOD: Namespace<Sim> = Functions("mod");
 
     /// Declares a step for saves made before `version`. It runs once, after the restore and before `load_state`, and may

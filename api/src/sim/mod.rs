@@ -5,6 +5,7 @@ mod archetype;
 mod behaviour;
 mod body_files;
 mod burden;
+mod catalogue;
 mod chat;
 mod class;
 mod console;
@@ -23,9 +24,9 @@ mod joints;
 mod level;
 mod life;
 mod load;
-mod messages;
 mod migration;
 mod nav;
+mod net;
 mod offline;
 pub mod physics;
 mod pieces;
@@ -37,6 +38,7 @@ mod replicate;
 mod rules;
 mod save;
 mod seats;
+mod sectors;
 mod senses;
 mod simulation;
 mod slots;
@@ -44,17 +46,18 @@ mod snapshot;
 mod sound;
 mod spectators;
 mod states;
-mod stream;
 pub mod survey;
+mod task;
 pub mod test;
 mod tick;
 mod timer;
+mod undeclared;
 mod update;
 mod vehicles;
 mod weather;
 mod world;
 
-use std::cell::{Cell, Ref, RefCell, RefMut};
+use std::cell::{Cell, OnceCell, Ref, RefCell, RefMut};
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Deref;
 use std::rc::Rc;
@@ -63,6 +66,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use tidelock_sim::{ControlScheme, Cue, EntityId, Message, PlayerId, Slot, StateId, World};
 use tidelock_vfs::Problem;
 
+pub use catalogue::{members, namespaces, records};
 pub use game::ModeListing;
 pub use inspect::Inspection;
 pub use seats::Seat;
@@ -70,81 +74,11 @@ pub use simulation::{Restore, Simulation};
 pub use snapshot::Snapshot;
 pub use spectators::WATCH_MESSAGE;
 
-use crate::declare::{Context, Namespace, Place, Record, bind};
+use crate::declare::{Context, Place, bind};
 use crate::heap::DORMANT;
 use crate::realm::Realm;
 use crate::vm::{Field, Seats, Table, Value};
 use crate::{Request, Setup};
-
-/// The global API, each namespace's functions before its fields.
-pub fn namespaces() -> Vec<&'static Namespace<Sim>> {
-    let own = [
-        &world::WORLD,
-        &offline::OBSERVERS,
-        &stream::SECTORS,
-        &timer::TIMER,
-        &timer::TASK,
-        &jobs::JOBS,
-        &game::GAME,
-        &game::GAME_FIELDS,
-        &physics::PHYSICS,
-        &vehicles::WATER,
-        &explosions::FUNCTIONS,
-        &joints::FUNCTIONS,
-        &physics::PHYSICS_FIELDS,
-        &nav::NAV,
-        &senses::SENSES,
-        &input::INPUT,
-        &messages::NET,
-        &chat::CHAT,
-        &console::CONSOLE,
-    ];
-    [&own, effects::NAMESPACES, weather::NAMESPACES, sound::NAMESPACES].concat()
-}
-
-/// The API of `mod`, entities and players.
-pub fn members() -> Vec<&'static Namespace<Sim>> {
-    let own = [&migration::MOD, &entity::FIELDS, &entity::METHODS, &slots::METHODS, &player::FIELDS, &player::METHODS];
-    [
-        &own,
-        physics::MEMBERS,
-        animation::MEMBERS,
-        &[&vehicles::METHODS, &predict::METHODS],
-        effects::MEMBERS,
-        weather::MEMBERS,
-        sound::MEMBERS,
-        input::MEMBERS,
-    ]
-    .concat()
-}
-
-/// The option tables and results of the API.
-pub fn records() -> Vec<&'static Record> {
-    let own = [
-        &class::CLASS,
-        &class::STATE,
-        &replicate::REPLICATED,
-        &game::MODE,
-        &life::SPAWN,
-        &physics::FILTER,
-        &physics::HIT,
-        &contacts::CONTACT,
-        &physics::RAY,
-        &world::NEAR,
-        &vehicles::WHEEL_STATE,
-        &jobs::OPTIONS,
-        &nav::AGENT,
-        &nav::OPTIONS,
-        &senses::VIEW,
-        &senses::HEARING,
-        &console::VARIABLE,
-        &messages::OPTIONS,
-        &messages::ARGUMENT,
-        &chat::LINE,
-    ];
-    [&own, physics::RECORDS, input::RECORDS, animation::RECORDS, effects::RECORDS, weather::RECORDS, sound::RECORDS]
-        .concat()
-}
 
 /// How many effects and sounds may wait for the end of a tick. Further ones are dropped, since none could be made out.
 const MOST_CUES: usize = 4096;
@@ -156,6 +90,7 @@ pub struct Sim {
     /// Go through [`Sim::world`], unless the position and velocity of the entity being updated cannot matter.
     world: RefCell<World>,
     declarations: RefCell<declarations::Declarations>,
+    library_index: OnceCell<undeclared::LibraryIndex>,
     classes: RefCell<Rc<class::Classes>>,
     /// How many mods were suspended when the classes were resolved.
     resolved_without: Cell<usize>,
@@ -182,9 +117,9 @@ pub struct Sim {
     mode: RefCell<Option<String>>,
     next_mode: RefCell<Option<String>>,
     /// Those who are in the game, spectators too.
-    players: RefCell<BTreeMap<PlayerId, Table>>,
+    players: RefCell<BTreeMap<PlayerId, player::Player>>,
     /// The players who have left, and may return.
-    absent: RefCell<BTreeMap<PlayerId, Table>>,
+    absent: RefCell<BTreeMap<PlayerId, player::Player>>,
     /// Whether a message from another machine has reached a handler in this tick.
     heard_remote: Cell<bool>,
     scheme: RefCell<std::sync::Arc<ControlScheme>>,
@@ -192,7 +127,7 @@ pub struct Sim {
     dormant: RefCell<load::Dormant>,
     jobs: jobs::Jobs,
     nav: nav::Navigation,
-    stream: stream::Stream,
+    stream: sectors::Stream,
     playlist: sound::Playlist,
     requests: RefCell<Vec<Request>>,
     messages: RefCell<Vec<(PlayerId, Message)>>,
@@ -234,6 +169,7 @@ impl Sim {
             seed,
             world: RefCell::new(world),
             declarations: RefCell::default(),
+            library_index: OnceCell::new(),
             classes: RefCell::default(),
             resolved_without: Cell::new(0),
             archetypes: RefCell::default(),
@@ -260,7 +196,7 @@ impl Sim {
             file_shapes: RefCell::default(),
             jobs: jobs::Jobs::default(),
             nav: nav::Navigation::default(),
-            stream: stream::Stream::default(),
+            stream: sectors::Stream::default(),
             playlist: sound::Playlist::default(),
             requests: RefCell::default(),
             messages: RefCell::default(),
@@ -322,6 +258,11 @@ impl Sim {
         let methods = self.vm.table();
         members().iter().filter(|it| it.place == Place::Methods(name)).for_each(|it| it.fill(self, &methods));
         methods
+    }
+
+    /// The mod that a `MOD_ID/PATH` lies in.
+    fn owner_of_path(&self, path: &str) -> Option<usize> {
+        self.owner_named(path.split('/').next()?)
     }
 
     fn classes(&self) -> Rc<class::Classes> {

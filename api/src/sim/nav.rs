@@ -5,11 +5,11 @@ mod requests;
 use std::cell::{Cell, RefCell};
 
 use glam::Vec3;
-use tidelock_sim::{Agent, Errand, Navigator, Survey, is_usable};
+use tidelock_sim::{Agent, Errand, Navigator, Survey, between, is_usable};
 use tidelock_vfs::Problem;
 
 use super::Sim;
-use super::timer::Wait;
+use super::task::Wait;
 use crate::declare::{FromLua, Options, Record, Result, Returns, Seconds, Typed, alias, namespace};
 use crate::realm::pending::Handle;
 use crate::vm::{Call, Function, Table, Value};
@@ -92,10 +92,7 @@ impl Returns for PathWait {
 
 /// A number from 0 to `most`.
 pub fn up_to(name: &str, value: f32, most: f32) -> Result<f32> {
-    (0.0..=most)
-        .contains(&value)
-        .then_some(value)
-        .ok_or_else(|| format!("`{name}` must be from 0 to {most}, but is {value}"))
+    between(name, value, 0.0, most.into()).map(|()| value)
 }
 
 impl Sim {

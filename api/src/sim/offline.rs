@@ -19,7 +19,7 @@ pub struct Buffers {
 }
 
 namespace!(
-    /// Entities are online near an observer. Until the first is added, all are.
+    /// An entity is online near an observer, and everywhere until the first observer is added.
     pub static OBSERVERS: Namespace<Sim> = Functions("world");
 
     /// Makes an entity an observer, until it is destroyed. What a player possesses is one already.
@@ -52,7 +52,7 @@ impl Sim {
         }
         let mut turns = std::mem::take(&mut self.switches.borrow_mut().turns);
         let running = classes.updating_offline.iter().filter(|class| !self.is_masked(class)).map(|class| class.id);
-        self.world().offline_turns(running, self.number(&OFFLINE_UPDATES) as usize, &mut turns);
+        self.world().offline_turns(running, self.rule_number(&OFFLINE_UPDATES) as usize, &mut turns);
 
         let is_cut = self.offline_cap();
         for (&(id, slot), updates) in turns.iter().zip(0..) {
@@ -71,7 +71,7 @@ impl Sim {
 
     /// Says, given how many offline updates have been made, whether the round ends there. A replay goes by its record.
     fn offline_cap(&self) -> impl Fn(u64) -> bool {
-        let (cap, start) = (Duration::from_secs_f64(self.number(&OFFLINE_CAP_MS) / 1000.0), Instant::now());
+        let (cap, start) = (Duration::from_secs_f64(self.rule_number(&OFFLINE_CAP_MS) / 1000.0), Instant::now());
         let planned = self.planned_stops();
         move |updates| match &planned {
             Some(stops) => stops.contains(&Stop::OfflineRound { updates }),
@@ -82,7 +82,7 @@ impl Sim {
     /// Switches this tick's share of entities, and then tells them.
     pub(super) fn switch_entities(&self) {
         let mut switched = std::mem::take(&mut self.switches.borrow_mut().switched);
-        let budget = self.number(&SWITCH_BUDGET) as usize;
+        let budget = self.rule_number(&SWITCH_BUDGET) as usize;
         self.world_mut().switch(budget, &mut switched);
         for (id, is_online) in switched.drain(..) {
             let Some(entity) = self.living(id) else { continue };

@@ -3,27 +3,14 @@
 use glam::Vec3;
 use tidelock_sim::{Filter, Shape};
 
+use super::Sim;
 use super::burden::Part;
 use super::entity::Entity;
 use super::player::Player;
-use super::{Sim, explosions, joints, pieces};
-use crate::declare::{FromLua, Namespace, Options, Record, Result, Typed, alias, describe, namespace};
+use crate::declare::{FromLua, Options, Record, Result, Typed, alias, describe, namespace};
 use crate::parts::layer_set;
 use crate::realm::plain::entity_id;
 use crate::vm::{Table, Value, Vm};
-
-/// The methods of entities and joints that are about bodies.
-pub(super) static MEMBERS: &[&Namespace<Sim>] = &[&METHODS, &pieces::METHODS, &joints::OF_ENTITIES, &joints::METHODS];
-
-/// Their option tables and results.
-pub(super) static RECORDS: &[&Record] = &[
-    &pieces::BREAK,
-    &pieces::SHATTER,
-    &joints::OPTIONS,
-    &joints::CHANGE,
-    &explosions::EXPLOSION,
-    &explosions::EXPOSURE,
-];
 
 /// The keys of a query's options.
 pub static FILTER: Record = Record {
@@ -141,7 +128,7 @@ pub fn read_filter(options: &Options) -> Result<Filter> {
 }
 
 namespace!(
-    /// Queries. They see bodies as of the last physics step, spawn or teleport.
+    /// Queries, explosions, joints and gravity. Queries see bodies as of the last physics step, spawn or teleport.
     pub static PHYSICS: Namespace<Sim> = Functions("physics");
 
     /// Returns the first thing that a ray hits, or `nil`. It passes out of any body that it starts in.
@@ -245,7 +232,7 @@ namespace!(
     /// Returns where a player sees it, which is where a query with `seen_by` meets its body. That is its `position`,
     /// unless the player lags and the body has moved.
     fn position_seen_by(sim: &Sim, this: Entity, player: Option<Player>) -> Vec3 {
-        let (world, player) = (sim.world.borrow(), player.and_then(|player| player.id()));
+        let (world, player) = (sim.world(), player.and_then(|player| player.id()));
         player.map_or(world.position(this.slot), |player| world.position_seen_by(this.slot, player))
     }
 
@@ -254,12 +241,11 @@ namespace!(
     fn set_height(sim: &Sim, this: Entity, height: f32) -> Result<bool> {
         let result = sim.world_mut().set_height(this.slot, height);
         sim.charge_change(this.slot, Part::Body);
-        result.map_err(|why| format!("{}: {why}", sim.describe_entity(&this.table)))
+        result.map_err(|why| sim.blame(&this, why))
     }
 );
 
 namespace!(
-    /// The laws of the world.
     pub static PHYSICS_FIELDS: Namespace<Sim> = Fields("physics");
 
     /// Metres a second, each second; 9.81 down in a new game. Top-level code always reads that.

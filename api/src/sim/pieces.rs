@@ -1,10 +1,11 @@
 //! Bodies that break apart.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
-use glam::{Affine3A, EulerRot, Quat, Vec3};
+use glam::{Affine3A, Vec3};
 use tidelock_assets::Pose;
-use tidelock_sim::{BodyPart, Color, Content, EntityId, Model, ModelPart, Piece, StateId};
+use tidelock_sim::{BodyPart, Content, EntityId, Model, ModelPart, Piece, StateId, between};
 use tidelock_vfs::suggest;
 
 use super::Sim;
@@ -12,6 +13,7 @@ use super::burden::Part;
 use super::class::Class;
 use super::entity::Entity;
 use crate::declare::{Options, Record, Result, alias, namespace};
+use crate::parts::{GREY, angles};
 use crate::vm::{Table, Value};
 
 /// The class of pieces that are given none. It has no behaviour, unless a mod patches it.
@@ -40,16 +42,11 @@ alias!(ShatterOptions(Table) = "ShatterOptions");
 /// An entity that has been made, and the state that it is to start in.
 type Unborn = (Entity, Option<StateId>);
 
-fn angles(turn: Quat) -> Vec3 {
-    let (yaw, pitch, roll) = turn.to_euler(EulerRot::YXZ);
-    Vec3::new(pitch, yaw, roll)
-}
-
 /// The slot of a part's name and those that hang from it; or else the part's own shape, in the model's colour.
 fn model_of(part: &BodyPart, whole: &Model, pose: &Pose) -> Model {
     let Some(top) = part.name.as_ref().and_then(|name| whole.find(name)) else {
         let color = whole.parts.iter().find(|slot| slot.shape().is_some()).map(|slot| slot.color);
-        let color = color.unwrap_or(Color([200, 200, 200, 255]));
+        let color = color.unwrap_or(GREY);
         return Model::of(vec![ModelPart::new(Content::Shape(part.shape.clone()), color)]);
     };
     let frame = Affine3A::from_rotation_translation(part.place().turn, part.offset);
@@ -63,7 +60,7 @@ fn model_of(part: &BodyPart, whole: &Model, pose: &Pose) -> Model {
 }
 
 impl Sim {
-    fn class_of_pieces(&self, options: Option<&Options>) -> Result<std::rc::Rc<Class>> {
+    fn class_of_pieces(&self, options: Option<&Options>) -> Result<Rc<Class>> {
         let name = options.map_or(Ok(None), |options| options.get::<Option<String>>("class"))?;
         self.class_named(&self.full_name(name.as_deref().unwrap_or(DEBRIS)))
     }
@@ -82,10 +79,7 @@ impl Sim {
         let world = self.world();
         let pieces = parts.iter().map(|part| world.piece(whole.slot, part.number));
         let pieces = pieces.collect::<std::result::Result<Vec<_>, _>>().map_err(|why| why.to_string())?;
-        let look = world.model(whole.slot).map(|model| {
-            let animation = world.animation(whole.slot).map(|animation| &**animation);
-            (model.clone(), Pose::at_tick(self.setup.assets.rig(model), animation, world.tick() as f64))
-        });
+        let look = world.model(whole.slot).cloned().zip(self.pose_in(&world, whole.slot));
         let spawner = self.spawner(&world, whole.slot);
         drop(world);
         let make = |(part, Piece { body, place, velocity, angular_velocity }): (&BodyPart, Piece)| -> Result<Unborn> {
@@ -168,9 +162,7 @@ namespace!(
         let options = Options::new(&SHATTER, options.map_or_else(|| sim.vm.table(), |options| options.0).into())?;
         let (body, position) = (sim.world().body(this.slot).cloned(), sim.world().position(this.slot));
         let (speed, origin) = (options.get_or("speed", 0.0f32)?, options.get_or("origin", position)?);
-        if !(0.0..=1000.0).contains(&speed) {
-            return Err(format!("`speed` must be from 0 to 1000, but is {speed}"));
-        }
+        between("speed", speed, 0.0, 1000.0)?;
         let Some(body) = body.filter(|body| !body.shape.parts().is_empty()) else {
             return Err(format!("{} has no `parts` in its body to shatter", sim.describe_entity(&this.table)));
         };

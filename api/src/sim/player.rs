@@ -14,6 +14,7 @@ use crate::vm::{Table, Value, Vm};
 const MOST_MESSAGES: usize = 10_000;
 
 /// A player's table, which holds a script's own fields and, hidden, the host's.
+#[derive(Clone, PartialEq)]
 pub struct Player(pub Table);
 
 impl Player {
@@ -24,6 +25,19 @@ impl Player {
     /// Holds `name`, `entity`, `shared`, and the tables of their input.
     pub fn record(&self) -> Table {
         self.0.get(&hidden::RECORD).into_table().unwrap_or_else(|| self.0.vm().table())
+    }
+
+    pub fn name(&self) -> String {
+        self.record().field("name").to_text().unwrap_or_default()
+    }
+
+    pub fn is_spectator(&self) -> bool {
+        self.record().field("is_spectator").is_true()
+    }
+
+    /// The key of whoever plays them from another machine, or last did.
+    pub fn remote_key(&self) -> Option<String> {
+        self.record().field("key").to_text().filter(|_| !self.record().field("is_borrowed").is_true())
     }
 }
 
@@ -76,12 +90,12 @@ namespace!(
     }
 
     /// Whether they are in the game. One who has left keeps their fields and their entity until they return.
-    fn get_is_connected(sim: &Sim, this: Player) -> bool {
+    fn get_connected(sim: &Sim, this: Player) -> bool {
         sim.present_id(&this).is_some()
     }
 
     /// Whether they only watch. A spectator has no actions and possesses nothing.
-    fn get_is_spectator(_: &Sim, this: Player) -> bool {
+    fn get_spectator(_: &Sim, this: Player) -> bool {
         this.is_spectator()
     }
 

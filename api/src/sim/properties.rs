@@ -2,7 +2,6 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::class::overlay;
 use crate::vm::{Table, Value};
 
 const MOST_MERGE_DEPTH: usize = 8;
@@ -12,6 +11,13 @@ fn own(value: &Value) -> Option<&Table> {
     let is_protected =
         |table: &Table| table.metatable().is_some_and(|metatable| !metatable.field("__metatable").is_nil());
     value.as_table().filter(|table| !table.is_frozen() && !is_protected(table))
+}
+
+/// A copy of `base` with the keys of `over`.
+pub fn overlay(base: Option<&Table>, over: &Table) -> Table {
+    let merged = over.vm().table();
+    base.into_iter().chain([over]).flat_map(Table::entries).for_each(|(key, value)| merged.set(&key, value));
+    merged
 }
 
 /// Copies a value and the tables in it, keeping their metatables, keys, and what they share.
@@ -38,7 +44,15 @@ pub fn copy(value: &Value) -> Value {
 }
 
 /// Puts copies of what `from` holds in `into`. Tables are merged by key, but a list replaces what was there.
-pub fn merge(into: &Table, from: &Table, depth: usize) {
+pub fn merge(into: &Table, from: &Table) {
+    merge_at(into, from, 0, &mut FxHashMap::default());
+}
+
+/// Tables may hold each other many times over, so each pair is merged once. `merged` keeps them at their addresses.
+fn merge_at(into: &Table, from: &Table, depth: usize, merged: &mut FxHashMap<[usize; 2], [Table; 2]>) {
+    if merged.insert([into, from].map(Table::address), [into, from].map(Table::clone)).is_some() {
+        return;
+    }
     let is_map = |table: &&Table| table.at(1).is_nil() && table.keys().next().is_some();
     for (key, value) in from.entries() {
         // A read-only table, such as a section of the data, is shared until something is merged into it.
@@ -47,7 +61,7 @@ pub fn merge(into: &Table, from: &Table, depth: usize) {
             into.set(&key, overlay(None, &shared));
         }
         match (own(&into.get(&key)).filter(is_map), own(&value).filter(is_map)) {
-            (Some(into), Some(from)) if depth < MOST_MERGE_DEPTH => merge(into, from, depth + 1),
+            (Some(into), Some(from)) if depth < MOST_MERGE_DEPTH => merge_at(into, from, depth + 1, merged),
             _ => into.set(&key, copy(&value)),
         }
     }

@@ -83,13 +83,12 @@ impl Sim {
                 .insert(found.id.clone(), self.shared(&found.table().field("shared"), owner, "`mod.shared`", &mut 0));
         }
         for (id, player) in self.players.borrow().iter() {
-            let record = Player(player.clone()).record();
             replica.players.push(ReplicaPlayer {
                 id: *id,
-                name: record.field("name").to_text().unwrap_or_default(),
+                name: player.name(),
                 entity: self.possessed_by(*id),
-                is_spectator: record.field("is_spectator").is_true(),
-                score: player.field("score").as_number().filter(|score| score.is_finite()),
+                is_spectator: player.is_spectator(),
+                score: player.0.field("score").as_number().filter(|score| score.is_finite()),
                 ping: 0,
                 shared: Plain::Nil,
             });

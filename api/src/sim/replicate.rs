@@ -7,8 +7,9 @@ use tidelock_sim::between;
 use tidelock_vfs::Problem;
 
 use super::Sim;
-use super::declarations::{Layer, unknown};
+use super::declarations::Layer;
 use crate::declare::{Options, Record, Result, describe};
+use crate::mistakes::unknown;
 use crate::realm::plain::entity_id;
 use crate::vm::{Table, Value};
 

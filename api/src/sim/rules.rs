@@ -95,11 +95,11 @@ impl Sim {
         }
     }
 
-    pub(super) fn number(&self, rule: &Rule) -> f64 {
+    pub(super) fn rule_number(&self, rule: &Rule) -> f64 {
         self.rule(rule).as_number().unwrap_or_default()
     }
 
-    pub(super) fn is_on(&self, rule: &Rule) -> bool {
+    pub(super) fn is_rule_on(&self, rule: &Rule) -> bool {
         self.rule(rule).is_true()
     }
 
@@ -112,11 +112,11 @@ impl Sim {
 
     /// Tells the world of the rules that it keeps to.
     pub(super) fn apply_rules(&self) {
-        let (distance, factor) = (self.number(&SWITCH_DISTANCE), self.number(&SWITCH_FACTOR));
+        let (distance, factor) = (self.rule_number(&SWITCH_DISTANCE), self.rule_number(&SWITCH_FACTOR));
         let [inner, outer] = [-factor, factor].map(|lag| (distance + distance * lag) as f32);
         let mut world = self.world.borrow_mut();
         world.set_borders(Borders { inner, outer });
-        world.mask_physics(self.is_on(&NO_PHYSICS));
+        world.mask_physics(self.is_rule_on(&NO_PHYSICS));
     }
 
     pub(super) fn rule_entries(&self) -> impl Iterator<Item = ConsoleEntry> {

@@ -46,7 +46,7 @@ impl Sim {
             ("entities", vm.list(entities.into_iter().map(|(_, slot)| self.table_at(slot))).into()),
             ("pending", vm.list(pending.into_iter().map(|entry| entry.record)).into()),
             ("next_id", (self.pending.next_id.get() as f64).into()),
-            ("players", vm.list(self.players.borrow().values().cloned()).into()),
+            ("players", vm.list(self.players.borrow().values().map(|player| player.0.clone())).into()),
             ("random", random.into()),
             ("defaults", defaults.into()),
             ("dormant_since", since.into()),
@@ -54,7 +54,7 @@ impl Sim {
             ("serials", self.serials.borrow().clone().into()),
         ]);
         if !self.absent.borrow().is_empty() {
-            root.set_field("absent", vm.list(self.absent.borrow().values().cloned()));
+            root.set_field("absent_players", vm.list(self.absent.borrow().values().map(|player| player.0.clone())));
         }
         Capture::run(self, &root, &vm.record([("starts", starts.into())]))
     }

@@ -33,19 +33,6 @@ pub struct Seat {
 }
 
 impl Player {
-    pub fn name(&self) -> String {
-        self.record().field("name").to_text().unwrap_or_default()
-    }
-
-    pub fn is_spectator(&self) -> bool {
-        self.record().field("is_spectator").is_true()
-    }
-
-    /// The key of whoever plays them from another machine, or last did.
-    pub fn remote_key(&self) -> Option<String> {
-        self.record().field("key").to_text().filter(|_| !self.record().field("is_borrowed").is_true())
-    }
-
     fn belongs_to(&self, key: &str) -> bool {
         self.record().field("key").as_str().is_some_and(|own| own.bytes() == key.as_bytes())
     }
@@ -58,23 +45,23 @@ impl Player {
 impl Sim {
     /// Whoever has an id, if they are in the game.
     pub(super) fn player(&self, id: PlayerId) -> Option<Player> {
-        self.players.borrow().get(&id).cloned().map(Player)
+        self.players.borrow().get(&id).cloned()
     }
 
     /// A player's id, while they are in the game.
     pub(super) fn present_id(&self, player: &Player) -> Option<PlayerId> {
-        player.id().filter(|id| self.players.borrow().get(id) == Some(&player.0))
+        player.id().filter(|id| self.players.borrow().get(id) == Some(player))
     }
 
     /// The spectators who are in the game, or else the players, by id.
     pub(super) fn present(&self, are_spectators: bool) -> Vec<Player> {
         let (players, first) = (self.players.borrow(), PlayerId(FIRST_SPECTATOR));
         let chosen = if are_spectators { players.range(first..) } else { players.range(..first) };
-        chosen.map(|(_, table)| Player(table.clone())).collect()
+        chosen.map(|(_, player)| player.clone()).collect()
     }
 
     pub(super) fn seats(&self) -> Vec<Seat> {
-        let seat = |player: Player| {
+        let seat = |player: &Player| {
             let actions = player.record().field("actions").into_table();
             Some(Seat {
                 player: player.id()?,
@@ -84,7 +71,7 @@ impl Sim {
                 held: actions.iter().flat_map(Table::named_entries).map(|(name, _)| name).collect(),
             })
         };
-        self.players.borrow().values().cloned().map(Player).filter_map(seat).collect()
+        self.players.borrow().values().filter_map(seat).collect()
     }
 
     pub(super) fn id_for(&self, key: &str, is_spectator: bool) -> PlayerId {
@@ -96,14 +83,14 @@ impl Sim {
         if is_spectator {
             return (FIRST_SPECTATOR..).map(PlayerId).find(|id| !present.contains_key(id)).unwrap_or(first);
         }
-        let returning = absent.iter().rev().find(|(_, table)| Player((*table).clone()).belongs_to(key));
+        let returning = absent.iter().rev().find(|(_, player)| player.belongs_to(key));
         let highest = present.range(..first).chain(absent.range(..first)).map(|(id, _)| id.0).max();
         returning.map_or(PlayerId(highest.unwrap_or(0) + 1), |(id, _)| *id)
     }
 
     pub(super) fn join(&self, id: PlayerId, name: &str, key: &str, is_spectator: bool) {
         let was_here = self.player(id);
-        let returning = self.absent.borrow_mut().remove(&id).map(Player);
+        let returning = self.absent.borrow_mut().remove(&id);
         let is_arriving = was_here.is_none();
         let player = was_here.or(returning).unwrap_or_else(|| self.new_player(id));
         let record = player.record();
@@ -122,7 +109,7 @@ impl Sim {
         if !key.is_empty() {
             record.set_field("since", self.tick.get() as f64);
         }
-        self.players.borrow_mut().insert(id, player.0.clone());
+        self.players.borrow_mut().insert(id, player.clone());
         if is_spectator { self.emit("spectator_joined", &[player.0.into()]) } else { self.welcome(id, &player) }
     }
 
@@ -147,11 +134,7 @@ impl Sim {
         if let Some(entity) = &kept {
             self.world_mut().observe_from(id, Some(entity.slot));
         }
-        let mode_heard_them_go = || {
-            let (classes, mode) = (self.classes(), self.mode.borrow());
-            mode.as_ref().and_then(|mode| classes.modes.get(mode)?.callback("on_player_left")).is_some()
-        };
-        if kept.is_none() || mode_heard_them_go() {
+        if kept.is_none() || self.mode_callback("on_player_left").is_some() {
             self.call_mode("on_player_joined", &arguments);
         }
         let before = self.entity_of(player).map(|entity| entity.id);
@@ -165,7 +148,7 @@ impl Sim {
     }
 
     pub(super) fn leave(&self, id: PlayerId) {
-        let Some(player) = self.players.borrow_mut().remove(&id).map(Player) else { return };
+        let Some(player) = self.players.borrow_mut().remove(&id) else { return };
         let (record, arguments) = (player.record(), [player.0.clone().into()]);
         self.world_mut().set_lag(id, 0);
         if player.is_spectator() {
@@ -178,24 +161,24 @@ impl Sim {
         let now = self.tick.get() as f64;
         record.set_field("played", player.number("played") + now - player.number("since"));
         record.set_field("since", now);
-        self.absent.borrow_mut().insert(id, player.0);
+        self.absent.borrow_mut().insert(id, player);
         self.call_mode("on_player_left", &arguments);
         self.emit("player_left", &arguments);
-        while self.absent.borrow().len() as f64 > self.number(&REMEMBERED_PLAYERS) && self.forget_one() {}
+        while self.absent.borrow().len() as f64 > self.rule_number(&REMEMBERED_PLAYERS) && self.forget_one() {}
     }
 
     /// Forgets an absent player, and returns whether there was one. The highest id stays, so that none is given twice.
     fn forget_one(&self) -> bool {
         let absent = self.absent.borrow().clone();
         let highest = absent.keys().copied().chain(self.present(false).iter().filter_map(Player::id)).max();
-        let others = absent.into_iter().filter(|(id, _)| Some(*id) != highest).map(|(id, table)| (id, Player(table)));
+        let others = absent.into_iter().filter(|(id, _)| Some(*id) != highest);
         let claim = |player: &Player| (player.number("played") >= BRIEF_VISIT, player.number("since") as u64);
         let Some((id, player)) = others.min_by_key(|(_, player)| claim(player)) else { return false };
         self.absent.borrow_mut().remove(&id);
         self.emit("player_forgotten", &[player.0.clone().into()]);
         let is_held = |entity: &Value| {
             let (present, absent) = (self.players.borrow(), self.absent.borrow());
-            present.values().chain(absent.values()).any(|it| Player(it.clone()).record().field("entity") == *entity)
+            present.values().chain(absent.values()).any(|it| it.record().field("entity") == *entity)
         };
         if let Some(entity) = self.entity_of(&player).filter(|entity| !is_held(&entity.table.clone().into())) {
             self.destroy(&entity);

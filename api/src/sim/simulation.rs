@@ -174,7 +174,7 @@ impl Simulation {
 
     /// Describes an entity that has not been destroyed. It runs no script, and changes nothing.
     pub fn inspect_entity(&self, id: tidelock_sim::EntityId) -> Option<super::Inspection> {
-        self.sim.inspect(id)
+        self.sim.inspect_entity(id)
     }
 
     /// A hash of all that a save would hold of the simulation. It runs no script.

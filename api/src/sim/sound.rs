@@ -12,19 +12,10 @@ use tidelock_sim::{Cue, PlayerId, SoundCue, SoundId, TICK_SECONDS, delay_ticks};
 use super::Sim;
 use super::entity::Entity;
 use super::player::Player;
-use crate::declare::{Namespace, Record, Result, namespace};
+use crate::declare::{Result, namespace};
 use crate::realm::pending::Entry;
 use crate::sound::{Change, MOST_SOUNDS, PlayOptions, SoundHandle, stopped};
 use crate::vm::{Function, Value};
-
-/// Its global tables, each one's functions before its fields.
-pub static NAMESPACES: &[&Namespace<Sim>] = &[&SOUND];
-
-/// Its methods of entities, and the members of its own types.
-pub static MEMBERS: &[&Namespace<Sim>] = &[&METHODS];
-
-/// Its option tables and results.
-pub static RECORDS: &[&Record] = &[];
 
 /// The key of the cue in a timer's record. Saves store it.
 const CUE: &str = "_sound";

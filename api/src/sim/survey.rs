@@ -8,7 +8,6 @@ use tidelock_vfs::Problem;
 
 use super::behaviour::{Draft, misspelt};
 use super::class::{CLASS, STATE};
-pub use super::declarations::unknown;
 use super::declarations::{Kind, Layer};
 use super::{Sim, game};
 use crate::declare::Record;

@@ -18,7 +18,7 @@ impl Scripts for Sim {
         match input {
             Input::Join { player, name, key, is_spectator } => self.join(*player, name, key, *is_spectator),
             Input::Leave { player } => self.leave(*player),
-            Input::Action { player, name, value } => self.drive(*player, name, *value),
+            Input::Action { player, name, value } => self.set_action(*player, name, *value),
             Input::Message { player, name, args } if name == super::WATCH_MESSAGE => self.watch(*player, args),
             Input::Message { player, name, args } => self.receive(*player, name, args),
             Input::Command { name, args } => self.run_command(name, args),
@@ -26,7 +26,6 @@ impl Scripts for Sim {
             Input::Lua { code } => self.run_typed(code),
             Input::Lag { player, ticks } if self.player(*player).is_some() => self.world_mut().set_lag(*player, *ticks),
             Input::Lag { .. } => {}
-
             Input::Chat { player, text } => self.hear_chat(*player, text),
         }
     }
@@ -51,7 +50,7 @@ impl Scripts for Sim {
     }
 
     fn physics_event(&self, event: &PhysicsEvent) {
-        self.deliver(event);
+        self.tell_of_physics_event(event);
     }
 
     fn follow_bones(&self) {

@@ -56,7 +56,9 @@ impl Sim {
             let mut world = self.world.borrow_mut();
             let (position, velocity) = world.motion(slot);
             world.set_motion(slot, vectors[0].unwrap_or(position), vectors[1].unwrap_or(velocity));
-            classes.stance_of(&world, slot).and_then(|stance| stance.on_update.as_ref())
+            classes
+                .stance_of(&world, slot)
+                .and_then(|stance| stance.on_update.as_ref().or(stance.on_post_update.as_ref()))
         };
         let place = callback
             .and_then(|callback| callback.function.proto())
@@ -148,7 +150,7 @@ impl Sim {
 
     /// Whether a mask leaves out a class's updates.
     pub(super) fn is_masked(&self, class: &Class) -> bool {
-        class.is_ai && self.is_on(&NO_AI)
+        class.is_ai && self.is_rule_on(&NO_AI)
     }
 
     pub(super) fn update_all(&self, is_post: bool) {

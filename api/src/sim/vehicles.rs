@@ -26,7 +26,6 @@ pub static WHEEL_STATE: Record = Record {
 alias!(WheelState(Table) = "WheelState");
 
 namespace!(
-    /// Water.
     pub static WATER: Namespace<Sim> = Functions("physics");
 
     /// Returns the height of the water's surface above or below a position, with its waves: the sea's or that of a

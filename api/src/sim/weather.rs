@@ -4,20 +4,12 @@ use glam::Vec3;
 use tidelock_sim::{Weather, WeatherChange};
 
 use super::Sim;
-use crate::declare::{FromLua, Namespace, Options, Record, Result, Typed, namespace};
+use crate::declare::{FromLua, Options, Record, Result, Typed, namespace};
 use crate::effects::weather::weather_fields;
 use crate::vm::Value;
 
-/// Its global tables, each one's functions before its fields.
-pub static NAMESPACES: &[&Namespace<Sim>] = &[&WEATHER, &WEATHER_FIELDS];
-
-/// Its methods of entities, and the members of its own types.
-pub static MEMBERS: &[&Namespace<Sim>] = &[];
-
-/// Its option tables and results.
-pub static RECORDS: &[&Record] = &[&CHANGE];
-
-static CHANGE: Record = Record {
+/// The keys of `weather.set`.
+pub static CHANGE: Record = Record {
     name: "WeatherChange",
     doc: "New values for some of the weather.",
     keys: &[
@@ -81,7 +73,7 @@ impl Sim {
 }
 
 namespace!(
-    /// Saves keep the weather, and so does a change of mode.
+    /// One weather for the whole world, which lasts through saves and changes of mode.
     pub static WEATHER: Namespace<Sim> = Functions("weather");
 
     /// Changes the keys that are given: at once, or evenly over some seconds.

@@ -1,10 +1,13 @@
 //! `world`: declaring classes, and making and finding entities.
 
+use std::rc::Rc;
+
 use glam::Vec3;
 use tidelock_sim::{EntityId, Life, Slot};
 use tidelock_vfs::data::Level;
 
 use super::Sim;
+use super::class::{Class, Classes};
 use super::declarations::Kind;
 use super::entity::Entity;
 use crate::declare::{FromLua, Options, Record, Result, Typed, alias, namespace};
@@ -175,13 +178,12 @@ impl Sim {
     }
 
     /// The classes that a script means by a name. A mod that is not in the game has none, which is no error.
-    fn family<'a>(
-        &self,
-        classes: &'a super::class::Classes,
-        name: &str,
-    ) -> Result<&'a [std::rc::Rc<super::class::Class>]> {
+    fn family<'a>(&self, classes: &'a Classes, name: &str) -> Result<&'a [Rc<Class>]> {
         let name = self.full_name(name);
-        let is_absent = || self.owner_named(name.split(':').next().unwrap_or("")).is_none();
-        classes.family(&name).or_else(|why| if is_absent() { Ok(&[]) } else { Err(why) })
+        match classes.families.get(name.as_str()) {
+            Some(family) => Ok(family),
+            None if self.owner_named(name.split(':').next().unwrap_or("")).is_none() => Ok(&[]),
+            None => Err(self.undeclared(Kind::Class, &name, classes.families.keys().map(|name| &**name))),
+        }
     }
 }

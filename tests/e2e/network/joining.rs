@@ -23,7 +23,7 @@ world.class('pawn', {
 })
 input.action('jump', { keys = 'space' })
 events.on('player_joined', function(player)
-    if not player.entity and not player.is_spectator then
+    if not player.entity and not player.spectator then
         player:possess(world.spawn('pawn', { position = vector.create(100, 50, 0), name = player.name }))
     end
 end)

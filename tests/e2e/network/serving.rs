@@ -39,7 +39,7 @@ fn a_returning_player_gets_their_character_and_a_namesake_does_not() {
     server.until("ann.entity.position.z < -0.1");
     first.quit();
     assert_eq!(server.prints("player_left"), "\t1\tAnn\t1");
-    assert_eq!(server.eval("not ann.is_connected and ann.entity.velocity == vector.zero"), "true");
+    assert_eq!(server.eval("not ann.connected and ann.entity.velocity == vector.zero"), "true");
 
     let _namesake = server.admit(&Guest::new("Ann"), "");
     assert_eq!(server.prints("player_joined"), "\t2\tAnn\t2");
@@ -63,9 +63,9 @@ fn a_mode_that_hears_players_go_hears_them_return() {
 #[test]
 fn a_spectator_moves_nothing_and_keeps_the_character_that_they_have() {
     let handlers = "net.on('poke', function() print('poked') end)
-        net.on('cheer', function(who) print('cheered', who.is_spectator) end, { spectators = true })";
+        net.on('cheer', function(who) print('cheered', who.spectator) end, { spectators = true })";
     let client = "events.on('frame', function()
-        if game.player.is_spectator and #game.players() == 0 and game.spectators()[1] == game.player then
+        if game.player.spectator and #game.players() == 0 and game.spectators()[1] == game.player then
             net.send('poke') net.send('cheer')
         end
     end)";

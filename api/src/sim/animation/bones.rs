@@ -1,11 +1,12 @@
 //! Reading and overriding bones and morph targets, and hanging entities from bones.
 
-use glam::{EulerRot, Vec3};
+use glam::Vec3;
 use tidelock_assets::Pose;
 use tidelock_sim::{Bend, Ease, Place, orientation};
 
 use super::{Given, Name, fade_ticks, options};
 use crate::declare::{Record, Result, namespace};
+use crate::parts::angles;
 use crate::sim::Sim;
 use crate::sim::entity::Entity;
 
@@ -89,8 +90,7 @@ namespace!(
     fn bone(sim: &Sim, this: Entity, name: Name) -> Result<(Vec3, Vec3)> {
         let own = sim.bone_of(&this, &name.0)?;
         let place = sim.world().place(this.slot) * own;
-        let (yaw, pitch, roll) = place.turn.to_euler(EulerRot::YXZ);
-        Ok((place.position, Vec3::new(pitch, yaw, roll)))
+        Ok((place.position, angles(place.turn)))
     }
 
     /// Returns the names of its bones.

@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use tidelock_assets::{Pose, Rig};
-use tidelock_sim::{Animation, Slot, World};
+use tidelock_sim::{Animation, Slot, World, between};
 
 pub use bones::{HOLD, Hold};
 
@@ -27,6 +27,8 @@ pub static RECORDS: &[&Record] = &[&clips::PLAY, &bones::BEND, &bones::FADE, &HO
 
 /// The most bytes of a name that an animation keeps.
 const MOST_NAME: usize = 256;
+
+const NO_MODEL: &str = "it has no model\nhelp: give its class a `model`";
 
 /// Declares a type for the option table that a record describes.
 macro_rules! options {
@@ -56,13 +58,9 @@ impl Given {
         self.0.as_ref().map_or(Ok(None), |options| options.get(key))
     }
 
-    fn within(&self, key: &str, range: RangeInclusive<f32>) -> Result<Option<f32>> {
-        match self.get(key)? {
-            Some(number) if !range.contains(&number) => {
-                Err(format!("`{key}` must be from {} to {}, but is {number}", range.start(), range.end()))
-            }
-            number => Ok(number),
-        }
+    fn within(&self, key: &str, range: RangeInclusive<f64>) -> Result<Option<f32>> {
+        let check = |number| between(key, number, *range.start(), *range.end()).map(|()| number);
+        self.get(key)?.map(check).transpose()
     }
 
     fn names(&self, key: &str, most: usize) -> Result<Vec<Name>> {
@@ -95,21 +93,16 @@ fn fade_ticks(fade: Option<Seconds>, default: f64) -> u32 {
 impl Sim {
     fn rig_of(&self, entity: &Entity) -> Result<Arc<Rig>> {
         let rig = self.world.borrow().model(entity.slot).map(|model| self.setup.assets.rig(model));
-        rig.ok_or_else(|| self.blame(entity, "it has no model\nhelp: give its class a `model`"))
+        rig.ok_or_else(|| self.blame(entity, NO_MODEL))
     }
 
-    fn pose_in(&self, world: &World, slot: Slot) -> Option<Pose> {
+    pub(super) fn pose_in(&self, world: &World, slot: Slot) -> Option<Pose> {
         let animation = world.animation(slot).map(|animation| &**animation);
         Some(Pose::at_tick(self.setup.assets.rig(world.model(slot)?), animation, world.tick() as f64))
     }
 
     fn pose_of(&self, entity: &Entity) -> Result<Pose> {
-        let (rig, world) = (self.rig_of(entity)?, self.world.borrow());
-        Ok(Pose::at_tick(rig, world.animation(entity.slot).map(|animation| &**animation), world.tick() as f64))
-    }
-
-    fn blame(&self, entity: &Entity, why: impl std::fmt::Display) -> String {
-        format!("{}: {why}", self.describe_entity(&entity.table))
+        self.pose_in(&self.world.borrow(), entity.slot).ok_or_else(|| self.blame(entity, NO_MODEL))
     }
 
     /// Changes an entity's animation at this tick, and charges the running mod for it.

@@ -9,10 +9,10 @@ use tidelock_sim::{EntityId, Model, Notify, Play, Slot, Timing, World};
 use super::Name;
 use super::clips::layer_name;
 use crate::declare::{Result, namespace};
+use crate::mistakes::unknown;
 use crate::sim::Sim;
-use crate::sim::declarations::unknown;
 use crate::sim::entity::Entity;
-use crate::sim::timer::Wait;
+use crate::sim::task::Wait;
 use crate::vm::Value;
 
 /// The event of a notify, or with `None` of the clip's end.

@@ -75,7 +75,7 @@ fn resolve_class(sim: &Sim, glue: &Glue, definition: &Layer, layers: &Layers) ->
             }
             let is_section = sim.data.tables.holds(&own.clone().into());
             let has_model = part_named(&vm.string("model"), &own.field("model")).is_some();
-            properties::merge(&properties, &if is_section { properties::thaw(&own) } else { own }, 0);
+            properties::merge(&properties, &if is_section { properties::thaw(&own) } else { own });
             if let Some(model) = properties.field("model").as_table().filter(|_| has_model) {
                 properties.set_field("model", sim.rooted_table(model, &|_| layer.owner));
             }
@@ -129,7 +129,8 @@ fn resolve_class(sim: &Sim, glue: &Glue, definition: &Layer, layers: &Layers) ->
         owner: definition.owner,
         replicate: replicate.into_values().collect(),
         relevance: layers.iter().try_fold(None, |found, (layer, _)| relevance(sim, layer).map(|own| own.or(found)))?,
-        part_tables: [body_table, model_table],
+        body_table,
+        model_table,
         initial_state: None,
         persist: last(sim, layers, "persist")?.unwrap_or(true),
         is_ai: is_ai(sim, layers)?,

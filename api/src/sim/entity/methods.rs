@@ -12,7 +12,7 @@ use crate::realm::pending::Handle;
 use crate::sim::Sim;
 use crate::sim::animation::{Hold, Name};
 use crate::sim::burden::Part;
-use crate::sim::timer::Wait;
+use crate::sim::task::Wait;
 use crate::vm::{Function, Value};
 
 impl Sim {
@@ -23,7 +23,7 @@ impl Sim {
         change: impl FnOnce(&mut World, Slot) -> std::result::Result<(), Refused>,
     ) -> Result {
         let result = change(&mut self.world_mut(), entity.slot);
-        result.map_err(|why| format!("{}: {why}", self.describe_entity(&entity.table)))
+        result.map_err(|why| self.blame(entity, why))
     }
 
     /// Runs what may change state. If that ends the state whose `run` called it, the call does not return.

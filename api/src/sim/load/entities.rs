@@ -27,7 +27,8 @@ impl Sim {
             let world = self.world();
             let mut by_id: FxHashMap<usize, Vec<_>> = FxHashMap::default();
             for (id, slot) in world.all().chain(world.dormant()) {
-                self.seat(slot, tables.remove(&id).unwrap_or_else(|| self.entity_table(id, 0)));
+                let table = tables.remove(&id).unwrap_or_else(|| self.entity_table(id, 0));
+                self.tables.set(slot.index(), Some(&table));
                 by_id.entry(world.class(slot).index()).or_default().push((id, slot));
             }
             by_class.extend(

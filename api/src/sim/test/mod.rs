@@ -13,7 +13,7 @@ use self::compare::differences;
 pub use self::rig::{Gesture, TestCase, TestRig, Wish, find_tests, is_test_path};
 use super::Sim;
 use super::player::Player;
-use super::timer::Wait;
+use super::task::Wait;
 use crate::declare::{FromLua, Options, Record, Result, Returns, Seconds, Typed, bind, describe, namespace};
 use crate::vm::{Call, Function, Table, Value};
 

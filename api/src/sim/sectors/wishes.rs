@@ -62,7 +62,7 @@ impl Sim {
     pub(super) fn wishes(&self, map: &Map) -> Vec<(Need, Cell)> {
         let (observers, size): (Vec<Vec3>, _) = (self.world().observers().collect(), map.grid.size);
         let widest = ((MOST_SEARCHED / observers.len().max(1)).isqrt() / 2).max(1) as f32 * size;
-        let inner = map.grid.distance.unwrap_or(self.number(&SWITCH_DISTANCE) as f32).min(widest);
+        let inner = map.grid.distance.unwrap_or(self.rule_number(&SWITCH_DISTANCE) as f32).min(widest);
         let margin = (inner / 5.0).max(size / 4.0);
         // Where memory is short, a sector that is in gives way only to one that is clearly nearer.
         let rank =

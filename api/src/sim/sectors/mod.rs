@@ -47,7 +47,7 @@ impl Sim {
     }
 
     fn open_map(&self, path: &str, grid: Arc<Grid>, record: Table) -> Rc<Map> {
-        let owner = path.split('/').next().and_then(|id| self.owner_named(id)).unwrap_or(self.mods.len() - 1);
+        let owner = self.owner_of_path(path).unwrap_or(self.mods.len() - 1);
         let map = Rc::new(Map::new(grid, owner, record));
         self.stream.0.replace(Some(map.clone()));
         map

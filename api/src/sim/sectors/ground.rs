@@ -10,10 +10,10 @@ use tidelock_sim::{BodyDef, BodyKind, Color, Content, EntityId, Heightfield, Mod
 use tidelock_vfs::data::{Cell, Place, Terrain};
 
 use super::map::Map;
+use crate::mistakes::problem_from;
 use crate::sim::Sim;
 use crate::sim::burden::Part;
 use crate::sim::entity::Entity;
-use crate::sim::level::problem_from;
 
 const GRASS: Color = Color([104, 140, 76, 255]);
 

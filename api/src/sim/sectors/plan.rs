@@ -43,7 +43,7 @@ struct Plan {
 impl Sim {
     /// The most bytes that sectors may hold.
     pub(super) fn stream_budget(&self) -> u64 {
-        (self.number(&STREAM_MEMORY_MB) * f64::from(1 << 20)) as u64
+        (self.rule_number(&STREAM_MEMORY_MB) * f64::from(1 << 20)) as u64
     }
 
     fn warn_of_memory(&self, map: &Map, need: Need) {
@@ -52,7 +52,7 @@ impl Sim {
             Need::Kept => "a sector that a script keeps is not loaded, as that would need more memory than",
             Need::Near => "some sectors within reach are not loaded, as that would need more memory than",
         };
-        let problem = Problem::warning(format!("{what} stream_memory_mb ({})", self.number(&STREAM_MEMORY_MB)));
+        let problem = Problem::warning(format!("{what} stream_memory_mb ({})", self.rule_number(&STREAM_MEMORY_MB)));
         let help = "raise it, or give the grid a shorter `distance`, coarser terrain or fewer preloads";
         self.setup.output.problem(map.grid.place.blame(problem.help(help)));
     }

@@ -8,8 +8,8 @@ use tidelock_vfs::data::{Cell, Grid, Sector};
 use super::ground::Ground;
 use super::map::{Map, Stage};
 use super::reader::Reader;
+use crate::mistakes::{bare, problem_from};
 use crate::sim::Sim;
-use crate::sim::level::problem_from;
 
 /// A sector that has been read, with all done that needs no world.
 pub struct Contents {
@@ -84,9 +84,11 @@ impl Sim {
             read.wait();
         problems.into_iter().for_each(|problem| self.setup.output.problem(problem));
         if let Some((ground, why)) = ground.as_ref().and_then(|it| Some((it, self.class_named(&it.class).err()?))) {
-            let mut problem =
-                problem_from(&format!("sector {}, {} is left empty: its terrain has an {why}", cell.0, cell.1));
-            let name = ground.class.rsplit(':').next().unwrap_or_default();
+            let mut problem = problem_from(&format!(
+                "sector {}, {} is left empty, for the `class` of its terrain: {why}",
+                cell.0, cell.1
+            ));
+            let name = bare(&ground.class);
             problem
                 .help
                 .get_or_insert(format!("declare it with world.class({name:?}, {{}}), or name another as `class`"));
