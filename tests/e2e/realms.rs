@@ -64,6 +64,19 @@ fn shared_data_follows_the_simulation_and_leaves_out_what_is_not_plain() {
 }
 
 #[test]
+fn what_is_left_out_of_shared_data_gets_one_warning_with_its_mod_and_key() {
+    let sandbox = realms(
+        "mod.shared.code = print
+        events.on('tick', function() player.shared.menu = { act = function() end } end)",
+        "events.on('frame', function() end)",
+    );
+    sandbox.write("first/init.lua", "");
+    let run = sandbox.play("first m", 5).says("`mod.shared.code` of mod `m` is a function");
+    let run = run.says("`player.shared.menu.act` of mod `m` is a function").says("--> m/init.lua:9");
+    assert_eq!(run.stderr.matches("warning: ").count(), 2, "{}", run.stderr);
+}
+
+#[test]
 fn the_client_keeps_hold_of_an_entity_that_goes() {
     let sandbox = realms(
         "events.on('tick', function() if game.tick == 2 then player.entity:destroy() end end)",

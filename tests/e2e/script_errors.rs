@@ -215,6 +215,56 @@ fn a_misspelt_message_or_widget_gets_a_warning() {
 }
 
 #[test]
+fn a_message_that_nothing_handles_gets_one_warning_in_play() {
+    let client = "events.on('frame', function() net.send('trad') net.send('trade') net.send('unlike_any') end)";
+    let sandbox = Sandbox::new(&[("m/client.lua", client), ("m/init.lua", "net.on('trade', print)")]);
+    let run = sandbox.play("m", 5).says("the message `trad`").says("did you mean `trade`?").says("`unlike_any`");
+    assert_eq!(run.stderr.matches("warning: ").count(), 2, "{}", run.stderr);
+}
+
+#[test]
+fn only_a_slip_in_the_name_of_a_sent_event_gets_a_warning() {
+    let source = "world.class('guard', { states = { idle = { on_alarm = print } }, on_hear = print })
+        world.component('unused', { on_alarms = print })
+        world.class('rock', {})
+        events.on('tick', function()
+            local rock = world.spawn('rock')
+            for _, event in { 'alarm', 'alarms', 'heal', 'unlike_any' } do rock:send(event) end
+            rock:send('alram')
+            rock:send('on_hear')
+        end)";
+    let problems = Sandbox::script(source).host(&["m"]).ticks(3).problems();
+    let told: Vec<_> = problems.iter().map(|it| (it.severity, it.line, it.help.as_deref())).collect();
+    let warning = |line, help| (Severity::Warning, Some(line), Some(help));
+    assert_eq!(told, [warning(7, "did you mean `alarm`?"), warning(8, "did you mean `hear`?")]);
+}
+
+#[test]
+fn a_body_that_falls_off_the_world_gets_one_warning() {
+    let source = "world.class('floor', { body = { size = vector.create(10, 1, 10) } })
+        world.class('ball', { body = { kind = 'dynamic' } })
+        local pit = { shape = 'heightfield', size = vector.one * 10, heights = { { -900, -900 }, { -900, -900 } } }
+        events.on('start', function()
+            world.spawn('floor')
+            world.spawn('floor', { name = 'pit', body = pit, position = vector.create(-50, 0, 0) })
+            world.spawn('ball', { position = vector.create(30, -300, 0) })
+        end)";
+    let mut game = Sandbox::script(source).host(&["m"]);
+    assert_eq!(game.ticks(300).problems(), []);
+    let said = game.command("lua world.find('pit'):destroy()").ticks(600).said();
+    assert_has(&said, "entity 3 (m:ball) has fallen off the world, below X 30");
+    assert_eq!(said.matches("warning: ").count(), 1, "{said}");
+}
+
+#[test]
+fn a_class_of_the_library_is_traced_to_its_module_unless_a_mod_has_one() {
+    let spawn = "events.on('start', function() world.spawn('barrel') end)";
+    says("init.lua", spawn, 1, &["unknown class `m:barrel`", "add require(\"@std/destructible\")"]);
+    let sandbox = Sandbox::new(&[("m/init.lua", spawn), ("other/init.lua", "world.class('barrel', {})")]);
+    assert_has(&sandbox.host(&["other", "m"]).said(), "did you mean `other:barrel`?");
+}
+
+#[test]
 fn a_modes_on_tick_is_taken_for_on_update() {
     says("init.lua", "game.mode('a', { on_tick = print })", 1, &["did you mean `on_update`?"]);
 }

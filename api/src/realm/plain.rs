@@ -40,6 +40,12 @@ pub fn path_step(key: &Value) -> String {
     key.to_text().filter(is_name).map_or_else(|| format!("[{}]", describe(key)), |name| format!(".{name}"))
 }
 
+/// A value that is not plain, and the keys that lead to it.
+pub struct LeftOut {
+    pub path: String,
+    pub value: Value,
+}
+
 struct Copier<'a> {
     realm: &'a Realm,
     /// Whether what is not plain is left out, rather than refused.
@@ -47,6 +53,7 @@ struct Copier<'a> {
     size: usize,
     /// The keys that lead to the value in hand.
     path: Vec<Value>,
+    first_left_out: Option<LeftOut>,
 }
 
 impl Copier<'_> {
@@ -70,7 +77,11 @@ impl Copier<'_> {
                 Some(id) => Plain::Entity(id),
                 None => Plain::Table(self.entries(table)?),
             },
-            _ if self.lenient => Plain::Nil,
+            _ if self.lenient => {
+                let left_out = || LeftOut { path: self.path.iter().map(path_step).collect(), value: value.clone() };
+                self.first_left_out.get_or_insert_with(left_out);
+                Plain::Nil
+            }
             other => return self.refuse(&format!("{} is not plain data", describe(other))),
         })
     }
@@ -92,7 +103,7 @@ impl Copier<'_> {
 impl Realm {
     /// Copies the arguments of a message.
     pub fn message_arguments(&self, values: &[Value]) -> Result<Vec<Plain>> {
-        let mut copier = Copier { realm: self, lenient: false, size: 0, path: Vec::new() };
+        let mut copier = Copier { realm: self, lenient: false, size: 0, path: Vec::new(), first_left_out: None };
         let help = "help: send tables, strings, numbers, booleans, vectors and entities";
         let copy = |value| copier.copy(value).map_err(|why| format!("cannot send this: {why}\n{help}"));
         let copies = values.iter().map(copy).collect::<Result<_>>()?;
@@ -102,10 +113,15 @@ impl Realm {
 
     /// Copies what is plain of a value, and adds its size to `copied`.
     pub fn plain_part(&self, value: &Value, copied: &mut usize) -> Result<Plain> {
-        let mut copier = Copier { realm: self, lenient: true, size: 0, path: Vec::new() };
+        self.split_plain(value, copied).map(|(copy, _)| copy)
+    }
+
+    /// [`Realm::plain_part`], and the first value that it left out.
+    pub fn split_plain(&self, value: &Value, copied: &mut usize) -> Result<(Plain, Option<LeftOut>)> {
+        let mut copier = Copier { realm: self, lenient: true, size: 0, path: Vec::new(), first_left_out: None };
         let copy = copier.copy(value);
         *copied += copier.size;
-        copy
+        Ok((copy?, copier.first_left_out))
     }
 
     /// Makes a Lua value of a copy. What lies too deep is left out.

@@ -209,17 +209,15 @@ impl Sim {
         self.destroyed.borrow_mut().drain(..).for_each(|slot| self.tables.set(slot.index(), None));
     }
 
-    /// Runs an entity's callback, as its present state has it. Returns its results.
-    pub(super) fn call_entity(&self, entity: &Entity, name: &str, arguments: &[Value]) -> Vec<Value> {
+    /// Runs an entity's callback, as its present state has it. Returns its results, if it has that callback.
+    pub(super) fn call_entity(&self, entity: &Entity, name: &str, arguments: &[Value]) -> Option<Vec<Value>> {
         let (classes, world) = (self.classes(), self.world.borrow());
-        let class = classes.get(world.class(entity.slot)).filter(|_| world.life(entity.slot) == Life::Alive);
-        let found =
-            class.and_then(|class| Some((class, class.stance(world.state(entity.slot)).behaviour.callback(name)?)));
-        let Some((class, callback)) = found else { return Vec::new() };
+        let class = classes.get(world.class(entity.slot)).filter(|_| world.life(entity.slot) == Life::Alive)?;
+        let callback = class.stance(world.state(entity.slot)).behaviour.callback(name)?;
         drop(world);
         let arguments: Vec<_> = [entity.table.clone().into()].into_iter().chain(arguments.iter().cloned()).collect();
         let context = || format!("in `{name}` of {}", self.describe_entity(&entity.table));
         let work = Work::Entities { class: &class.name, callback: name, calls: 1 };
-        self.run_as(work, callback.owner, &callback.function, &arguments, context).unwrap_or_default()
+        Some(self.run_as(work, callback.owner, &callback.function, &arguments, context).unwrap_or_default())
     }
 }

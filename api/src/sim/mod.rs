@@ -54,6 +54,7 @@ mod timer;
 mod undeclared;
 mod update;
 mod vehicles;
+mod warnings;
 mod weather;
 mod world;
 
@@ -129,6 +130,7 @@ pub struct Sim {
     nav: nav::Navigation,
     stream: sectors::Stream,
     playlist: sound::Playlist,
+    warnings: warnings::Warnings,
     requests: RefCell<Vec<Request>>,
     messages: RefCell<Vec<(PlayerId, Message)>>,
     cues: RefCell<Vec<Cue>>,
@@ -198,6 +200,7 @@ impl Sim {
             nav: nav::Navigation::default(),
             stream: sectors::Stream::default(),
             playlist: sound::Playlist::default(),
+            warnings: warnings::Warnings::default(),
             requests: RefCell::default(),
             messages: RefCell::default(),
             cues: RefCell::default(),
@@ -216,15 +219,8 @@ impl Sim {
         joints::install(self);
         test::install(self);
         self.declare_bare_class(pieces::DEBRIS);
-        let warned = RefCell::new(FxHashSet::default());
-        let dormant = bind(self, "dormant", move |sim, call| {
-            let id = call.upvalue().to_text().unwrap_or_default();
-            if warned.borrow_mut().insert(id.clone()) {
-                let message = format!(
-                    "a function of the missing mod `{id}` was called; it returns nothing until that mod is back"
-                );
-                sim.setup.output.problem(sim.here(Problem::warning(message)));
-            }
+        let dormant = bind(self, "dormant", |sim, call| {
+            sim.warn_of_missing_mod(&call.upvalue().to_text().unwrap_or_default());
             Ok(())
         });
         self.hosts.borrow_mut().add(DORMANT, Value::from(dormant));

@@ -148,7 +148,10 @@ impl Sim {
     /// Gives a client's message to the handlers that accept it.
     pub(super) fn receive(&self, id: PlayerId, name: &str, values: &[Plain]) {
         let event = format!("{MESSAGE}{name}");
-        let (Some(player), Some(handlers)) = (self.player(id), self.pending.handlers(event.as_bytes())) else { return };
+        let Some(player) = self.player(id) else { return };
+        let Some(handlers) = self.pending.handlers(event.as_bytes()) else {
+            return self.warn_of_unheard_message(name, &player);
+        };
         let (is_remote, mut arguments) = (player.remote_key().is_some(), None);
         for handler in handlers.iter().filter(|handler| self.admits(handler, &player, name, values)) {
             let arguments = arguments.get_or_insert_with(|| {

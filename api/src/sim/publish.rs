@@ -15,18 +15,26 @@ use crate::vm::Value;
 const MOST_REPLICATED: usize = 32 << 20;
 
 impl Sim {
-    fn shared(&self, value: &Value, owner: usize, what: &str, copied: &mut usize) -> Plain {
+    /// A copy for clients. Any mod may write in `player.shared`, so that has no `owner`.
+    fn shared(&self, value: &Value, owner: Option<usize>, holder: &str, copied: &mut usize) -> Plain {
         if *copied > MOST_REPLICATED {
             return Plain::Nil;
         }
-        let copy = self.plain_part(value, copied);
+        let copy = self.split_plain(value, copied);
         let is_too_much = *copied > MOST_REPLICATED;
         let copy = if is_too_much { Err("the `replicate` fields of one class are over 32 MiB".into()) } else { copy };
-        copy.unwrap_or_else(|why| {
-            let problem = Problem::error(format!("{what} cannot be shared with clients: {why}"));
-            self.setup.output.problem(problem.in_mod(&self.mods[owner].id));
-            Plain::Nil
-        })
+        match copy {
+            Ok((copy, left_out)) => {
+                left_out.into_iter().for_each(|left_out| self.warn_of_unshared(holder, owner, left_out));
+                copy
+            }
+            Err(why) => {
+                let problem = Problem::error(format!("`{holder}` cannot be shared with clients: {why}"));
+                let mod_id = owner.map(|owner| self.mods[owner].id.clone());
+                self.setup.output.problem(Problem { mod_id, ..problem });
+                Plain::Nil
+            }
+        }
     }
 
     fn mistyped(&self, class: &Class, field: &Field, why: &str) -> Value {
@@ -57,7 +65,7 @@ impl Sim {
                 let fields = class.replicate.iter().map(|field| {
                     let value =
                         field.shown(table.get(&field.key)).unwrap_or_else(|why| self.mistyped(class, field, &why));
-                    (field.name.clone(), self.shared(&value, class.owner, &field.name, copied))
+                    (field.name.clone(), self.shared(&value, Some(class.owner), &field.name, copied))
                 });
                 entity.fields = fields.filter(|(_, value)| *value != Plain::Nil).collect();
             }
@@ -78,9 +86,10 @@ impl Sim {
         let (weather, kinds) = (self.world().weather.clone(), self.classes().kinds.clone());
         let mut replica = Replica { tick, mode, weather, gravity: self.world().gravity(), kinds, ..Replica::default() };
         for (owner, found) in self.mods.iter().enumerate().take(self.mods.len() - 1) {
-            replica
-                .shared
-                .insert(found.id.clone(), self.shared(&found.table().field("shared"), owner, "`mod.shared`", &mut 0));
+            replica.shared.insert(
+                found.id.clone(),
+                self.shared(&found.table().field("shared"), Some(owner), "mod.shared", &mut 0),
+            );
         }
         for (id, player) in self.players.borrow().iter() {
             replica.players.push(ReplicaPlayer {
@@ -101,7 +110,7 @@ impl Sim {
     }
 
     fn shared_with(&self, id: PlayerId) -> Plain {
-        let copy = |player: Player| self.shared(&player.record().field("shared"), 0, "`player.shared`", &mut 0);
+        let copy = |player: Player| self.shared(&player.record().field("shared"), None, "player.shared", &mut 0);
         self.player(id).map(copy).unwrap_or_default()
     }
 

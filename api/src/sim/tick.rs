@@ -67,6 +67,7 @@ impl Scripts for Sim {
     }
 
     fn switch(&self) {
+        self.warn_of_fall();
         self.update_offline();
         self.stream_sectors();
         self.switch_entities();

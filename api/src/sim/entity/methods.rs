@@ -85,7 +85,13 @@ namespace!(
 
     /// Calls its `on_EVENT`, if it has one in its present state, and returns the results.
     fn send(sim: &Sim, this: Entity, event: String, arguments: Rest) -> Result<Wait> {
-        sim.unless_state_ends(|| Ok(sim.call_entity(&this, &format!("on_{event}"), &arguments.0)))
+        sim.unless_state_ends(|| {
+            let results = sim.call_entity(&this, &format!("on_{event}"), &arguments.0);
+            if results.is_none() {
+                sim.warn_of_misspelt_event(&event);
+            }
+            Ok(results.unwrap_or_default())
+        })
     }
 
     /// Sends each event target that its level gave it for `event` its own event, with this entity and then the
