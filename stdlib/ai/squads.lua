@@ -347,6 +347,7 @@ world.class("squad", {
         replace_missions(self, "cancelled", order)
         return order
     end,
+    ---@param self Squad
     on_destroy = function(self) replace_missions(self, "failed") end,
 })
 

@@ -186,7 +186,7 @@ local function mend_personality(section, values, fallback)
 end
 
 ---Reads the data, once all mods have added their behaviours.
----@param behaviors table<string, Behaviour>
+---@param behaviors table<string, Behavior>
 function traits.load(behaviors)
     read_all("personality", traits.personalities, PERSONALITY, PERSONALITIES, mend_personality)
     read_all("brain", traits.brains, BRAIN, BRAINS, function(section, values)
