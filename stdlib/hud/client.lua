@@ -18,6 +18,7 @@
 ---@field order? number Higher ones are drawn later, on top; 0 by default.
 ---@field when? "play"|"cutscene"|"map"|"always" `play` by default.
 ---@field visible? boolean
+---@field fixed? boolean It stays at its place, even if another is there.
 ---@field [string] any
 
 -- Clients have no services, so the first copy of this module answers the later ones.
@@ -31,8 +32,10 @@ events.on("std:hud", function(asked) asked.widgets = widgets end)
 local STATES = { "play", "cutscene", "map", "always" }
 local EMPTY = table.freeze({})
 
-local style = require("@std/hud/client/style")
-local by_name, changes, sorted, added = {}, {}, nil, 0
+local layout = require("./client/layout")
+local style = require("./client/style")
+-- `listed` is in the order of adding, and `sorted` in that of drawing.
+local by_name, changes, listed, sorted = {}, {}, {}, nil
 local frame = { heading = 0 }
 
 ---@param name any
@@ -42,7 +45,7 @@ local function check(name, keys)
     local function insist(is_right, key, wanted)
         if not is_right then error(("`%s` of widget `%s` must be %s"):format(key, name, wanted), 4) end
     end
-    insist(not keys.anchor or style.ANCHORS[keys.anchor], "anchor", "a point of the picture, such as `top_left`")
+    insist(not keys.anchor or layout.ANCHORS[keys.anchor], "anchor", "a point of the picture, such as `top_left`")
     insist(not keys.when or table.find(STATES, keys.when), "when", "one of: " .. table.concat(STATES, ", "))
     insist(not keys.draw or type(keys.draw) == "function", "draw", "a function")
     for _, key in ipairs({ "x", "y", "order" }) do
@@ -66,10 +69,11 @@ end
 function widgets.add(name, widget)
     check(name, widget)
     if not widget.draw then error("widget `" .. name .. "` needs a function `draw`", 2) end
-    added = added + 1
-    local defaults = { anchor = "top_left", x = 0, y = 0, order = 0, when = "play", visible = true, serial = added }
-    by_name[name], sorted = merge(merge(defaults, widget), changes[name] or EMPTY), nil
-    by_name[name].name = name
+    local own = { anchor = "top_left", x = 0, y = 0, order = 0, when = "play", visible = true }
+    merge(merge(own, widget), changes[name] or EMPTY)
+    local serial = by_name[name] and by_name[name].std_box.serial or #listed + 1
+    own.name, own.std_box = name, { serial = serial, shift = 0 }
+    by_name[name], listed[serial], sorted = own, own, nil
 end
 
 ---Changes keys of a widget, also of one that a later mod has yet to add.
@@ -92,11 +96,11 @@ function widgets.get(name) return by_name[name] end
 ---@return Widget[]
 local function in_order()
     if sorted then return sorted end
-    sorted = {}
-    for _, widget in pairs(by_name) do
-        sorted[#sorted + 1] = widget
-    end
-    table.sort(sorted, function(a, b) return a.order < b.order or a.order == b.order and a.serial < b.serial end)
+    sorted = table.clone(listed)
+    table.sort(sorted, function(a, b)
+        if a.order ~= b.order then return a.order < b.order end
+        return a.std_box.serial < b.std_box.serial
+    end)
     return sorted
 end
 
@@ -135,6 +139,7 @@ local function draw()
             if not ok then failure = failure or ("widget `%s`: %s"):format(widget.name, tostring(message)) end
         end
     end
+    layout.arrange(listed)
     if failure then error(failure, 0) end
 end
 

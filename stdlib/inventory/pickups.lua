@@ -32,7 +32,8 @@ local function collect(self, collector)
     if taken == 0 then return end
     show.sound(def, "pickup", self.position)
     if collector.player then
-        collector.player:send("std:notice", taken > 1 and ("%s +%d"):format(def.title, taken) or def.title)
+        local text = taken > 1 and "std-hud-picked-up" or def.title
+        collector.player:send("std:notice", text, { item = def.title, count = taken })
     end
     events.emit("item_picked_up", collector, def.name, taken, self)
     if not self.alive then return end

@@ -1,4 +1,5 @@
 -- A match's widgets: `require("@std/match/client")`.
+local measures = require("@std/hud/client/measures")
 local style = require("@std/hud/client/style")
 local widgets = require("@std/hud/client")
 local words = require("./client/words")
@@ -26,10 +27,13 @@ end
 local function draw_score(frame, place)
     local match = frame.shared.match
     if not match then return end
-    local middle, y = style.corner(place, 0, 0)
+    local sides = contenders(match)
+    local width = CLOCK + math.ceil(#sides / 2) * 2 * (PLATE + 4)
+    local edge, y = style.corner(place, width, 48)
+    local middle = edge + width / 2
     local is_by_rounds = match.score_limit == 0 and match.wins > 1
     local limit = is_by_rounds and match.wins or match.score_limit
-    for index, side in ipairs(contenders(match)) do
+    for index, side in ipairs(sides) do
         local reach = CLOCK / 2 + 4 + math.floor((index - 1) / 2) * (PLATE + 4)
         local x, color = index % 2 == 1 and middle - reach - PLATE or middle + reach, words.color(match, side.name)
         local score = is_by_rounds and side.wins or side.score
@@ -75,22 +79,25 @@ end
 local function draw_feed(frame, place)
     local match = frame.shared.match
     if not match or match.result then return end
-    local row = 0
+    local rows, widest = {}, 0
     for _, line in ipairs(match.feed) do
-        local opacity = style.presence(game.time - line.time + 0.2, NEWS_SECONDS)
+        local opacity = measures.presence(game.time - line.time + 0.2, NEWS_SECONDS)
         if opacity > 0 then
-            local pieces, width = pieces_of(match, line), 10
-            for _, piece in ipairs(pieces) do
-                width = width + style.text_width(piece[1], 16) + 10
+            local row = { pieces = pieces_of(match, line), width = 10, opacity = opacity }
+            for _, piece in ipairs(row.pieces) do
+                row.width = row.width + style.text_width(piece[1], 16) + 10
             end
-            local x, y = style.corner(place, width, 0)
-            y, row = y + row * 28, row + 1
-            style.panel(x, y, width, 25, opacity * 1.3)
-            for _, piece in ipairs(pieces) do
-                local room = style.text_width(piece[1], 16) + 10
-                style.text(piece[1], x + 5 + room / 2, y + 12.5, 16, style.fade(piece[2], opacity), "center")
-                x = x + room
-            end
+            rows[#rows + 1], widest = row, math.max(widest, row.width)
+        end
+    end
+    local left, top = style.corner(place, widest, #rows * 28)
+    for index, row in ipairs(rows) do
+        local x, y = left + widest - row.width, top + (index - 1) * 28
+        style.panel(x, y, row.width, 25, row.opacity * 1.3)
+        for _, piece in ipairs(row.pieces) do
+            local room = style.text_width(piece[1], 16) + 10
+            style.text(piece[1], x + 5 + room / 2, y + 12.5, 16, style.fade(piece[2], row.opacity), "center")
+            x = x + room
         end
     end
 end

@@ -1,5 +1,6 @@
 -- The widget `compass`: a strip that shows half of the horizon.
 local icons = require("@std/hud/client/icons")
+local measures = require("@std/hud/client/measures")
 local style = require("@std/hud/client/style")
 local wrap = require("@std/axes").wrap
 
@@ -33,7 +34,7 @@ local function draw(frame, place)
         if kind == "ally" or kind ~= "objective" and vector.magnitude(position - frame.position) > place.range then
             return
         end
-        local share = style.bearing(frame, position) / QUARTER
+        local share = measures.bearing(frame, position) / QUARTER
         if kind == "objective" or math.abs(share) < 1 then
             icons.draw(kind, middle + math.clamp(share, -1, 1) * reach, top - 4, color)
         end

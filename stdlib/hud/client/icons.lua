@@ -59,12 +59,29 @@ end
 ---@return vector
 function icons.position(mark) return mark.entity and mark.entity.alive and mark.entity.position or mark.position end
 
+-- The kinds that are drawn with no entry in `icons.kinds`, and the unknown ones that have been reported.
+local excused = { objective = true, enemy = true, ally = true }
+
+---@param marker table
+local function check_kind(marker)
+    if icons.kinds[marker.kind] or excused[marker.kind] then return end
+    excused[marker.kind] = true
+    local known = { "objective" }
+    for kind in pairs(icons.kinds) do
+        known[#known + 1] = kind
+    end
+    local message =
+        "there is no kind of marker `%s`, so it looks like `place`\nhelp: use %s; or add yours to `widgets.icons`"
+    log.warn(message:format(marker.kind, table.concat(known, ", ")))
+end
+
 ---Calls `visit(kind, position, color, title)` for markers, then people, then objectives.
 ---@param frame HudFrame
 ---@param visit fun(kind: string, position: vector, color: string?, title: string?)
 function icons.each(frame, visit)
     local state, own = frame.shared.hud or EMPTY, frame.entity
     for _, marker in ipairs(state.markers or EMPTY) do
+        check_kind(marker)
         visit(marker.kind, icons.position(marker), marker.color, marker.title)
     end
     for _, entity in ipairs(state.contacts or EMPTY) do

@@ -2,6 +2,7 @@
 local atlas = require("@std/hud/client/atlas")
 local fog = require("@std/hud/fog")
 local icons = require("@std/hud/client/icons")
+local measures = require("@std/hud/client/measures")
 local style = require("@std/hud/client/style")
 
 local colors = style.colors
@@ -157,7 +158,7 @@ local function draw_grid(window)
         style.rect(window.left, window.top + y, window.width, 1, "#ffffff14")
     end
     style.rect(window.left + 14, bottom - 16, step, 2, colors.text)
-    style.text(style.distance(metres), window.left + 14, bottom - 28, 14)
+    style.text(measures.distance(metres), window.left + 14, bottom - 28, 14)
 end
 
 ---@param kinds table<string, boolean>
@@ -235,7 +236,7 @@ return function(widgets)
         rotates = true,
         draw = draw_minimap,
     })
-    widgets.add("map", { anchor = "center", size = 620, order = 10, when = "map", draw = draw_map })
+    widgets.add("map", { anchor = "center", size = 620, order = 10, when = "map", fixed = true, draw = draw_map })
 
     ---Opens and closes the map, and returns whether it is open.
     return function(is_cutscene)

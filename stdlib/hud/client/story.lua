@@ -1,4 +1,5 @@
 -- The widgets `notices`, `letterbox`, `banner` and `dialogue`.
+local measures = require("@std/hud/client/measures")
 local style = require("@std/hud/client/style")
 
 local colors = style.colors
@@ -32,7 +33,7 @@ local function draw_notices(frame, place)
     local x, y = style.corner(place, 340, total)
     for _, notice in ipairs(notices) do
         notice.age = notice.age + frame.dt
-        local opacity, width, height = style.presence(notice.age, NOTICE_SECONDS), 0, #notice.lines * 21 + 8
+        local opacity, width, height = measures.presence(notice.age, NOTICE_SECONDS), 0, #notice.lines * 21 + 8
         for _, line in ipairs(notice.lines) do
             width = math.max(width, style.text_width(line, 17))
         end
@@ -72,7 +73,7 @@ end
 ---@param place Widget
 local function draw_banner(frame, place)
     local banner = frame.shared.banner
-    local opacity = banner and style.presence((game.time - banner.began) / 2, banner.seconds / 2) or 0
+    local opacity = banner and measures.presence((game.time - banner.began) / 2, banner.seconds / 2) or 0
     if opacity == 0 or frame.state == "map" then return end
     local x, y = style.corner(place, 0, 0)
     local title = style.translate(banner.title, banner.args)
@@ -89,7 +90,7 @@ end
 ---@param place Widget
 local function draw_dialogue(frame, place)
     local line = frame.shared.line
-    local opacity = line and style.presence((game.time - line.began) * 2, line.seconds * 2) or 0
+    local opacity = line and measures.presence((game.time - line.began) * 2, line.seconds * 2) or 0
     if opacity == 0 then return end
     local is_in_bar = frame.shared.cutscene ~= nil
     local lines, width = style.wrap(style.translate(line.text, line.args), 20, is_in_bar and 1000 or 620), 120

@@ -1,7 +1,8 @@
--- The HUD's look: colours, words, and helpers that draw at a point of the picture.
-local wrap = require("@std/axes").wrap
+-- The HUD's look: colours, and helpers that draw at a point of the picture.
+local layout = require("./layout")
+local translate = require("./translate")
 
-local style = {}
+local style = { corner = layout.corner, translate = translate }
 
 style.colors = {
     text = "#f4f1e8",
@@ -14,85 +15,18 @@ style.colors = {
     armor = "#9cc8ea",
 }
 
--- How far across and down the picture each anchor is.
-style.ANCHORS = {
-    top_left = { 0, 0 },
-    top = { 0.5, 0 },
-    top_right = { 1, 0 },
-    left = { 0, 0.5 },
-    center = { 0.5, 0.5 },
-    right = { 1, 0.5 },
-    bottom_left = { 0, 1 },
-    bottom = { 0.5, 1 },
-    bottom_right = { 1, 1 },
-}
+-- Clients have no services, so the first copy of this module gives the later ones its colours.
+events.on("std:hud_colors", function(asked) asked.colors = asked.colors or style.colors end)
+local question = {}
+events.emit("std:hud_colors", question)
+style.colors = question.colors
 
--- What is shown where no mod translates these ids.
-local ENGLISH = {
-    ["std-hud-north"] = "N",
-    ["std-hud-east"] = "E",
-    ["std-hud-south"] = "S",
-    ["std-hud-west"] = "W",
-    ["std-hud-metres"] = "{ $count } m",
-    ["std-hud-kilometres"] = "{ $count } km",
-    ["std-hud-speed"] = "km/h",
-    ["std-hud-money"] = "${ $count }",
-    ["std-hud-optional"] = "{ $text } (optional)",
-    ["std-hud-more"] = "and { $count } more",
-    ["std-hud-objective-active"] = "NEW OBJECTIVE",
-    ["std-hud-objective-done"] = "OBJECTIVE COMPLETE",
-    ["std-hud-objective-failed"] = "OBJECTIVE FAILED",
-    ["std-hud-reloading"] = "Reloading",
-    ["std-hud-empty"] = "Reload",
-    ["std-hud-no-ammo"] = "Out of ammunition",
-    ["std-hud-jammed"] = "Jammed",
-    ["std-hud-broken"] = "Broken",
-    ["std-hud-overheated"] = "Overheated",
-    ["std-hud-condition"] = "Condition",
-    ["std-hud-skip"] = "Hold to skip",
-    ["std-hud-map"] = "MAP",
-    ["std-hud-close"] = "Close",
-    ["std-hud-zoom"] = "Zoom",
-    ["std-hud-pan"] = "Move",
-    ["std-hud-you"] = "You",
-    ["std-hud-marker-objective"] = "Objective",
-    ["std-hud-marker-shop"] = "Shop",
-    ["std-hud-marker-medic"] = "Medic",
-    ["std-hud-marker-house"] = "Safe house",
-    ["std-hud-marker-vehicle"] = "Vehicle",
-    ["std-hud-marker-boat"] = "Boat",
-    ["std-hud-marker-flag"] = "Flag",
-    ["std-hud-marker-camp"] = "Camp",
-    ["std-hud-marker-place"] = "Place",
-}
 -- The host does not measure text. These are about the widths of letters, as shares of the text's size.
 local LETTER, LETTER_EXTRAS =
     0.55, { ["[ iIjl.,:;!']"] = -0.31, ["[frt()/-]"] = -0.17, ["[mwMW]"] = 0.25, ["%u"] = 0.08 }
 local MOST_MEASURED = 500
 
 local widths, measured = {}, 0
-
----Returns the translation of an id, or else the text itself, with any `{ $name }` filled from `args`.
----@param text any
----@param args? table
----@return string
-function style.translate(text, args)
-    text = tostring(text)
-    local words = locale.text(text, args)
-    if words ~= text then return words end
-    words = ENGLISH[text] or text
-    if not args then return words end
-    return (
-        words:gsub("{ ?%$([%w_-]+) ?}", function(name) return args[name] ~= nil and tostring(args[name]) or nil end)
-    )
-end
-
----@param metres number
----@return string
-function style.distance(metres)
-    if metres < 1000 then return style.translate("std-hud-metres", { count = math.floor(metres + 0.5) }) end
-    return style.translate("std-hud-kilometres", { count = math.floor(metres / 100 + 0.5) / 10 })
-end
 
 ---Returns a `#rrggbb` colour with an opacity from 0 to 1.
 ---@param color string
@@ -101,22 +35,6 @@ end
 function style.fade(color, opacity)
     if #color ~= 7 then return color end
     return ("%s%02x"):format(color, math.floor(math.clamp(opacity, 0, 1) * 255))
-end
-
----Returns how opaque something is that shows for `seconds`, fading in and out.
----@param age number
----@param seconds number
----@return number
-function style.presence(age, seconds) return math.clamp(math.min(age / 0.2, (seconds - age) / 0.4), 0, 1) end
-
----Returns the top left corner of a box of that size, at a widget's place.
----@param place Widget
----@param width number
----@param height number
----@return number, number
-function style.corner(place, width, height)
-    local share = style.ANCHORS[place.anchor]
-    return (hud.width - width) * share[1] + place.x, (hud.height - height) * share[2] + place.y
 end
 
 ---Returns about how wide a text is.
@@ -200,7 +118,7 @@ end
 ---@param align? "left"|"center"|"right"
 function style.text(text, x, y, size, color, align)
     words.anchor = align or "left"
-    words.x, words.y = x - hud.width * style.ANCHORS[words.anchor][1], y - hud.height / 2
+    words.x, words.y = x - hud.width * layout.ANCHORS[words.anchor][1], y - hud.height / 2
     words.size, words.color = size, color or style.colors.text
     hud.text(text, words)
 end
@@ -272,15 +190,6 @@ function style.hint(key, caption, x, y, is_centered, color)
     end
     style.text(caption, x + cap + gap + (is_centered and rest / 2 or 2), y, 17, color, is_centered and "center" or nil)
     return width
-end
-
----Returns the angle at which a point lies from the player, clockwise from where they look, between -pi and pi.
----@param frame HudFrame
----@param position vector
----@return number
-function style.bearing(frame, position)
-    local way = position - frame.position
-    return wrap(math.atan2(way.x, -way.z) - frame.heading)
 end
 
 return style

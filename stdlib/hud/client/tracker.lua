@@ -1,5 +1,6 @@
 -- The widgets `objectives`, `objective_news` and `world_markers`.
 local icons = require("@std/hud/client/icons")
+local measures = require("@std/hud/client/measures")
 local style = require("@std/hud/client/style")
 
 local colors = style.colors
@@ -100,7 +101,7 @@ local function draw_news(frame, place)
     if not item or frame.state ~= "play" or banner and game.time < banner.began + banner.seconds then return end
     -- The more there is waiting, the sooner each goes, so that none is stale.
     news_age = news_age + frame.dt * #news
-    local opacity = style.presence(news_age, NEWS_SECONDS)
+    local opacity = measures.presence(news_age, NEWS_SECONDS)
     local x, y = style.corner(place, 0, 0)
     local tone = style.fade(colors[STATUS_COLORS[item.status]], opacity)
     local width = math.max(200, style.text_width(item.text, 22) + 30)
@@ -121,7 +122,7 @@ end
 local function draw_mark(frame, kind, position, color, is_main)
     local point = camera.project(position + ABOVE)
     local middle_x, middle_y = hud.width / 2, hud.height / 2
-    local angle = style.bearing(frame, position)
+    local angle = measures.bearing(frame, position)
     local x, y = math.sin(angle), math.abs(math.cos(angle))
     if point then
         x, y = point.x - middle_x, point.y - middle_y
@@ -134,7 +135,7 @@ local function draw_mark(frame, kind, position, color, is_main)
     end
     icons.draw(kind, middle_x + x, middle_y + y, color)
     if not is_main then return end
-    local distance = style.distance(vector.magnitude(position - frame.position))
+    local distance = measures.distance(vector.magnitude(position - frame.position))
     local is_arrow_above = (not point or beyond > 1) and y < 0
     style.text(distance, middle_x + x, middle_y + y + (is_arrow_above and 20 or -20), 14, nil, "center")
 end

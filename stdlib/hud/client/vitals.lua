@@ -1,4 +1,5 @@
 -- The widgets `health`, `damage`, `awareness`, `money` and `speed`.
+local measures = require("@std/hud/client/measures")
 local style = require("@std/hud/client/style")
 
 local colors = style.colors
@@ -65,7 +66,7 @@ local function draw_harm(frame, place)
     for _, harm in ipairs(harms) do
         local left = 1 - (game.time - harm.time) / HARM_SECONDS
         if left > 0 then
-            local color, angle = style.fade(colors.danger, left * 1.4), style.bearing(frame, harm.from)
+            local color, angle = style.fade(colors.danger, left * 1.4), measures.bearing(frame, harm.from)
             style.shape(HARM_ARC, x, y, color, angle, 7)
             style.shape(HARM_TIP, x, y, color, angle)
         end
@@ -86,7 +87,7 @@ local function draw_awareness(frame, place)
             local is_alert = enemy.alertness == "alert"
             local color = is_alert and colors.danger or enemy.alertness == "suspicious" and colors.accent or colors.text
             if not is_alert then
-                local angle, half = style.bearing(frame, enemy.position), 0.17 * math.min(awareness, 1)
+                local angle, half = measures.bearing(frame, enemy.position), 0.17 * math.min(awareness, 1)
                 style.shape(METER, x, y, "#0c111690", angle, 8)
                 style.shape(style.arc(165, -half, half), x, y, color, angle, 5)
                 style.shape(METER_TIP, x, y, color, angle)
@@ -116,7 +117,7 @@ local function draw_money(frame, place)
     local x, y = style.corner(place, width, 28)
     style.panel(x, y, width, 28)
     style.text(text, x + width / 2, y + 14, 19, colors.good, "center")
-    local opacity = style.presence(game.time - money_changed_at, 2.5)
+    local opacity = measures.presence(game.time - money_changed_at, 2.5)
     if opacity == 0 or money_change == 0 then return end
     local color = style.fade(money_change > 0 and colors.good or colors.danger, opacity)
     style.text(("%+.0f"):format(money_change), x + width + 8, y + 14, 18, color)

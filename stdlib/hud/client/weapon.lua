@@ -70,15 +70,17 @@ end
 local function draw_ammunition(frame, place)
     local kit = frame.shared.kit
     if not (kit and can_aim(frame)) then return end
-    local x, y = style.corner(place, 250, 64)
+    local above = kit.gadget and 38 or 0
+    local x, top = style.corner(place, 250, above + 64)
+    local y = top + above
     if kit.gadget then
         local caption = ("%s  ×%s"):format(style.translate(kit.gadget.title or kit.gadget.name), kit.gadget.count or 1)
         local key = style.key_name("gadget")
         local width = style.text_width(caption, 17)
             + (key and math.max(22, style.text_width(key, 14) + 14) + 6 or 0)
             + 20
-        style.panel(x + 250 - width, y - 38, width, 32)
-        style.hint(key, caption, x + 256 - width, y - 22)
+        style.panel(x + 250 - width, top, width, 32)
+        style.hint(key, caption, x + 256 - width, top + 16)
     end
     if not kit.weapon then return end
     style.panel(x, y, 250, 64)

@@ -1,1 +1,0 @@
-require("@check").play(function() task.wait(0.1) end)
