@@ -79,15 +79,13 @@ end
 ---@field label string
 ---@field title string?
 
----Returns what to tell a user about the thing selected; `last`, if that still holds.
+---Returns what to tell a user about the thing selected.
 ---@param user Entity
----@param last Prompt?
 ---@return Prompt?
-function interaction.prompt(user, last)
+function interaction.prompt(user)
     local thing = not user.locked and interaction.select(user)
     if not thing then return nil end
     local label = thing == user.vehicle and (thing.leave_label or "Get out") or thing.use_label
-    if last and last.entity == thing and last.label == label and last.title == thing.title then return last end
     return { entity = thing, label = label, title = thing.title }
 end
 

@@ -303,6 +303,12 @@ end
 
 if common.is_first("match") then
     events.on("killed", count_death)
+    -- Else a fall would be a way home.
+    events.on("fell_out", function(entity)
+        if entity.match_member and entity.kill and match.phase() == "play" then
+            entity:kill({ amount = 0, kind = "fall" })
+        end
+    end)
     events.on("spectator_joined", function(spectator)
         spectator.shared.match = nil
         if state.current() then state.publish(state.need()) end

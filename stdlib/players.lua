@@ -29,8 +29,6 @@ local players = { place = placing.place }
 
 local VIEWS = { first_person = true, shoulder = true, top = true, spectator = true }
 local SPAWN_OPTIONS = { "area", "position", "rotation", "fields", "blend" }
-local shared = common.table("players")
-shared.views = shared.views or { "first_person", "shoulder" }
 
 world.class("default_player", { components = { "character", "life" }, model = humanoid.model({}) })
 world.class("player_start", { tags = { "player_start" }, properties = { radius = 0 } })
@@ -49,6 +47,9 @@ local function check_spawn_options(options)
             local message = "`spawn` has no option `%s`; it has %s\nhelp: the character's own go in `fields`"
             error(message:format(tostring(key), table.concat(SPAWN_OPTIONS, ", ")), 3)
         end
+    end
+    if options.position ~= nil and type(options.position) ~= "vector" then
+        error("`position` must be a vector, such as vector.create(0, 1, 0)", 3)
     end
 end
 
@@ -79,13 +80,7 @@ function players.spawn(player, class, options)
     check_spawn_options(given)
     local kept = state.is_away and table.find(game.players(), player) and player.entity
     if kept and not kept.dead then return kept end
-    local where = given.position or given.area and placing.area(given.area)
-    if given.area and not where then
-        error(
-            ('no entity has the tag `%s`\nhelp: give one in the level tags = ["%s"]'):format(given.area, given.area),
-            2
-        )
-    end
+    local where = given.position or given.area and placing.need_area(given.area)
     where = where or player.respawn_position or placing.area("player_start") or vector.create(0, 0, 0)
 
     local fields = table.clone(given.fields or {})
@@ -170,7 +165,7 @@ function players.set_views(views)
     for _, view in ipairs(views) do
         check_view(view)
     end
-    shared.views = table.clone(views)
+    controls.set_views(table.clone(views))
 end
 
 ---Takes a player's camera for a shot; with `nil`, gives it back.
@@ -193,7 +188,7 @@ end
 if common.is_first("players") then
     events.on("tick", function(dt)
         for _, player in ipairs(game.players()) do
-            controls.update(player, shared.views, dt)
+            controls.update(player, dt)
         end
     end)
 

@@ -33,9 +33,10 @@ local views = {
     ---Places the camera behind the main menu.
     ---@type fun(dt: number)?
     title = nil,
-    ---@type PlacedView
-    current = { mode = "title", is_first_person = false, zoom = 1, rotation = ZERO, bob = ZERO },
 }
+
+---@type PlacedView
+local current = { mode = "title", is_first_person = false, zoom = 1, rotation = ZERO, bob = ZERO }
 
 local director, rigs = cameras.director(), views.rigs
 local shown = rigs.first_person ---@type any
@@ -126,7 +127,7 @@ end
 ---@param entity Entity?
 ---@param dt number
 local function place(view, entity, dt)
-    local mode, current = view.shot and "shot" or entity and view.mode or "spectator", views.current
+    local mode = view.shot and "shot" or entity and view.mode or "spectator"
     local is_free = not (view.locked or view.shot or game.paused)
     -- The mouse's motion since the last tick is added, so that looking does not lag.
     local unsent = is_free and mode ~= "top" and mode ~= "death" and input.unsent("look") / view.zoom or ZERO
@@ -155,20 +156,19 @@ events.on("frame", function(dt)
         local claim = {}
         events.emit("std:view_claim", claim)
         leader = claim.leader
-        views.current = leader.current
         leader.title = leader.title or views.title
     end
     local player = game.player
     local view, entity = player and player.shared.view, player and player.entity
     if leader ~= views or not (view and view.mode or game.at_title) then return end
-    views.current.entity = entity
+    current.entity = entity
     if game.at_title then
-        shown_mode, views.current.mode, views.current.is_first_person = "title", "title", false
+        shown_mode, current.mode, current.is_first_person = "title", "title", false
         circle(entity, dt)
     else
         place(view, entity, dt)
     end
-    events.emit("view_placed", views.current, dt)
+    events.emit("view_placed", current, dt)
 end)
 
 return views

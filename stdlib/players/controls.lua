@@ -1,6 +1,8 @@
 -- One tick of a player: from their actions to their entity's `intent` and `aim`, and to what their client is shown.
 
 local axes = require("@std/axes")
+local common = require("@std/common")
+local falling = require("./falling")
 local interaction = require("@std/interaction")
 local looking = require("./looking")
 local movement = require("@std/movement")
@@ -12,6 +14,13 @@ local controls = {}
 local ZERO = vector.create(0, 0, 0)
 local PROMPT_TICKS = 6
 
+-- `views` are those that the action `view` goes through.
+local shared = common.table("players")
+shared.views = shared.views or { "first_person", "shoulder" }
+
+---@param views string[]
+function controls.set_views(views) shared.views = views end
+
 ---Returns what the library keeps for a player. It starts afresh with each mode.
 ---@param player Player
 ---@return table
@@ -22,6 +31,7 @@ function controls.of(player)
     if not (player.controls and player:in_context("playing")) then
         player:set_context("playing", true)
         local chosen = player.controls and player.controls.chosen
+        if chosen and not table.find(shared.views, chosen) then chosen = nil end
         player.controls = { locks = {}, owned = {}, turning = 0, idle = 0, chosen = chosen }
         player.shared.view, player.shared.prompt, player.respawn_position = { zoom = 1 }, nil, nil
     end
@@ -42,6 +52,7 @@ function controls.adopt(player, state)
     local old, new = state.entity, player.entity
     if old == new then return end
     state.entity, state.heading, player.shared.prompt = new, nil, nil
+    state.start, state.fell_from = new and new.position, nil
     controls.drop_order(state)
     if old and old.alive and old.player == player then
         old.player = nil
@@ -105,6 +116,15 @@ local function zoom_of(entity)
     return weapon and weapon.zoom or 1
 end
 
+---Writes only a prompt that differs, so that nothing is sent while it holds.
+---@param player Player
+---@param new Prompt?
+local function show_prompt(player, new)
+    local old = player.shared.prompt
+    local is_same = old and new and old.entity == new.entity and old.label == new.label and old.title == new.title
+    if not is_same then player.shared.prompt = new end
+end
+
 ---@param player Player
 ---@param name string
 ---@param is_on boolean
@@ -113,11 +133,12 @@ local function switch(player, name, is_on)
 end
 
 ---@param player Player
----@param views string[] Those that the action `view` goes through.
 ---@param dt number
-function controls.update(player, views, dt)
-    local state, entity = controls.of(player), player.entity
+function controls.update(player, dt)
+    local state, views = controls.of(player), shared.views
     controls.adopt(player, state)
+    if player.entity then falling.update(player, state, player.entity) end
+    local entity = player.entity
     state.is_away = nil
     if player:pressed("view") and state.chosen ~= "spectator" then
         state.chosen = views[(table.find(views, state.chosen or views[1]) or 0) % #views + 1]
@@ -155,7 +176,7 @@ function controls.update(player, views, dt)
     steer(player, state, entity, dt)
     prediction.choose(player, state, (view.mode ~= "top" or entity.vehicle) and entity or nil)
     if game.tick % PROMPT_TICKS == 0 and entity.alive and entity.eye then
-        player.shared.prompt = interaction.prompt(entity, player.shared.prompt)
+        show_prompt(player, interaction.prompt(entity))
     end
 end
 

@@ -69,17 +69,22 @@ function placing.area(tag)
     return areas[#areas > 1 and math.random(#areas) or 1]
 end
 
+---The same, but it is an error if none has it.
+---@param tag string
+---@return Entity
+function placing.need_area(tag)
+    local message = 'no entity has the tag `%s`\nhelp: give one in the level tags = ["%s"]'
+    return placing.area(tag) or error(message:format(tag, tag), 3)
+end
+
 ---Puts an entity on the ground, at a position, in an area, or in one of the areas that have a tag.
 ---@param entity Entity
 ---@param where vector|Entity|string
 function placing.place(entity, where)
-    local area = type(where) == "string" and placing.area(where) or where ---@type any
-    if type(area) == "string" then
-        error(('no entity has the tag `%s`\nhelp: give one in the level tags = ["%s"]'):format(area, area), 2)
-    end
+    local area = type(where) == "string" and placing.need_area(where) or where ---@type any
     local is_point = type(area) == "vector"
     local center, radius = is_point and area or area.position, not is_point and area.radius or 0
-    if entity.vehicle then entity.vehicle:send("leave", entity) end
+    if entity.vehicle then entity.vehicle:send("leave", entity, true) end
     if not is_point and entity.face then entity:face(area.rotation.y) end
     if entity.placing then entity.placing:cancel() end
     entity.velocity = ZERO
