@@ -15,12 +15,22 @@ require("@std/weapons")
 ---@field gadget? string # The chosen one.
 ---@field revision integer # Goes up at each change.
 
-local inventory = { drop = pickups.drop }
+local inventory = {}
+
+---Lays an item on the ground under a point, and returns the pickup.
+---@param position vector
+---@param item string
+---@param count? integer A bundle by default.
+---@return Entity
+function inventory.drop(position, item, count) return pickups.drop(position, item, count) end
 
 ---Declares what gadgets with that `use` do, from top-level code. The callback returns whether it did anything.
 ---@param use string
 ---@param callback fun(user: Entity, def: Item, point: vector?): boolean?
-function inventory.gadget(use, callback) gadgets[use] = callback end
+function inventory.gadget(use, callback)
+    if type(use) ~= "string" or type(callback) ~= "function" then error("`gadget` takes a name and a function", 2) end
+    gadgets[use] = callback
+end
 
 ---Returns its inventory, about to be changed. Another component's `on_spawn` may give it something before its own.
 ---@param self Entity
@@ -34,7 +44,6 @@ end
 ---@param count any
 ---@return integer
 local function whole(count)
-    if count == nil then return 1 end
     if type(count) ~= "number" or not (count >= 0 and count < 2 ^ 53) then
         error("the count must be a number, and not negative", 3)
     end
@@ -154,7 +163,7 @@ end
 
 local function give(self, item, count, weapon)
     local def = items.need(item)
-    count = math.min(whole(count), room_for(self, item))
+    count = math.min(whole(count or def.bundle), room_for(self, item))
     if count == 0 then return 0 end
     if def.kind == "weapon" then
         local list, index = change(self).weapons, 1
@@ -175,7 +184,7 @@ end
 
 local function take(self, item, count)
     local def, held = items.need(item), count_of(self, item)
-    count = whole(count)
+    count = whole(count or def.bundle)
     if held < count then return false end
     if count == 0 then return true end
     if def.kind == "weapon" then

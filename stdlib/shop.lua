@@ -32,11 +32,11 @@ function shop.unlock(name, who)
 end
 
 ---@param name string
----@param who? Entity
+---@param who? Entity|Player
 ---@return boolean
 function shop.is_unlocked(name, who)
-    local own = who and (who.player and who.player.unlocks or who.unlocks)
-    return name == "" or unlocked[name] or own and own[name] or false
+    local function has(holder) return holder and holder.unlocks and holder.unlocks[name] end
+    return name == "" or unlocked[name] or has(who) or has(who and who.player) or false
 end
 
 ---Returns how many of an item it has left: `math.huge` for no end, and `nil` if it does not deal in it.
@@ -279,7 +279,7 @@ if common.is_first("shop") then
             review(player)
         end
     end)
-    events.on("player_left", function(player) visits[player.id] = nil end)
+    events.on("player_left", shop.close)
 end
 
 return shop
