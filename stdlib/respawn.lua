@@ -24,6 +24,20 @@ local function copy(value, copies)
     return copies[value]
 end
 
+---Whether a value leads back to an entity. A character's working state does, and would steer the next by the last.
+---@param value any
+---@param entity Entity
+---@param seen table<table, boolean>
+---@return boolean
+local function leads_to(value, entity, seen)
+    if type(value) ~= "table" or getmetatable(value) or seen[value] then return value == entity end
+    seen[value] = true
+    for _, item in pairs(value) do
+        if leads_to(item, entity, seen) then return true end
+    end
+    return false
+end
+
 ---Has a new entity appear `seconds` after this one is destroyed, with the name, place and fields that it has now. The
 ---new one respawns too.
 ---@param entity Entity
@@ -35,7 +49,7 @@ function respawn.enable(entity, seconds, what)
     local fields = { name = entity.name, position = entity.position, rotation = entity.rotation }
     entity.respawn_plan = nil
     for key, value in pairs(entity) do
-        fields[key] = value
+        if not leads_to(value, entity, {}) then fields[key] = value end
     end
     ---@type Respawn
     entity.respawn_plan = { mod = mod.id, seconds = seconds, what = what or entity.class, fields = copy(fields, {}) }
