@@ -1,6 +1,6 @@
 """Weapons, which have their grip at the origin and point along -Z; vehicles; and pickups."""
 
-from math import pi, tau
+from math import pi
 
 from .mesh import model, shade
 from .village import LIT, WHITE, hull
@@ -166,29 +166,6 @@ def arrow(m):
 
 
 @model
-def mounted_gun(m):
-    m.box(IRON, (0.14, 0.17, 0.55), (0, 0.03, -0.1))
-    tube(m, STEEL, 0.05, -0.37, -0.8, 0.048)
-    tube(m, IRON, 0.05, -0.8, -1.15, 0.022)
-    tube(m, IRON, 0.05, -1.1, -1.22, 0.026, 0.042)
-    m.box(OLIVE, (0.2, 0.18, 0.14), (-0.18, -0.04, -0.12))
-    m.box(BRASS, (0.14, 0.02, 0.08), (-0.12, 0.07, -0.12), (0, 0, 0.3))
-    for side in (-1, 1):
-        m.post(STOCK, (side * 0.07, -0.04, 0.22), 0.14, 0.018)
-        m.box(OLIVE, (0.3, 0.4, 0.02), (side * 0.23, -0.03, -0.4), (0, -side * 0.25, 0))
-    m.box(IRON, (0.17, 0.02, 0.08), (0, 0.1, 0.2))
-
-
-@model
-def tripod(m):
-    """It stands 1.2 m below its origin."""
-    m.post(IRON, (0, -0.6, 0), 0.56, 0.045)
-    for leg in range(3):
-        with m.at(yaw=leg * tau / 3):
-            m.rod(OLIVE, (0, -0.5, 0), (0, -1.2, -0.65), 0.035, sides=4)
-
-
-@model
 def jeep(m):
     """The origin is the middle of its tub. It has no wheels."""
     paint = "#d9a441"
@@ -280,14 +257,6 @@ def money(m):
 
 
 @model
-def armour(m):
-    m.box("#46607c", (0.42, 0.42, 0.2), (0, -0.04, 0))
-    m.box(STEEL, (0.3, 0.24, 0.24), (0, 0, 0))
-    for x in (-0.14, 0.14):
-        m.box("#46607c", (0.1, 0.12, 0.2), (x, 0.23, 0))
-
-
-@model
 def flag(m):
     """White, to be tinted. It flies toward +X from the top of its pole."""
     folds = [(at * 0.22, 0.07 * (at % 2) * (-1) ** (at // 2), at * 0.015) for at in range(6)]
@@ -295,17 +264,9 @@ def flag(m):
         m.face("#ffffff", [(x, -sag, z), (next_x, -next_sag, next_z), (next_x, -0.7 - next_sag, next_z), (x, -0.7 - sag, z)])
 
 
-def arm(m, elbow):
+@model
+def right_arm(m):
+    elbow = (0.1, -0.17, 0.3)
     m.box("#4a382a", (0.062, 0.075, 0.085), (0, -0.012, 0.008), (-0.25, 0, 0), taper=0.9)
     m.rod("#dba47c", (0, -0.025, 0.03), elbow, 0.03, 0.048)
     m.rod("#3f86b0", [part * 0.7 for part in elbow], [part * 1.6 for part in elbow], 0.058, 0.066)
-
-
-@model
-def right_arm(m):
-    arm(m, (0.1, -0.17, 0.3))
-
-
-@model
-def left_arm(m):
-    arm(m, (-0.2, -0.24, 0.26))

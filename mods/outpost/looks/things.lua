@@ -1,4 +1,4 @@
--- The models of vehicles, flags, pickups and loose things.
+-- The models of vehicles, flags and loose things.
 
 local v = vector.create
 
@@ -32,21 +32,6 @@ function things.flag(color, height)
     local cloth =
         { name = "cloth", file = "models/flag.glb", color = color, offset = v(0, tall, 0), scale = tall ^ 0.7 / 2 }
     return { sway = 0.06, parts = { pole, cloth } }
-end
-
----A `medkit`, `ammo`, `money`, `armour` or weapon, in the slot `item`, half a metre above a glow.
----@param name string
----@return Model
-function things.pickup(name)
-    local glow = {
-        shape = "cylinder",
-        radius = 0.45,
-        height = 0.02,
-        offset = v(0, -0.45, 0),
-        color = "#806830",
-        additive = true,
-    }
-    return { far = 90, parts = { { name = "item", file = "models/" .. name .. ".glb" }, glow } }
 end
 
 ---It is 0.95 m high, and centred.

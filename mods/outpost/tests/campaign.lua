@@ -1,3 +1,4 @@
+local siege = require("modes.single.siege")
 local at = require("@outpost").places.island.at
 
 local v = vector.create
@@ -71,4 +72,14 @@ test("freeing the lighthouse leads to a duel and a reward", { limit = 15 }, func
     chief:kill()
     task.wait(0.5)
     test.equal({ hero:count_of("std_vest"), mod.shared.tally.bonus }, { 1, 2 })
+end)
+
+test("a campaign that is begun again has none of the last one's storm", { limit = 20 }, function()
+    begin():spawn_task(siege.escape)
+    test.wait_until(function() return test.player().shared.storm end)
+    game.set_mode("single")
+    begin():kill()
+    task.wait_for("outpost:came_back")
+    task.wait(1.5)
+    test.equal(test.player().shared.storm, nil)
 end)

@@ -1,5 +1,6 @@
 -- The campaign's heroes, one for each player: what they carry, their checkpoints and their score.
 
+local items = require("@std/items")
 local players = require("@std/players")
 
 local v = vector.create
@@ -44,9 +45,8 @@ end
 ---@param entity Entity
 ---@param list string[] Items, each perhaps with a count.
 local function hand(entity, list)
-    for _, entry in ipairs(list) do
-        local name, count = entry:match("^(%S+) ?(%d*)$")
-        entity:give(name, tonumber(count))
+    for _, entry in ipairs(items.parse(list)) do
+        entity:give(entry.name, entry.count)
     end
 end
 

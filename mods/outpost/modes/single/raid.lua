@@ -16,7 +16,7 @@ local raid = {}
 
 ---@param entities Entity[]
 ---@return integer
-function raid.standing(entities)
+local function standing(entities)
     local count = 0
     for _, entity in ipairs(entities) do
         if entity.alive and not entity.dead then count = count + 1 end
@@ -45,7 +45,7 @@ local function drive()
     hero.checkpoint(roads.coast[index - 6], roads.coast[index - 5])
     guide.radio("roadblock")
     goal = guide.objective("roadblock", { at = block })
-    sequences.wait_until(function() return raid.standing(guards) == 0 or hero.get().position.x > block.x + 40 end)
+    sequences.wait_until(function() return standing(guards) == 0 or hero.get().position.x > block.x + 40 end)
     goal:complete()
 
     hero.checkpoint(roads.coast[index + 7], roads.coast[index + 8])
@@ -74,7 +74,7 @@ function raid.approach(raiders)
         scout()
     end, function()
         sequences.wait_until(
-            function() return hero.distance(at.camp.position) < TOO_NEAR or raid.standing(raiders) < #raiders - 2 end
+            function() return hero.distance(at.camp.position) < TOO_NEAR or standing(raiders) < #raiders - 2 end
         )
     end)
     for _, goal in ipairs(objectives.active()) do
@@ -85,8 +85,8 @@ end
 ---Waits until all are dead, and points out the last few.
 ---@param goal Objective
 ---@param raiders Entity[]
-function raid.mop_up(goal, raiders)
-    sequences.wait_until(function() return raid.standing(raiders) <= tuning.stragglers end)
+local function mop_up(goal, raiders)
+    sequences.wait_until(function() return standing(raiders) <= tuning.stragglers end)
     goal:set({ at = raiders })
     goal:wait()
 end
@@ -101,10 +101,11 @@ function raid.take_camp(raiders)
     guide.radio("plan-1", "plan-2")
     local goal = guide.objective("camp", { at = at.camp.position, defeat = raiders })
     local burn = guide.objective("burn", { at = at.dry_grass.position, optional = true })
-    local watch = events.on("caught_fire", function(thing)
-        if thing:is_a("tent") or thing:is_a("hut") then burn:complete() end
+    local watch = hero.get():spawn_task(function()
+        sequences.wait_for("caught_fire", function(thing) return thing:is_a("tent") or thing:is_a("hut") end)
+        burn:complete()
     end)
-    raid.mop_up(goal, raiders)
+    mop_up(goal, raiders)
     watch:cancel()
     if burn.status == "active" then burn:remove() end
 end

@@ -65,7 +65,7 @@ function siege.trade()
         guide.route(guide.stretch(roads.coast, SOUTH_GATE, at.trader.position))
         local goal = guide.objective("trade", { at = at.trader_keeper.position })
         -- One who has spent it all on other things gets a gun on credit.
-        local gun = items.get(tuning.good_guns[1])
+        local gun = items.need(tuning.good_guns[1])
         sequences.wait_until(function()
             local buyer = hero.get()
             return has_good_gun(buyer) or buyer.money < gun.price and hero.distance(at.trader.position) < 8
@@ -129,7 +129,12 @@ function siege.escape()
 
     local storm = assert(data.get("outpost_storm"))
     storms.start(storm)
-    local reprieve = events.on("outpost:came_back", function() storms.start(storm) end)
+    -- A handler would outlast the mode, which a task of an entity does not.
+    local reprieve = boat:spawn_task(function()
+        while task.wait_for("outpost:came_back") do
+            storms.start(storm)
+        end
+    end)
     while hero.get().vehicle ~= boat or hero.distance(at.open_sea.position) > at.open_sea.radius * 2 do
         local is_aboard = hero.get().vehicle == boat
         local goal =
