@@ -194,10 +194,10 @@ end
 ---@return Mode
 function editor.mode(options)
     for _, class in ipairs(options.scenery or {}) do
-        scenery[mod.id .. ":" .. class] = true
+        scenery[class:find(":") and class or mod.id .. ":" .. class] = true
     end
     for _, class in ipairs({ "graph", "squad", "spawner", "trigger", unpack(options.pins or {}) }) do
-        pins[class] = true
+        pins[class:match("[^:]*$")] = true
     end
 
     console.command("edit", "Edits the level: " .. USAGE .. ".", function(...)

@@ -25,9 +25,11 @@ local graphs = {}
 local MOST_SIGNALS, SECONDS_BETWEEN_SWEEPS = 1000, 0.5
 
 local added = common.table("graph_nodes")
-local built_in = {}
-require("@std/graphs/flow")(built_in)
-require("@std/graphs/actions")(built_in)
+-- Each mod has its own of these, so that the bare names in its graphs are its classes.
+local built_in = table.clone(require("./graphs/flow"))
+for name, kind in pairs(require("./graphs/actions")) do
+    built_in[name] = kind
+end
 
 ---@return table<string, NodeKind>
 local function all_kinds()

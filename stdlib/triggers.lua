@@ -26,6 +26,14 @@ local INTERVAL = 0.1
 -- A larger volume could have a player inside while its centre is offline.
 local LARGE_RADIUS = 100
 
+---Whether an entity only keeps the library's books. Those lie wherever they were spawned, mostly at the origin.
+---@param entity Entity
+---@return boolean
+local function is_bookkeeping(entity)
+    local name = entity.class:match("[^:]*$")
+    return name == "graph" or name == "pending_respawn" or name:sub(1, 4) == "std_" and name ~= "std_projectile"
+end
+
 ---@param filter table
 ---@param entity Entity
 ---@return boolean
@@ -36,7 +44,7 @@ local function is_wanted(filter, entity)
         and (not filter.only_team or entity.team == filter.only_team)
         and (not filter.only_name or entity.name == filter.only_name)
         and (not filter.only_tag or entity:has_tag(filter.only_tag))
-        and not entity.class:find(":std_mission_keeper$")
+        and not is_bookkeeping(entity)
 end
 
 ---@param offset vector
@@ -50,12 +58,11 @@ local function is_in_box(offset, size, yaw)
         and math.abs(offset.x * sin + offset.z * cos) <= size.z / 2
 end
 
----Returns the entities whose centres are in a volume, and that pass its filters.
 ---@param center vector
 ---@param volume TriggerOptions|Entity
----@param yaw? number
+---@param yaw number
 ---@return Entity[]
-function triggers.within(center, volume, yaw)
+local function inside(center, volume, yaw)
     local size = volume.size and support.position(volume.size)
     local radius = size and vector.magnitude(size) / 2 or volume.radius or 0
     local found, candidates = {}, {}
@@ -68,10 +75,19 @@ function triggers.within(center, volume, yaw)
     end
     for _, entity in ipairs(candidates) do
         local offset = entity.position - center
-        local is_in = vector.magnitude(offset) <= radius and (not size or is_in_box(offset, size, yaw or 0))
+        local is_in = vector.magnitude(offset) <= radius and (not size or is_in_box(offset, size, yaw))
         if is_in and is_wanted(volume, entity) then found[#found + 1] = entity end
     end
     return found
+end
+
+---Returns the entities whose centres are in a volume around a place, and that pass its filters.
+---@param place MissionPlace
+---@param options TriggerOptions
+---@return Entity[]
+function triggers.within(place, options)
+    support.check("`within`", options, FILTERS)
+    return inside(support.locate(place), options, 0)
 end
 
 ---Waits until a player, or whoever the options ask for, is near a place. Returns them; or nothing, after `timeout`.
@@ -86,7 +102,7 @@ function triggers.wait_near(place, radius, options)
     local center, began = support.locate(place), game.time
     while true do
         center = support.position(place) or center
-        local first = triggers.within(center, volume)[1]
+        local first = inside(center, volume, 0)[1]
         if first or volume.timeout and support.has_passed(began, volume.timeout) then return first end
         task.wait(INTERVAL)
     end
@@ -116,7 +132,7 @@ end
 ---@param self Entity
 local function look(self)
     local before = self.inside
-    local now = self.enabled and triggers.within(self.position, self, self.rotation.y) or {}
+    local now = self.enabled and inside(self.position, self, self.rotation.y) or {}
     if not (before[1] or now[1]) then return end
     if self.once then now = { now[1] } end
     self.inside = now

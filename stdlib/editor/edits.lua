@@ -9,7 +9,6 @@ local edits = {}
 
 local FARTHEST = 1e6
 local LONGEST = 500
-local RESERVED = { "class", "archetype", "id", "name", "position", "rotation", "parent", "links", "events" }
 
 local function refuse(text, ...) error(text:format(...), 0) end
 
@@ -141,7 +140,9 @@ end
 
 function edits.set(draft, key, ...)
     local entry, text = change(draft), phrase(...)
-    if table.find(RESERVED, key_name(key, "a field")) or key == "properties" then refuse("`%s` is no field", key) end
+    if table.find(files.OWN_KEYS, key_name(key, "a field")) or key == "properties" then
+        refuse("`%s` is no field", key)
+    end
     local ok, read = pcall(toml.read, "value = " .. text)
     local is_value = ok and next(read) == "value" and not next(read, "value")
     entry[key] = text ~= "" and text or nil

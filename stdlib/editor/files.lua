@@ -18,7 +18,11 @@ local toml = require("./toml")
 ---@field written table[]? The entries as they were last written.
 ---@field settle function?
 
-local files = { MOST_ENTRIES = 2000 }
+local files = {
+    MOST_ENTRIES = 2000,
+    -- The keys of an entry that have edits of their own. All others are its fields.
+    OWN_KEYS = { "class", "archetype", "id", "name", "position", "rotation", "parent", "links", "events" },
+}
 
 local MOST_SECTORS = 16
 local PATH_KEYS = { file = true, heights = true, colors = true, texture = true, image = true }

@@ -304,8 +304,4 @@ kinds.cutscene = lasting({ steps = "table", skippable = "boolean?" }, function(n
     end, pick(node, "skippable"))
 end)
 
-return function(all)
-    for name, kind in pairs(kinds) do
-        all[name] = kind
-    end
-end
+return kinds

@@ -172,8 +172,4 @@ kinds.emit = {
     },
 }
 
-return function(all)
-    for name, kind in pairs(kinds) do
-        all[name] = kind
-    end
-end
+return kinds

@@ -1,10 +1,10 @@
 -- The editor's windows: the palette, the selected thing, and the level.
 
+local files = require("@std/editor/files")
 local toml = require("@std/editor/toml")
 
 local HINT =
     "Click to select, drag to move  ·  Q E turn  ·  R F raise, lower  ·  W A S D, Space, C fly  ·  right drag looks"
-local NOT_FIELDS = { "class", "archetype", "id", "name", "position", "rotation", "parent", "links", "events" }
 
 local group, level_name, shown_id = nil, nil, nil
 -- What is typed in the selected thing's fields, until Enter.
@@ -65,7 +65,7 @@ local function fields(entry, edit)
     local place = field("position", table.concat(entry.position or { 0, 0, 0 }, " "))
     if place then edit("move", place:match("([^%s,]*)[%s,]*([^%s,]*)[%s,]*([^%s,]*)")) end
     for key, value in pairs(entry) do
-        local text = not table.find(NOT_FIELDS, key) and field(key, toml.value(value))
+        local text = not table.find(files.OWN_KEYS, key) and field(key, toml.value(value))
         if text then edit("set", key, text) end
     end
     ui.row(function()

@@ -1,7 +1,9 @@
 local notes = require("@notes")
 local triggers = require("@std/triggers")
+local turns = require("@std/turns")
 
 local v = vector.create
+world.class("visitor", {})
 world.class("thing", {})
 for _, what in ipairs({ "entered", "left", "emptied" }) do
     events.on("trigger_" .. what, function(trigger, entity) notes.add(trigger.name, what, entity and entity.name) end)
@@ -29,4 +31,11 @@ test("triggers filter and tell who comes and goes", function()
     notes.expect("once entered hero, once left hero, once emptied nil")
     test.equal(once:wait_enter(), hero)
     test.equal({ triggers.wait_near("red", 9), triggers.wait_near("red", 7, { timeout = 0.2 }) }, { hero })
+end)
+
+test("triggers pass over the library's own entities", function()
+    turns.start({})
+    local visitor = world.spawn("visitor", { name = "guest" })
+    test.equal(triggers.within("guest", { radius = 5, who = "any" }), { visitor })
+    test.errors(function() triggers.within(visitor, { range = 5 }) end, "no option `range`")
 end)
