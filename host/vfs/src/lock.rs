@@ -62,7 +62,7 @@ impl Lock {
             let refuse = |message| refuse(message, Some(number));
             match (index, &line.split_whitespace().collect::<Vec<_>>()[..]) {
                 (0, [MARK, FORMAT]) => {}
-                (0, [MARK, format]) => {
+                (0, [MARK, format, ..]) if *format != FORMAT => {
                     let problem = refuse(format!("the lock file has format {format}, and only {FORMAT} is known"));
                     return Err(problem.help("it takes a later version of Tidelock"));
                 }

@@ -16,7 +16,10 @@ use crate::{Problem, Setting, SettingValue, decode_text, parse_version, suggest}
 /// The name of the manifest within a mod.
 pub(crate) const FILE: &str = "mod.toml";
 
-const KEYS: [&str; 11] = [
+/// The key that every version of Tidelock reads, whatever it makes of the others.
+const HOST_KEY: &str = "min_tidelock_version";
+
+const KEYS: [&str; 12] = [
     "id",
     "name",
     "version",
@@ -28,6 +31,7 @@ const KEYS: [&str; 11] = [
     "optional_dependencies",
     "settings",
     "encoding",
+    HOST_KEY,
 ];
 const SETTING_KEYS: [&str; 5] = ["default", "min", "max", "choices", "description"];
 /// Beyond this many, more warnings about one file help nobody.
@@ -111,6 +115,10 @@ impl Manifest {
         if self.name.is_empty() {
             self.name = self.id.clone();
         }
+        // What else seems wrong may be right in that version.
+        if let Some(Err(problem)) = table.get_ref().get(HOST_KEY).map(|value| reader.check_host(value)) {
+            return (Vec::new(), Some(problem));
+        }
         reader.warnings.sort_by_key(|warning| warning.line);
         (reader.warnings, error)
     }
@@ -130,12 +138,13 @@ impl Manifest {
             "conflicts" => self.conflicts = reader.ids(key, value)?,
             "dependencies" => self.dependencies = reader.requirements(key, value)?,
             "optional_dependencies" => self.optional_dependencies = reader.requirements(key, value)?,
-            _ => {
+            "settings" => {
                 let table = value.get_ref().as_table();
                 for (name, value) in table.ok_or_else(|| reader.expected(key, value, "a table"))? {
                     self.settings.insert(name.get_ref().to_string(), reader.setting(name.get_ref(), value)?);
                 }
             }
+            _ => {}
         }
         Ok(())
     }
@@ -200,6 +209,17 @@ impl Reader<'_> {
         self.parsed(key, value, "text in quotes", |text| Some(text.to_owned()))
     }
 
+    /// Refuses a mod that needs a later Tidelock. A pre-release counts as its release.
+    fn check_host(&self, value: &Value) -> Result<(), Problem> {
+        let needed = self.parsed(HOST_KEY, value, "a version such as \"1.2\"", parse_version)?;
+        let own = Version::parse(env!("CARGO_PKG_VERSION")).expect("Cargo's versions are semver");
+        if (needed.major, needed.minor, needed.patch) <= (own.major, own.minor, own.patch) {
+            return Ok(());
+        }
+        let problem = Problem::error(format!("this mod needs Tidelock {needed} or later, and this is {own}"));
+        Err(self.at(value.span(), problem.help("update Tidelock, or install an earlier version of the mod")))
+    }
+
     fn id(&self, value: &Value) -> Result<String, Problem> {
         self.parsed("id", value, "made of letters, digits, `_` and `-`", as_id)
     }
@@ -216,7 +236,10 @@ impl Reader<'_> {
         let mut requirements = BTreeMap::new();
         for (id, value) in table {
             let id: &str = id.get_ref();
-            let mut requirement = self.parsed(id, value, "a requirement such as \">=1.0\" or \"*\"", parse_requirement);
+            let mut requirement = match id {
+                HOST_KEY => Err(self.at(value.span(), Problem::error(format!("`{id}` is not a mod")))),
+                _ => self.parsed(id, value, "a requirement such as \">=1.0\" or \"*\"", parse_requirement),
+            };
             if KEYS.contains(&id) {
                 requirement = requirement.map_err(|problem| problem.help(format!("move `{id}` above `[{key}]`")));
             }

@@ -27,9 +27,13 @@ pub fn read_mod_list(path: &Path) -> Result<ModList, Problem> {
     let lines = text.lines().map(|line| line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}'));
     let lines: Vec<(u32, &str)> =
         (1..).zip(lines).filter(|(_, line)| !line.is_empty() && !line.starts_with('#')).collect();
-    if lines.iter().any(|(_, line)| lock::is_telling(line)) {
-        let lines: Vec<_> = lines.into_iter().map(|(number, line)| (number, bare_name(line))).collect();
-        return Lock::parse(path, &lines).map(ModList::Lock);
+    if let Some((number, line)) = lines.first().filter(|(_, line)| is_later_format(line)) {
+        let message = format!("the mod list has the format `{}`, which is not known", bare_name(line));
+        return Err(refuse(message, Some(*number)).help("it takes a later version of Tidelock"));
+    }
+    let bare: Vec<_> = lines.iter().map(|&(number, line)| (number, bare_name(line))).collect();
+    if bare.iter().any(|(_, line)| lock::is_telling(line)) {
+        return Lock::parse(path, &bare).map(ModList::Lock);
     }
     let is_marked = |line: &str| line.starts_with(['+', '-', '*']);
     let organizer = lines.first().is_some_and(|(_, line)| is_marked(line));
@@ -43,13 +47,20 @@ pub fn read_mod_list(path: &Path) -> Result<ModList, Problem> {
         let enabled = lines.iter().rev().filter_map(|(_, line)| line.strip_prefix('+')).map(bare_name);
         enabled.filter(|name| !name.is_empty() && !name.ends_with("_separator")).map(str::to_owned).collect()
     } else {
-        lines.iter().map(|(_, line)| beside(path, bare_name(line))).collect()
+        bare.iter().map(|(_, name)| beside(path, name)).collect()
     };
     if names.is_empty() {
         return Err(refuse("the mod list names no mod".to_owned(), None)
             .help("write one mod a line; lines that start with `#`, `-` or `*` do not count"));
     }
     Ok(ModList::Names(names))
+}
+
+/// Whether a first line is `tidelock-WORD NUMBER`, as every format that is yet to come must begin.
+fn is_later_format(line: &str) -> bool {
+    let mut words = line.split_whitespace();
+    words.next().is_some_and(|mark| mark.starts_with("tidelock-") && !lock::is_telling(mark))
+        && words.next().is_some_and(|number| number.parse::<u32>().is_ok())
 }
 
 /// Without quotes or a comment. The `#` of `Pack #2` starts none.

@@ -41,7 +41,7 @@ pub(crate) fn extension(name: &str) -> String {
 }
 
 /// Whether a file or folder of this name was left by a system, an editor, a download or the game, and is no part of
-/// any mod.
+/// any mod. A change here changes content hashes, which players' lock files hold.
 pub(crate) fn is_litter(name: &str) -> bool {
     const NAMES: [&str; 4] = ["__macosx", "thumbs.db", "desktop.ini", "4913"];
     const ENDINGS: [&str; 13] = [

@@ -65,6 +65,8 @@ fn a_bad_value_is_reported_with_its_line() {
         ("conflicts = 'a, b'", "a list of ids"),
         ("dependencies = { base = 'newest' }", "a requirement"),
         ("dependencies = { enabled = false }", "move `enabled` above"),
+        ("min_tidelock_version = '>=1'", "a version such as"),
+        ("optional_dependencies = { min_tidelock_version = '1' }", "move `min_tidelock_version` above"),
         ("settings.a = { min = 1 }", "no `default`"),
         ("settings.a = { default = 0, min = 1 }", "below the minimum"),
         ("settings.a = { default = '4', min = 1 }", "without quotes"),
@@ -75,6 +77,16 @@ fn a_bad_value_is_reported_with_its_line() {
         let game = Game::of_mods(&[("lamp", &format!("# A lamp\n{text}\n"))]);
         assert_one(&game.named(&["lamp"]).unwrap_err(), &["lamp/mod.toml:2", words]);
     }
+}
+
+#[test]
+fn a_mod_for_a_later_tidelock_is_told_so_and_nothing_else() {
+    let own = env!("CARGO_PKG_VERSION");
+    assert_eq!(manifest(&format!("name = 'Lamp'\nmin_tidelock_version = '{own}'")).name, "Lamp");
+    let later = "conflicts = { a = '1' }\nmin_tidelock_version = 999.10\nicon = 'a.png'\nlater ? syntax";
+    let plan = Game::of_mods(&[("lamp", later), ("other", "")]).all();
+    assert_eq!(ids(&plan), ["other"]);
+    assert_one(&plan.problems, &["lamp/mod.toml:2", "needs Tidelock 999.10.0 or later", own, "update Tidelock"]);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Both forms of mod list.
+//! Mod lists and lock files.
 
 use tidelock_vfs::{ModList, Problem, read_mod_list};
 
@@ -37,6 +37,24 @@ fn a_list_that_mixes_the_forms_or_names_nothing_is_refused() {
         assert_one(&read(text).unwrap_err(), &["names no mod"]);
     }
     assert_one(&[read_mod_list("no-such-list.txt".as_ref()).unwrap_err()], &["cannot read", "no-such-list.txt"]);
+}
+
+#[test]
+fn a_list_of_a_later_format_is_refused_as_such() {
+    for text in ["tidelock-list 2\nlamp", "tidelock-lock 2\nlamp", "tidelock-lock 2 signed\nlamp 1.0.0 blake3:00"] {
+        assert_one(&read(format!("# Written later\n{text}")).unwrap_err(), &["list.txt:2", "a later version"]);
+    }
+    assert_eq!(read("tidelock-tools\nlamp  # was blake3:5c0f").unwrap(), ["tidelock-tools", "lamp"]);
+}
+
+/// Players' lock files and saves hold such hashes, so the way to make one can never change.
+#[test]
+fn a_lock_of_the_first_format_still_holds() {
+    let game = Game::with(&[("m/init.lua", "return 1\n"), ("m/Lib/É.txt", "x"), ("m/.hidden", "y")]);
+    let hash = "8d382a0193848da516d0c448d620bbcedfe14e69867321a82dceecc803c72d96";
+    game.write("../mods.lock", format!("tidelock-lock 1\nm 0.0.0 blake3:{hash}\n"));
+    let Ok(ModList::Lock(lock)) = read_mod_list(&game.path("../mods.lock")) else { panic!("it is no lock") };
+    assert_eq!(lock.verify(&game.scan(), &[]), Ok(vec!["m".to_owned()]));
 }
 
 #[test]
