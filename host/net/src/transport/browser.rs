@@ -9,12 +9,14 @@ use std::time::{Duration, Instant};
 
 use super::address::{Tray, bind_any_port};
 use super::wire::{Answer, PARTS_AT_ONCE, Puzzle, Question, random_number};
-use super::{Status, lock};
+use super::{Ending, Status, lock};
 
 const ROUND: Duration = Duration::from_secs(1);
 /// A server that has been silent for so long is taken off the list.
 const MEMORY: Duration = Duration::from_secs(4);
 const MOST_SERVERS: usize = 256;
+/// Stands for the name of a server whose status cannot be read. Joining it says which side is older.
+const OTHER_VERSION: &str = "(another version of Tidelock)";
 
 /// A server that answered.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,6 +36,12 @@ struct Sighting {
     found: Option<Found>,
 }
 
+impl Sighting {
+    fn new(server_id: u64, found: Option<Found>) -> Self {
+        Self { server_id, asked_at: Instant::now(), puzzle: Puzzle::default(), found }
+    }
+}
+
 type Sightings = Mutex<BTreeMap<SocketAddr, Sighting>>;
 
 /// Looks for servers, once a second, until it is dropped.
@@ -43,8 +51,8 @@ impl Browser {
     /// Begins to ask these addresses: see [`search_targets`](super::search_targets).
     pub fn search(targets: Vec<SocketAddr>) -> io::Result<Self> {
         let sightings = Arc::default();
-        let (old, new): (Vec<_>, Vec<_>) = targets.into_iter().partition(SocketAddr::is_ipv4);
-        for targets in [old, new].into_iter().filter(|targets| !targets.is_empty()) {
+        let (v4, v6): (Vec<_>, Vec<_>) = targets.into_iter().partition(SocketAddr::is_ipv4);
+        for targets in [v4, v6].into_iter().filter(|targets| !targets.is_empty()) {
             let (is_ipv6, is_local) = (targets[0].is_ipv6(), targets.iter().all(|target| target.ip().is_loopback()));
             let socket = bind_any_port(is_ipv6, is_local)?;
             if !is_ipv6 && !is_local {
@@ -79,15 +87,20 @@ fn look(socket: &UdpSocket, targets: &[SocketAddr], sightings: &Weak<Sightings>)
         }
         let Some((packet, address)) = tray.receive(socket) else { continue };
         let mut sightings = lock(&sightings);
+        let is_due = match sightings.get(&address) {
+            Some(known) => known.asked_at.elapsed() > ROUND / 2,
+            None => sightings.len() < MOST_SERVERS,
+        };
         match Answer::from_packet(packet, nonce) {
-            Some(Ok(Answer::Cookie { cookie, server_id, .. })) => {
-                let has_room = sightings.len() < MOST_SERVERS;
-                if sightings.get(&address).map_or(has_room, |known| known.asked_at.elapsed() > ROUND / 2) {
-                    let found = sightings.remove(&address).and_then(|known| known.found);
-                    let sighting = Sighting { server_id, asked_at: Instant::now(), puzzle: Puzzle::default(), found };
-                    sightings.insert(address, sighting);
-                    let _ = socket.send_to(&Question::Status { cookie }.to_packet(nonce), address);
-                }
+            Some(Ok(Answer::Cookie { cookie, server_id, .. })) if is_due => {
+                let found = sightings.remove(&address).and_then(|known| known.found);
+                sightings.insert(address, Sighting::new(server_id, found));
+                let _ = socket.send_to(&Question::Status { cookie }.to_packet(nonce), address);
+            }
+            Some(Err(Ending::Version { .. })) if is_due => {
+                let status = Status { name: OTHER_VERSION.to_owned(), ..Status::default() };
+                let found = Found { address, status, round_trip: (next_round - ROUND).elapsed() };
+                sightings.insert(address, Sighting::new(random_number(), Some(found)));
             }
             Some(Ok(part @ Answer::Part { count, .. })) if usize::from(count) <= PARTS_AT_ONCE => {
                 if let Some(sighting) = sightings.get_mut(&address)

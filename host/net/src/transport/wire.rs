@@ -1,14 +1,16 @@
 //! The packets that pass outside a connection: a client's questions, and a server's answers.
 //!
 //! Each begins with a mark, the protocol's number and a number that the asker chose. That much stays the same in every
-//! version, so that any two can tell that they differ. No packet of netcode's begins as these do.
+//! version, as do the least and the most bytes of a question, so that any two can tell that they differ. No packet of
+//! netcode's begins as these do.
 
 use serde::{Deserialize, Serialize};
 
 use super::secret::Secret;
 use super::{Credentials, Ending, MOST_NAME_CHARS, PublicKey, plain_text};
 
-/// Goes up with every change to anything that crosses the wire.
+/// Goes up with every change to anything that crosses the wire, and with every addition to the client's Lua API: a guest
+/// runs the server's scripts and standard library.
 pub const PROTOCOL: u16 = 1;
 
 pub(super) const MOST_PACKET_BYTES: usize = 1400;

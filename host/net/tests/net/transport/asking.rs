@@ -97,6 +97,19 @@ fn a_search_finds_the_servers_that_answer_and_follows_their_news() {
 }
 
 #[test]
+fn a_search_lists_a_server_of_another_version() {
+    let (other, mut packet) = (socket(), [0; 1500]);
+    let browser = Browser::search(vec![other.local_addr().unwrap()]).unwrap();
+    let found = wait_for("the server", || {
+        if let Ok((_, from)) = other.recv_from(&mut packet) {
+            other.send_to(&[b"\xffTLA\xff\xff", &packet[6..14]].concat(), from).unwrap();
+        }
+        browser.found().pop()
+    });
+    assert_eq!((found.address, &*found.status.name), (other.local_addr().unwrap(), "(another version of Tidelock)"));
+}
+
+#[test]
 fn a_command_runs_once_and_its_long_answer_comes_whole_through_loss() {
     let mut host = console();
     let relay = Relay::start(host.address(), Weather { loss: 0.1, ..Weather::bad(4) });

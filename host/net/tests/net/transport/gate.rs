@@ -212,6 +212,12 @@ fn an_unproven_address_gets_no_more_than_it_sent() {
 }
 
 #[test]
+fn a_question_of_any_other_version_is_answered_with_the_fourteen_bytes_that_all_keep() {
+    let question = [&b"\xffTLQ\xff\xffa nonce!"[..], &[0xee; 50]].concat();
+    assert_eq!(Bench::new().deliver(&question), [[b"\xffTLA", &PROTOCOL.to_le_bytes()[..], b"a nonce!"].concat()]);
+}
+
+#[test]
 fn one_address_can_ask_for_only_so_many_key_agreements() {
     let mut bench = Bench::new();
     let (_, share) = Agreement::as_client(Purpose::Join, "");
