@@ -1,5 +1,6 @@
 //! What a client does with all that its server sends.
 
+use std::fmt::Display;
 use std::time::Duration;
 
 use tidelock_sim::{ChatLine, Message};
@@ -19,9 +20,13 @@ const LONGEST_LINE: usize = 1024;
 const MOST_EVENTS: usize = 256;
 const MOST_SETTINGS_BYTES: usize = 1 << 20;
 
-fn malformed() -> Problem {
-    Problem::error("the server sent something that this client cannot read")
+fn unreadable(why: impl Display) -> Problem {
+    Problem::error(format!("the server sent something that this client cannot read: {why}"))
         .help("check that both run the same version of Tidelock; if they do, tell whoever runs the server")
+}
+
+fn malformed() -> Problem {
+    unreadable("a message is malformed")
 }
 
 /// Decoding can make a notice many times larger, so its size is judged first.
@@ -39,7 +44,7 @@ impl Guest {
             match channel {
                 Channel::Control => self.hear_notice(decode_notice(&bytes).ok_or_else(malformed)?, &mut offered)?,
                 Channel::Bulk => self.hear_cargo(decode(&bytes).ok_or_else(malformed)?)?,
-                Channel::State => decode(&bytes).and_then(|news| self.hear_news(news)).ok_or_else(malformed)?,
+                Channel::State => self.hear_news(decode(&bytes).ok_or_else(malformed)?)?,
             }
         }
         if let Some((offer, announcement)) = offered {
@@ -93,16 +98,18 @@ impl Guest {
                 download.hear(piece)
             }
             Cargo::Resource { epoch, bytes } => {
-                self.stage_of(epoch).map_or(Ok(()), |stage| stage.mirror.hear_bulk(bytes).map_err(|_| malformed()))
+                self.stage_of(epoch).map_or(Ok(()), |stage| stage.mirror.hear_bulk(bytes).map_err(unreadable))
             }
         }
     }
 
-    fn hear_news(&mut self, news: News) -> Option<()> {
+    fn hear_news(&mut self, news: News) -> Result<(), Problem> {
         match news {
-            News::Pulse(pulse) => self.stage_of(pulse.epoch).map_or(Some(()), |stage| stage.hear_pulse(pulse)),
+            News::Pulse(pulse) => {
+                self.stage_of(pulse.epoch).map_or(Ok(()), |stage| stage.hear_pulse(pulse).ok_or_else(malformed))
+            }
             News::State { epoch, bytes } => {
-                self.stage_of(epoch).map_or(Some(()), |stage| stage.mirror.hear_state(bytes).ok())
+                self.stage_of(epoch).map_or(Ok(()), |stage| stage.mirror.hear_state(bytes).map_err(unreadable))
             }
         }
     }

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use tidelock_net::download::Shelf;
-use tidelock_net::session::wire::{News, Notice, Pulse, Report, Request, decode, encode};
+use tidelock_net::session::wire::{Cargo, News, Notice, Pulse, Report, Request, decode, encode};
 use tidelock_net::session::{GuestEvent, Limit, Phase};
 use tidelock_net::transport::{Channel, Link, LinkState, PeerId, Server, ServerEvent};
 use tidelock_sim::{ChatLine, Input, Plain, PlayerId};
@@ -141,17 +141,19 @@ impl Trap {
 }
 
 #[test]
-fn a_guest_leaves_a_server_that_sends_nonsense() {
+fn a_guest_leaves_a_server_that_sends_nonsense_and_says_what() {
     let pulse = |pulse| encode(&News::Pulse(Pulse { epoch: 1, ..pulse }));
     let nonsense = [
-        (Channel::Control, vec![255; 8]),
-        (Channel::Bulk, vec![99]),
-        (Channel::State, pulse(Pulse { speed: f32::NAN, ..Pulse::default() })),
-        (Channel::State, pulse(Pulse { tick: u64::MAX, ..Pulse::default() })),
+        (Channel::Control, vec![255; 8], "malformed"),
+        (Channel::Bulk, vec![99], "malformed"),
+        (Channel::State, pulse(Pulse { speed: f32::NAN, ..Pulse::default() }), "malformed"),
+        (Channel::State, pulse(Pulse { tick: u64::MAX, ..Pulse::default() }), "malformed"),
+        (Channel::State, encode(&News::State { epoch: 1, bytes: &[0; 20] }), "counters are out of range"),
+        (Channel::Bulk, encode(&Cargo::Resource { epoch: 1, bytes: &[255; 4] }), "is too large"),
     ];
-    for (channel, bytes) in nonsense {
+    for (channel, bytes, cause) in nonsense {
         let why = Trap::with_game().ending(|trap| trap.server.send(trap.peer, channel, bytes.clone()));
-        assert!(why.contains("cannot read"), "{why}");
+        assert!(why.contains("cannot read") && why.contains(cause), "{why}");
     }
 }
 
