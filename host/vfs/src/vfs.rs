@@ -229,15 +229,17 @@ impl Vfs {
         let Some(folder) = normalize(folder) else { return Vec::new() };
         let prefix = if folder.is_empty() { folder } else { fold(&folder) + "/" };
         let depth = prefix.matches('/').count();
-        let mut children: Vec<String> = Vec::new();
-        let mut last_folder = None;
-        for slot in self.under(&prefix) {
+        let (mut children, mut from) = (Vec::new(), Bound::Included(prefix.clone()));
+        while let Some((key, slot)) = self.slots.range((from, Bound::Unbounded)).next()
+            && let Some(rest) = key.strip_prefix(&prefix)
+        {
             let child = slot.path.match_indices('/').nth(depth).map_or(slot.path.as_str(), |(at, _)| &slot.path[..=at]);
-            let folder = child.ends_with('/').then(|| fold(child));
-            if folder.is_none() || folder != last_folder {
-                children.push(child.to_owned());
-            }
-            last_folder = folder;
+            children.push(child.to_owned());
+            from = match rest.split_once('/') {
+                // `0` follows `/`, so this passes over all that is in the folder.
+                Some((name, _)) => Bound::Included(format!("{prefix}{name}0")),
+                None => Bound::Excluded(key.clone()),
+            };
         }
         children
     }

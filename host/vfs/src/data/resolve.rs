@@ -135,17 +135,27 @@ impl Data {
     }
 }
 
+/// What a copy of some values counts for, in keys.
+fn weight(values: &[Value]) -> usize {
+    let inner = |value: &Value| match value {
+        Value::Written(text) | Value::Text(text) => text.len() / 64,
+        Value::List(items) => weight(items),
+        Value::Table(keys) => keys.len(),
+        Value::Bool(_) | Value::Number(_) | Value::Vector(_) => 0,
+    };
+    values.len() + values.iter().map(inner).sum::<usize>()
+}
+
 /// Appends to a list, or removes from it. Returns a measure of the work.
 fn edit_list(keys: &mut Keys, change: Change, name: &Arc<str>, key: &Key) -> usize {
     let (mut items, given) = (keys.get(name).map(|old| old.value.items()).unwrap_or_default(), key.value.items());
-    let mut work: usize =
-        items.iter().map(|item| if let Value::Written(text) = item { 1 + text.len() / 64 } else { 1 }).sum();
+    let mut work = weight(&items);
     if change == Change::Append {
         items.extend(given);
     } else if !keys.contains_key(name) {
         return 1;
     } else {
-        work += items.len() * given.len();
+        work += work * given.len();
         let given: Vec<_> = given.iter().map(Value::typed).collect();
         items.retain(|item| work > limits::DATA_KEYS || !given.contains(&item.typed()));
     }

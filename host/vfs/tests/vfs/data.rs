@@ -307,6 +307,12 @@ fn inheritance_may_be_deep_and_wide() {
 fn work_on_lists_is_bounded() {
     let list = "1,".repeat(5000);
     assert_one(ltx(&format!("[s]\nl = {list}\n<l = {list}")).problems(), &["limit of 10000000"]);
+    // Each change copies the list, with all that is in it.
+    let appends = format!("![s]\n{}", ">l = 1\n".repeat(1100));
+    for item in [format!("'{}'", "x".repeat(640_000)), format!("[{list}{list}]")] {
+        let data = load(&[("m/data/a.toml", &format!("[s]\nl = [{item}]")), ("m/data/b.ltx", &appends)]);
+        assert_one(data.problems(), &["limit of 10000000"]);
+    }
 }
 
 #[test]

@@ -28,9 +28,13 @@ fn files_that_differ_only_in_case_are_reported() {
 #[test]
 fn a_folder_lists_its_children_once_and_in_order() {
     let game = Game::with(&[]);
-    game.write("m.zip", zip(&["init.lua", "d/B.txt", "D/a.txt", "d/Sub/x", "d/sub/y", "d2/z"].map(|name| (name, ""))));
+    game.write(
+        "m.zip",
+        zip(&["init.lua", "d/B.txt", "D/a.txt", "d/Sub/x", "d/sub/y", "d0", "d2/z"].map(|name| (name, ""))),
+    );
     let vfs = game.clean().vfs;
     assert_eq!(vfs.list("M\\d\\"), ["m/D/a.txt", "m/d/B.txt", "m/d/Sub/"]);
+    assert_eq!(vfs.list("m"), ["m/D/", "m/d0", "m/d2/", "m/init.lua"]);
     for nothing in ["m/init.lua", "m/none", "m/.."] {
         assert!(vfs.list(nothing).is_empty());
     }
