@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use zip::unstable::read::ZipIterable;
 use zip::{CompressionMethod, ZipArchive};
 
-use crate::files::read_at_most;
+use crate::file::{open_regular, read_at_most};
 use crate::limits;
 use crate::path::{is_litter, tidy};
 
@@ -125,7 +125,7 @@ impl Reopened {
     fn file(&mut self) -> io::Result<&mut BufReader<File>> {
         let file = match self.file.take() {
             Some(file) => file,
-            None => BufReader::new(crate::files::open_regular(&self.path)?),
+            None => BufReader::new(open_regular(&self.path)?),
         };
         Ok(self.file.insert(file))
     }

@@ -4,13 +4,10 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
-use crate::files::{Content, File, Stamp};
+use crate::file::{Content, File, Stamp};
 use crate::limits;
-
-/// Two saves this close together can leave the same times on a file.
-const CLOCK_STEP: Duration = Duration::from_secs(2);
 
 /// A file on disk, and the member if it is a zip.
 type Place = (PathBuf, String);
@@ -35,8 +32,7 @@ impl Blob {
 
     /// Bytes that are built into the program.
     pub fn built_in(bytes: &'static [u8]) -> Self {
-        let stamp = Stamp { size: bytes.len() as u64, ..Stamp::default() };
-        Self(Arc::new(File::new("", stamp, Content::Static(bytes))))
+        Self(Arc::new(File::built_in("", bytes)))
     }
 
     /// How many bytes it had when it was listed.
@@ -71,8 +67,7 @@ impl Blob {
         {
             return Ok((stamp.size, hash));
         }
-        let age = |modified| SystemTime::now().duration_since(modified).unwrap_or_else(|ahead| ahead.duration());
-        let is_settled = stamp.modified.is_none_or(|modified| age(modified) > CLOCK_STEP);
+        let is_settled = stamp.is_settled_at(SystemTime::now());
         let bytes = self.read()?;
         let (size, hash) = (bytes.len() as u64, blake3::hash(&bytes).into());
         if let Some(place) = place.filter(|_| is_settled && size == stamp.size) {

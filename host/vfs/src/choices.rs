@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use crate::files::read_at_most;
+use crate::file::{open_regular, read_at_most};
 use crate::naming::as_id;
 use crate::{Problem, decode_text, limits};
 
@@ -45,11 +45,9 @@ impl Choices {
     /// Reads the file in a mods folder. If there is none, nothing has been chosen.
     pub fn read(mods_dir: &Path) -> Result<Self, Problem> {
         let path = mods_dir.join(FILE);
-        let bytes = match path.metadata() {
+        let bytes = match open_regular(&path) {
             Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(HEADING.into()),
-            // A pipe may never answer.
-            Ok(metadata) if !metadata.is_file() => Err(std::io::Error::other("it is not a file")),
-            _ => std::fs::File::open(&path).and_then(|file| read_at_most(file, 0, limits::MANIFEST_BYTES)),
+            file => file.and_then(|file| read_at_most(file, 0, limits::MANIFEST_BYTES)),
         };
         match bytes {
             Ok(bytes) => Ok(Self { lines: decode_text(&bytes, None).lines().map(Into::into).collect(), path }),

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::archive::Archive;
-use crate::files::{File, Listing};
+use crate::file::File;
+use crate::listing::Listing;
 use crate::path::{extension, fold, is_litter};
-use crate::{Found, Origin, Problem, limits, manifest};
+use crate::{Found, Origin, Problem, Severity, limits, manifest};
 
 /// A folder with one of these is a mod.
 const ROOT_FILES: [&str; 5] = [manifest::FILE, "init.lua", "init.luau", "client.lua", "client.luau"];
@@ -83,6 +84,20 @@ pub(crate) fn discover(path: &Path) -> Discovery {
         found.complain(path.display(), Problem::warning(format!("`{}` holds no mod", file_name(path))).help(help));
     }
     found
+}
+
+/// The mods in a folder, a zip or a script, of which there is at least one. Warnings go to `problems`.
+pub fn mods_at(path: &Path, problems: &mut Vec<Problem>) -> Result<Vec<Found>, Problem> {
+    let is_manifest = fold(&file_name(path)) == manifest::FILE;
+    let discovery = discover(&if is_manifest { Path::new(".").join(path).with_file_name("") } else { path.to_owned() });
+    if discovery.mods.is_empty() {
+        let problem = discovery.problems.into_iter().next().unwrap_or_else(|| {
+            Problem::error(format!("`{}` is not a mod", path.display())).help("name a folder, a .zip or a .lua file")
+        });
+        return Err(Problem { severity: Severity::Error, ..problem });
+    }
+    problems.extend(discovery.problems);
+    Ok(discovery.mods)
 }
 
 impl Discovery {

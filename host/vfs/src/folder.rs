@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::files::{File, Listing};
+use crate::file::File;
 use crate::limits;
+use crate::listing::Listing;
 use crate::path::{is_litter, tidy};
 
 /// Lists `root`. A link in it is followed only if it stays in the mod or in `mods_dirs`, or a downloaded mod could

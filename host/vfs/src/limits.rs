@@ -1,4 +1,4 @@
-//! The largest input that is accepted. Each limit is far above real use, and is checked before the work that it bounds.
+//! The largest input that is accepted. Each limit is far above real use.
 
 /// Bytes in a zip, packed or unpacked.
 pub const ARCHIVE_BYTES: u64 = 4 << 30;
@@ -7,21 +7,21 @@ pub const ENTRIES: usize = 100_000;
 /// Bytes in one file.
 pub const FILE_BYTES: u64 = 512 << 20;
 /// Bytes in a manifest or a mod list.
-pub const MANIFEST_BYTES: u64 = 1 << 20;
+pub(crate) const MANIFEST_BYTES: u64 = 1 << 20;
 /// Names in the path of a file within its mod or zip.
 pub const PATH_DEPTH: usize = 32;
 /// Folders around a mod.
 pub const WRAPPERS: usize = 6;
 /// Bytes of text in a data file or a level.
-pub const DATA_FILE_BYTES: u64 = 32 << 20;
+pub(crate) const DATA_FILE_BYTES: u64 = 32 << 20;
 /// Bytes in the name of a section or a library.
 pub const SECTION_NAME_BYTES: usize = 256;
 /// Keys in all sections, inherited ones included.
-pub const DATA_KEYS: usize = 10_000_000;
+pub(crate) const DATA_KEYS: usize = 10_000_000;
 /// Files that include each other in a line.
 pub const INCLUDE_DEPTH: usize = 32;
 /// Paths that includes with `*` are tried on.
-pub const INCLUDE_SEARCH: usize = 1_000_000;
+pub(crate) const INCLUDE_SEARCH: usize = 1_000_000;
 /// Tables, lists or elements within each other, and the parents of an entity of a level.
 pub const NESTING: usize = 32;
 

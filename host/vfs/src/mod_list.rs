@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::path::Path;
 
-use crate::files::read_at_most;
+use crate::file::read_at_most;
 use crate::{Lock, Problem, decode_text, limits, lock};
 
 /// What a mod list holds.

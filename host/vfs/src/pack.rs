@@ -5,7 +5,7 @@ use std::io::{self, Seek, Write};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
-use crate::share::is_record;
+use crate::path::is_record;
 use crate::{Mod, limits};
 
 impl Mod {

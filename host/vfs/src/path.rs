@@ -3,7 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 
 /// Where a game that is run from within a mod's folder writes.
-pub(crate) const OUTPUT_FOLDERS: [&str; 4] = ["savegames", "saves", "screenshots", "reports"];
+const OUTPUT_FOLDERS: [&str; 4] = ["savegames", "saves", "screenshots", "reports"];
 
 /// Tidies a `MOD_ID/PATH`: forward slashes, none at either end, and no `.` or `..`. Letter case is kept.
 ///
@@ -70,4 +70,12 @@ pub(crate) fn is_litter(name: &str) -> bool {
 /// part of the mod would change the hash that it was made from.
 pub(crate) fn is_product(key: &str) -> bool {
     key.ends_with(".zip") || key.ends_with(".lock") && !key.contains('/')
+}
+
+/// Whether a game that is run from within the mod's folder writes this file, by its folded path.
+pub(crate) fn is_record(key: &str) -> bool {
+    match key.split_once('/') {
+        Some((folder, _)) => OUTPUT_FOLDERS.contains(&folder),
+        None => matches!(extension(key).as_str(), "log" | "replay"),
+    }
 }

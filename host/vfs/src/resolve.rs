@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::files::Listing;
+use crate::listing::Listing;
 use crate::naming::spell_list;
 use crate::version::satisfies;
 use crate::{Catalog, Found, Problem, Severity, order};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use semver::Version;
 
-use crate::catalog::keep_newer;
+use crate::found::keep_newer;
 use crate::path::fold;
 use crate::resolve::{Candidate, Resolver};
 use crate::{Catalog, Found, Manifest, Mod, Problem, Severity, Vfs};

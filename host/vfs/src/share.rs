@@ -7,9 +7,10 @@ use std::sync::Arc;
 
 use semver::Version;
 
-use crate::files::{Content, File, Listing};
+use crate::file::{Content, File};
+use crate::listing::Listing;
 use crate::naming::{RESERVED, to_id};
-use crate::path::{OUTPUT_FOLDERS, extension, fold, is_litter, tidy};
+use crate::path::{fold, is_litter, is_record, tidy};
 use crate::{Blob, Catalog, Manifest, Mod, Origin, Plan, Problem, Vfs, limits, manifest};
 
 const ID_BYTES: usize = 255;
@@ -87,14 +88,6 @@ impl Vfs {
             shared.mods.push(files);
         }
         shared
-    }
-}
-
-/// Whether a game that is run from within the mod's folder writes this file.
-pub(crate) fn is_record(key: &str) -> bool {
-    match key.split_once('/') {
-        Some((folder, _)) => OUTPUT_FOLDERS.contains(&folder),
-        None => matches!(extension(key).as_str(), "log" | "replay"),
     }
 }
 

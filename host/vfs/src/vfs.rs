@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use crate::data::Data;
-use crate::files::{Content, File, Listing};
+use crate::file::{Content, File};
+use crate::listing::Listing;
 use crate::path::fold;
 use crate::{Catalog, Found, Manifest, Origin, Problem, decode_text, limits, manifest, normalize, suggest};
 

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::level::{Refusal, refuse, table, text};
+use super::refusal::{Refusal, refuse, table, text, unknown_keys};
 use super::source::Source;
 use super::{Key, Keys, Place, Value};
-use crate::{Problem, Vfs, normalize, suggest};
+use crate::{Problem, Vfs, normalize};
 
 /// The key of a level that declares its grid.
 pub(super) const KEY: &str = "grid";
@@ -43,16 +43,6 @@ pub struct Grid {
     /// How many entities go in in one tick.
     pub things_per_tick: usize,
     pub(super) blocks: BTreeMap<Cell, Arc<Block>>,
-}
-
-/// An error for each key that is not among those `known`.
-pub(super) fn unknown_keys(keys: &Keys, known: &[&str], within: &str) -> Vec<Refusal> {
-    let refusal = |(name, key): (&Arc<str>, &Arc<Key>)| {
-        let problem = Problem::error(format!("`{name}` has no meaning in `{within}`"))
-            .help(format!("its keys are {}; any other goes above the first `[...]`", known.join(", ")));
-        (key.place.clone(), problem.or_did_you_mean(suggest(name, known.iter().copied())))
-    };
-    keys.iter().filter(|(name, _)| !known.contains(&&***name)).map(refusal).collect()
 }
 
 /// Two whole numbers, as a cell.

@@ -11,6 +11,7 @@ mod layer;
 mod level;
 mod library;
 mod ltx;
+mod refusal;
 mod resolve;
 mod sector;
 mod source;

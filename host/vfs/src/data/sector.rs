@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::grid::{cell_in, locate};
-use super::level::{Refusal, refuse, text};
+use super::refusal::{Refusal, refuse, text};
 use super::terrain::{self, Terrain};
 use super::{Cell, Grid, Key, Keys, Level, Value};
 use crate::path::extension;

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::grid::{locate, unknown_keys};
+use super::grid::locate;
 use super::image::{self, Rows};
-use super::level::{Refusal, refuse, text};
+use super::refusal::{Refusal, refuse, text, unknown_keys};
 use super::sector::reading;
 use super::{Cell, Key, Keys, Place, Value};
 use crate::path::extension;

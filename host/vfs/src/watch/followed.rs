@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
-use crate::files::{File, Listing, Stamp};
-use crate::path::{OUTPUT_FOLDERS, extension};
+use crate::file::{File, Stamp};
+use crate::listing::Listing;
+use crate::path::{extension, is_record};
 use crate::{Mod, Origin};
 
 /// The most bytes that are read just to tell later whether they change: for all new mods together, or one saved file.
@@ -15,8 +16,6 @@ pub(super) const HASH_BUDGET: u64 = 64 << 20;
 const REST: Duration = Duration::from_millis(75);
 /// The same for files that are gone or empty, as they are in the middle of a save.
 const REST_WHEN_MISSING: Duration = Duration::from_millis(600);
-/// Two saves this close together can leave the same time on a file.
-const CLOCK_STEP: Duration = Duration::from_secs(2);
 
 /// One state of a file.
 #[derive(Clone, PartialEq)]
@@ -122,9 +121,7 @@ impl Followed {
         if !self.matters(key) {
             return None;
         }
-        let is_settled = file.stamp.modified.is_none_or(|modified| {
-            self.checked.duration_since(modified).unwrap_or_else(|ahead| ahead.duration()) > CLOCK_STEP
-        });
+        let is_settled = file.stamp.is_settled_at(self.checked);
         let known = self.known.get_mut(key);
         let stands = |known: &Sighting| known.stamp == file.stamp && (is_settled || known.digest.is_none());
         if known.as_deref().is_some_and(stands) && !self.changes.contains_key(key) {
@@ -142,10 +139,7 @@ impl Followed {
 
     /// A game that is run from within a mod's folder writes there. Such files count only if the game reads them.
     fn matters(&self, key: &str) -> bool {
-        let is_output = match key.split_once('/') {
-            Some((folder, _)) => OUTPUT_FOLDERS.contains(&folder),
-            None => matches!(extension(key).as_str(), "png" | "json" | "log" | "replay"),
-        };
+        let is_output = is_record(key) || !key.contains('/') && matches!(extension(key).as_str(), "png" | "json");
         !is_output || self.loaded.files.get(key).is_some_and(|file| file.is_used())
     }
 

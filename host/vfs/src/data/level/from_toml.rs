@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{EventTarget, Refusal, Turn, Unlinked, refuse, scale, table, text, triple};
+use super::{EventTarget, Turn, Unlinked, scale, triple};
+use crate::data::refusal::{Refusal, refuse, table, text};
 use crate::data::source::Source;
 use crate::data::{Key, Keys, Place, Value, grid, sector, toml};
 use crate::{Problem, suggest};

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{EventTarget, Refusal, Turn, Unlinked, refuse, scale, triple};
+use super::{EventTarget, Turn, Unlinked, scale, triple};
 use crate::data::Key;
+use crate::data::refusal::{Refusal, refuse};
 use crate::data::source::Source;
 use crate::data::xml::{self, Element};
 use crate::{Problem, suggest};

@@ -7,8 +7,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::files::below;
+use super::refusal::{Refusal, refuse, text};
 use super::source::Source;
-use super::{Grid, Key, Keys, Place, Value, grid};
+use super::{Grid, Key, Keys, Place, grid};
 use crate::path::extension;
 use crate::{Problem, Vfs, limits, suggest};
 
@@ -77,21 +78,6 @@ struct Unlinked {
     parent: Option<Arc<Key>>,
     links: Vec<(String, Arc<Key>)>,
     events: Vec<EventTarget<Arc<Key>>>,
-}
-
-pub(super) type Refusal = (Place, Problem);
-
-pub(super) fn refuse(name: &str, key: &Key, kind: &str) -> Refusal {
-    (key.place.clone(), Problem::error(format!("`{name}` must be {kind}, but is {}", key.value.describe())))
-}
-
-pub(super) fn table<'a>(name: &str, key: &'a Key) -> Result<&'a Keys, Refusal> {
-    if let Value::Table(keys) = &key.value { Ok(keys) } else { Err(refuse(name, key, "a table")) }
-}
-
-pub(super) fn text(name: &str, key: &Key) -> Result<String, Refusal> {
-    let text = key.value.text().filter(|text| !text.is_empty() && !matches!(key.value, Value::List(_)));
-    text.ok_or_else(|| refuse(name, key, "a name"))
 }
 
 fn triple(name: &str, key: &Key) -> Result<[f32; 3], Refusal> {

@@ -1,61 +1,17 @@
-//! Where a mod comes from, and the list of its files.
+//! One file of a mod, wherever its bytes are.
 
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
-use std::fmt;
 use std::fs::{self, Metadata};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use crate::archive::Archive;
-use crate::path::{fold, is_litter, is_product};
-use crate::{Blob, Embedded, Problem, folder, limits};
+use crate::{Blob, limits};
 
-/// Where a mod was found.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Origin {
-    /// Built into the program.
-    Bundled,
-    /// A folder.
-    Folder(PathBuf),
-    /// A zip, or a folder within one.
-    Zip {
-        /// The zip file.
-        path: PathBuf,
-        /// Empty, or ends in `/`.
-        folder: String,
-    },
-    /// A single script.
-    Script(PathBuf),
-    /// The server that the player has joined.
-    Server,
-}
-
-impl Origin {
-    /// The folder or file on disk.
-    pub fn path(&self) -> Option<&Path> {
-        match self {
-            Self::Bundled | Self::Server => None,
-            Self::Folder(path) | Self::Zip { path, .. } | Self::Script(path) => Some(path),
-        }
-    }
-}
-
-impl fmt::Display for Origin {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Bundled => f.write_str("bundled"),
-            Self::Server => f.write_str("the server"),
-            Self::Zip { path, folder } if !folder.is_empty() => {
-                write!(f, "{}/{}", path.display(), folder.trim_end_matches('/'))
-            }
-            Self::Folder(path) | Self::Zip { path, .. } | Self::Script(path) => path.display().fmt(f),
-        }
-    }
-}
+/// Two saves this close together can leave the same times on a file.
+const CLOCK_STEP: Duration = Duration::from_secs(2);
 
 /// What can be known of a file's contents without reading them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -76,6 +32,12 @@ impl Stamp {
         #[cfg(not(unix))]
         let mark = 0;
         Self { size: metadata.len(), modified: metadata.modified().ok(), mark }
+    }
+
+    /// Whether any save after `moment` must give the file another stamp.
+    pub fn is_settled_at(&self, moment: SystemTime) -> bool {
+        let age = |modified| moment.duration_since(modified).unwrap_or_else(|ahead| ahead.duration());
+        self.modified.is_none_or(|modified| age(modified) > CLOCK_STEP)
     }
 }
 
@@ -119,6 +81,10 @@ impl File {
 
     pub fn on_disk(path: &str, location: PathBuf, metadata: &Metadata) -> Self {
         Self::new(path, Stamp::of(metadata), Content::Disk(location))
+    }
+
+    pub fn built_in(path: &str, bytes: &'static [u8]) -> Self {
+        Self::new(path, Stamp { size: bytes.len() as u64, ..Stamp::default() }, Content::Static(bytes))
     }
 
     /// Reads the file for the game.
@@ -197,85 +163,4 @@ pub(crate) fn read_at_most(reader: impl Read, expected: u64, limit: u64) -> io::
 
 fn too_large(limit: u64) -> io::Error {
     io::Error::other(format!("it is larger than the limit of {}", limits::spell(limit)))
-}
-
-/// The files of one mod at one moment.
-#[derive(Debug, Default)]
-pub(crate) struct Listing {
-    /// By folded path.
-    pub files: BTreeMap<String, Arc<File>>,
-    /// Its folders on disk, and the targets of its links to files.
-    pub places: Vec<PathBuf>,
-    /// What was left out. Each names its file from the mod's root.
-    pub warnings: Vec<Problem>,
-}
-
-impl Listing {
-    /// Files must come in the order of their paths, so that the same twin wins in a folder and in a zip.
-    pub fn add(&mut self, file: File) {
-        match self.files.entry(fold(&file.path)) {
-            entry if is_product(entry.key()) => {}
-            Entry::Vacant(entry) => drop(entry.insert(Arc::new(file))),
-            Entry::Occupied(mut entry) => {
-                let hidden = &entry.get().path;
-                let message = format!("`{hidden}` and `{0}` differ only in letter case; `{0}` is used", file.path);
-                self.warnings.push(Problem::warning(message).at(&file.path, None).help("remove or rename one of them"));
-                entry.insert(Arc::new(file));
-            }
-        }
-    }
-
-    /// The embedded files whose paths start with `folder`.
-    pub fn embedded(files: Embedded, folder: &str) -> Self {
-        let mut listing = Self::default();
-        for (path, bytes) in files {
-            if let Some(path) = path.replace('\\', "/").strip_prefix(folder)
-                && !path.split('/').any(is_litter)
-            {
-                let stamp = Stamp { size: bytes.len() as u64, ..Stamp::default() };
-                listing.add(File::new(path, stamp, Content::Static(bytes)));
-            }
-        }
-        listing
-    }
-
-    pub fn packed(archive: &Arc<Archive>, folder: &str) -> Self {
-        let mut listing = Self::default();
-        for position in archive.under(folder) {
-            let member = &archive.members[position];
-            let stamp = Stamp { size: member.size, modified: None, mark: member.crc.into() };
-            listing.add(File::new(&member.path[folder.len()..], stamp, Content::Packed(archive.clone(), position)));
-        }
-        for link in archive.links.iter().filter_map(|link| link.strip_prefix(folder)) {
-            listing.leave_out(link, "is a link, and links in a zip are not followed");
-        }
-        listing
-    }
-
-    /// Lists a mod as it is on disk now. Its links may lead into `mods_dirs`. The error says why it is refused.
-    pub fn on_disk(origin: &Origin, mods_dirs: &[PathBuf]) -> Result<Self, String> {
-        match origin {
-            Origin::Bundled | Origin::Server => Ok(Self::default()),
-            Origin::Folder(path) => folder::list(path, mods_dirs),
-            Origin::Zip { path, folder } => Ok(Self::packed(&Arc::new(Archive::open(path)?), folder)),
-            Origin::Script(path) => {
-                let metadata = path.metadata().map_err(|error| error.to_string())?;
-                let mut listing = Self::default();
-                listing.add(File::on_disk("init.lua", path.clone(), &metadata));
-                Ok(listing)
-            }
-        }
-    }
-
-    pub fn content_hash(&self) -> String {
-        let mut hasher = blake3::Hasher::new();
-        for (key, file) in &self.files {
-            hasher.update(key.as_bytes()).update(&[0]).update(&file.digest().map_or([0; 32], Into::into));
-        }
-        hasher.finalize().to_hex().to_string()
-    }
-
-    pub fn leave_out(&mut self, path: &str, why: &str) {
-        self.warnings.push(Problem::warning(format!("`{path}` is left out: it {why}")).at(path, None));
-    }
 }
