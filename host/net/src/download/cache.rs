@@ -13,7 +13,6 @@
 
 use std::collections::HashSet;
 use std::fs::{self, File, TryLockError};
-use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::thread;
@@ -23,18 +22,14 @@ use tidelock_vfs::Blob;
 
 use super::local::is_copy;
 use super::{Hash, OfferedFile};
+use crate::random_number;
 
 /// What the cache is pruned to before a download, counting that download.
-pub const CACHE_BYTES: u64 = 2 << 30;
+pub(super) const CACHE_BYTES: u64 = 2 << 30;
 /// What a file of any size takes on disk.
 const BLOCK_BYTES: u64 = 4096;
 /// A file's time says when it was last needed, to within this.
 const USE_STEP: Duration = Duration::from_secs(3600);
-
-/// A number that no other process is likely to choose.
-pub(super) fn random() -> u64 {
-    RandomState::new().hash_one(SystemTime::now())
-}
 
 fn hex(hash: &Hash) -> String {
     blake3::Hash::from_bytes(*hash).to_hex().to_string()
@@ -107,7 +102,7 @@ impl Cache {
     pub fn open<'a>(dir: &Path, needed: impl Iterator<Item = &'a Hash>) -> io::Result<Self> {
         fs::create_dir_all(dir)?;
         let _lock = lock(dir)?;
-        let lease = dir.join(format!("{:016x}.lease", random()));
+        let lease = dir.join(format!("{:016x}.lease", random_number()));
         let held = open_to_write(&lease)?;
         claim(&held);
         let cache = Self { dir: dir.to_owned(), lease, _held: held };
@@ -143,7 +138,7 @@ impl Cache {
             Ok(Some(partial)) => partial,
             _ => {
                 let _lock = lock(&self.dir)?;
-                let path = self.dir.join(format!("{:016x}.temp", random()));
+                let path = self.dir.join(format!("{:016x}.temp", random_number()));
                 Partial::claim(path, whole)?.ok_or_else(|| io::Error::from(io::ErrorKind::ResourceBusy))?
             }
         };

@@ -8,9 +8,11 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use tidelock_vfs::{Blob, Catalog, Plan, Problem, Received};
 
-use super::cache::{self, CACHE_BYTES, Cache, Partial, prune_cache};
+use super::cache::{CACHE_BYTES, Cache, Partial, prune_cache};
 use super::wire::{self, Answer, MOST_RESUMED, PIECE_BYTES, Piece, Request};
 use super::{Hash, Offer, OfferedFile, local};
+use crate::codec::encode;
+use crate::random_number;
 
 /// How far a [`Download`] has come.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -86,9 +88,9 @@ impl Download {
         Ok(download)
     }
 
-    /// Takes the messages for the server's [`Upload`](super::Upload). There can be more after each [`Download::hear`].
-    pub fn requests(&mut self) -> Vec<Vec<u8>> {
-        self.request.take().into_iter().collect()
+    /// Takes the message for the server's [`Upload`](super::Upload). There can be another after a [`Download::hear`].
+    pub fn take_request(&mut self) -> Option<Vec<u8>> {
+        self.request.take()
     }
 
     /// Takes a message from the server. After an error the download cannot go on.
@@ -188,9 +190,9 @@ impl Download {
         }
         let resumed = self.wanted.iter().filter_map(|it| Some((it.position, it.partial.as_ref()?.length))).collect();
         // With the top bit set, every ticket takes as many bytes.
-        self.ticket = cache::random() | (1 << 63);
+        self.ticket = random_number() | (1 << 63);
         let request = Request { offer: self.offer.fingerprint(), ticket: self.ticket, wanted: &wanted, resumed };
-        self.request = Some(wire::encode(&request));
+        self.request = Some(encode(&request));
     }
 }
 

@@ -13,9 +13,10 @@ mod shelf;
 mod upload;
 mod wire;
 
-pub use cache::{CACHE_BYTES, prune_cache};
+pub use cache::prune_cache;
 pub use fetch::{Download, Progress};
-pub use offer::{MOST_OFFER_BYTES, Offer, OfferedFile, OfferedMod};
+pub(crate) use offer::MOST_OFFER_BYTES;
+pub use offer::{Offer, OfferedFile, OfferedMod};
 pub use shelf::Shelf;
 pub use upload::Upload;
 pub use wire::MOST_MESSAGE_BYTES;

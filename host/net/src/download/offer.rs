@@ -8,7 +8,7 @@ use tidelock_vfs::{Problem, Version, is_sound_id, limits, sound_path_key};
 use super::Hash;
 
 /// The most that an offer which passes [`Offer::check`] takes, as postcard encodes it.
-pub const MOST_OFFER_BYTES: usize = 16 << 20;
+pub(crate) const MOST_OFFER_BYTES: usize = 16 << 20;
 /// In all mods together.
 const MOST_FILES: usize = limits::ENTRIES;
 const MOST_MODS: usize = 4096;

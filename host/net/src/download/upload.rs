@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use super::shelf::Contents;
 use super::wire::{self, Answer, MOST_RESUMED, PIECE_BYTES, Piece, Request};
 use super::{Hash, Shelf};
+use crate::codec::encode;
 
 /// How long a client waits for the reload that follows an edit of the file that it is to get next.
 const RELOAD_WAIT: Duration = Duration::from_secs(5);
@@ -60,12 +61,7 @@ impl Upload {
     }
 
     /// The next message for the client. There may be none now and more later, while a large file is being read.
-    pub fn next(&mut self, shelf: &Shelf) -> Option<Vec<u8>> {
-        self.next_at(shelf, Instant::now())
-    }
-
-    /// Like [`Upload::next`], by the caller's clock.
-    pub fn next_at(&mut self, shelf: &Shelf, now: Instant) -> Option<Vec<u8>> {
+    pub fn next(&mut self, shelf: &Shelf, now: Instant) -> Option<Vec<u8>> {
         self.order.take_if(|order| order.offer != shelf.fingerprint);
         let order = self.order.as_mut()?;
         if order.current.is_none() {
@@ -81,12 +77,12 @@ impl Upload {
                 return None;
             }
             self.order = None;
-            return Some(wire::encode(&Answer { ticket, piece: Piece::Gone }));
+            return Some(encode(&Answer { ticket, piece: Piece::Gone }));
         };
         let plain = &bytes[sending.offset..bytes.len().min(sending.offset + PIECE_BYTES)];
         let deflated = wire::deflate(plain);
         let piece = deflated.as_deref().map_or(Piece::Plain(plain), Piece::Deflated);
-        let message = wire::encode(&Answer { ticket, piece });
+        let message = encode(&Answer { ticket, piece });
         sending.offset += plain.len();
         if sending.offset == bytes.len() {
             order.current = None;

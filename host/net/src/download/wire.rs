@@ -4,6 +4,7 @@ use flate2::{Compress, Compression, Decompress, FlushCompress, FlushDecompress, 
 use serde::{Deserialize, Serialize};
 
 use super::Hash;
+use crate::codec;
 
 /// The largest message of a download, in either direction.
 pub const MOST_MESSAGE_BYTES: usize = 16 << 10;
@@ -41,13 +42,8 @@ pub(super) enum Piece<'a> {
     Gone,
 }
 
-pub(super) fn encode(message: &impl Serialize) -> Vec<u8> {
-    postcard::to_stdvec(message).expect("a message is plain data")
-}
-
 pub(super) fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Option<T> {
-    let fitting = Some(bytes).filter(|bytes| bytes.len() <= MOST_MESSAGE_BYTES)?;
-    postcard::take_from_bytes(fitting).ok().and_then(|(message, rest)| rest.is_empty().then_some(message))
+    codec::decode(Some(bytes).filter(|bytes| bytes.len() <= MOST_MESSAGE_BYTES)?)
 }
 
 /// `bytes` deflated, if that makes them fewer.

@@ -49,14 +49,8 @@ pub struct PeerInfo {
 pub enum HubEvent {
     /// A client has connected, and is fetching the mods.
     Arrived {
-        /// The connection.
-        peer: PeerId,
-        /// Who they are.
-        key: PublicKey,
         /// What they call themselves.
         name: String,
-        /// Whether they only want to watch.
-        is_spectator: bool,
         /// Where they are.
         address: SocketAddr,
     },
@@ -286,12 +280,12 @@ impl Hub {
     fn hear(&mut self, event: ServerEvent) {
         match event {
             ServerEvent::Arrived { peer, key, name, is_spectator, address } => {
-                let stats = self.server.link(peer);
+                let stats = self.server.stats(peer);
                 let info = PeerInfo { peer, key, name: name.clone(), is_spectator, address, player: None, stats };
                 let mut newcomer = Peer::new(info);
                 self.game.iter().for_each(|game| newcomer.notify(game.notice.clone()));
                 self.peers.insert(peer, newcomer);
-                self.events.push(HubEvent::Arrived { peer, key, name, is_spectator, address });
+                self.events.push(HubEvent::Arrived { name, address });
             }
             ServerEvent::Left { peer, why } => self.forget(peer, why),
             ServerEvent::Received { peer, channel, bytes } => {

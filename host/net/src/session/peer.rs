@@ -107,7 +107,7 @@ impl Peer {
 
     /// Takes in the passing of time. An error is the reason to dismiss it, here and below.
     pub fn age(&mut self, server: &Server, now: Instant, elapsed: Duration) -> Result<(), String> {
-        self.info.stats = server.link(self.info.peer);
+        self.info.stats = server.stats(self.info.peer);
         self.quota.refill(now);
         if self.ping == 0 || self.pinged.is_none_or(|then| now >= then + BETWEEN_PINGS) {
             self.ping = u16::try_from(self.info.stats.round_trip.as_micros().div_ceil(1000)).unwrap_or(u16::MAX);
@@ -143,7 +143,7 @@ impl Peer {
             Request::Ready { epoch } => {
                 if epoch == game.epoch && self.viewer.is_none() {
                     let queue = InputQueue::default();
-                    self.viewer = Some(Viewer { feed: Feed::new(), queue, scheme: None, view: None, frame: 0 });
+                    self.viewer = Some(Viewer { feed: Feed::default(), queue, scheme: None, view: None, frame: 0 });
                     (self.has_been_ready, self.idle, self.joining) = (true, Duration::ZERO, Duration::ZERO);
                 }
                 return Ok(());
@@ -223,7 +223,7 @@ impl Peer {
     pub fn serve_files(&mut self, server: &Server, game: &Game, now: Instant) {
         for _ in 0..PIECES_A_FRAME {
             let has_room = server.waiting(self.info.peer, Channel::Bulk) < FILES_AHEAD;
-            let Some(piece) = has_room.then(|| self.upload.next_at(&game.shelf, now)).flatten() else { return };
+            let Some(piece) = has_room.then(|| self.upload.next(&game.shelf, now)).flatten() else { return };
             server.send(self.info.peer, Channel::Bulk, encode(&Cargo::File(&piece)));
             self.idle = Duration::ZERO;
         }

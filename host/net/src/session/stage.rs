@@ -62,7 +62,7 @@ impl Stage {
     pub fn new(epoch: u64) -> Self {
         Self {
             epoch,
-            mirror: Mirror::new(),
+            mirror: Mirror::default(),
             pulse: None,
             is_ready: false,
             playhead: Playhead::default(),

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use tidelock_sim::{ActionValue, ChatLine, Plain, PlayerId};
 
 use super::Limit;
+pub use crate::codec::{decode, encode};
 use crate::download::Offer;
 
 /// No tick or frame is numbered higher, so that sums of them do not overflow.
@@ -155,15 +156,4 @@ impl ActionId {
         let [a, b, c, d, ..] = *blake3::hash(name.as_bytes()).as_bytes();
         Self([a, b, c, d])
     }
-}
-
-/// The bytes of a record.
-pub fn encode(record: &impl Serialize) -> Vec<u8> {
-    // Writing to memory fails only for a sequence of unknown length, which no record has.
-    postcard::to_stdvec(record).unwrap_or_default()
-}
-
-/// The record that is exactly these bytes.
-pub fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Option<T> {
-    postcard::take_from_bytes(bytes).ok().filter(|(_, rest)| rest.is_empty()).map(|(record, _)| record)
 }

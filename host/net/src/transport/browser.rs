@@ -8,8 +8,9 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::address::{Tray, bind_any_port};
-use super::wire::{Answer, PARTS_AT_ONCE, Puzzle, Question, random_number};
+use super::wire::{Answer, PARTS_AT_ONCE, Puzzle, Question};
 use super::{Ending, Status, lock};
+use crate::random_number;
 
 const ROUND: Duration = Duration::from_secs(1);
 /// A server that has been silent for so long is taken off the list.

@@ -8,10 +8,10 @@ use super::address::{Tray, dial};
 use super::secret::{Agreement, Secret};
 use super::text::plain_lines;
 use super::tunnel::Tunnel;
-use super::wire::{
-    Answer, Application, Cookie, MOST_COMMAND_BYTES, PARTS_AT_ONCE, Purpose, Puzzle, Question, encode, random_number,
-};
+use super::wire::{Answer, Application, Cookie, MOST_COMMAND_BYTES, PARTS_AT_ONCE, Purpose, Puzzle, Question};
 use super::{ATTEMPTS, Credentials, Ending, Patience, Status};
+use crate::codec::encode;
+use crate::random_number;
 
 const REPEAT_INTERVAL: Duration = Duration::from_millis(250);
 /// How many times the wait for an answer a command may take.

@@ -13,8 +13,9 @@ use serde::{Deserialize, Serialize};
 
 use super::pace::{Pace, Timing};
 use super::stream::{PIECE_BYTES, Stream};
-use super::wire::{Refusal, encode};
+use super::wire::Refusal;
 use super::{Channel, LinkStats, MOST_BYTES_TO_CLIENT, MOST_BYTES_TO_SERVER, MOST_STATE_BYTES, screen};
+use crate::codec::encode;
 
 /// On renet's clock.
 const RESEND: Duration = Duration::from_millis(250);

@@ -9,8 +9,10 @@ use std::time::{Duration, Instant};
 use super::budget::{Budget, Budgets, Guesses, Rate, household};
 use super::secret::{Agreement, Secret};
 use super::tunnel::Ticket;
-use super::wire::{Answer, Application, Cookie, MOST_COMMAND_BYTES, Purpose, Question, Refusal, encode, random_number};
+use super::wire::{Answer, Application, Cookie, MOST_COMMAND_BYTES, Purpose, Question, Refusal};
 use super::{CommandId, Door, MOST_NAME_CHARS, Status, plain_text};
+use crate::codec::encode;
+use crate::random_number;
 
 /// Answers to an address and port that may be forged.
 const UNPROVEN: Rate = Rate::per_second(20, 40);

@@ -93,13 +93,6 @@ impl Link {
         }
     }
 
-    /// The bytes that the server has not yet acknowledged.
-    pub fn waiting(&self, channel: Channel) -> usize {
-        let mut line = lock(&self.shared.line);
-        let early: usize = line.early.iter().filter(|it| it.0 == channel).map(|it| it.1.len()).sum();
-        early + line.established().map_or(0, |connection| connection.channels.waiting(channel))
-    }
-
     /// Sends what is queued now, rather than within some 30 ms.
     pub fn flush(&self) {
         if let Some(connection) = lock(&self.shared.line).established() {

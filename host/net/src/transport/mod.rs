@@ -60,11 +60,11 @@ pub mod layers {
 /// The longest message on [`Channel::State`]. With all its headers it fits the smallest packet that IPv6 allows.
 pub const MOST_STATE_BYTES: usize = 1180;
 /// The longest reliable message from a server. A longer one ends the connection.
-pub const MOST_BYTES_TO_CLIENT: usize = 32 << 20;
+const MOST_BYTES_TO_CLIENT: usize = 32 << 20;
 /// The longest reliable message from a client. A longer one ends the connection.
 pub const MOST_BYTES_TO_SERVER: usize = 256 << 10;
 /// The most connections that a server takes, whatever its [`Door`] says.
-pub const MOST_PLAYERS: usize = 256;
+const MOST_PLAYERS: usize = 256;
 /// The length to which a player's name is cut.
 pub const MOST_NAME_CHARS: usize = 32;
 /// How often a client tries to reach a server: once, and four times more.

@@ -149,7 +149,7 @@ impl Server {
     }
 
     /// How the peer's connection fares.
-    pub fn link(&self, peer: PeerId) -> LinkStats {
+    pub fn stats(&self, peer: PeerId) -> LinkStats {
         lock(&self.shared.peers).connection(peer).map(|connection| connection.stats()).unwrap_or_default()
     }
 

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::wire::{PART_BYTES, PARTS_AT_ONCE, encode};
+use super::wire::{PART_BYTES, PARTS_AT_ONCE};
 use super::{MOST_NAME_CHARS, MOST_PLAYERS, plain_text};
+use crate::codec::encode;
 
 const MOST_LABEL_CHARS: usize = 64;
 const MOST_MODS: usize = 256;

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::secret::Secret;
 use super::{Credentials, Ending, MOST_NAME_CHARS, PublicKey, plain_text};
+use crate::codec::encode;
 
 /// Goes up with every change to anything that crosses the wire, and with every addition to the client's Lua API: a guest
 /// runs the server's scripts and standard library.
@@ -173,14 +174,6 @@ impl Puzzle {
     pub fn first_missing(&self) -> u8 {
         self.parts.iter().position(Option::is_none).unwrap_or(0) as u8
     }
-}
-
-pub(super) fn encode(value: &impl Serialize) -> Vec<u8> {
-    postcard::to_stdvec(value).expect("plain data can be written to memory")
-}
-
-pub(super) fn random_number() -> u64 {
-    u64::from_le_bytes(renetcode::generate_random_bytes())
 }
 
 fn header(mark: [u8; 4], nonce: u64) -> Vec<u8> {

@@ -75,8 +75,8 @@ fn carry(shelf: &Shelf, upload: &mut Upload, download: &mut Download, mut most: 
     let (began, mut sent) = (Instant::now(), 0);
     while !download.is_done() && most > 0 {
         assert!(began.elapsed() < Duration::from_secs(60), "stalled at {:?}", download.progress());
-        download.requests().iter().for_each(|request| upload.hear(shelf, request).unwrap());
-        let Some(message) = upload.next(shelf) else { continue };
+        download.take_request().iter().for_each(|request| upload.hear(shelf, request).unwrap());
+        let Some(message) = upload.next(shelf, Instant::now()) else { continue };
         assert!(message.len() <= MOST_MESSAGE_BYTES);
         (sent, most) = (sent + message.len(), most - 1);
         download.hear(&message)?;
@@ -201,7 +201,7 @@ fn text_travels_compressed_and_progress_counts_up_to_its_total() {
     }
     assert_eq!(download.progress().done_bytes, text.len() as u64);
     assert!(sent < text.len() / 20, "{sent}");
-    assert_eq!(upload.next(&shelf), None);
+    assert_eq!(upload.next(&shelf, Instant::now()), None);
 }
 
 #[test]
@@ -220,13 +220,13 @@ fn a_download_over_the_limit_is_refused_before_anything_is_fetched() {
 fn pieces_and_requests_from_before_a_reload_do_no_harm() {
     let (server, client, mut upload) = (large_server(1), Machine::with(&[]), Upload::default());
     let old_shelf = server.shelf();
-    let old_request = client.begin(old_shelf.offer()).requests().remove(0);
+    let old_request = client.begin(old_shelf.offer()).take_request().unwrap();
     upload.hear(&old_shelf, &old_request).unwrap();
-    let old_piece = upload.next(&old_shelf).unwrap();
+    let old_piece = upload.next(&old_shelf, Instant::now()).unwrap();
 
     server.write("m/big.bin", &noise(2, LARGE));
     let shelf = server.shelf();
-    assert_eq!(upload.next(&shelf), None);
+    assert_eq!(upload.next(&shelf, Instant::now()), None);
     let mut download = client.begin(shelf.offer());
     while !download.is_done() {
         download.hear(&old_piece).unwrap();
@@ -255,10 +255,10 @@ fn a_large_file_that_is_edited_before_its_turn_waits_for_a_reload_and_then_says_
     let shelf = server.shelf();
     let mut download = client.begin(shelf.offer());
     server.write("m/big.bin", &noise(2, LARGE));
-    upload.hear(&shelf, &download.requests()[0]).unwrap();
+    upload.hear(&shelf, &download.take_request().unwrap()).unwrap();
     let now = Instant::now();
-    assert_eq!([0, 4].map(|seconds| upload.next_at(&shelf, now + Duration::from_secs(seconds))), [None, None]);
-    let message = upload.next_at(&shelf, now + Duration::from_secs(5)).unwrap();
+    assert_eq!([0, 4].map(|seconds| upload.next(&shelf, now + Duration::from_secs(seconds))), [None, None]);
+    let message = upload.next(&shelf, now + Duration::from_secs(5)).unwrap();
     assert_says(&download.hear(&message).unwrap_err(), "`m/big.bin` was changed on the server");
     assert_eq!(client.fetch(&server.shelf()).0.vfs.read("m/big.bin").unwrap(), noise(2, LARGE));
 }

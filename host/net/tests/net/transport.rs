@@ -12,17 +12,12 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use tidelock_net::transport::{
     Channel, Credentials, Door, Ending, Identity, Link, LinkState, Patience, PeerId, Server, ServerEvent,
 };
 
 /// So long that no load on the machine makes an attempt fail.
 const PATIENT: Patience = Patience { answer: Duration::from_secs(30), silence: Duration::from_secs(60) };
-
-fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..ProptestConfig::default() }
-}
 
 /// Something that happens to a good packet.
 #[derive(Clone, Debug)]

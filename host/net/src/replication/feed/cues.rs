@@ -8,7 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use tidelock_sim::{Cue, Effect, EffectCue, EffectKind, SoundCue, Spread};
 
 use super::Round;
-use super::library::{MOST_INLINE, Offer};
+use super::library::{MOST_INLINE, Supply};
 use super::post::Cargo;
 use crate::replication::content::{self, Kind};
 use crate::replication::packet::Notice;
@@ -110,7 +110,7 @@ impl Cues {
                     return;
                 }
                 let (thing, base) = (&cue.thing.0, self.bases.entry(cue.family).or_default());
-                if let Offer::Ready(mention) = round.library.offer(thing, base, MOST_INLINE) {
+                if let Supply::Ready(mention) = round.library.supply(thing, base, MOST_INLINE) {
                     round.post.make_room([&mention], Notice::MOST_BYTES);
                     let (mention, age) =
                         (round.post.mention(mention) as u16, round.source.tick.saturating_sub(cue.tick));

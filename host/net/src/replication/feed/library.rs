@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use crate::codec::encode;
 use crate::replication::bits::put_varint;
 use crate::replication::content;
 use crate::replication::packet::{Mention, Recipe, Record};
@@ -45,7 +46,7 @@ struct Held {
 }
 
 /// What a packet can say of a thing.
-pub enum Offer {
+pub enum Supply {
     Ready(Mention),
     /// It is on its way. Meanwhile here is an earlier one, which is newer than what the client shows.
     StandIn(Mention),
@@ -84,23 +85,23 @@ impl Library {
     /// Gets a thing to the client, in a packet if its patch has at most `room` bytes.
     ///
     /// `base` is the id of one that is like it, or 0. While that is in the bulk stream, nothing follows it there.
-    pub fn offer(&mut self, thing: &Arc<Thing>, base: &mut u64, room: usize) -> Offer {
+    pub fn supply(&mut self, thing: &Arc<Thing>, base: &mut u64, room: usize) -> Supply {
         let (clock, acknowledged, size) = (self.clock, self.acknowledged, thing.bytes.len());
         let is_coming = |held: &Held| held.arrives > acknowledged && held.arrives != UNCONFIRMED;
         let is_new = match self.held.get_mut(&thing.id) {
             Some(held) if is_coming(held) => {
                 *base = thing.id;
-                return Offer::Wait;
+                return Supply::Wait;
             }
             Some(held) if held.arrives <= acknowledged => {
                 (held.used, held.is_unseen) = (clock, false);
-                return Offer::Ready(Mention { id: thing.id, recipe: None });
+                return Supply::Ready(Mention { id: thing.id, recipe: None });
             }
             held => held.is_none(),
         };
         // Even the word to forget a thing takes room, and this client takes nothing out.
         if is_new && self.outbox.len() > content::MOST_BYTES + (1 << 20) {
-            return Offer::Wait;
+            return Supply::Wait;
         }
         let mut like = self.held.get_mut(base).filter(|held| held.arrives != UNCONFIRMED);
         let is_churned = is_new && like.is_some() && size >= LEAST_CHURNED;
@@ -108,19 +109,19 @@ impl Library {
             like.used = clock;
             let is_early = self.churned > CHURN || clock < like.made + (size / CHURN_OF_ONE).min(60) as u64;
             if is_coming(like) || is_churned && is_early && !like.is_unseen {
-                return Offer::Wait;
+                return Supply::Wait;
             }
         }
         let is_full = self.outbox.len() >= TICK_BYTES;
         // It would hardly deflate to a tenth, so that is not tried.
         if is_full && like.is_none() && size > 10 * room {
-            return Offer::Wait;
+            return Supply::Wait;
         }
         let (on, patch) =
             (like.as_ref().map_or(0, |like| like.thing.id), thing.patch_on(like.as_ref().map(|it| &*it.thing)));
         let is_inline = patch.len() <= room;
         if !is_inline && is_full {
-            return Offer::Wait;
+            return Supply::Wait;
         }
         let stands_in = like.is_some_and(|like| std::mem::take(&mut like.is_unseen) && like.thing.kind == thing.kind);
         self.churned += if is_churned { size as i64 } else { 0 };
@@ -129,16 +130,15 @@ impl Library {
         self.held
             .insert(thing.id, Held { thing: thing.clone(), arrives, made: clock, used: clock, is_unseen: !is_inline });
         if is_inline {
-            return Offer::Ready(Mention { id: thing.id, recipe: Some(Recipe { base: on, patch }) });
+            return Supply::Ready(Mention { id: thing.id, recipe: Some(Recipe { base: on, patch }) });
         }
         *base = thing.id;
-        if stands_in { Offer::StandIn(Mention { id: on, recipe: None }) } else { Offer::Wait }
+        if stands_in { Supply::StandIn(Mention { id: on, recipe: None }) } else { Supply::Wait }
     }
 
     /// Adds a record to the stream, and says where it ends.
     fn queue(&mut self, record: &Record) -> u64 {
-        let mut bytes = Vec::new();
-        content::put(&mut bytes, record);
+        let bytes = encode(record);
         self.outbox.extend((bytes.len() as u32).to_le_bytes());
         self.outbox.extend(&bytes);
         self.sent + self.outbox.len() as u64

@@ -90,11 +90,6 @@ impl Default for Feed {
 }
 
 impl Feed {
-    /// For a client that knows nothing yet.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
     /// Takes what [`Mirror::ack`](super::Mirror::ack) gave. A false one spoils only what its sender sees.
     pub fn hear(&mut self, ack: &[u8]) {
         if let Ok(ack) = postcard::from_bytes::<Ack>(ack) {

@@ -6,7 +6,7 @@ use tidelock_sim::{ControlScheme, Plain, SoundCue};
 
 use super::Round;
 use super::cues::is_audible;
-use super::library::{MOST_INLINE, Offer};
+use super::library::{MOST_INLINE, Supply};
 use super::post::Cargo;
 use crate::replication::content::{self, MOST_LISTED, topic};
 use crate::replication::packet::{Mention, Notice};
@@ -82,7 +82,7 @@ impl Topics {
         if let Some(Current(thing)) = thing
             && (!thing.bytes.is_empty() || told.is_due(thing, round.clock))
             && (!round.is_ruined() || round.clock >= told.wakes)
-            && let Offer::Ready(mention) = round.library.offer(thing, &mut told.base, MOST_INLINE)
+            && let Supply::Ready(mention) = round.library.supply(thing, &mut told.base, MOST_INLINE)
         {
             told.say(round, topic::AUTHORITY, mention);
         }
@@ -124,8 +124,8 @@ impl Topics {
             if told.is_due(thing, round.clock)
                 && round.post.spent() < limit
                 && !round.is_ruined()
-                && let Offer::Ready(mention) | Offer::StandIn(mention) =
-                    round.library.offer(thing, &mut told.base, MOST_INLINE)
+                && let Supply::Ready(mention) | Supply::StandIn(mention) =
+                    round.library.supply(thing, &mut told.base, MOST_INLINE)
             {
                 told.say(round, topic, mention);
             }

@@ -13,9 +13,10 @@ use tidelock_sim::{Authority, Cue, EntityId, Plain};
 
 use self::store::{Opened, Store};
 use self::track::{LEAST_COASTING, Sample, Times, Track};
-use super::content::{self, Content, aspect, topic};
+use super::content::{Content, aspect, topic};
 use super::packet::{self, Ack, Head, Notice, OLD, Update, WINDOW};
 use super::{MOST_ENTITIES, Malformed, malformed, require};
+use crate::codec::encode;
 
 /// Ticks before the newest that can be shown, and ticks before the last shown that can be shown again.
 const HISTORY: u64 = 64;
@@ -70,11 +71,6 @@ fn mentioned(head: &Head, at: usize) -> Result<u64, Malformed> {
 }
 
 impl Mirror {
-    /// One that knows nothing yet.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
     /// Takes one of [`Outgoing::state`](super::Outgoing::state).
     pub fn hear_state(&mut self, packet: &[u8]) -> Result<(), Malformed> {
         let (head, updates) = packet::read(packet)?;
@@ -198,9 +194,7 @@ impl Mirror {
 
     /// What has arrived, for [`Feed::hear`](super::Feed::hear). Send it in each tick; it may be lost.
     pub fn ack(&self) -> Vec<u8> {
-        let mut bytes = Vec::new();
-        content::put(&mut bytes, &self.ack);
-        bytes
+        encode(&self.ack)
     }
 
     /// The latest tick that it has heard of; 0 at first.

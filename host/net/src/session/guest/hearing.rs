@@ -120,7 +120,7 @@ impl Guest {
 
     /// Asks for the files that are due, and hands the game over once all are there.
     fn fetch(&mut self) -> Result<(), Problem> {
-        for request in self.download.as_mut().map(|(download, _)| download.requests()).unwrap_or_default() {
+        if let Some(request) = self.download.as_mut().and_then(|(download, _)| download.take_request()) {
             self.request(&Request::Files(request));
         }
         if let Some((download, announcement)) = self.download.take_if(|(download, _)| download.is_done()) {

@@ -5,7 +5,7 @@ use std::io::Write;
 use flate2::Compression;
 use flate2::write::DeflateEncoder;
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed, TestRunner};
+use proptest::test_runner::TestRunner;
 use tidelock_net::download::{OfferedFile, OfferedMod};
 use tidelock_vfs::Version;
 
@@ -25,7 +25,7 @@ fn offer(id: &str, files: Vec<OfferedFile>) -> Offer {
 /// What a client makes of an offer of one file, and one piece of a kind.
 fn answer(client: &Machine, file: OfferedFile, kind: u8, bytes: &[u8]) -> Result<Download, Problem> {
     let mut download = client.begin(&offer("m", vec![file]));
-    let (_, ticket): ([u8; 32], u64) = postcard::from_bytes(&download.requests()[0]).unwrap();
+    let (_, ticket): ([u8; 32], u64) = postcard::from_bytes(&download.take_request().unwrap()).unwrap();
     download.hear(&postcard::to_stdvec(&(ticket, kind, bytes)).unwrap()).map(|()| download)
 }
 
@@ -159,9 +159,9 @@ fn a_file_that_becomes_a_link_after_it_was_offered_is_not_sent() {
     server.write("../secret", &noise(2, LARGE));
     fs::remove_file(server.path("m/big.bin")).unwrap();
     std::os::unix::fs::symlink(server.path("../secret"), server.path("m/big.bin")).unwrap();
-    upload.hear(&shelf, &client.begin(shelf.offer()).requests()[0]).unwrap();
+    upload.hear(&shelf, &client.begin(shelf.offer()).take_request().unwrap()).unwrap();
     let now = Instant::now();
-    let sent = (0..20).filter_map(|seconds| upload.next_at(&shelf, now + Duration::from_secs(seconds)));
+    let sent = (0..20).filter_map(|seconds| upload.next(&shelf, now + Duration::from_secs(seconds)));
     assert!(sent.flatten().count() < 20);
 }
 
@@ -169,8 +169,8 @@ fn a_file_that_becomes_a_link_after_it_was_offered_is_not_sent() {
 fn a_client_that_asks_for_the_same_files_over_and_over_is_dismissed() {
     let (server, mut upload) = (large_server(1), Upload::default());
     let shelf = server.shelf();
-    let request = Machine::with(&[]).begin(shelf.offer()).requests().remove(0);
-    let mut ask = |shelf| upload.hear(shelf, &request).map(|()| upload.next(shelf).is_some());
+    let request = Machine::with(&[]).begin(shelf.offer()).take_request().unwrap();
+    let mut ask = |shelf| upload.hear(shelf, &request).map(|()| upload.next(shelf, Instant::now()).is_some());
     assert_eq!([(); 4].map(|()| ask(&shelf)), [const { Ok(true) }; 4]);
     assert_eq!(ask(&shelf), Err("too many requests for the same files".to_owned()));
     let reloaded = server.shelf();
@@ -179,10 +179,9 @@ fn a_client_that_asks_for_the_same_files_over_and_over_is_dismissed() {
 
 /// Random bytes, or else changes to make to a good message.
 fn fuzz(cases: u32, test: impl Fn(&dyn Fn(&[u8]) -> Vec<u8>)) {
-    let config = Config { cases, rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..Config::default() };
     let edits = prop::collection::vec((any::<prop::sample::Index>(), any::<u8>()), 1..4);
     let junk = prop::option::weighted(0.2, prop::collection::vec(any::<u8>(), 0..80));
-    let outcome = TestRunner::new(config).run(&(junk, edits), |(junk, edits)| {
+    let outcome = TestRunner::new(crate::seeded(cases)).run(&(junk, edits), |(junk, edits)| {
         test(&|good| {
             let mut bytes = good.to_vec();
             edits.iter().for_each(|(at, byte)| *at.get_mut(&mut bytes) = *byte);
@@ -199,11 +198,11 @@ fn a_mangled_request_gets_no_more_than_the_offered_files() {
     server.write("m/small.lua", b"return 1");
     let shelf = server.shelf();
     carry(&shelf, &mut Upload::default(), &mut client.begin(shelf.offer()), 24).unwrap();
-    let good = client.begin(shelf.offer()).requests().remove(0);
+    let good = client.begin(shelf.offer()).take_request().unwrap();
     fuzz(400, |mangle| {
         let mut upload = Upload::default();
         let is_heard = upload.hear(&shelf, &mangle(&good)).is_ok();
-        assert!(std::iter::from_fn(|| upload.next(&shelf)).count() <= if is_heard { 27 } else { 0 });
+        assert!(std::iter::from_fn(|| upload.next(&shelf, Instant::now())).count() <= if is_heard { 27 } else { 0 });
     });
 }
 
@@ -219,8 +218,8 @@ fn a_mangled_offer_or_piece_never_mounts_other_bytes_than_those_of_a_hash() {
             assert_eq!(begun.is_ok(), offer.check().is_ok());
         }
         let mut download = client.begin(shelf.offer());
-        upload.hear(&shelf, &download.requests()[0]).unwrap();
-        let _ = download.hear(&mangle(&upload.next(&shelf).unwrap()));
+        upload.hear(&shelf, &download.take_request().unwrap()).unwrap();
+        let _ = download.hear(&mangle(&upload.next(&shelf, Instant::now()).unwrap()));
         assert!(download.finish().ok().is_none_or(|plan| plan.vfs.read("m/init.lua").unwrap() == text.as_bytes()));
     });
 }

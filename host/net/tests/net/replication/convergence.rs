@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use tidelock_sim::{
     ActionDef, ActionValue, Animation, Bend, BodyDef, BodyKind, ControlScheme, Ease, EntityId, Plain, ReplicaEntity,
     Shape, SoundCue, WeatherChange,
@@ -141,7 +140,7 @@ fn assert_mirrored(rig: &mut Rig) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 60, rng_seed: RngSeed::Fixed(8), failure_persistence: None, max_shrink_iters: 0, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { max_shrink_iters: 0, ..crate::seeded(60) })]
 
     #[test]
     fn a_mirror_converges_under_any_loss_repeats_and_reordering(

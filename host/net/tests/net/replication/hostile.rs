@@ -4,7 +4,6 @@ use std::sync::LazyLock;
 
 use glam::{Quat, Vec3};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use tidelock_net::replication::{Allowance, Feed, Mirror, Source};
 use tidelock_sim::{BodyDef, BodyKind, Cue, EntityId, Plain, Replica, Shape, is_usable};
 
@@ -38,11 +37,11 @@ fn assert_sound(mirror: &mut Mirror, tick: u64) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 400, rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(crate::seeded(400))]
 
     #[test]
     fn damaged_messages_leave_a_mirror_sound(seed: u64, share in 0.02_f32..0.5) {
-        let (mut mirror, mut dice) = (Mirror::new(), Dice::new(seed));
+        let (mut mirror, mut dice) = (Mirror::default(), Dice::new(seed));
         for (tick, mut parcel) in (0..).zip(TAPE.iter().cloned()) {
             let (Parcel::State(bytes) | Parcel::Bulk(bytes) | Parcel::Ack(bytes)) = &mut parcel;
             while !bytes.is_empty() && dice.share() < share {
@@ -64,7 +63,7 @@ proptest! {
 
     #[test]
     fn random_bytes_leave_a_mirror_sound(bytes in prop::collection::vec(prop_oneof![0_u8..4, any::<u8>()], 0..200)) {
-        let mut mirror = Mirror::new();
+        let mut mirror = Mirror::default();
         _ = mirror.hear_state(&bytes);
         _ = mirror.hear_bulk(&[&(bytes.len() as u32).to_le_bytes(), &*bytes].concat());
         assert_sound(&mut mirror, u64::MAX);
@@ -74,7 +73,7 @@ proptest! {
 #[test]
 fn false_acknowledgements_do_not_make_a_feed_send_more_or_fail() {
     let (mut rig, mut dice) = (Rig::clean(), Dice::new(9));
-    let (mut source, mut feed, mut bytes) = (Source::default(), Feed::new(), 0);
+    let (mut source, mut feed, mut bytes) = (Source::default(), Feed::default(), 0);
     for tick in 1..=900_u64 {
         (0..8).for_each(|_| stir(&mut rig, &mut dice));
         source.update(&rig.game);
@@ -89,7 +88,7 @@ fn false_acknowledgements_do_not_make_a_feed_send_more_or_fail() {
 
 /// Why a mirror refuses a game that something has been done to.
 fn refusal(spoil: impl FnOnce(&mut Replica)) -> String {
-    let (mut rig, mut source, mut feed) = (Rig::clean(), Source::default(), Feed::new());
+    let (mut rig, mut source, mut feed) = (Rig::clean(), Source::default(), Feed::default());
     rig.spawn(1, Vec3::ZERO);
     rig.view.center = None;
     spoil(&mut rig.game);
@@ -130,7 +129,7 @@ fn a_thing_is_refused_by_the_size_that_it_claims() {
     let mut record = postcard::to_stdvec(&(0_u8, 2_u64, 0_u64, postcard::to_stdvec(&(1_u64 << 40)).unwrap())).unwrap();
     record.splice(..0, (record.len() as u32).to_le_bytes());
     for message in [record, u32::MAX.to_le_bytes().into()] {
-        assert!(Mirror::new().hear_bulk(&message).unwrap_err().0.contains("too large"));
+        assert!(Mirror::default().hear_bulk(&message).unwrap_err().0.contains("too large"));
     }
 }
 

@@ -7,7 +7,8 @@ use tidelock_net::session::{InputQueue, Recorder, nudge};
 use tidelock_net::transport::MOST_STATE_BYTES;
 use tidelock_sim::{ActionValue, Input, PlayerId};
 
-use super::rig::{Avatar, DOWN, Dice, UP, look, scheme, seeded};
+use super::rig::{Avatar, DOWN, Dice, UP, look, scheme};
+use crate::seeded;
 
 /// Both ends of the input, with nothing between them.
 struct Ends {

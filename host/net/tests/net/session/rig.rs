@@ -6,7 +6,6 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glam::{Vec2, Vec3};
-use proptest::test_runner::{Config, RngSeed};
 use tempfile::TempDir;
 use tidelock_net::session::{Announcement, Fetching, Guest, GuestEvent, Hub, HubEvent, Phase, Seen};
 use tidelock_net::transport::{Credentials, Door, Identity};
@@ -32,10 +31,6 @@ pub fn scheme() -> ControlScheme {
     let walk = ActionDef { name: "walk".into(), scale: Vec2::ONE, ..ActionDef::default() };
     let look = ActionDef { name: "look".into(), kind: ActionKind::Axis2, mouse: Some(1.0), ..walk.clone() };
     ControlScheme { actions: vec![walk, look], contexts: Vec::new() }
-}
-
-pub fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..Config::default() }
 }
 
 pub fn loopback() -> SocketAddr {

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use tidelock_net::session::wire::{Cargo, News, Notice, Report, Request, decode, encode};
 use tidelock_sim::Plain;
 
-use super::rig::seeded;
+use crate::seeded;
 
 #[test]
 fn a_message_nested_without_end_is_refused() {

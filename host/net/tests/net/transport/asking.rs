@@ -9,8 +9,9 @@ use tidelock_net::transport::{
     Browser, Channel, Door, Ending, PlayerStatus, ServerEvent, Status, query, remote_command,
 };
 
-use super::{Damage, Host, player, seeded, socket, wait_for};
+use super::{Damage, Host, player, socket, wait_for};
 use crate::relay::{Relay, Weather};
+use crate::seeded;
 
 fn status(name: &str, players: usize) -> Status {
     let player = |number| PlayerStatus { name: format!("{number:x>30}"), ping_ms: 40, is_spectator: number == 1 };

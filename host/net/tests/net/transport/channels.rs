@@ -7,7 +7,8 @@ use proptest::prelude::*;
 use tidelock_net::transport::layers::{Channels, Fault, Side};
 use tidelock_net::transport::{Channel, MOST_BYTES_TO_SERVER, MOST_STATE_BYTES};
 
-use super::{Damage, seeded};
+use super::Damage;
+use crate::seeded;
 
 const STEP: Duration = Duration::from_millis(2);
 

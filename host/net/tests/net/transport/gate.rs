@@ -9,7 +9,8 @@ use tidelock_net::transport::layers::{
 };
 use tidelock_net::transport::{Door, PROTOCOL, PublicKey};
 
-use super::{Damage, player, seeded};
+use super::{Damage, player};
+use crate::seeded;
 
 fn door() -> Door {
     Door { password: "swordfish".into(), rcon_password: "hunter2".into(), ..Door::default() }

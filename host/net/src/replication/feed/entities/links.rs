@@ -6,7 +6,7 @@ use tidelock_sim::EntityId;
 use super::News;
 use crate::replication::content::aspect;
 use crate::replication::feed::Round;
-use crate::replication::feed::library::{MOST_INLINE, Offer};
+use crate::replication::feed::library::{MOST_INLINE, Supply};
 use crate::replication::packet::{Mention, OLD, Update};
 use crate::replication::pose::{Grain, Motion};
 use crate::replication::source::Entry;
@@ -101,13 +101,13 @@ impl Link {
             }
             // At first thousands of entities wait for the same few things, which each packet would have to repeat.
             let limit = if round.is_ready || *base != 0 { room } else { 0 };
-            match round.library.offer(&thing.0, base, limit) {
-                Offer::Ready(mention) => {
+            match round.library.supply(&thing.0, base, limit) {
+                Supply::Ready(mention) => {
                     room -= mention.recipe.as_ref().map_or(0, |recipe| recipe.patch.len());
                     outfit.aspects[aspect] = Some(Some(mention));
                 }
-                Offer::StandIn(mention) => (outfit.aspects[aspect], outfit.has_stand_in) = (Some(Some(mention)), true),
-                Offer::Wait => outfit.is_lacking = true,
+                Supply::StandIn(mention) => (outfit.aspects[aspect], outfit.has_stand_in) = (Some(Some(mention)), true),
+                Supply::Wait => outfit.is_lacking = true,
             }
         }
         outfit
