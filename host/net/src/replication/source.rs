@@ -12,6 +12,9 @@ use super::pose::{Frame, Pose};
 use super::things::{Current, Mint};
 use super::values::{self, Values};
 
+/// Feeds go through the slots in blocks of so many, with a bit for each.
+pub(super) const BLOCK: usize = u64::BITS as usize;
+
 /// What each feed looks at in each tick. A family has its root's place, and the reach of its widest member.
 #[derive(Clone, Copy)]
 pub(super) struct Mark {
@@ -82,6 +85,8 @@ pub struct Source {
     /// These two are by slot.
     pub(super) marks: Vec<Mark>,
     pub(super) entries: Vec<Entry>,
+    /// For each block, the latest [`Mark::stirred`] in it.
+    stirred: Vec<u64>,
     /// Those from [`topic::COMMON`] on.
     pub(super) topics: Vec<Option<Current>>,
     /// Each entity's slot, by id.
@@ -94,12 +99,13 @@ pub struct Source {
 
 impl Default for Source {
     fn default() -> Self {
-        let (marks, entries, topics, slots, vacant, relevance) = Default::default();
+        let (marks, entries, stirred, topics, slots, vacant, relevance) = Default::default();
         Self {
             version: 0,
             tick: 0,
             marks,
             entries,
+            stirred,
             topics,
             slots,
             vacant,
@@ -261,7 +267,19 @@ impl Source {
             (mark.reach, mark.is_ordinary) = (entry.relevance.unwrap_or(0.0), entry.relevance.is_none());
         }
         self.unite_families(&children);
+        self.stirred.clear();
+        self.stirred
+            .extend(self.marks.chunks(BLOCK).map(|marks| marks.iter().fold(0, |last, it| last.max(it.stirred))));
         self.update_topics(replica);
+    }
+
+    /// A bit for each slot of a block that has been stirred after a version.
+    pub(super) fn stirred_after(&self, block: usize, version: u64) -> u64 {
+        if self.stirred[block] <= version {
+            return 0;
+        }
+        let marks = self.marks[block * BLOCK..].iter().take(BLOCK);
+        marks.enumerate().fold(0, |bits, (bit, mark)| bits | u64::from(mark.stirred > version) << bit)
     }
 
     pub(super) fn slot_of(&self, id: EntityId) -> Option<usize> {

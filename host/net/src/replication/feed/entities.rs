@@ -12,7 +12,7 @@ use super::Round;
 use super::post::{Cargo, Fate};
 use crate::replication::packet::{Notice, Update};
 use crate::replication::pose::Grain;
-use crate::replication::source::Mark;
+use crate::replication::source::{BLOCK, Mark};
 use crate::replication::{MOST_CARRIERS, MOST_ENTITIES};
 
 /// Within so many metres, a change is urgent once it has waited so many ticks.
@@ -80,10 +80,11 @@ struct Candidate {
 
 #[derive(Default)]
 pub struct Entities {
-    /// These three are by slot.
+    /// These two are by slot.
     paces: Vec<Pace>,
     links: Vec<Link>,
-    is_far: Vec<bool>,
+    /// By block, a bit for each slot that was beyond [`FAR`] when it was last looked at.
+    far: Vec<u64>,
     open: usize,
     /// How many the client must still get before it is ready.
     awaited: usize,
@@ -153,7 +154,7 @@ impl Entities {
         let (source, clock, sequence) = (round.source, round.clock, round.post.sequence());
         self.paces.resize(source.marks.len(), Pace::CLOSED);
         self.links.resize_with(source.marks.len(), Link::default);
-        self.is_far.resize(source.marks.len(), false);
+        self.far.resize(source.marks.len().div_ceil(BLOCK), 0);
         self.urgent.clear();
         self.others.clear();
         let has_leapt = self.outlook.replace((round.center, round.distance)).is_none_or(|(center, distance)| {
@@ -162,26 +163,37 @@ impl Entities {
         });
         let is_awaited = has_leapt && !round.is_ready && (clock == 1 || self.awaited > 0 && clock < HEAD_START);
         let seen = std::mem::replace(&mut self.version, source.version);
-        for (slot, mark) in source.marks.iter().enumerate() {
-            let is_reviewed = has_leapt || (slot as u64 / 64 + clock).is_multiple_of(REVIEW);
-            let can_wait =
-                self.is_far[slot] && mark.stirred <= seen && !(slot as u64 / 64 + clock).is_multiple_of(FAR_TICKS);
-            if (can_wait || mark.changed <= seen.min(self.paces[slot].sent)) && !is_reviewed && Some(slot) != own {
-                continue;
+        for (block, marks) in source.marks.chunks(BLOCK).enumerate() {
+            let (turn, mut far) = (block as u64 + clock, self.far[block]);
+            let is_reviewed = has_leapt || turn.is_multiple_of(REVIEW);
+            let mut due = u64::MAX >> (BLOCK - marks.len());
+            if far != 0 && !is_reviewed && !turn.is_multiple_of(FAR_TICKS) {
+                let own = own.filter(|own| own / BLOCK == block).map_or(0, |own| 1 << (own % BLOCK));
+                due &= !far | source.stirred_after(block, seen) | own;
             }
-            if mark.stirred > seen && self.paces[slot].is_open() && self.links[slot].id != source.entries[slot].id {
-                self.close(slot, sequence);
+            while due != 0 {
+                let bit = due.trailing_zeros() as usize;
+                due &= due - 1;
+                let (slot, mark) = (block * BLOCK + bit, &marks[bit]);
+                if !is_reviewed && mark.changed <= seen && mark.changed <= self.paces[slot].sent && Some(slot) != own {
+                    continue;
+                }
+                if mark.stirred > seen && self.paces[slot].is_open() && self.links[slot].id != source.entries[slot].id {
+                    self.close(slot, sequence);
+                }
+                // A player who is nowhere sees all, and all alike.
+                let distance =
+                    round.center.map_or(0.0, |center| (mark.position.distance(center) - mark.radius).max(0.0));
+                far = far & !(1 << bit) | u64::from(distance > FAR) << bit;
+                let reach = if mark.is_ordinary { mark.reach.max(round.distance) } else { mark.reach };
+                match self.paces[slot].is_open() {
+                    true if distance > reach * SLACK + 1.0 && Some(slot) != own => self.close(slot, sequence),
+                    false if distance <= reach || Some(slot) == own => self.open(round, slot, is_awaited),
+                    _ => {}
+                }
+                self.list(slot, mark, distance, clock);
             }
-            // A player who is nowhere sees all, and all alike.
-            let distance = round.center.map_or(0.0, |center| (mark.position.distance(center) - mark.radius).max(0.0));
-            self.is_far[slot] = distance > FAR;
-            let reach = if mark.is_ordinary { mark.reach.max(round.distance) } else { mark.reach };
-            match self.paces[slot].is_open() {
-                true if distance > reach * SLACK + 1.0 && Some(slot) != own => self.close(slot, sequence),
-                false if distance <= reach || Some(slot) == own => self.open(round, slot, is_awaited),
-                _ => {}
-            }
-            self.list(slot, mark, distance, clock);
+            self.far[block] = far;
         }
     }
 

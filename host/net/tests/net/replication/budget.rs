@@ -60,6 +60,22 @@ fn the_players_own_entity_comes_first_and_exact_however_little_is_allowed() {
 }
 
 #[test]
+fn a_far_mover_that_goes_does_not_wait_for_its_turn() {
+    let mut rig = Rig::clean();
+    (1..=200).for_each(|id| _ = rig.spawn(id, Vec3::X * 300.0));
+    rig.fill();
+    // They lie in different blocks of slots, and go at different points of the cycle of turns.
+    for id in (25..=200).rev().step_by(25) {
+        let at = id as usize - 1;
+        rig.tick(|rig| rig.game.entities[at].velocity = Vec3::Z);
+        rig.run(10);
+        rig.tick(|rig| _ = rig.game.entities.remove(at));
+        assert!(rig.newest().entity(EntityId(id)).is_none(), "{id}");
+        rig.run(1);
+    }
+}
+
+#[test]
 fn what_is_at_rest_costs_nothing() {
     let mut rig = Rig::clean();
     crowd(&mut rig);
