@@ -7,7 +7,7 @@ use crate::path::fold;
 use crate::version::parse_version;
 
 /// Ids that the host uses for itself.
-pub(crate) const RESERVED: [&str; 2] = ["std", "console"];
+pub(crate) const RESERVED: [&str; 3] = ["std", "console", "tidelock"];
 
 /// Lower case, with one `_` for each run of anything but letters, digits, `_` and `-`.
 pub fn to_id(name: &str) -> String {

@@ -198,7 +198,7 @@ fn repeated_and_missing_mods_folders_do_no_harm() {
 
 #[test]
 fn reserved_ids_are_refused() {
-    for id in ["std", "Console"] {
+    for id in ["std", "Console", "tidelock"] {
         let plan = Game::with(&[(&format!("{id}.lua"), "")]).all();
         assert_one(&plan.problems, &["reserved"]);
         assert!(plan.vfs.mods().is_empty());
