@@ -1,6 +1,7 @@
 //! Every mod that could be loaded.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs::DirEntry;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
@@ -130,17 +131,24 @@ impl Catalog {
         if self.mods_dirs.contains(&real) {
             return Ok(());
         }
-        let mut paths: Vec<PathBuf> = dir.read_dir()?.flatten().map(|entry| entry.path()).collect();
-        self.mods_dirs.push(real);
-        paths.sort();
-        for path in paths {
+        let mut entries: Vec<DirEntry> = dir.read_dir()?.flatten().collect();
+        self.mods_dirs.push(real.clone());
+        entries.sort_by_cached_key(DirEntry::file_name);
+        for entry in entries {
+            let path = entry.path();
             let name = file_name(&path);
             if is_root_file(&name) {
                 let problem = Problem::warning(format!("`{name}` lies directly in the mods folder, and is ignored"));
                 self.problems
                     .push(problem.at(path.display().to_string(), None).help("give each mod a folder of its own"));
             } else if !is_litter(&name) {
-                let discovery = discover(&path);
+                let mut discovery = discover(&path);
+                if let [found] = &mut discovery.mods[..]
+                    && found.origin.path() == Some(&path)
+                    && entry.file_type().is_ok_and(|kind| kind.is_dir())
+                {
+                    found.real_folder = Some(real.join(entry.file_name()));
+                }
                 let ids = discovery.mods.iter().map(|found| found.id.clone()).collect();
                 self.problems.extend_from_slice(&discovery.problems);
                 self.packages.push(Package {

@@ -9,14 +9,13 @@ use crate::limits;
 use crate::listing::Listing;
 use crate::path::{is_litter, tidy};
 
-/// Lists `root`. A link in it is followed only if it stays in the mod or in `mods_dirs`, or a downloaded mod could
-/// read any of the player's files. The error says why the mod is refused.
+/// Lists `root`, whose own links are resolved. A link in it is followed only if it stays in the mod or in `mods_dirs`, or
+/// a downloaded mod could read any of the player's files. The error says why the mod is refused.
 pub(crate) fn list(root: &Path, mods_dirs: &[PathBuf]) -> Result<Listing, String> {
-    let root = root.canonicalize().map_err(|error| error.to_string())?;
-    let relative = |path: &Path| path.strip_prefix(&root).unwrap_or(path).to_string_lossy().replace('\\', "/");
+    let relative = |path: &Path| path.strip_prefix(root).unwrap_or(path).to_string_lossy().replace('\\', "/");
     let mut listing = Listing::default();
     let mut files = Vec::new();
-    let mut walk = WalkDir::new(&root)
+    let mut walk = WalkDir::new(root)
         .follow_links(true)
         .into_iter()
         .filter_entry(|entry| entry.depth() == 0 || !is_litter(&entry.file_name().to_string_lossy()));
@@ -45,7 +44,8 @@ pub(crate) fn list(root: &Path, mods_dirs: &[PathBuf]) -> Result<Listing, String
         let path = relative(entry.path());
         let is_folder = entry.file_type().is_dir();
         if entry.path_is_symlink() {
-            let allowed = |target: &PathBuf| mods_dirs.iter().chain([&root]).any(|dir| target.starts_with(dir));
+            let allowed =
+                |target: &PathBuf| target.starts_with(root) || mods_dirs.iter().any(|dir| target.starts_with(dir));
             let Some(target) = entry.path().canonicalize().ok().filter(allowed) else {
                 listing.leave_out(&path, "is a link that leads outside the mod and the mods folders");
                 if is_folder {

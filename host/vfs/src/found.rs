@@ -8,7 +8,7 @@ use crate::discover::{file_name, is_root_file};
 use crate::file::File;
 use crate::listing::Listing;
 use crate::naming::RESERVED;
-use crate::{Manifest, Origin, Problem, limits, manifest};
+use crate::{Manifest, Origin, Problem, folder, limits, manifest};
 
 /// A mod in a [`Catalog`](crate::Catalog).
 #[derive(Clone, Debug)]
@@ -22,6 +22,8 @@ pub struct Found {
     /// Why it cannot be loaded, if it cannot.
     pub fault: Option<Problem>,
     pub(crate) warnings: Vec<Problem>,
+    /// Its folder with links resolved, where the scan knows that for free.
+    pub(crate) real_folder: Option<PathBuf>,
     manifest_file: Option<Arc<File>>,
     /// Folders are listed only when they are selected.
     listing: Option<Arc<Listing>>,
@@ -43,7 +45,16 @@ impl Found {
                 (Vec::new(), Some(problem.in_mod(&manifest.id).at(format!("{origin}/{}", manifest::FILE), None)))
             }
         };
-        let mut found = Self { id: manifest.id.clone(), manifest, origin, fault, warnings, manifest_file, listing };
+        let mut found = Self {
+            id: manifest.id.clone(),
+            manifest,
+            origin,
+            fault,
+            warnings,
+            real_folder: None,
+            manifest_file,
+            listing,
+        };
         if found.id.is_empty() || RESERVED.contains(&found.id.as_str()) {
             let why = match found.id.as_str() {
                 "" => "its name has no letter or digit to make an id of".to_owned(),
@@ -66,7 +77,11 @@ impl Found {
         if let Some(listing) = &self.listing {
             return Ok(listing.clone());
         }
-        let mut listing = Listing::on_disk(&self.origin, mods_dirs).map_err(|why| self.refusal(&why))?;
+        let listing = match &self.real_folder {
+            Some(root) => folder::list(root, mods_dirs),
+            None => Listing::on_disk(&self.origin, mods_dirs),
+        };
+        let mut listing = listing.map_err(|why| self.refusal(&why))?;
         // The watcher must compare with the manifest that was read, not with one saved since.
         if let (Some(read), Some(listed)) = (&self.manifest_file, listing.files.get_mut(manifest::FILE)) {
             *listed = read.clone();

@@ -66,7 +66,7 @@ impl Listing {
     pub fn on_disk(origin: &Origin, mods_dirs: &[PathBuf]) -> Result<Self, String> {
         match origin {
             Origin::Bundled | Origin::Server => Ok(Self::default()),
-            Origin::Folder(path) => folder::list(path, mods_dirs),
+            Origin::Folder(path) => folder::list(&path.canonicalize().map_err(|error| error.to_string())?, mods_dirs),
             Origin::Zip { path, folder } => Ok(Self::packed(&Arc::new(Archive::open(path)?), folder)),
             Origin::Script(path) => {
                 let metadata = path.metadata().map_err(|error| error.to_string())?;
