@@ -2,8 +2,6 @@
 //!
 //! Costs are nominal nanoseconds, counted from the bodies alone, so that every machine agrees on them.
 
-use std::sync::PoisonError;
-
 use glam::Vec3;
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::parry::partitioning::TraversalAction;
@@ -47,7 +45,8 @@ const MOST_LARGE: usize = 128;
 /// The sides of the census's cells, in sizes of the average busy body. Wide cells are quicker, and narrow ones truer.
 const GRAINS: [f32; 2] = [5.0, 1.1];
 
-/// After an estimate within this share of the budget, a few steps may go uncounted.
+/// After an estimate within this share of the budget, a few steps may go uncounted. Nearer to the budget the leeway
+/// shrinks, to none at the budget itself.
 const EASY_SHARE: u64 = 4;
 /// How far the fastest body may go in those, in sizes of the smallest. So only a bounded number can meet that were apart.
 const LEEWAY_SIZES: f32 = 2.0;
@@ -175,7 +174,7 @@ impl Physics {
 
     /// Whether a recent estimate will do for the next step, in which so many bodies move, none faster than `speed`.
     pub fn has_leeway(&mut self, moving: usize, speed: f32) -> bool {
-        let leeway = &mut self.tally.get_mut().unwrap_or_else(PoisonError::into_inner).leeway;
+        let leeway = &mut self.tally.leeway;
         leeway.metres -= speed * DT;
         let holds = leeway.steps > 0 && leeway.metres >= 0.0 && moving <= leeway.moving && self.placed.is_empty();
         leeway.steps = if holds { leeway.steps - 1 } else { 0 };
@@ -184,15 +183,16 @@ impl Physics {
 
     /// If the next step would cost more than `budget`, returns the shares of the cost that were counted before it ran
     /// out. `moving` holds bodies with their velocities, and is used up.
-    pub fn overload(&self, moving: &mut Vec<(EntityId, Vec3)>, budget: u64) -> Option<Vec<(EntityId, u64)>> {
-        let tally = &mut *self.tally.lock().unwrap_or_else(PoisonError::into_inner);
+    pub fn overload(&mut self, moving: &mut Vec<(EntityId, Vec3)>, budget: u64) -> Option<Vec<(EntityId, u64)>> {
+        let mut tally = std::mem::take(&mut self.tally);
         let (busy, all) = (moving.len() + self.placed.len(), self.rapier.colliders.len() as u64);
         let dearest = own_cost(BodyKind::Character) + all * (WALK * PAIR + JOSTLING);
         let is_light = self.cells == 0 && (busy as u64).saturating_mul(dearest) <= budget
-            || busy >= FEW && self.surely_fits(moving, budget, tally);
+            || busy >= FEW && self.surely_fits(moving, budget, &mut tally);
         let is_over = !is_light && self.count(moving, budget, &mut tally.shares) > budget;
         moving.clear();
-        is_over.then(|| std::mem::take(&mut tally.shares))
+        self.tally = tally;
+        is_over.then(|| std::mem::take(&mut self.tally.shares))
     }
 
     /// Whether an estimate shows that [`count`](Self::count) would stay within `budget`.
@@ -214,10 +214,13 @@ impl Physics {
         GRAINS.iter().any(|_| {
             let cell = GRAINS[tally.grain] * sizes / tally.busy.len() as f32;
             let most = self.estimate(&region, cell, tally).unwrap_or(u64::MAX);
-            if most <= budget / EASY_SHARE {
-                let moving = moving.len() + moving.len() / 4;
-                tally.leeway = Leeway { steps: LEEWAY_STEPS, metres: LEEWAY_SIZES * smallest, moving };
-            } else if most > budget || tally.grain + 1 < GRAINS.len() {
+            let easy = budget / EASY_SHARE;
+            if most < budget {
+                let share = ((budget - most) as f32 / (budget - easy) as f32).min(1.0);
+                let moving = moving.len() + (share * moving.len() as f32 / 4.0) as usize;
+                tally.leeway = Leeway { steps: LEEWAY_STEPS, metres: share * LEEWAY_SIZES * smallest, moving };
+            }
+            if most > budget || most > easy && tally.grain + 1 < GRAINS.len() {
                 tally.grain = (tally.grain + 1) % GRAINS.len();
             }
             most <= budget

@@ -27,7 +27,7 @@ mod vicinity;
 mod walk;
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 pub use blast::Exposure;
 pub(crate) use cache::Cache;
@@ -87,7 +87,7 @@ pub(crate) struct Physics {
     placed: FxHashSet<EntityId>,
     /// The cells of all terrain, and the like of other shapes.
     cells: u64,
-    tally: Mutex<load::Tally>,
+    tally: load::Tally,
     /// Always empty: see `Walker::travel`.
     no_bodies: RigidBodySet,
     static_changes: statics::Changes,

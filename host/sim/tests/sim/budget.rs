@@ -78,12 +78,17 @@ fn a_step_is_refused_exactly_when_its_count_is_over_budget() {
 
 #[test]
 fn bodies_that_rush_together_after_an_easy_step_are_counted_before_they_meet() {
+    // The estimate leaves most of the first budget to spare, and only some of the second.
+    [10_000_000, 3_000_000].into_iter().for_each(rush_together);
+}
+
+fn rush_together(budget: u64) {
     let mut world = World::new();
     for index in 0..343 {
         let place = vec3((index % 7) as f32, (index / 7 % 7) as f32, (index / 49) as f32) * 0.6;
         solid(&mut world, BodyKind::Dynamic, Shape::Sphere { radius: 0.1 }, place);
     }
-    let auditor = Auditor { budget: 10_000_000, shown: Cell::new(None) };
+    let auditor = Auditor { budget, shown: Cell::new(None) };
     let step = |world: &mut World| {
         world.advance();
         world.step_with(Some(&auditor));
