@@ -208,9 +208,10 @@ impl Physics {
 
     /// Whether `id` is a character with `other` in its reach.
     pub(super) fn reaches(&self, id: EntityId, other: EntityId) -> bool {
-        let [own, other] = [id, other].map(|id| &self.rapier.colliders[self.handles[&id].collider]);
-        self.handles[&id].kind == BodyKind::Character
-            && Touched::all(own.shape(), own.position(), other).next().is_some()
+        self.handles[&id].kind == BodyKind::Character && {
+            let [own, other] = [id, other].map(|id| &self.rapier.colliders[self.handles[&id].collider]);
+            Touched::all(own.shape(), own.position(), other).next().is_some()
+        }
     }
 
     pub fn slide(&self, shape: &Shape, position: Vec3, motion: Vec3, filter: &Filter) -> Slide {
@@ -252,10 +253,15 @@ impl Physics {
             Stride { capsule, from, motion, pushes }.take(self, &mut around, |other| self.passes(id, other, is_kin));
         self.surroundings = around;
         let (end, ground) = taken?;
-        if self.contacts.are_touching(id, ground) {
+        if self.contacts().are_touching(id, ground) {
             self.footing.insert(id, ground);
         }
         Some(confine(end))
+    }
+
+    /// Ends a step, once its contacts are reported.
+    pub fn forget_footing(&mut self) {
+        self.footing.clear();
     }
 
     /// Whether a character could rise by so many metres from a position.

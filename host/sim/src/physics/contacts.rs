@@ -13,7 +13,8 @@ use rapier3d::prelude::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Physics, is_footing, owner};
+use super::{Physics, Strain, is_footing, owner};
+use crate::graph::lock;
 use crate::{BodyKind, EntityId, JointId};
 
 /// What a step has to tell the scripts.
@@ -99,14 +100,27 @@ pub(crate) enum Party {
     Gone,
 }
 
+/// What rapier said of a pair in a step. Of several clues, the first counts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Clue {
+    Began,
+    Silent,
+    /// If that is all, they are apart now, which spares looking the pair up.
+    Ended,
+}
+
 #[derive(Default)]
 pub(crate) struct Contacts {
     /// What scripts were told. Each pair is here in both orders, so that one entity's are a range.
     told: BTreeMap<(EntityId, EntityId), Touch>,
-    /// Pairs to look at after the next step, and whether rapier saw each begin.
-    doubts: Mutex<Vec<(Pair, bool)>>,
+    /// Pairs to look at after the next step.
+    doubts: Vec<(Pair, Clue)>,
     /// The pairs of this step that pressed hard enough to break a part, with their newton seconds.
-    blows: Mutex<Vec<([ColliderHandle; 2], f32)>>,
+    pub(super) blows: Vec<([ColliderHandle; 2], f32)>,
+    /// The parts that this step's new collisions overstrained.
+    pub(super) strains: Vec<Strain>,
+    /// What scripts have yet to be told.
+    pub events: Vec<PhysicsEvent>,
 }
 
 fn pair(a: EntityId, b: EntityId) -> Pair {
@@ -130,35 +144,24 @@ impl Contacts {
     pub fn load(touches: &[(Pair, Touch)], doubts: &[Pair]) -> Self {
         Self {
             told: touches.iter().flat_map(|&((a, b), touch)| [((a, b), touch), ((b, a), touch)]).collect(),
-            doubts: Mutex::new(doubts.iter().map(|&pair| (pair, false)).collect()),
-            blows: Mutex::default(),
+            doubts: doubts.iter().map(|&pair| (pair, Clue::Silent)).collect(),
+            ..Self::default()
         }
-    }
-
-    pub fn save(&self) -> (Vec<(Pair, Touch)>, Vec<Pair>) {
-        let mut doubts: Vec<_> = self.lock().iter().map(|&(pair, _)| pair).collect();
-        doubts.sort_unstable();
-        doubts.dedup();
-        (self.told.iter().filter(|((a, b), _)| a < b).map(|(&pair, &touch)| (pair, touch)).collect(), doubts)
     }
 
     /// Has the next step look again at all that an entity touches.
     pub fn doubt(&mut self, id: EntityId) {
-        for (&(a, b), _) in self.told.range((id, EntityId(0))..=(id, EntityId(u64::MAX))) {
-            self.lock().push((pair(a, b), false));
-        }
+        let touched = self.told.range((id, EntityId(0))..=(id, EntityId(u64::MAX)));
+        self.doubts.extend(touched.map(|(&(a, b), _)| (pair(a, b), Clue::Silent)));
+    }
+
+    /// How many pairs the next [`report`](Physics::report) has to look at, at most.
+    pub fn count_doubts(&self) -> usize {
+        self.doubts.len()
     }
 
     pub(super) fn are_touching(&self, a: EntityId, b: EntityId) -> bool {
         self.told.contains_key(&(a, b))
-    }
-
-    pub(super) fn take_blows(&mut self) -> Vec<([ColliderHandle; 2], f32)> {
-        std::mem::take(self.blows.get_mut().unwrap_or_else(PoisonError::into_inner))
-    }
-
-    fn lock(&self) -> std::sync::MutexGuard<'_, Vec<(Pair, bool)>> {
-        self.doubts.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn tell(&mut self, (a, b): Pair, touch: Option<Touch>) {
@@ -171,7 +174,10 @@ impl Contacts {
     }
 }
 
-impl EventHandler for Contacts {
+/// Hears rapier's events during a step.
+pub(super) struct Listener<'a>(pub &'a Mutex<Contacts>);
+
+impl EventHandler for Listener<'_> {
     fn handle_collision_event(
         &self,
         _: &RigidBodySet,
@@ -180,75 +186,89 @@ impl EventHandler for Contacts {
         _: Option<&ContactPair>,
     ) {
         if let (Some(a), Some(b)) = (all.get(event.collider1()), all.get(event.collider2())) {
-            self.lock().push((pair(owner(a), owner(b)), event.started()));
+            let clue = if event.started() { Clue::Began } else { Clue::Ended };
+            lock(self.0).doubts.push((pair(owner(a), owner(b)), clue));
         }
     }
 
     fn handle_contact_force_event(&self, dt: f32, _: &RigidBodySet, _: &ColliderSet, pair: &ContactPair, force: f32) {
-        self.blows.lock().unwrap_or_else(PoisonError::into_inner).push(([pair.collider1, pair.collider2], force * dt));
+        lock(self.0).blows.push(([pair.collider1, pair.collider2], force * dt));
     }
 
     fn handle_soft_body_tear_event(&self, _: &SoftBodySet, _: &SoftBodyTearEvent) {}
 }
 
 impl Physics {
-    /// Queues the events of the step that just ran.
-    pub fn report(&mut self, party: impl Fn(EntityId) -> Party) {
-        let mut doubts = std::mem::take(&mut *self.contacts.lock());
-        doubts.sort_unstable_by_key(|&(pair, began)| (pair, !began));
-        doubts.dedup_by_key(|&mut (pair, _)| pair);
-        for (pair, began) in doubts.drain(..) {
-            self.review(pair, began, &party);
-        }
-        // Keeps the buffer, and the pairs that are to be looked at again.
-        doubts.append(&mut self.contacts.lock());
-        *self.contacts.lock() = doubts;
-        self.footing.clear();
+    pub fn contacts(&mut self) -> &mut Contacts {
+        self.contacts.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn review(&mut self, pair: Pair, began: bool, party: &impl Fn(EntityId) -> Party) {
-        if is_footing(&self.footing, pair.0, pair.1) {
-            return self.contacts.lock().push((pair, false));
+    /// What [`Contacts::load`] takes.
+    pub fn save_contacts(&self) -> (Vec<(Pair, Touch)>, Vec<Pair>) {
+        let Contacts { told, doubts, .. } = &*lock(&self.contacts);
+        let mut doubts: Vec<_> = doubts.iter().map(|&(pair, _)| pair).collect();
+        doubts.sort_unstable();
+        doubts.dedup();
+        (told.iter().filter(|((a, b), _)| a < b).map(|(&pair, &touch)| (pair, touch)).collect(), doubts)
+    }
+
+    /// Queues the events of the step that just ran. Other threads may read the bodies meanwhile.
+    pub fn report(&self, party: impl Fn(EntityId) -> Party) {
+        let contacts = &mut *lock(&self.contacts);
+        let mut doubts = std::mem::take(&mut contacts.doubts);
+        doubts.sort_unstable();
+        doubts.dedup_by_key(|&mut (pair, _)| pair);
+        for (pair, clue) in doubts.drain(..) {
+            self.review(contacts, pair, clue, &party);
         }
-        let before = self.contacts.told.get(&pair).copied();
-        let seen = self.touch(pair);
+        // Keeps the buffer, and the pairs that are to be looked at again.
+        doubts.append(&mut contacts.doubts);
+        contacts.doubts = doubts;
+    }
+
+    fn review(&self, contacts: &mut Contacts, pair: Pair, clue: Clue, party: &impl Fn(EntityId) -> Party) {
+        if is_footing(&self.footing, pair.0, pair.1) {
+            return contacts.doubts.push((pair, Clue::Silent));
+        }
+        let before = contacts.told.get(&pair).copied();
+        let seen = self.touch(pair, clue);
         // A character's gap wavers as it walks, which must not count as leaving the ground and landing again.
         let has_parted = before == Some(Touch::Solid) && seen == Some((Touch::Solid, false));
         if has_parted && (self.reaches(pair.0, pair.1) || self.reaches(pair.1, pair.0)) {
-            return self.contacts.lock().push((pair, false));
+            return contacts.doubts.push((pair, Clue::Silent));
         }
         let now = seen.filter(|&(_, touching)| touching).map(|(touch, _)| touch);
         if let Some((trigger, other)) = before.filter(|_| before != now).and_then(|touch| touch.roles(pair)) {
             match party(trigger) {
-                Party::Alive { .. } => self.events.push(PhysicsEvent::TriggerLeave { trigger, other }),
+                Party::Alive { .. } => contacts.events.push(PhysicsEvent::TriggerLeave { trigger, other }),
                 // It hears what changed when it returns.
                 Party::Dormant => return,
                 Party::Gone => {}
             }
         }
         if before != now {
-            self.contacts.tell(pair, now);
+            contacts.tell(pair, now);
         }
         let Some((touch, touching)) = seen.filter(|&(touch, _)| before != Some(touch)) else { return };
         match touch.roles(pair) {
             None if touching => {
                 let collision = self.collision(pair, party);
                 if let Some(PhysicsEvent::Collision { impulse, parts: [Some(_), _] | [_, Some(_)], .. }) = collision {
-                    self.strike([pair.0, pair.1].map(|id| self.handles[&id].collider), impulse);
+                    self.strike([pair.0, pair.1].map(|id| self.handles[&id].collider), impulse, &mut contacts.strains);
                 }
-                self.events.extend(collision);
+                contacts.events.extend(collision);
             }
-            Some((trigger, other)) if touching || began => {
-                self.events.push(PhysicsEvent::TriggerEnter { trigger, other });
+            Some((trigger, other)) if touching || clue == Clue::Began => {
+                contacts.events.push(PhysicsEvent::TriggerEnter { trigger, other });
                 // A fast body can pass right through within the step.
-                self.events.extend((!touching).then_some(PhysicsEvent::TriggerLeave { trigger, other }));
+                contacts.events.extend((!touching).then_some(PhysicsEvent::TriggerLeave { trigger, other }));
             }
             _ => {}
         }
     }
 
     /// How two bodies would touch, and whether they do.
-    fn touch(&self, (a, b): Pair) -> Option<(Touch, bool)> {
+    fn touch(&self, (a, b): Pair, clue: Clue) -> Option<(Touch, bool)> {
         let (a, b, narrow) = (self.handles.get(&a)?, self.handles.get(&b)?, &self.rapier.narrow_phase);
         let inside = || {
             let [of_a, of_b] = [a, b].map(|side| narrow.intersection_pairs_with(side.collider));
@@ -257,6 +277,7 @@ impl Physics {
         Some(match (a.kind, b.kind) {
             (BodyKind::Trigger, _) => (Touch::FirstIsTrigger, inside()),
             (_, BodyKind::Trigger) => (Touch::SecondIsTrigger, inside()),
+            _ if clue == Clue::Ended => (Touch::Solid, false),
             _ => (
                 Touch::Solid,
                 self.contact_pair(a.collider, b.collider).is_some_and(ContactPair::has_any_active_contact),

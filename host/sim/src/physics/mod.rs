@@ -27,7 +27,7 @@ mod vicinity;
 mod walk;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 pub use blast::Exposure;
 pub(crate) use cache::Cache;
@@ -82,7 +82,6 @@ pub(crate) struct Physics {
     /// For this step, each striding character's ground, if scripts know that they touch. rapier skips those pairs.
     footing: by_id::ById<EntityId>,
     surroundings: stride::Surroundings,
-    strains: Vec<Strain>,
     /// The bodies that were added or placed since the last step.
     placed: FxHashSet<EntityId>,
     /// The cells of all terrain, and the like of other shapes.
@@ -91,8 +90,7 @@ pub(crate) struct Physics {
     /// Always empty: see `Walker::travel`.
     no_bodies: RigidBodySet,
     static_changes: statics::Changes,
-    pub contacts: Contacts,
-    pub events: Vec<PhysicsEvent>,
+    contacts: Mutex<Contacts>,
 }
 
 /// The definitions of those bodies that have layers or parts. A ragdoll keeps its body's.
@@ -259,7 +257,7 @@ impl Physics {
         self.placed.shrink_to(1024);
         if !self.is_empty() {
             let pairing = Pairing { related, details: &self.details, footing: &self.footing };
-            self.rapier.step_with_events(&pairing, &self.contacts);
+            self.rapier.step_with_events(&pairing, &contacts::Listener(&self.contacts));
         }
     }
 

@@ -33,9 +33,9 @@ impl Physics {
     }
 
     /// Shares a blow evenly among the parts of each side that take it.
-    pub(super) fn strike(&mut self, colliders: [ColliderHandle; 2], impulse: f32) {
+    pub(super) fn strike(&self, colliders: [ColliderHandle; 2], impulse: f32, strains: &mut Vec<Strain>) {
         let Some(pair) = self.contact_pair(colliders[0], colliders[1]) else { return };
-        let ([a, b], mut strains) = (colliders.map(|handle| owner(&self.rapier.colliders[handle])), Vec::new());
+        let [a, b] = colliders.map(|handle| owner(&self.rapier.colliders[handle]));
         for (entity, other) in [(a, b), (b, a)].into_iter().filter(|(id, _)| self.details.contains_key(id)) {
             let gap = |manifold: &ContactManifold| manifold.points.iter().map(|it| it.dist).fold(f32::MAX, f32::min);
             let least = pair.manifolds().iter().map(gap).fold(f32::MAX / 2.0, f32::min).max(0.0);
@@ -50,15 +50,14 @@ impl Physics {
             let broken = parts.iter().filter(|part| part.strength.is_some_and(|strength| each >= strength));
             strains.extend(broken.map(|part| Strain { entity, part: part.number, other, share }));
         }
-        self.strains.append(&mut strains);
     }
 
     /// The parts that the last step overstrained, by entity and number.
     pub fn take_strains(&mut self) -> Vec<Strain> {
-        for (colliders, impulse) in self.contacts.take_blows() {
-            self.strike(colliders, impulse);
+        let mut strains = std::mem::take(&mut self.contacts().strains);
+        for (colliders, impulse) in std::mem::take(&mut self.contacts().blows) {
+            self.strike(colliders, impulse, &mut strains);
         }
-        let mut strains = std::mem::take(&mut self.strains);
         strains.sort_unstable_by_key(|strain| (strain.entity, strain.part, strain.share.to_bits(), strain.other));
         strains.dedup_by_key(|strain| (strain.entity, strain.part));
         strains

@@ -137,14 +137,14 @@ impl World {
 
     /// The contact and trigger events since the last call: step by step, and in each by the ids of the two entities.
     pub fn take_events(&mut self) -> Vec<PhysicsEvent> {
-        std::mem::take(&mut self.physics.events)
+        std::mem::take(&mut self.physics.contacts().events)
     }
 
     /// Takes back the list of events, to fill it again.
     pub(crate) fn reuse_events(&mut self, mut events: Vec<PhysicsEvent>) {
         events.clear();
-        events.append(&mut self.physics.events);
-        self.physics.events = events;
+        events.append(&mut self.physics.contacts().events);
+        self.physics.contacts().events = events;
     }
 
     /// Leaves physics out of each step, so that bodies stand still and touch nothing. It is not saved.
@@ -189,7 +189,7 @@ impl World {
         self.refasten_joints(slot, joints);
         self.review_socket(slot);
         self.review_craft(slot);
-        self.physics.contacts.doubt(id);
+        self.physics.contacts().doubt(id);
         self.activate(slot);
     }
 }

@@ -37,7 +37,7 @@ impl World {
         let mut members: Vec<_> = self.all().chain(self.dormant()).collect();
         members.sort_by_key(|&(id, _)| id);
         let entities = members.into_iter().map(|(_, slot)| self.record(slot, &mut bodies, &mut models)).collect();
-        let (touches, doubts) = self.physics.contacts.save();
+        let (touches, doubts) = self.physics.save_contacts();
         let saved = Saved {
             tick: self.tick,
             last_id: self.last_id,
@@ -157,7 +157,7 @@ impl World {
         world.weather = saved.weather.clone();
         world.restore_crafts(&saved.crafts, &slots);
         world.physics.set_gravity(saved.gravity);
-        world.physics.contacts = Contacts::load(&saved.touches, &saved.doubts);
+        *world.physics.contacts() = Contacts::load(&saved.touches, &saved.doubts);
         let bodies: Vec<_> =
             slots.iter().filter_map(|&slot| Some((world.id(slot), world.acting_kind(slot)?))).collect();
         let limbed = world.animations.ragdolls.iter().filter(|(id, _)| world.has_limbs(world.slots.of(**id)));

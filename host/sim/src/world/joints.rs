@@ -170,7 +170,7 @@ impl World {
         let is_over = |id: &JointId| Some(self.physics.tension(*id)) > self.joints.by_id[id].tuning.break_force;
         for joint in self.joints.breakable.iter().copied().filter(is_over).collect::<Vec<_>>() {
             if let Some(Joint { entity, other, .. }) = self.remove_joint(joint) {
-                self.physics.events.push(PhysicsEvent::JointBreak { joint, entity, other });
+                self.physics.contacts().events.push(PhysicsEvent::JointBreak { joint, entity, other });
             }
         }
     }

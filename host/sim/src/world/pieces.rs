@@ -78,7 +78,7 @@ impl World {
         let (mut strains, mut refunds) = (self.physics.take_strains(), Vec::new());
         strains.truncate(MOST_BREAKS);
         for Strain { entity, part, other, share } in strains {
-            self.physics.events.push(PhysicsEvent::Overstrain { entity, part });
+            self.physics.contacts().events.push(PhysicsEvent::Overstrain { entity, part });
             for slot in [entity, other].into_iter().filter_map(|id| self.slot(id)) {
                 if self.acting_kind(slot) == Some(BodyKind::Dynamic) && refunds.iter().all(|it: &Refund| it.0 != slot) {
                     refunds.push((slot, [self.velocity(slot), self.angular_velocity(slot)], share));

@@ -16,11 +16,13 @@ use super::columns::{Column, Motion, flag, relax};
 use super::grid::Tier;
 use crate::graph::lock;
 use crate::limits::confine;
-use crate::physics::Party;
+use crate::physics::{BodyState, Party};
 use crate::{BodyKind, DT, EntityId, Graph, Slot, Task, World, is_usable};
 
 /// Fewer entities than this drift in less time than it takes to wake a thread.
 const MANY: usize = 2000;
+/// The same for looking at pairs that may touch.
+const MANY_PAIRS: usize = 64;
 
 /// Buffers that a step reuses. They hold nothing between steps.
 #[derive(Default)]
@@ -29,7 +31,8 @@ pub(super) struct Scratch {
     bodies: Vec<(EntityId, Slot, BodyKind)>,
     /// Characters' new velocities, held back so that collisions are measured by the old.
     walkers: Vec<(Slot, Vec3)>,
-    awake: Vec<EntityId>,
+    /// What physics made of the dynamic bodies, by id; `None` where the solver gave up.
+    states: Vec<(Slot, Option<BodyState>)>,
     moving: Vec<(EntityId, Vec3)>,
     roots: Vec<(EntityId, Slot)>,
     climbed: FxHashSet<Slot>,
@@ -136,51 +139,57 @@ impl World {
     fn run_physics_stage(&mut self, scratch: &mut Scratch) {
         let Self { physics, families, slots, motion, is_physics_masked, .. } = self;
         let (has_bodies, has_many) = (!scratch.bodies.is_empty(), scratch.drifters.len() >= MANY);
-        let mut awake = take(&mut scratch.awake);
-        {
-            let (bodies, drifters) = (Mutex::new((physics, &mut awake)), Mutex::new((motion, &mut *scratch)));
-            let step = || lock(&bodies).0.step(&|a, b| families.related(slots, a, b));
-            let list_awake = || {
-                let (physics, awake) = &mut *lock(&bodies);
-                awake.extend(physics.awake());
-            };
-            let drift = || {
-                let (motion, scratch) = &mut *lock(&drifters);
-                drift(motion, scratch);
-            };
-            let mut graph = Graph::default().with(Task { is_heavy: has_many, ..Task::new("drift", &drift) });
-            if !*is_physics_masked {
-                // rapier spreads its own work over the pool, so it starts first.
-                graph = graph
-                    .with(Task { priority: i32::MAX, is_heavy: has_bodies, ..Task::new("rapier", &step) })
-                    .with(Task { after: &["rapier"], is_heavy: false, ..Task::new("awake", &list_awake) });
-            }
-            graph.run();
+        let (physics, drifters) = (Mutex::new(physics), Mutex::new((motion, scratch)));
+        let step = || lock(&physics).step(&|a, b| families.related(slots, a, b));
+        let drift = || {
+            let (motion, scratch) = &mut *lock(&drifters);
+            drift(motion, scratch);
+        };
+        let mut graph = Graph::default().with(Task { is_heavy: has_many, ..Task::new("drift", &drift) });
+        if !*is_physics_masked {
+            // rapier spreads its own work over the pool, so it starts first.
+            graph = graph.with(Task { priority: i32::MAX, is_heavy: has_bodies, ..Task::new("rapier", &step) });
         }
-        scratch.awake = awake;
+        graph.run();
     }
 
+    /// Reads the contacts and the bodies out of physics, and indexes the drifters. No entity changes yet.
     fn run_post_physics_stage(&mut self, scratch: &mut Scratch) {
         let Self { physics, slots, motion, flags, grid, is_physics_masked, .. } = self;
-        let (physics, grid) = (Mutex::new(physics), Mutex::new(grid));
+        let Scratch { bodies, states, crossings, .. } = scratch;
+        let (has_pairs, has_bodies) = (physics.contacts().count_doubts() >= MANY_PAIRS, bodies.len() >= MANY / 10);
+        let (lists, grid) = (Mutex::new((bodies, states)), Mutex::new(grid));
         let party = |id| match slots.get(id) {
             Some(slot) if flags[slot] & flag::ABSENT == 0 => Party::Alive { velocity: motion[slot].velocity },
             Some(slot) if flags[slot] & flag::DESTROYED == 0 => Party::Dormant,
             _ => Party::Gone,
         };
-        let report = || lock(&physics).report(party);
+        let report = || physics.report(party);
+        let gather = || {
+            let (bodies, states) = &mut *lock(&lists);
+            // Bodies that fell asleep during the step are only in our list, and those that it woke only in that of physics.
+            let awake = physics.awake().filter_map(|id| Some((id, slots.get(id)?, BodyKind::Dynamic)));
+            bodies.extend(awake.filter(|&(_, slot, _)| flags[slot] & flag::ACTIVE == 0));
+            bodies.sort_by_key(|&(id, ..)| id);
+            let dynamic = bodies.drain(..).filter(|&(.., kind)| kind == BodyKind::Dynamic);
+            states.extend(dynamic.map(|(id, slot, _)| (slot, physics.state(id))));
+        };
         let index = || {
             let mut grid = lock(&grid);
-            for &(slot, from) in &scratch.crossings {
+            for &(slot, from) in crossings.iter() {
                 grid.shift(Tier::Online, slot, from, motion[slot].settled);
             }
         };
         let mut graph = Graph::default();
         if !*is_physics_masked {
-            graph = graph.with(Task { is_heavy: scratch.bodies.len() >= MANY / 10, ..Task::new("touches", &report) });
+            // Contacts take longest, so they start first.
+            graph = graph
+                .with(Task { is_heavy: has_pairs, ..Task::new("touches", &report) })
+                .with(Task { is_heavy: has_bodies, ..Task::new("bodies", &gather) });
         }
-        graph.with(Task { is_heavy: scratch.crossings.len() >= MANY / 10, ..Task::new("index", &index) }).run();
-        scratch.crossings.clear();
+        graph.with(Task { is_heavy: crossings.len() >= MANY / 10, ..Task::new("index", &index) }).run();
+        crossings.clear();
+        physics.forget_footing();
     }
 
     /// Makes the active list again, of those that further steps may do something to.
@@ -253,18 +262,12 @@ impl World {
         while let Some((id, _)) = self.forces.pop_first() {
             self.physics.release(id);
         }
-
-        // Bodies that fell asleep during the step are only in our list, and those that it woke only in that of physics.
-        for id in scratch.awake.drain(..) {
-            if let Some(slot) = self.slot(id).filter(|&slot| !self.has(slot, flag::ACTIVE)) {
+        for (slot, state) in scratch.states.drain(..) {
+            if !self.has(slot, flag::ACTIVE) {
                 self.flags[slot] |= flag::ACTIVE;
                 scratch.others.push(slot);
-                scratch.bodies.push((id, slot, BodyKind::Dynamic));
             }
-        }
-        scratch.bodies.sort_unstable_by_key(|&(id, ..)| id);
-        for (id, slot, _) in scratch.bodies.drain(..).filter(|&(.., kind)| kind == BodyKind::Dynamic) {
-            self.read_back(id, slot);
+            self.read_back(slot, state);
         }
     }
 
@@ -281,8 +284,8 @@ impl World {
         walk.velocity
     }
 
-    fn read_back(&mut self, id: EntityId, slot: Slot) {
-        let state = self.physics.state(id).filter(|state| state.pose.rotation.is_normalized());
+    fn read_back(&mut self, slot: Slot, state: Option<BodyState>) {
+        let state = state.filter(|state| state.pose.rotation.is_normalized());
         let Some(state) = state.filter(|state| is_usable(state.pose.translation)) else {
             // It left the world, or the solver gave up on it: it starts again from rest at its last good pose.
             self.motion[slot].velocity = Vec3::ZERO;
