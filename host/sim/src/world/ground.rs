@@ -67,9 +67,9 @@ impl World {
 
     /// Has those of the active entities wait that must, and the rest go on. One that waits stays active.
     pub(super) fn check_ground(&mut self, active: &[Slot]) {
-        let mut changed = Vec::new();
+        let (mut changed, is_whole) = (Vec::new(), self.ground.missing.is_empty());
         for &slot in active {
-            let waits = self.ground.is_missing_under(self.position(slot)) && self.needs_ground(slot);
+            let waits = !is_whole && self.ground.is_missing_under(self.position(slot)) && self.needs_ground(slot);
             changed.extend((waits != self.has(slot, flag::WAITING)).then(|| (self.id(slot), slot)));
         }
         changed.sort_unstable_by_key(|&(id, _)| id);

@@ -209,28 +209,37 @@ impl World {
     }
 
     /// Moves whatever goes by its own velocity, and lists the bodies.
-    fn move_others(&mut self, scratch: &mut Scratch) {
-        for &slot in &scratch.others {
-            if self.has(slot, flag::ABSENT | flag::CHILD) {
-                continue;
-            }
-            let kind = self.acting_kind(slot);
-            if self.has(slot, flag::FROZEN) || self.is_physics_masked && kind.is_some() {
-                self.arrive(slot);
-                continue;
-            }
-            scratch.bodies.extend(kind.map(|kind| (self.id(slot), slot, kind)));
-            if matches!(kind, None | Some(BodyKind::Kinematic | BodyKind::Trigger)) && self.velocity(slot) != Vec3::ZERO
-            {
-                self.motion[slot].position = confine(self.position(slot) + self.velocity(slot) * DT);
-            }
-            let spin = self.angular_velocity(slot);
-            if !matches!(kind, Some(BodyKind::Static | BodyKind::Dynamic)) && spin != Vec3::ZERO {
-                self.orient(slot, (Quat::from_scaled_axis(spin * DT) * self.turn[slot].orientation).normalize());
-            }
-            self.settle(slot);
+    fn move_others(&mut self, Scratch { others, bodies, .. }: &mut Scratch) {
+        others.retain(|&slot| {
+            let is_untouched = self.has(slot, flag::IN_STEP) && !self.is_physics_masked;
+            let kind = if is_untouched { Some(BodyKind::Dynamic) } else { self.move_other(slot) };
+            bodies.extend(kind.map(|kind| (self.id(slot), slot, kind)));
+            kind.is_none()
+        });
+        // They go back in this order, so the next step finds them all but sorted, which a stable sort is quick on.
+        bodies.sort_by_key(|&(id, ..)| id);
+        others.extend(bodies.iter().map(|&(_, slot, _)| slot));
+    }
+
+    /// Returns the kind of its body, if that takes part in the step and has no parent.
+    fn move_other(&mut self, slot: Slot) -> Option<BodyKind> {
+        if self.has(slot, flag::ABSENT | flag::CHILD) {
+            return None;
         }
-        scratch.bodies.sort_unstable_by_key(|&(id, ..)| id);
+        let kind = self.acting_kind(slot);
+        if self.has(slot, flag::FROZEN) || self.is_physics_masked && kind.is_some() {
+            self.arrive(slot);
+            return None;
+        }
+        if matches!(kind, None | Some(BodyKind::Kinematic | BodyKind::Trigger)) && self.velocity(slot) != Vec3::ZERO {
+            self.motion[slot].position = confine(self.position(slot) + self.velocity(slot) * DT);
+        }
+        let spin = self.angular_velocity(slot);
+        if !matches!(kind, Some(BodyKind::Static | BodyKind::Dynamic)) && spin != Vec3::ZERO {
+            self.orient(slot, (Quat::from_scaled_axis(spin * DT) * self.turn[slot].orientation).normalize());
+        }
+        self.settle(slot);
+        kind
     }
 
     /// Tells physics what scripts have done to the bodies.
@@ -324,6 +333,9 @@ impl World {
     fn is_idle(&self, slot: Slot) -> bool {
         let motion = &self.motion[slot];
         let is_still = motion.position == motion.previous && !self.has(slot, flag::TURNING);
+        if self.has(slot, flag::IN_STEP) && !is_still {
+            return false;
+        }
         match self.acting_kind(slot) {
             _ if self.has(slot, flag::ABSENT) => true,
             _ if self.has(slot, flag::WAITING) => false,
