@@ -21,7 +21,7 @@ fn start(sandbox: &Sandbox, line: &str, variables: &[(&str, &str)]) -> Live {
 fn echo(server: &Server, sender: Live) -> Run {
     assert!(eventually(|| {
         let Some(ServerEvent::Command { id, line, .. }) = server.poll().pop() else { return false };
-        server.answer(id, &format!("ran:\n  {line}\n"));
+        server.answer(id, &format!("ran:\n  {line}\n"), false);
         true
     }));
     sender.finish()

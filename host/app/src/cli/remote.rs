@@ -63,8 +63,12 @@ pub(super) fn command(args: &RconArgs, voice: &Voice) -> Result<(), Error> {
     let address = resolve(&args.address).map_err(|problem| voice.fail(problem))?;
     let answer = remote_command(address, &password, &args.words.join(" "))
         .map_err(|ending| voice.fail(failure(address, &ending)))?;
-    to_stdout(|output| answer.lines().try_for_each(|line| writeln!(output, "{line}")))
-        .map_err(|problem| voice.fail(problem))
+    to_stdout(|output| answer.text.lines().try_for_each(|line| writeln!(output, "{line}")))
+        .map_err(|problem| voice.fail(problem))?;
+    if answer.has_failed {
+        return Err(voice.fail(Problem::error(format!("{address}: the command failed"))));
+    }
+    Ok(())
 }
 
 /// There is no option for the password itself, since other users of a machine can read a command line.

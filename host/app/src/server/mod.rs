@@ -17,7 +17,7 @@ use std::time::{Duration, Instant};
 use tidelock_api::Output;
 use tidelock_net::replication::Allowance;
 use tidelock_net::session::{Announcement, Hub, HubEvent, PeerInfo};
-use tidelock_net::transport::{DEFAULT_PORT, Door, PlayerStatus, Status, plain_text, resolve};
+use tidelock_net::transport::{CommandAnswer, DEFAULT_PORT, Door, PlayerStatus, Status, plain_text, resolve};
 use tidelock_sim::{ChatLine, Cue, Input, Message, PlayerId};
 use tidelock_vfs::Problem;
 
@@ -210,8 +210,8 @@ impl Host {
         }
         // These come last, since one may replace the game that the others speak of.
         for (id, address, line) in commands {
-            let answer = self.run_remotely(address, &line);
-            self.server.iter_mut().for_each(|server| server.hub.answer(id, &answer));
+            let CommandAnswer { text, has_failed } = self.run_remotely(address, &line);
+            self.server.iter_mut().for_each(|server| server.hub.answer(id, &text, has_failed));
         }
         self.tend_door(now);
         if self.speed() == 0.0 {

@@ -262,8 +262,8 @@ impl Hub {
     }
 
     /// Answers a line from the remote console.
-    pub fn answer(&mut self, id: CommandId, text: &str) {
-        self.server.answer(id, text);
+    pub fn answer(&mut self, id: CommandId, text: &str, has_failed: bool) {
+        self.server.answer(id, text, has_failed);
     }
 
     /// The clients that are connected, with a seat or not.

@@ -28,8 +28,17 @@ pub fn query(server: SocketAddr) -> Result<Status, Ending> {
     })
 }
 
-/// Has a server run one line in its console, at most once, and gives what that printed, as plain lines. It blocks.
-pub fn remote_command(server: SocketAddr, password: &str, line: &str) -> Result<String, Ending> {
+/// What came of a remote command.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CommandAnswer {
+    /// What it printed, as plain lines.
+    pub text: String,
+    /// Whether there was an error.
+    pub has_failed: bool,
+}
+
+/// Has a server run one line in its console, at most once. It blocks.
+pub fn remote_command(server: SocketAddr, password: &str, line: &str) -> Result<CommandAnswer, Ending> {
     if line.len() > MOST_COMMAND_BYTES {
         return Err(Ending::CommandTooLong);
     }
@@ -38,7 +47,10 @@ pub fn remote_command(server: SocketAddr, password: &str, line: &str) -> Result<
         let caller = Caller::new(&socket, Patience::default().answer, &never);
         let secret = caller.agree(caller.greet()?.0, Purpose::Command, password)?;
         match caller.request(&secret, line.as_bytes(), caller.wait * COMMAND_WAITS) {
-            Ok(reply) => Ok(plain_lines(&String::from_utf8_lossy(&reply))),
+            Ok(reply) => {
+                let (status, text) = reply.split_first().ok_or_else(nonsense)?;
+                Ok(CommandAnswer { text: plain_lines(&String::from_utf8_lossy(text)), has_failed: *status != 0 })
+            }
             // Another attempt might run it twice.
             Err(Ending::NoAnswer) => Err(Ending::CommandUnanswered),
             Err(ending) => Err(ending),

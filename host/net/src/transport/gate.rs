@@ -153,10 +153,10 @@ impl Gate {
     }
 
     /// Settles an [`Outcome::Command`]. Only the first answer counts.
-    pub fn answer(&mut self, id: CommandId, text: &str, post: Post) {
+    pub fn answer(&mut self, id: CommandId, text: &str, has_failed: bool, post: Post) {
         let kept = &text[..text.floor_char_boundary(MOST_ANSWER_BYTES)];
         let note = if kept.len() < text.len() { "\n(the rest of this answer is too long to send)" } else { "" };
-        self.settle(id, Ok([kept, note].concat().into_bytes()), post);
+        self.settle(id, Ok([&[u8::from(has_failed)], kept.as_bytes(), note.as_bytes()].concat()), post);
     }
 
     fn settle(&mut self, id: CommandId, reply: Result<Vec<u8>, Refusal>, post: Post) {

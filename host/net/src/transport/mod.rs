@@ -37,7 +37,7 @@ use std::time::Duration;
 
 pub use self::address::{DEFAULT_PORT, DEFAULT_SEARCH, resolve, search_targets};
 pub use self::browser::{Browser, Found};
-pub use self::caller::{query, remote_command};
+pub use self::caller::{CommandAnswer, query, remote_command};
 pub use self::ending::Ending;
 pub use self::identity::{Identity, PublicKey};
 pub use self::link::{Link, LinkState};

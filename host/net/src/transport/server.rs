@@ -159,8 +159,8 @@ impl Server {
     }
 
     /// Answers a remote command, once. Its sender waits 20 s.
-    pub fn answer(&self, command: CommandId, text: &str) {
-        lock(&self.shared.gate).answer(command, text, &mut self.shared.post());
+    pub fn answer(&self, command: CommandId, text: &str, has_failed: bool) {
+        lock(&self.shared.gate).answer(command, text, has_failed, &mut self.shared.post());
     }
 
     /// Tells everybody why the server ends, and frees the port. It waits up to 1.5 s for those who are slow to hear.

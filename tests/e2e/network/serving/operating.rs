@@ -58,15 +58,16 @@ fn the_remote_console_answers_and_is_logged_but_gives_no_password_away() {
     command.env("TIDELOCK_PASSWORD", "swordfish").env("TIDELOCK_RCON_PASSWORD", "marlin");
     let server = Server::of(command);
     let ask = |line: &str| rcon(&sandbox, &server, "marlin", line).exits(0).stdout;
+    let refused = |line: &str| rcon(&sandbox, &server, "marlin", line).exits(1).says("the command failed").stdout;
     Guest::new("Ann").join(&server.address, "--ticks 1").finish().exits(1).says("password");
     Guest::new("Ann").join(&server.address, "--ticks 1 --password swordfish").finish().exits(0);
 
-    assert_has(&ask("lua print(6 * 7); echo said; lua error('oops')"), "42\nsaid\nerror: oops");
+    assert_has(&refused("lua print(6 * 7); echo said; lua error('oops')"), "42\nsaid\nerror: oops");
     assert_has(&ask("save kept"), "kept.save");
     assert!(sandbox.path("savegames/kept.save").exists());
     assert_has(&ask("lua for _ = 1, 1e4 do print('a long line') end"), "the rest is in the server's output");
     for line in ["exec secret.cfg", "report x.json", "save ../x.save", "load savegames/kept.save", "close"] {
-        assert_has(&ask(line), "the remote console may not");
+        assert_has(&refused(line), "the remote console may not");
     }
     let answers = ask("password; help; rcon_password; lua console.get('password'); set password herring; echo after");
     assert_has(&answers, "rcon_password = (hidden)");
@@ -81,6 +82,22 @@ fn the_remote_console_answers_and_is_logged_but_gives_no_password_away() {
     for text in [answers, run.stdout, run.stderr].into_iter().chain(files) {
         assert!(!["swordfish", "marlin", "herring", "intruder"].iter().any(|secret| text.contains(secret)), "{text}");
     }
+}
+
+#[test]
+fn rcon_fails_each_time_that_its_command_does() {
+    let sandbox = Sandbox::script(WALK);
+    let server = Server::start(&sandbox, "m --set rcon_password=marlin");
+    for (line, complaint) in [
+        ("plyers", "did you mean `players`?"),
+        ("plyers; echo after", "after"),
+        ("kick nobody", "there is no player"),
+        ("load nothing", "nothing.save"),
+        ("step 5; echo late", "cannot wait"),
+    ] {
+        assert_has(&rcon(&sandbox, &server, "marlin", line).exits(1).stdout, complaint);
+    }
+    rcon(&sandbox, &server, "marlin", "players").exits(0);
 }
 
 #[test]

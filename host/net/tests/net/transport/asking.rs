@@ -31,9 +31,10 @@ fn command(host: &mut Host, address: SocketAddr, line: &str, answer: &str) -> (S
             ServerEvent::Command { id, line, .. } => Some((*id, line.clone())),
             _ => None,
         });
-        host.server.answer(id, answer);
-        host.server.answer(id, "a second answer");
-        (line, sender.join().unwrap())
+        host.server.answer(id, answer, false);
+        host.server.answer(id, "a second answer", true);
+        let heard = sender.join().unwrap().inspect(|heard| assert!(!heard.has_failed));
+        (line, heard.map(|heard| heard.text))
     })
 }
 
