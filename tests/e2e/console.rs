@@ -21,6 +21,41 @@ fn lua_keeps_its_own_semicolons_and_quotes() {
     assert_eq!(game.prints(), ["start", "8", "0", "a; count\t\"; quit"]);
 }
 
+fn two_mods() -> Sandbox {
+    let source = "world.class('guard', {}) greeting = 'of ' .. mod.id";
+    Sandbox::new(&[("a/init.lua", source), ("b/init.lua", source)])
+}
+
+#[test]
+fn lua_runs_as_the_last_mod_named_or_as_the_chosen_one() {
+    let (sandbox, ask) = (two_mods(), "lua print(world.spawn('guard').class, greeting)");
+    let mut game = sandbox.host(&["b", "a"]);
+    assert_eq!(game.command(ask).prints(), ["a:guard\tof a"]);
+    assert_has(&game.command("help lua").said(), "it now runs as `a`");
+    assert_eq!(game.command("lua_mod b").command(ask).prints(), ["b:guard\tof b"]);
+    assert_eq!(game.command("lua_mod console; lua print(greeting)").prints(), ["nil"]);
+    assert_has(&game.command("lua_mod absent; lua print(1)").said(), "there is no loaded mod `absent`");
+    assert_eq!(game.command("lua_mod \"\"").command(ask).prints(), ["a:guard\tof a"]);
+}
+
+#[test]
+fn a_replay_knows_which_mod_lua_ran_as() {
+    let (sandbox, ask) = (two_mods(), "lua print(world.spawn(\"guard\").class)");
+    let played = sandbox.play(&format!("a b --record r.replay --exec '{ask}; lua_mod a; {ask}'"), 2);
+    assert_eq!(played.lines(), ["b:guard", "a:guard"]);
+    assert_eq!(sandbox.run("replay r.replay --headless").exits(0).lines(), played.lines());
+}
+
+#[test]
+fn lua_runs_as_no_mod_while_the_last_is_suspended() {
+    let mut game = Sandbox::script("kept = 7").host(&["m"]);
+    assert_has(&game.command("script_timeout_ms 50; lua while true do end").said(), "mod `m` ran for too long");
+    assert_eq!(game.command("script_timeout_ms 60000; lua print(kept, world.count())").prints(), ["nil\t0"]);
+    assert_has(&game.command("help lua").said(), "it now runs as `console`");
+    assert_has(&game.command("lua_mod m; lua print(kept)").said(), "cannot run as `m`, which is suspended");
+    assert_eq!(game.command("reload; lua print(kept)").prints(), ["7"]);
+}
+
 #[test]
 fn a_mods_command_gets_words_with_quotes_around_spaces() {
     let mut game = Sandbox::script("console.command('tell', '', function(...) print(...) end)").host(&["m"]);
@@ -41,6 +76,7 @@ fn a_bad_command_is_explained_each_time_and_the_next_still_runs() {
         ("time_scale 0", "below the minimum"),
         ("paused perhaps", "`true` or `false`"),
         ("exec nothing.cfg", "cannot read nothing.cfg"),
+        ("task restrat", "expected `restart`"),
         ("lua error('oops')", "oops"),
         ("lua error('oops')", "oops"),
     ] {

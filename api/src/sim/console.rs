@@ -120,9 +120,9 @@ impl Sim {
         }
     }
 
-    /// Runs a line as a task, so that it can wait, and logs what it gives.
-    pub(super) fn run_typed(&self, code: &str) {
-        let owner = self.mods.len() - 1;
+    /// Runs a line as a task of a mod, or else of the console, so that it can wait, and logs what it gives.
+    pub(super) fn run_typed(&self, code: &str, mod_id: &str) {
+        let owner = self.owner_named(mod_id).unwrap_or(self.mods.len() - 1);
         let compile = |text: &str| self.compile_string(owner, crate::realm::CONSOLE, text, None);
         // Only a whole expression compiles both ways.
         let shown = compile(&format!("return {code}")).and_then(|_| {

@@ -23,7 +23,7 @@ impl Scripts for Sim {
             Input::Message { player, name, args } => self.receive(*player, name, args),
             Input::Command { name, args } => self.run_command(name, args),
             Input::Variable { name, value } => self.set_variable(name, value),
-            Input::Lua { code } => self.run_typed(code),
+            Input::Lua { code, mod_id } => self.run_typed(code, mod_id),
             Input::Lag { player, ticks } if self.player(*player).is_some() => self.world_mut().set_lag(*player, *ticks),
             Input::Lag { .. } => {}
             Input::Chat { player, text } => self.hear_chat(*player, text),

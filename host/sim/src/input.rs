@@ -71,6 +71,8 @@ pub enum Input {
     Lua {
         /// The code.
         code: String,
+        /// The mod that it runs as.
+        mod_id: String,
     },
     /// How far behind the server a player sees the others, from now on.
     Lag {

@@ -49,7 +49,7 @@ pub(super) const COMMANDS: &[Command] = &[
     touches("kick PLAYER [REASON...]", "sends a player away, by their id or name", server::kick),
     looks("leave", "leaves the server, or stops joining it", leave),
     touches("load [SAVE]", "loads a slot or a .save file", |host, words| host.load(slot(words))),
-    touches("lua CODE", "runs Lua in the simulation", lua),
+    touches("lua CODE", "runs Lua in the simulation, as the mod in `lua_mod`, or else the last one", super::lua::run),
     looks("mods", "lists the mods, with their time and memory", mods),
     touches("open [ADDRESS]", "lets players at other machines join", server::open),
     looks("pause", "stops game time, or lets it go on", pause),
@@ -67,7 +67,7 @@ pub(super) const COMMANDS: &[Command] = &[
     }),
     looks("status", "shows the tick and the frame rate", status),
     looks("step [TICKS]", "pauses, and plays one tick or more", step),
-    touches("task [ARGUMENTS...]", "lists tasks; `task restart` restarts those on old source", task),
+    touches("task [restart]", "lists tasks; `task restart` restarts those on old source", task),
     touches("unban WHO...", "lifts the bans of a name, a key or an address", server::unban),
     looks("unbind ACTION", "takes all keys from an action", super::bind::unbind),
     looks("wait [TICKS]", "holds back the commands that follow", wait),
@@ -175,6 +175,9 @@ fn help(host: &mut Host, words: &[String]) -> Result<(), Error> {
         let head = value.map_or_else(|| name.clone(), |value| format!("{name} = {value}"));
         host.voice.reply(format!("{head:<31} {help}").trim_end());
     }
+    if words == ["lua"] {
+        host.voice.reply(&format!("it now runs as `{}`", host.lua_mod()));
+    }
     Ok(())
 }
 
@@ -189,11 +192,6 @@ fn join(host: &mut Host, words: &[String]) -> Result<(), Error> {
 
 fn leave(host: &mut Host, _: &[String]) -> Result<(), Error> {
     host.leave();
-    Ok(())
-}
-
-fn lua(host: &mut Host, words: &[String]) -> Result<(), Error> {
-    host.apply(Input::Lua { code: words[0].clone() });
     Ok(())
 }
 
@@ -255,6 +253,9 @@ fn step(host: &mut Host, words: &[String]) -> Result<(), Error> {
 }
 
 fn task(host: &mut Host, words: &[String]) -> Result<(), Error> {
+    if let Some(word) = words.iter().find(|word| *word != "restart") {
+        return Err(host.voice.fail(Problem::error(format!("expected `restart` or nothing, found `{word}`"))));
+    }
     host.apply(Input::Command { name: "task".to_owned(), args: words.to_vec() });
     Ok(())
 }

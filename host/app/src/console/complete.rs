@@ -70,6 +70,9 @@ impl Host {
         if name == "language" {
             return self.words().languages().into_iter().map(|language| (language.code, language.name)).collect();
         }
+        if name == "lua_mod" {
+            return self.lua_mods().into_iter().map(|id| (id, String::new())).collect();
+        }
         let own = self.variables.slots().iter().find(|slot| slot.name == name).map(|slot| &slot.rules);
         let of_mod = || settings_of(&self.game.plan).find(|(id, key, _)| format!("{id}.{key}") == name).map(|it| it.2);
         let rules: Option<&Setting> = own.or_else(of_mod);

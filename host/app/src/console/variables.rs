@@ -20,6 +20,7 @@ pub(crate) enum Variable {
     Language,
     LanSearch,
     LastServer,
+    LuaMod,
     MaxPlayers,
     MouseSensitivity,
     NetDistance,
@@ -123,6 +124,7 @@ impl Default for Variables {
                 "the addresses at which the menu looks for games",
             ),
             text(LastServer, "last_server", "the address that the menu last joined"),
+            text(LuaMod, "lua_mod", "the mod that `lua` runs as; \"\" for the last one, or `console` for none"),
             number(MaxPlayers, "max_players", [32.0, 1.0, 256.0], "the most players and spectators in an open game"),
             number(MouseSensitivity, "mouse_sensitivity", [1.0, 0.05, 10.0], "a factor on the mouse's motion"),
             number(

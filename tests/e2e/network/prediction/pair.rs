@@ -113,7 +113,7 @@ impl Pair {
     /// Runs Lua on the server, where `hero` is the player's entity.
     pub fn lua(&mut self, code: &str) -> &mut Self {
         let code = format!("local player, v = game.players()[1], vector.create local hero = player.entity {code}");
-        self.sim.apply(&Input::Lua { code });
+        self.sim.apply(&Input::Lua { code, mod_id: "console".into() });
         self
     }
 
