@@ -226,6 +226,21 @@ fn verifying_finds_what_a_load_changes_and_strictness_finds_warnings() {
 }
 
 #[test]
+fn a_logged_error_fails_no_test_but_is_shown_with_it_and_in_the_summary() {
+    let tests = "test('noisy', function() for _ = 1, 2 do log.error('no route') end end)
+        test('quiet', function() log.warn('far') end)";
+    let run = tested("", tests).run("test m --strict --verify").exits(0);
+    let expected = [
+        "ok      m/tests/a.lua: noisy",
+        "    [m] error: no route",
+        "ok      m/tests/a.lua: quiet",
+        "logged an error: m/tests/a.lua: noisy",
+    ];
+    assert_eq!(run.lines()[..4], expected);
+    assert_has(run.lines()[4], "2 passed, 0 failed");
+}
+
+#[test]
 fn junit_keeps_any_text_as_text() {
     use quick_xml::events::Event;
 

@@ -18,7 +18,7 @@ pub(super) struct Cli {
     /// Where save slots are [default: ./savegames if ./mods exists, else the user's data folder]
     #[arg(long, global = true, value_name = "DIR")]
     pub saves_dir: Option<PathBuf>,
-    /// Worker threads [default: one for each core]
+    /// Threads for physics, jobs and drawing, the main one included [default: one for each core]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     pub threads: Option<u16>,
 }
@@ -180,7 +180,7 @@ pub(super) struct SessionArgs {
     /// Write a trace of phases, callbacks and threads, for Perfetto
     #[arg(long, value_name = "FILE.json")]
     pub trace: Option<PathBuf>,
-    /// Exit with status 1 if there was any error
+    /// Exit with status 1 if any script or command failed; a line of log.error is no failure
     #[arg(long)]
     pub strict: bool,
     #[command(flatten)]

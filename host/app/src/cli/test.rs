@@ -120,14 +120,16 @@ fn print_outcome(outcome: &Outcome) -> Result<(), Problem> {
             writeln!(output, "FAILED  {label}")?;
             faults.iter().flat_map(|fault| fault.rendered.lines()).try_for_each(|line| writeln!(output, "    {line}"))
         }
-    })
+    })?;
+    let mut logged = outcome.logged_errors.iter().flat_map(|entry| entry.lines());
+    to_stdout(|output| logged.try_for_each(|line| writeln!(output, "    {line}")))
 }
 
 /// What a file that does not load counts as.
 fn broken(file: &TestFile) -> Option<Outcome> {
     let verdict = Verdict::Failed(file.cases.as_ref().err()?.clone());
     let (name, time, printed) = ("(loading)".to_owned(), Duration::ZERO, String::new());
-    Some(Outcome { file: file.path.clone(), name, line: None, verdict, time, printed })
+    Some(Outcome { file: file.path.clone(), name, line: None, verdict, time, logged_errors: Vec::new(), printed })
 }
 
 fn write(path: &Path, text: &str) -> Result<(), Problem> {
@@ -181,6 +183,8 @@ impl TestArgs {
         if !self.list {
             let failures = outcomes.iter().filter(|outcome| matches!(outcome.verdict, Verdict::Failed(_)));
             let mut rows = Vec::from_iter(failures.map(|it| vec![format!("failed: {}", label(&it.file, &it.name))]));
+            let noisy = outcomes.iter().filter(|outcome| !outcome.logged_errors.is_empty());
+            rows.extend(noisy.map(|it| vec![format!("logged an error: {}", label(&it.file, &it.name))]));
             let seconds = began.elapsed().as_secs_f64();
             rows.push(vec![format!("{passed} passed, {failed} failed, {skipped} skipped, in {seconds:.1} s")]);
             print_rows(&rows).map_err(fail)?;

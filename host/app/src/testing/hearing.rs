@@ -17,6 +17,8 @@ const MOST_PRINTED: usize = 8 << 10;
 #[derive(Default)]
 pub(super) struct Heard {
     pub faults: Vec<Fault>,
+    /// The first different lines of `log.error`, each with its mod.
+    pub logged_errors: Vec<String>,
     /// The start of what it printed.
     pub printed: String,
     /// Of all that it printed, other than while it was saved and loaded.
@@ -75,6 +77,12 @@ impl Listener for Hearing {
     }
 
     fn log(&self, level: Level, source: &str, text: &str) {
+        if level == Level::ERROR {
+            let (logged, line) = (&mut self.heard.borrow_mut().logged_errors, format!("[{source}] error: {text}"));
+            if logged.len() < MOST_FAULTS && !logged.contains(&line) {
+                logged.push(line);
+            }
+        }
         let is_new_warning = level <= Level::WARN && self.told.borrow_mut().insert(text.to_owned());
         if source != HOST && (is_new_warning || !self.is_muted.get()) {
             Terminal.log(level, source, text);

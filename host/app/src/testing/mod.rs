@@ -39,6 +39,8 @@ pub(crate) struct Outcome {
     pub line: Option<u32>,
     pub verdict: Verdict,
     pub time: Duration,
+    /// What mods said with `log.error`, which fails no test.
+    pub logged_errors: Vec<String>,
     /// The start of what it printed.
     pub printed: String,
 }

@@ -10,7 +10,7 @@ use tidelock_api::{Gesture, Output, Snapshot, TestCase, TestRig, Wish, find_test
 use tidelock_sim::{ActionKind, ActionValue, delay_ticks};
 use tidelock_vfs::{Catalog, Problem};
 
-use super::hearing::Hearing;
+use super::hearing::{Heard, Hearing};
 use super::{Fault, Outcome, Suite, TestFile, Verdict};
 use crate::error::problem_from;
 use crate::frame::parse_action;
@@ -78,18 +78,18 @@ impl Runner {
 
     pub fn run(&self, file: &TestFile, case: &TestCase) -> Outcome {
         let began = Instant::now();
-        let (verdict, printed) = match &case.skip {
-            Some(why) => (Verdict::Skipped(why.clone()), String::new()),
+        let (verdict, Heard { logged_errors, printed, .. }) = match &case.skip {
+            Some(why) => (Verdict::Skipped(why.clone()), Heard::default()),
             None => self.judge(file, case),
         };
         let (name, line) = (case.name.clone(), Some(case.line));
-        Outcome { file: file.path.clone(), name, line, verdict, time: began.elapsed(), printed }
+        Outcome { file: file.path.clone(), name, line, verdict, time: began.elapsed(), logged_errors, printed }
     }
 
-    fn judge(&self, file: &TestFile, case: &TestCase) -> (Verdict, String) {
+    fn judge(&self, file: &TestFile, case: &TestCase) -> (Verdict, Heard) {
         self.hearing.is_muted.set(false);
-        let (straight, heard) = (self.play(file, case, None), self.hearing.take());
-        let mut faults = heard.faults;
+        let (straight, mut heard) = (self.play(file, case, None), self.hearing.take());
+        let mut faults = std::mem::take(&mut heard.faults);
         if let Some(End { ticks, state: Some(state) }) = straight.ok().filter(|_| faults.is_empty()) {
             self.hearing.is_muted.set(true);
             let (again, heard_again) = (self.play(file, case, Some((ticks / BREAKS) | 1)), self.hearing.take());
@@ -110,7 +110,7 @@ impl Runner {
             }
             faults = [self.hearing.take().faults, heard_again.faults].concat::<Fault>();
         }
-        (if faults.is_empty() { Verdict::Passed } else { Verdict::Failed(faults) }, heard.printed)
+        (if faults.is_empty() { Verdict::Passed } else { Verdict::Failed(faults) }, heard)
     }
 
     fn options(&self, suite: &Suite, case: &TestCase) -> Vec<(String, String)> {
