@@ -32,6 +32,14 @@ fn every_command_has_examples_and_every_example_parses() {
 }
 
 #[test]
+fn the_help_has_examples_of_debugging() {
+    for command in ["", "run", "test"] {
+        let help = Sandbox::new(&[]).run(&format!("{command} --help")).exits(0).stdout;
+        assert!(section(&help, "Examples:").any(|example| example.contains("--debug")), "{help}");
+    }
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn bash_completes_commands_options_and_values() {
     let sandbox = Sandbox::new(&[]);

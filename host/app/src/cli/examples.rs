@@ -9,6 +9,7 @@ const OF_PROGRAM: &[Example] = &[
     ("", "open the main menu, with every enabled mod"),
     ("new my_mod", "start a mod"),
     ("outpost my_mod", "play it, on top of Outpost"),
+    ("outpost my_mod --debug", "the same, and let an editor attach to debug it"),
     ("check my_mod", "find its mistakes"),
     ("test my_mod", "run its tests"),
     ("help bisect", "show a command's options and examples"),
@@ -21,6 +22,7 @@ const OF_COMMANDS: &[(&str, &[Example])] = &[
         ("run outpost --mode ctf", "play one mode"),
         ("run --load quick --record bug.replay", "go on from a save, and record the game"),
         ("run my_mod --headless --ticks 600 --strict", "play ten seconds at once; fail on any error"),
+        ("run my_mod --debug", "let an editor attach, at port 7780"),
     ]),
     ("join", &[
         ("join example.org --name Scout", "join at the default port"),
@@ -34,6 +36,7 @@ const OF_COMMANDS: &[(&str, &[Example])] = &[
     ("test", &[
         ("test my_mod", "run one mod's tests"),
         ("test my_mod --watch --filter guard", "run some of them again at every edit"),
+        ("test my_mod --debug-wait", "start once an editor has attached, to stop in a test"),
         ("test --junit tests.xml --coverage lcov.info", "write reports, for CI"),
     ]),
     ("verify", &[
