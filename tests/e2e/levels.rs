@@ -186,6 +186,8 @@ fn a_written_level_can_be_played_and_the_one_before_it_is_kept() {
             game.write_level(name, ('[[entity]]\nclass = "m:post"\n'):rep(count))
         end)"#;
     let sandbox = Sandbox::new(&[("m/init.lua", script)]);
+    sandbox.run("verify m --ticks 2 --exec 'write yard 2'").exits(0).says("wrote");
+    assert!(!sandbox.path("mods/my_levels").exists());
     sandbox.play("m --exec 'write yard 1; wait 2; write yard 3'", 5);
     assert_eq!(
         sandbox.play("m my_levels --level my_levels/levels/yard.toml", 1).lines(),

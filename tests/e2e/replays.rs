@@ -24,6 +24,15 @@ pub fn replays_as(sandbox: &Sandbox, recorded: &Run) {
 }
 
 #[test]
+fn a_replay_of_no_mods_takes_none_of_those_that_are_enabled() {
+    let sandbox = Sandbox::new(&[]);
+    sandbox.run("mods disable outpost").exits(0);
+    sandbox.run("--headless --ticks 2 --record r.replay").exits(0);
+    sandbox.write("m/init.lua", "print('loaded')");
+    assert_eq!(sandbox.run("replay r.replay --headless").exits(0).says("matches").stdout, "");
+}
+
+#[test]
 fn a_replay_repeats_input_commands_saves_loads_reloads_and_restarts() {
     let sandbox = Sandbox::new(&[("dice/init.lua", DICE), ("dice/mod.toml", "[settings.sides]\ndefault = 6")]);
     sandbox.put("elsewhere/walk.lua", STEERED);

@@ -126,6 +126,9 @@ pub(super) fn verify(
         config.load = Some(path.display().to_string());
     }
     let mut host = Host::start(config, Opening { recorder: Some(Recorder::Memory(Vec::new())), ..Opening::default() })?;
+    // The first mods folder is where scripts write levels.
+    host.config.mods_dirs.insert(0, scratch.path().join("mods"));
+    args.record_sound.iter().try_for_each(|path| host.record_sound(path))?;
     let script = input_script(game, &host)?;
     args.exec.iter().for_each(|line| host.buffer.push(line));
     let feed = |host: &mut Host| {

@@ -112,7 +112,7 @@ impl Playback {
         let named = mods.iter().map(|recorded| self.find(recorded, &catalog)).collect();
         let selection = match &self.rerun {
             Some(rerun) => rerun.select(&mods, named),
-            None => Selection { named, ..Selection::default() },
+            None => Selection { named, is_exact: true, ..Selection::default() },
         };
         // Differences are told first, since one may be why the launch fails.
         if self.rerun.is_none()

@@ -68,6 +68,7 @@ fn follow(twin: &mut Host, records: Vec<Record>) -> Result<(), Error> {
     }
     // Its client never runs.
     twin.game.messages.clear();
+    twin.game.cues.clear();
     twin.failure.take().map_or(Ok(()), Err)
 }
 

@@ -114,6 +114,7 @@ impl Host {
     /// Lets players at other machines join, and returns the address: port 0 takes any that is free. They are served
     /// by [`Self::tick`], so call that in real time.
     pub fn open_to(&mut self, address: SocketAddr) -> Result<SocketAddr, Error> {
+        self.check_sound()?;
         self.refuse_unless_in_charge()?;
         let server = self.make_server(address).map_err(|problem| self.voice.fail(problem))?;
         let address = server.hub.address();
@@ -148,9 +149,12 @@ impl Host {
 
     /// Sends all players at other machines away, and lets no more in. The game goes on.
     pub fn close_server(&mut self) {
-        for player in self.stop_serving("the host closed the game") {
-            self.let_go(player);
-        }
+        let players = self.stop_serving("the host closed the game");
+        // The next tick returns any crash.
+        let _ = self.guarded(|host| {
+            players.into_iter().for_each(|player| host.let_go(player));
+            Ok(())
+        });
     }
 
     /// Tells the players why the server ends, and returns their ids. The simulation hears nothing of it.
