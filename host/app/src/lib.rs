@@ -38,9 +38,9 @@ pub use error::Error;
 pub use host::Host;
 pub use report::{
     CallbackReport, ClassReport, ErrorReport, ModReport, ModStatus, NetworkReport, PhaseReport, Realm, Report,
-    ScaleReport, TickTimes, Timings, WindowReport,
+    ScaleReport, TimeStats, Timings, WindowReport,
 };
-pub use server::{ServerReport, VisitReport};
+pub use server::{PlayerReport, ServerReport};
 pub use tidelock_sim::TICK_RATE;
 pub use tidelock_vfs::{Problem, Severity};
 pub use tracing::Level;

@@ -22,7 +22,7 @@ pub struct Report {
     /// The ticks that the times here cover: those since the host was made, or since the profile was reset.
     pub profiled_ticks: u64,
     /// How long the simulation's ticks took.
-    pub tick_ms: TickTimes,
+    pub tick_ms: TimeStats,
     /// How frames went, if there was a window for longer than its warm-up.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub window: Option<WindowReport>,
@@ -83,9 +83,9 @@ pub struct WindowReport {
     /// How many there were in a second.
     pub fps: f64,
     /// From the start of each to the start of the next.
-    pub frame_ms: TickTimes,
+    pub frame_ms: TimeStats,
     /// The part of that which was not spent waiting for the next.
-    pub work_ms: TickTimes,
+    pub work_ms: TimeStats,
     /// The mean time to draw the world and the interface.
     pub draw_ms: f64,
     /// The mean processor time of all threads meanwhile, where the system tells it.
@@ -109,7 +109,7 @@ pub struct ScaleReport {
 /// Milliseconds a tick, or a frame. The percentiles are within 0.4%.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 #[non_exhaustive]
-pub struct TickTimes {
+pub struct TimeStats {
     /// The mean.
     pub mean: f64,
     /// The median.
@@ -273,9 +273,9 @@ impl Histogram {
         self.max = self.max.max(time);
     }
 
-    pub fn times(&self) -> TickTimes {
+    pub fn times(&self) -> TimeStats {
         let mean = self.total / self.count.max(1) as f64;
-        TickTimes { mean, p50: self.percentile(50), p99: self.percentile(99), max: self.max }
+        TimeStats { mean, p50: self.percentile(50), p99: self.percentile(99), max: self.max }
     }
 
     fn percentile(&self, percent: u64) -> f64 {

@@ -46,7 +46,7 @@ pub(super) fn run(
         config.set.insert(0, ("autosave".to_owned(), AUTOSAVE_SECONDS.to_string()));
     }
     let (mut host, trouble) = start(config, opening)?;
-    bind.map(|address| host.open_to(address)).transpose()?;
+    bind.map(|address| host.open_server(address)).transpose()?;
     let screen = window.map(|(pane, preferences)| Screen::open(pane, preferences, trouble, &mut host));
     let script = input_script(game, &host)?;
     let mut session = Session { script, at_full_speed, interrupted, ..session(&args, screen, &mut host)? };

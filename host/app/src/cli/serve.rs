@@ -78,7 +78,7 @@ pub(super) fn run(args: ServeArgs, config: Config, voice: &Voice) -> Result<(), 
 
     let mut host = Host::start(config, Opening { role: Role::Server, ..Opening::default() })?;
     host.autosave_file = own_file;
-    host.open_to(bind)?;
+    host.open_server(bind)?;
     let mut session = Session { interrupted, ..session(&options, None, &mut host)? };
     // A run in the background is stopped if it reads the terminal.
     session.typed = (!io::stdin().is_terminal() || !is_in_background()).then(read_stdin);

@@ -131,7 +131,7 @@ impl Menu {
                 let outcome = host.join(&address, JoinOptions { password, is_spectator });
                 self.stay(outcome, "join-failed", host);
             }
-            Act::OpenGame(address) => self.stay(host.open_to(address).map(drop), "together-failed", host),
+            Act::OpenGame(address) => self.stay(host.open_server(address).map(drop), "together-failed", host),
             Act::CloseGame => host.close_server(),
             Act::Kick(peer) => host.kick(peer, ""),
             Act::Ban(peer) => self.stay(host.ban(peer, ""), "together-refused", host),

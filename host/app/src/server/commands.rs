@@ -11,7 +11,7 @@ use crate::{Error, Host};
 
 pub(crate) fn open(host: &mut Host, words: &[String]) -> Result<(), Error> {
     let address = words.first().map_or(Ok(LOOPBACK), |word| bind_address(word));
-    host.open_to(address.map_err(|problem| host.voice.fail(problem))?).map(drop)
+    host.open_server(address.map_err(|problem| host.voice.fail(problem))?).map(drop)
 }
 
 pub(crate) fn close(host: &mut Host, _: &[String]) -> Result<(), Error> {

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 use tidelock_net::session::PeerInfo;
 
-use crate::TickTimes;
+use crate::TimeStats;
 use crate::report::{Histogram, milliseconds};
 
 /// Beyond this many, the oldest visits that are over count only in the totals.
@@ -28,15 +28,15 @@ pub struct ServerReport {
     /// And from them.
     pub received_bytes: u64,
     /// The game's time for the network in each tick: hearing, publishing, encoding and sending.
-    pub network_ms: TickTimes,
+    pub network_ms: TimeStats,
     /// Each connection, the oldest first.
-    pub players: Vec<VisitReport>,
+    pub players: Vec<PlayerReport>,
 }
 
 /// One connection of a [`ServerReport`].
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
-pub struct VisitReport {
+pub struct PlayerReport {
     /// The player's id, once they are in the game.
     pub id: Option<u32>,
     /// Their name.
@@ -59,7 +59,7 @@ pub struct VisitReport {
 
 #[derive(Clone)]
 struct Visit {
-    report: VisitReport,
+    report: PlayerReport,
     since: Instant,
     /// The bytes sent and received before then.
     before: [u64; 2],
@@ -78,9 +78,9 @@ impl Visits {
         self.peak = self.peak.max(peers.len());
         self.by_peer.values_mut().for_each(|visit| visit.report.is_connected = false);
         for PeerInfo { peer, name, is_spectator, player, stats, .. } in peers {
-            let fresh = || Visit { report: VisitReport::default(), since: now, before: [0, 0] };
+            let fresh = || Visit { report: PlayerReport::default(), since: now, before: [0, 0] };
             let visit = self.by_peer.entry(peer.0).or_insert_with(fresh);
-            visit.report = VisitReport {
+            visit.report = PlayerReport {
                 id: player.map(|player| player.0),
                 name: name.clone(),
                 is_spectator: *is_spectator,
@@ -120,7 +120,7 @@ impl Figures {
     pub fn reset(&mut self, peers: &[PeerInfo], now: Instant) {
         let visit = |PeerInfo { peer, stats, .. }: &PeerInfo| {
             let before = [stats.sent_bytes, stats.received_bytes];
-            (peer.0, Visit { report: VisitReport::default(), since: now, before })
+            (peer.0, Visit { report: PlayerReport::default(), since: now, before })
         };
         self.visits = Visits { by_peer: peers.iter().map(visit).collect(), ..Visits::default() };
         self.visits.observe(peers, now);
@@ -151,7 +151,7 @@ impl Figures {
         visits.observe(peers, now);
         let mut listed: Vec<Visit> = visits.by_peer.into_values().collect();
         listed.sort_by_key(|visit| visit.since);
-        let players: Vec<VisitReport> = listed.into_iter().map(|visit| visit.report).collect();
+        let players: Vec<PlayerReport> = listed.into_iter().map(|visit| visit.report).collect();
         ServerReport {
             address,
             peak_players: visits.peak,

@@ -24,7 +24,7 @@ use tidelock_vfs::Problem;
 use self::bans::Bans;
 pub(crate) use self::commands::{ban, bans, close, kick, open, players, unban};
 use self::figures::Figures;
-pub use self::figures::{ServerReport, VisitReport};
+pub use self::figures::{PlayerReport, ServerReport};
 use self::seating::Visitor;
 use crate::console::Variable;
 use crate::game::Role;
@@ -113,7 +113,7 @@ fn door((password, rcon_password, max_players): (String, String, usize), bans: &
 impl Host {
     /// Lets players at other machines join, and returns the address: port 0 takes any that is free. They are served
     /// by [`Self::tick`], so call that in real time.
-    pub fn open_to(&mut self, address: SocketAddr) -> Result<SocketAddr, Error> {
+    pub fn open_server(&mut self, address: SocketAddr) -> Result<SocketAddr, Error> {
         self.check_sound()?;
         self.refuse_unless_in_charge()?;
         let server = self.make_server(address).map_err(|problem| self.voice.fail(problem))?;
