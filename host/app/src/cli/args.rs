@@ -5,6 +5,8 @@ use std::path::PathBuf;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
+use crate::debug::DebugArgs;
+
 /// A game host whose games are Lua mods. With no command, it does `run`.
 #[derive(Debug, Parser)]
 #[command(name = "tidelock", version, args_override_self = true)]
@@ -123,6 +125,33 @@ pub(super) enum Command {
     },
 }
 
+impl Command {
+    /// The options of a command that plays one game.
+    pub fn session(&self) -> Option<&SessionArgs> {
+        match self {
+            Self::Run { session, .. }
+            | Self::Join { session, .. }
+            | Self::Verify { session, .. }
+            | Self::Replay { session, .. } => Some(session),
+            Self::Serve(args) => Some(&args.session),
+            _ => None,
+        }
+    }
+
+    /// Whether it plays any game at all.
+    pub fn plays(&self) -> bool {
+        self.session().is_some() || matches!(self, Self::Test(_) | Self::Bisect(_))
+    }
+
+    pub fn has_window(&self) -> bool {
+        !matches!(self, Self::Serve(_) | Self::Verify { .. }) && self.session().is_some_and(|session| !session.headless)
+    }
+
+    pub fn debug(&self) -> Option<DebugArgs> {
+        if let Self::Test(args) = self { Some(args.debug) } else { self.session().map(|session| session.debug) }
+    }
+}
+
 #[derive(Debug, Default, Args)]
 pub(super) struct ModArgs {
     /// Ids, or paths to folders, zips or .lua files; spaces or commas separate them
@@ -184,7 +213,7 @@ pub(super) struct SessionArgs {
     #[arg(long)]
     pub strict: bool,
     #[command(flatten)]
-    pub debug: crate::debug::DebugArgs,
+    pub debug: DebugArgs,
 }
 
 #[derive(Debug, Args)]
@@ -292,7 +321,7 @@ pub(super) fn assignment(text: &str) -> Result<(String, String), &'static str> {
 
 /// Reads the arguments, the program's name first.
 pub(super) fn parse(mut arguments: Vec<OsString>) -> Result<Cli, clap::Error> {
-    crate::debug::DebugArgs::supply_port(&mut arguments);
+    DebugArgs::supply_port(&mut arguments);
     let mut grammar = Cli::command();
     grammar.build();
     // The command's name goes first, even where options for all commands came before it.

@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::Args;
 
 use super::args::{GameArgs, assignment};
-use super::play::catch_signals;
+use super::session::catch_signals;
 use super::to_stdout;
 use crate::bisect::{Sought, Subject, bisect};
 use crate::voice::Voice;

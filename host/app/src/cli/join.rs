@@ -1,16 +1,15 @@
 //! The command `join`.
 
-use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use clap::Args;
 use tidelock_vfs::Problem;
 
 use super::args::SessionArgs;
-use super::play::{AUTOSAVE_SECONDS, catch_signals, conclude, open_window, session};
+use super::session::{add_defaults, catch_signals, conclude, open_window, session, typed_lines};
 use crate::console::Variables;
 use crate::files::read_text;
-use crate::frame::{Pane, Screen, Session, read_stdin};
+use crate::frame::{Pane, Screen, Session};
 use crate::guest::JoinOptions;
 use crate::host::Opening;
 use crate::voice::Voice;
@@ -49,20 +48,21 @@ pub(super) fn run(
     // Its actions can be checked only in the game, but a wrong path need not wait for that.
     join.input.as_deref().map(read_text).transpose().map_err(|problem| voice.fail(problem))?;
     let mut config = Config { set: args.set.clone(), watch: pane.is_some(), ..config };
-    config.set.splice(..0, super::serve::passwords());
+    // Autosaves are for a game of the player's own, from the menu that they may leave to.
+    add_defaults(&mut config, &args);
     config.set.extend(join.name.map(|name| ("player_name".to_owned(), name)));
     let window = pane.map(|pane| open_window(pane, &config, &interrupted, voice)).transpose()?;
     let mut opening = Opening { is_at_title: true, is_empty: true, ..Opening::default() };
     if let Some((pane, preferences)) = &window {
-        // For a game of the player's own, from the menu that they may leave to.
-        let autosave = ("autosave".to_owned(), AUTOSAVE_SECONDS.to_string());
-        config.set.splice(..0, preferences.options().into_iter().chain([autosave]));
+        config.set.splice(..0, preferences.options());
         opening = Opening { progress: pane.progress(), stored: preferences.settings(), ..opening };
     }
     let mut host = Host::start(config, opening)?;
     let screen = window.map(|(pane, preferences)| Screen::open(pane, preferences, Vec::new(), &mut host));
     let mut session = Session { script_file: join.input, interrupted, ..session(&args, screen, &mut host)? };
-    session.typed = (args.headless && !(args.ticks.is_some() && io::stdin().is_terminal())).then(read_stdin);
+    if args.headless {
+        session.typed = typed_lines(args.ticks.is_none());
+    }
     if !args.exec.is_empty() {
         // The arrival ends this wait.
         host.buffer.wait(1);

@@ -19,6 +19,7 @@ mod remote;
 mod save_json;
 mod saves;
 mod serve;
+mod session;
 mod test;
 
 use std::io::{self, Write};
@@ -64,18 +65,11 @@ pub fn parse_command_line(arguments: Vec<std::ffi::OsString>) -> Result<(), Stri
 /// Runs the command, with its log and its trace, which is completed however the command ends.
 fn supervise(cli: Cli) -> Result<(), Error> {
     let voice = Voice::new(Rc::new(Terminal));
-    let path = match &cli.command {
-        Command::Run { session, .. }
-        | Command::Join { session, .. }
-        | Command::Verify { session, .. }
-        | Command::Replay { session, .. } => session.trace.as_deref(),
-        Command::Serve(args) => args.session.trace.as_deref(),
-        _ => None,
-    };
+    let path = cli.command.session().and_then(|session| session.trace.as_deref());
     let trace = path.map(Trace::create).transpose().map_err(|problem| voice.fail(problem))?;
     log_to_stderr(trace.clone());
     allow_bars();
-    let has_window = matches!(&cli.command, Command::Run { session, .. } | Command::Join { session, .. } | Command::Replay { session, .. } if !session.headless);
+    let has_window = cli.command.has_window();
     let shared_trace = trace.clone();
     let work = move |pane: Option<Pane>| {
         let voice = Voice::new(Rc::new(Terminal));
@@ -121,29 +115,11 @@ fn execute(cli: Cli, trace: Option<Trace>, pane: Option<Pane>, voice: &Voice) ->
         config.mods_dirs = cli.mods_dir;
     }
     config.saves_dir = cli.saves_dir.unwrap_or(config.saves_dir);
-    if !matches!(
-        cli.command,
-        Command::Check { .. }
-            | Command::New { .. }
-            | Command::Pack { .. }
-            | Command::Folders { .. }
-            | Command::Mods { .. }
-            | Command::Saves { .. }
-            | Command::Status(_)
-            | Command::Rcon(_)
-    ) {
+    if cli.command.plays() {
         start_workers(cli.threads, trace).map_err(|problem| voice.fail(problem))?;
     }
-    let debug = match &cli.command {
-        Command::Run { session, .. }
-        | Command::Join { session, .. }
-        | Command::Verify { session, .. }
-        | Command::Replay { session, .. } => Some(session.debug),
-        Command::Serve(args) => Some(args.session.debug),
-        Command::Test(args) => Some(args.debug),
-        _ => None,
-    };
-    let debugging = debug.map_or(Ok(None), |args| Debugging::open(args, play::catch_signals, pane.as_ref()));
+    let debugging =
+        cli.command.debug().map_or(Ok(None), |args| Debugging::open(args, session::catch_signals, pane.as_ref()));
     let debugging = debugging.map_err(|problem| voice.fail(problem))?;
     match &debugging {
         Some(debugging) if debugging.is_interrupted() => return Ok(()),

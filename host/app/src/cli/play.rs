@@ -1,26 +1,20 @@
 //! The commands that play a game: `run`, `replay` and `verify`.
 
-use std::io::{self, IsTerminal};
 use std::path::Path;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 
-use signal_hook::consts::{SIGINT, SIGTERM};
 use tidelock_store::Slots;
 use tidelock_vfs::Problem;
 
 use super::args::{GameArgs, SessionArgs};
-use crate::console::{Variable, Variables};
+use super::session::{add_defaults, catch_signals, conclude, configure, open_window, session, typed_lines};
 use crate::error::problem_from;
-use crate::frame::{InputScript, Pane, Screen, Session, read_stdin};
+use crate::frame::{InputScript, Pane, Screen, Session};
 use crate::host::Opening;
-use crate::preferences::Preferences;
 use crate::replay::{self, Recorder};
 use crate::voice::Voice;
 use crate::{Config, Error, Host};
 
-/// Game seconds between autosaves, in a game that has no set end.
-pub(super) const AUTOSAVE_SECONDS: u32 = 300;
 const VERIFIED_TICKS: u64 = 600;
 
 pub(super) fn run(
@@ -34,7 +28,7 @@ pub(super) fn run(
     let interrupted = catch_signals();
     let at_full_speed = args.headless && args.ticks.is_some() && bind.is_none();
     let mut config = Config { watch: !at_full_speed, ..configure(game, &args, config, voice)? };
-    config.set.splice(..0, super::serve::passwords());
+    add_defaults(&mut config, &args);
     let window = pane.map(|pane| open_window(pane, &config, &interrupted, voice)).transpose()?;
     let mut opening = Opening::default();
     if let Some((pane, preferences)) = &window {
@@ -42,16 +36,14 @@ pub(super) fn run(
         let is_at_title = game.mods.mod_list.is_none() && bind.is_none() && is_bare(&config, game, &args);
         opening = Opening { progress: pane.progress(), stored: preferences.settings(), is_at_title, ..opening };
     }
-    if args.ticks.is_none() {
-        config.set.insert(0, ("autosave".to_owned(), AUTOSAVE_SECONDS.to_string()));
-    }
     let (mut host, trouble) = start(config, opening)?;
     bind.map(|address| host.open_server(address)).transpose()?;
     let screen = window.map(|(pane, preferences)| Screen::open(pane, preferences, trouble, &mut host));
     let script = input_script(game, &host)?;
     let mut session = Session { script, at_full_speed, interrupted, ..session(&args, screen, &mut host)? };
-    // A run in the background is stopped if it reads the terminal, and nobody types at one that has a set end.
-    session.typed = (args.headless && !(args.ticks.is_some() && io::stdin().is_terminal())).then(read_stdin);
+    if args.headless {
+        session.typed = typed_lines(args.ticks.is_none());
+    }
     let outcome = session.play(&mut host).and_then(|()| session.save_if_cut_short(&mut host));
     conclude(host, &args).and(outcome)
 }
@@ -61,22 +53,6 @@ fn is_bare(config: &Config, game: &GameArgs, args: &SessionArgs) -> bool {
     let names_game = !config.mods.is_empty() || game.mode.is_some() || game.level.is_some() || game.load.is_some();
     let is_scripted = args.ticks.is_some() || game.input.is_some() || !args.exec.is_empty() || config.record.is_some();
     !names_game && !is_scripted
-}
-
-/// Opens the window on its loading screen.
-pub(super) fn open_window(
-    pane: Pane,
-    config: &Config,
-    interrupted: &Arc<AtomicBool>,
-    voice: &Voice,
-) -> Result<(Pane, Preferences), Error> {
-    let (preferences, mut variables) = (Preferences::read(&config.saves_dir), Variables::default());
-    // What is wrong with these is told when the host takes them.
-    preferences.options().iter().chain(&config.set).for_each(|(name, text)| drop(variables.set(name, text)));
-    let opened = pane.open(variables.window_size(), variables.is_on(Variable::Borderless), interrupted.clone());
-    opened.map_err(|error| voice.fail(problem_from(error).help("add `--headless` to run without a window")))?;
-    super::folders::tell(config, voice);
-    Ok((pane, preferences))
 }
 
 /// Starts the host. The main menu comes up even if the mods do not, and then with none, and with what stopped them.
@@ -139,52 +115,7 @@ pub(super) fn verify(
     verdict.and(conclude(host, &args))
 }
 
-pub(super) fn configure(game: &GameArgs, args: &SessionArgs, config: Config, voice: &Voice) -> Result<Config, Error> {
-    let chosen = game.mods.choose(&config).map_err(|problems| voice.fail_with(problems))?;
-    Ok(Config {
-        mods: chosen.names,
-        mode: game.mode.clone().or(chosen.mode),
-        level: game.level.clone(),
-        seed: game.seed,
-        load: game.load.clone(),
-        set: args.set.clone(),
-        ..config
-    })
-}
-
 fn input_script(game: &GameArgs, host: &Host) -> Result<Option<InputScript>, Error> {
     let script = game.input.as_deref().map(|path| InputScript::read(path, &host.scheme().actions));
     script.transpose().map_err(|problem| host.voice.fail(problem))
-}
-
-pub(super) fn session(args: &SessionArgs, screen: Option<Screen>, host: &mut Host) -> Result<Session, Error> {
-    args.record_sound.iter().try_for_each(|path| host.record_sound(path))?;
-    if screen.is_some() {
-        host.open_sound();
-    }
-    args.exec.iter().for_each(|line| host.buffer.push(line));
-    Ok(Session { screen, ticks_left: args.ticks, ..Session::default() })
-}
-
-/// A second signal does no more than the first, since `timeout` and some shells send two at once.
-pub(super) fn catch_signals() -> Arc<AtomicBool> {
-    let flag = Arc::<AtomicBool>::default();
-    for signal in [SIGINT, SIGTERM] {
-        if let Err(error) = signal_hook::flag::register(signal, flag.clone()) {
-            tracing::warn!("signal {signal} will end the game without saving: {error}");
-        }
-    }
-    flag
-}
-
-/// Writes all that is due on exit; one failure stops none of the rest.
-pub(super) fn conclude(mut host: Host, args: &SessionArgs) -> Result<(), Error> {
-    let finished = host.finish().and(host.end_sound());
-    let drawn = args.screenshot.as_ref().map_or(Ok(()), |path| host.screenshot(path));
-    let reported = args.report.as_ref().map_or(Ok(()), |path| host.write_report(path));
-    finished.and(drawn).and(reported)?;
-    if args.strict && host.voice.error_count() > 0 {
-        return Err(host.voice.fail(Problem::error("there were errors, and `--strict` allows none")));
-    }
-    Ok(())
 }

@@ -1,6 +1,5 @@
 //! `tidelock serve`: a game with no player of its own.
 
-use std::io::{self, IsTerminal};
 use std::net::SocketAddr;
 
 use clap::Args;
@@ -8,9 +7,9 @@ use tidelock_store::Slots;
 use tidelock_vfs::Problem;
 
 use super::args::{GameArgs, SessionArgs};
-use super::play::{AUTOSAVE_SECONDS, catch_signals, conclude, configure, session};
+use super::session::{add_defaults, catch_signals, conclude, configure, session, typed_lines};
 use crate::error::problem_from;
-use crate::frame::{Session, read_stdin};
+use crate::frame::Session;
 use crate::game::Role;
 use crate::host::Opening;
 use crate::server::{LOOPBACK, bind_address};
@@ -41,20 +40,6 @@ pub(super) fn address(text: &str) -> Result<SocketAddr, String> {
     bind_address(text).map_err(|problem| problem.message)
 }
 
-/// The variables that the environment sets, where other users of the machine cannot see them.
-pub(super) fn passwords() -> impl Iterator<Item = (String, String)> {
-    let names = [("password", "TIDELOCK_PASSWORD"), ("rcon_password", "TIDELOCK_RCON_PASSWORD")];
-    let read = |(name, source)| Some((String::from(name), std::env::var_os(source)?.to_string_lossy().into_owned()));
-    names.into_iter().filter_map(read)
-}
-
-/// Whether another group of processes has the terminal, where the system tells.
-fn is_in_background() -> bool {
-    let status = std::fs::read_to_string("/proc/self/stat").unwrap_or_default();
-    let fields: Vec<&str> = status.rsplit(')').next().unwrap_or_default().split_whitespace().collect();
-    matches!(fields[..], [_, _, group, _, _, foreground, ..] if foreground != group && foreground != "-1")
-}
-
 pub(super) fn run(args: ServeArgs, config: Config, voice: &Voice) -> Result<(), Error> {
     let ServeArgs { game, session: options, bind, resume, save, record } = args;
     let misuse = |problem| voice.fail(problem).into_usage();
@@ -64,10 +49,7 @@ pub(super) fn run(args: ServeArgs, config: Config, voice: &Voice) -> Result<(), 
     }
     let interrupted = catch_signals();
     let mut config = Config { watch: true, save, record, ..configure(&game, &options, config, voice)? };
-    config.set.splice(..0, passwords());
-    if options.ticks.is_none() {
-        config.set.insert(0, ("autosave".to_owned(), AUTOSAVE_SECONDS.to_string()));
-    }
+    add_defaults(&mut config, &options);
     let own_file = resume.as_deref().map(|save| Slots::new(&config.saves_dir).resolve(save)).transpose();
     let own_file = own_file.map_err(|error| misuse(problem_from(error)))?;
     if let Some(path) = &own_file {
@@ -80,8 +62,7 @@ pub(super) fn run(args: ServeArgs, config: Config, voice: &Voice) -> Result<(), 
     host.autosave_file = own_file;
     host.open_server(bind)?;
     let mut session = Session { interrupted, ..session(&options, None, &mut host)? };
-    // A run in the background is stopped if it reads the terminal.
-    session.typed = (!io::stdin().is_terminal() || !is_in_background()).then(read_stdin);
+    session.typed = typed_lines(true);
     let mut outcome = session.play(&mut host);
     host.stop_serving(crate::server::SHUTTING_DOWN);
     if session.ticks_left != Some(0) && host.config.save.is_none() {

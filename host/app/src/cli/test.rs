@@ -10,7 +10,7 @@ use tidelock_api::{Output, TestCase, measure_coverage, take_coverage};
 use tidelock_vfs::{Catalog, Problem, Selection, Watcher};
 
 use super::args::{ModArgs, assignment};
-use super::play::catch_signals;
+use super::session::catch_signals;
 use super::{print_rows, to_stdout};
 use crate::files::write_with;
 use crate::launch::scan;

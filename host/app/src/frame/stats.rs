@@ -2,7 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use crate::report::{Histogram, ScaleReport, WindowReport, milliseconds};
+use crate::profile::Histogram;
+use crate::report::{ScaleReport, WindowReport, milliseconds};
 
 /// Caches fill and the render scale settles in this time, after each start, load and reload.
 const WARM_UP: Duration = Duration::from_secs(2);

@@ -1,5 +1,6 @@
 //! Where the time of ticks, frames and callbacks has gone, through all loads and reloads.
 
+mod histogram;
 mod show;
 mod trace;
 
@@ -9,9 +10,10 @@ use std::time::{Duration, Instant};
 use tidelock_api::{Cost, Simulation, Subject};
 use tracing::span::EnteredSpan;
 
+pub(crate) use self::histogram::Histogram;
 pub(crate) use self::trace::Trace;
 use crate::game::Game;
-use crate::report::{Histogram, milliseconds};
+use crate::report::milliseconds;
 use crate::{CallbackReport, PhaseReport, Realm};
 
 /// Beyond this many, the callbacks of games that have been replaced are not told apart.

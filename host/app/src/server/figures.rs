@@ -8,7 +8,8 @@ use serde::Serialize;
 use tidelock_net::session::PeerInfo;
 
 use crate::TimeStats;
-use crate::report::{Histogram, milliseconds};
+use crate::profile::Histogram;
+use crate::report::milliseconds;
 
 /// Beyond this many, the oldest visits that are over count only in the totals.
 const MOST_VISITS: usize = 512;
