@@ -1,6 +1,5 @@
 //! The game's sound, from the host's side.
 
-use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -11,7 +10,7 @@ use tidelock_sound::{Device, Listener, Mixer, Moment, Settings, Tape};
 use tidelock_vfs::Problem;
 
 use crate::console::{Variable, Variables};
-use crate::files::write_with;
+use crate::files::{cannot_write, write_with};
 use crate::profile::Lap;
 use crate::{Error, Host};
 
@@ -31,10 +30,6 @@ fn settings(variables: &Variables) -> Settings {
         volumes: groups.map(|group| (variables.number(Volume) * variables.number(group)) as f32),
         voices: variables.number(SoundVoices) as usize,
     }
-}
-
-fn cannot_write(path: &Path, error: io::Error) -> Problem {
-    Problem::error(format!("cannot write {}: {error}", path.display()))
 }
 
 impl Host {
@@ -104,7 +99,7 @@ impl Host {
         };
         match recorded {
             Ok(()) => self.audio.0 = Some((mixer, sink)),
-            Err(problem) => _ = self.failure.get_or_insert(self.voice.fail(problem)),
+            Err(problem) => self.fail_run(self.voice.fail(problem)),
         }
         self.profile.end(lap);
     }

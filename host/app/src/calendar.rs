@@ -1,4 +1,16 @@
-//! Dates as people read them.
+//! Dates and lengths of time, as people read them.
+
+use std::time::SystemTime;
+
+/// Seconds since 1970.
+pub(crate) fn now() -> u64 {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs()
+}
+
+/// Seconds as `H:MM:SS`.
+pub(crate) fn hours(seconds: u64) -> String {
+    format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)
+}
 
 /// Seconds since 1970 as a date and time, in UTC.
 pub(crate) fn date(seconds: u64) -> String {

@@ -13,6 +13,11 @@ pub struct Error {
 }
 
 impl Error {
+    /// Tells nobody, unlike [`Voice::fail`](crate::voice::Voice::fail).
+    pub(crate) fn new(problems: Vec<Problem>) -> Self {
+        Self { problems, is_usage: false }
+    }
+
     /// Puts it down to an option that makes no sense.
     pub(crate) fn into_usage(self) -> Self {
         Self { is_usage: true, ..self }

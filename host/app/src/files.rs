@@ -36,5 +36,14 @@ pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
 /// Makes the folder of `path`, and then lets `write` make the file.
 pub(crate) fn write_with(path: &Path, write: impl FnOnce(&Path) -> io::Result<()>) -> Result<(), Problem> {
     let written = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| write(path));
-    written.map_err(|error| Problem::error(format!("cannot write {}: {error}", path.display())))
+    written.map_err(|error| cannot_write(path, error))
+}
+
+pub(crate) fn cannot_write(path: &Path, error: io::Error) -> Problem {
+    Problem::error(format!("cannot write {}: {error}", path.display()))
+}
+
+/// Two programs at once take turns in a folder while this is held, where the system can lock one.
+pub(crate) fn take_turn(folder: &Path) -> Option<fs::File> {
+    fs::File::open(folder).and_then(|it| it.lock().map(|()| it)).ok()
 }

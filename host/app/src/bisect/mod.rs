@@ -16,7 +16,7 @@ pub(crate) use self::trial::Subject;
 use self::trial::{Bench, Sighting};
 use crate::Error;
 use crate::report::milliseconds;
-use crate::voice::{Bar, Voice};
+use crate::voice::{Bar, Voice, counted};
 
 /// Three frames are lost to such a tick, which a sound game does not take even as it warms up.
 const SLOW_TICK: Duration = Duration::from_millis(50);
@@ -37,13 +37,13 @@ pub(crate) fn bisect(subject: Subject, sought: &Sought, voice: &Voice) -> Result
     let mut bench = Bench::new(subject, &bar, voice)?;
     let (symptom, first) = first_sight(&mut bench, sought, voice)?;
     let mods = bench.mods().to_vec();
-    voice.reply(&format!("looking for {} among {}", first.what, count(mods.len(), "mod")));
+    voice.reply(&format!("looking for {} among {}", first.what, counted(mods.len(), "mod")));
 
     let ids = |set: &Set| -> Vec<String> { set.iter().map(|&place| mods[place].id.clone()).collect() };
     let (mut trials, mut last) = (0, None);
     let mut search = Search::new(needs_of(&mods), |set: &Set| {
         trials += 1;
-        bar.describe(&format!("trial {trials}, with {}", count(set.len(), "mod")));
+        bar.describe(&format!("trial {trials}, with {}", counted(set.len(), "mod")));
         let sighting = bench.try_with(&ids(set), &symptom)?;
         Ok(sighting.map(|sighting| last = Some(sighting)).is_some())
     });
@@ -65,7 +65,7 @@ pub(crate) fn bisect(subject: Subject, sought: &Sought, voice: &Voice) -> Result
         return Err(voice.fail(Problem::error("no mod is to blame: it happens with none at all")));
     }
     last.into_iter().flat_map(|sighting| sighting.notes).for_each(|note| voice.problem(note));
-    let (all, trials) = (count(mods.len(), "mod"), count(trials, "trial"));
+    let (all, trials) = (counted(mods.len(), "mod"), counted(trials, "trial"));
     voice.reply(&format!("it takes {} of {all}, found in {trials}", found.len()));
     explain(&mods, &found, voice);
     Ok(found)
@@ -107,8 +107,4 @@ fn explain(mods: &[Mod], found: &[String], voice: &Voice) {
     if !carried.is_empty() {
         voice.reply(&format!("as dependencies of the others, these could not be left out: {}", carried.join(" ")));
     }
-}
-
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

@@ -109,7 +109,7 @@ impl<'a> Bench<'a> {
         let (mut mods, mut default_mode) = (Vec::<Mod>::new(), None);
         for selection in selections {
             let plan = catalog.select(&selection).map_err(|problems| voice.fail_with(problems))?;
-            plan.problems.into_iter().for_each(|problem| voice.problem(problem));
+            voice.problems(&plan.problems);
             for loaded in plan.vfs.mods() {
                 if mods.iter().all(|known| known.id != loaded.id) {
                     mods.push(loaded.clone());

@@ -1,14 +1,14 @@
 //! `tidelock check`.
 
 use serde_json::json;
-use tidelock_api::{Limits, Output};
+use tidelock_api::Limits;
 use tidelock_vfs::{Catalog, Plan, Problem, Selection, Severity};
 
 use super::args::ModArgs;
 use super::{print_rows, to_stdout};
 use crate::console::shadow_warnings;
 use crate::launch::scan;
-use crate::voice::Voice;
+use crate::voice::{Voice, counted};
 use crate::{Config, Error};
 
 /// A file or a data key that several mods set.
@@ -35,7 +35,7 @@ pub(super) fn run(args: &ModArgs, as_json: bool, config: &Config, voice: &Voice)
     let printed = if as_json { findings.print_json() } else { findings.print(voice) };
     printed.map_err(|problem| voice.fail(problem))?;
     let problems: Vec<_> = findings.problems.into_iter().filter(|it| it.severity == Severity::Error).collect();
-    if problems.is_empty() { Ok(()) } else { Err(Error { problems, is_usage: false }) }
+    if problems.is_empty() { Ok(()) } else { Err(Error::new(problems)) }
 }
 
 /// The named mods; if some cannot load, the others.
@@ -83,19 +83,15 @@ impl Findings {
 
     fn print(&self, voice: &Voice) -> Result<(), Problem> {
         voice.quote_from(self.plan.as_ref().map(|plan| plan.vfs.clone()));
-        self.problems.iter().cloned().for_each(|problem| voice.problem(problem));
+        voice.problems(&self.problems);
         let mut rows = Vec::new();
         for Contest { kind, name, mods } in &self.contests {
             let Some((winner, others)) = mods.split_last() else { continue };
             rows.push(vec![(*kind).to_owned(), name.clone(), format!("{winner} wins over {}", others.join(", "))]);
         }
-        let counts = [
-            (self.mod_ids().len(), "mod"),
-            (self.count(Severity::Error), "error"),
-            (self.count(Severity::Warning), "warning"),
-        ];
-        let [mods, errors, warnings] =
-            counts.map(|(count, word)| format!("{count} {word}{}", if count == 1 { "" } else { "s" }));
+        let mods = counted(self.mod_ids().len(), "mod");
+        let (errors, warnings) =
+            (counted(self.count(Severity::Error), "error"), counted(self.count(Severity::Warning), "warning"));
         rows.push(vec![format!("checked {mods}: {errors}, {warnings}")]);
         print_rows(&rows)
     }

@@ -1,14 +1,13 @@
 //! What an editor needs in a mod's folder: settings, the stubs, and the sources that `require` can reach.
 
 use std::fs;
-use std::io;
 use std::path::Path;
 
 use tidelock_api::Output;
 use tidelock_vfs::{Catalog, Found, Origin, Problem, Selection};
 
 use super::folders;
-use crate::files::{read_text, write_with};
+use crate::files::{cannot_write, read_text, write_with};
 use crate::launch::scan;
 use crate::voice::Voice;
 use crate::{Config, Error};
@@ -52,7 +51,7 @@ pub(super) fn write<'a>(
     catalog: &Catalog,
 ) -> Result<(), Problem> {
     let library = folder.join(LIBRARY);
-    let cannot = |error: io::Error| Problem::error(format!("cannot write {}: {error}", library.display()));
+    let cannot = |error| cannot_write(&library, error);
     let workshop = folders::workshop(folder).map_err(cannot)?;
     let draft = workshop.path().join("new");
     let put = |path: &str, text: &str| write_with(&draft.join(path), |path| fs::write(path, text));

@@ -10,6 +10,7 @@ use tidelock_vfs::{Catalog, Found, Origin, Problem, Selection, Severity, Version
 
 use super::check::Findings;
 use super::{folders, print_rows};
+use crate::files::take_turn;
 use crate::launch::scan;
 use crate::voice::Voice;
 use crate::{Config, Error};
@@ -94,7 +95,7 @@ fn read(file: &Path, catalog: &Catalog, voice: &Voice) -> Result<Vec<Found>, Pro
     }
     let mut warnings = Vec::new();
     let mods = mods_at(file, &mut warnings)?;
-    warnings.into_iter().for_each(|problem| voice.problem(problem));
+    voice.problems(&warnings);
     let mut ids = BTreeSet::new();
     for found in &mods {
         catalog.content_hash(found)?;
@@ -112,7 +113,7 @@ fn check(file: &Path, ids: &[&str], catalog: &Catalog, voice: &Voice) -> Result<
     problems.retain(|it| it.severity == Severity::Error && it.mod_id.as_deref().is_some_and(|id| ids.contains(&id)));
     let Some(plan) = plan.filter(|_| !problems.is_empty()) else { return Ok(()) };
     voice.quote_from(Some(plan.vfs));
-    problems.into_iter().for_each(|problem| voice.problem(problem));
+    voice.problems(&problems);
     let problem = Problem::error(format!("{} is not installed, because it has errors", file.display()));
     Err(problem.help("`--force` installs it regardless"))
 }
@@ -162,11 +163,6 @@ pub(super) fn remove(names: &[String], config: &Config, voice: &Voice) -> Result
         obstacles(&after, &found.id).into_iter().for_each(|problem| voice.problem(problem));
     }
     Ok(())
-}
-
-/// Two programs at once take turns, where the system can lock a folder.
-fn take_turn(folder: &Path) -> Option<File> {
-    File::open(folder).and_then(|it| it.lock().map(|()| it)).ok()
 }
 
 /// Warnings of what keeps an installed mod from loading, such as a missing dependency.

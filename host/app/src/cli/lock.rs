@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use tidelock_api::Output;
 use tidelock_vfs::{Lock, ModList, Problem, Selection, read_mod_list};
 
 use super::args::ModArgs;
@@ -22,10 +21,10 @@ pub(super) fn run(args: &ModArgs, out: &Path, config: &Config, voice: &Voice) ->
     }
     let named = args.names().map_err(|problem| voice.fail(problem))?;
     let catalog = scan(&config.mods_dirs);
-    catalog.problems().iter().cloned().for_each(|problem| voice.problem(problem));
+    voice.problems(catalog.problems());
     let selection = Selection { named, ..Selection::default() };
     let mut plan = catalog.select(&selection).map_err(|problems| voice.fail_with(problems))?;
-    plan.problems.iter().cloned().for_each(|problem| voice.problem(problem));
+    voice.problems(&plan.problems);
     if plan.vfs.mods().is_empty() {
         return Err(voice.fail(Problem::error("no mod would load, so there is nothing to lock").help("name some")));
     }

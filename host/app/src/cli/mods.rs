@@ -37,7 +37,7 @@ fn choose(names: &[String], is_enabled: bool, config: &Config, voice: &Voice) ->
         .map_err(|problem| voice.fail(problem))?;
 
     let catalog = scan(&config.mods_dirs);
-    catalog.problems().iter().cloned().for_each(|problem| voice.problem(problem));
+    voice.problems(catalog.problems());
     let plan = catalog.select(&Selection::default()).map_err(|problems| voice.fail_with(problems))?;
     ids.iter().filter_map(|id| surprise(id, is_enabled, &plan)).for_each(|problem| voice.problem(problem));
     let verb = if is_enabled { "enabled" } else { "disabled" };
@@ -67,9 +67,9 @@ fn list(args: &ModArgs, config: &Config, voice: &Voice) -> Result<(), Error> {
     let named = args.choose(config).map_err(|problems| voice.fail_with(problems))?.names;
     let selection = Selection { named, ..Selection::default() };
     let catalog = scan(&config.mods_dirs);
-    catalog.problems().iter().cloned().for_each(|problem| voice.problem(problem));
+    voice.problems(catalog.problems());
     let plan = catalog.select(&selection).map_err(|problems| voice.fail_with(problems))?;
-    plan.problems.iter().cloned().for_each(|problem| voice.problem(problem));
+    voice.problems(&plan.problems);
 
     let loaded = plan.vfs.mods();
     let mut rows = vec![["#", "id", "version", "from", "why"].map(str::to_owned).to_vec()];

@@ -9,7 +9,7 @@ use tidelock_vfs::{Origin, Problem, is_sound_id, to_id};
 
 use super::args::Cli;
 use super::{editor_files, folders};
-use crate::files::write_with;
+use crate::files::{cannot_write, write_with};
 use crate::launch::scan;
 use crate::voice::{Voice, harmless};
 use crate::{Config, Error};
@@ -58,7 +58,7 @@ fn id_for(name: &str) -> Result<String, Problem> {
 
 /// The folder appears whole, or not at all.
 fn create(id: &str, name: &str, folder: &Path, config: &Config) -> Result<(), Problem> {
-    let cannot = |error: io::Error| Problem::error(format!("cannot write {}: {error}", folder.display()));
+    let cannot = |error| cannot_write(folder, error);
     let workshop = folders::workshop(&config.mods_dirs[0]).map_err(cannot)?;
     let draft = workshop.path().join(id);
     let manifest = format!("id = {}\nname = {}\n{MANIFEST}", toml::Value::from(id), toml::Value::from(name));

@@ -11,7 +11,7 @@ use super::check::Findings;
 use super::folders;
 use crate::files::write_with;
 use crate::launch::scan;
-use crate::voice::{Bar, Voice};
+use crate::voice::{Bar, Voice, counted};
 use crate::{Config, Error};
 
 pub(super) fn run(name: String, out: Option<PathBuf>, config: &Config, voice: &Voice) -> Result<(), Error> {
@@ -30,7 +30,7 @@ pub(super) fn run(name: String, out: Option<PathBuf>, config: &Config, voice: &V
 
     let findings = Findings::gather(&catalog, vec![name]);
     voice.quote_from(findings.plan.as_ref().map(|plan| plan.vfs.clone()));
-    findings.problems.iter().cloned().for_each(|problem| voice.problem(problem));
+    voice.problems(&findings.problems);
     let plan = findings.plan.as_ref().filter(|_| findings.count(Severity::Error) == 0);
     let Some((vfs, it)) = plan.and_then(|plan| Some((&plan.vfs, plan.vfs.mods().iter().find(|it| it.id == found.id)?)))
     else {
@@ -47,9 +47,8 @@ pub(super) fn run(name: String, out: Option<PathBuf>, config: &Config, voice: &V
         voice.problem(problem.in_mod(&it.id).help("move what players do not need out of the mod's folder"));
     }
     write_with(&out, |out| write(it, vfs, &catalog, out)).map_err(fail)?;
-    let (count, hash) = (it.file_sizes().count(), vfs.content_hash(&it.id));
-    let files = if count == 1 { "file" } else { "files" };
-    voice.reply(&format!("packed {} {}: {count} {files}, blake3:{hash}", it.id, it.manifest.version));
+    let (files, hash) = (counted(it.file_sizes().count(), "file"), vfs.content_hash(&it.id));
+    voice.reply(&format!("packed {} {}: {files}, blake3:{hash}", it.id, it.manifest.version));
     folders::print_path(&out).map_err(fail)
 }
 

@@ -12,6 +12,7 @@ use tidelock_vfs::{Problem, decode_text};
 use super::args::{RconArgs, StatusArgs};
 use super::{print_rows, to_stdout};
 use crate::Error;
+use crate::calendar::hours;
 use crate::voice::Voice;
 
 const PASSWORD_VARIABLE: &str = "TIDELOCK_RCON_PASSWORD";
@@ -39,12 +40,11 @@ pub(super) fn status(args: &StatusArgs, voice: &Voice) -> Result<(), Error> {
 }
 
 fn rows(address: SocketAddr, status: &Status) -> Vec<Vec<String>> {
-    let uptime = status.uptime;
     let facts = [
         ("name", status.name.clone()),
         ("address", address.to_string()),
         ("version", status.version.clone()),
-        ("uptime", format!("{}:{:02}:{:02}", uptime / 3600, uptime / 60 % 60, uptime % 60)),
+        ("uptime", hours(status.uptime)),
         ("mode", status.mode.clone()),
         ("mods", status.mods.join(", ")),
         ("tick", format!("{}, {:.2} ms each", status.tick, status.tick_ms)),

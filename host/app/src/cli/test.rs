@@ -75,7 +75,7 @@ pub(super) fn run(mut args: TestArgs, config: &Config, voice: &Voice) -> Result<
         let mut runner = Runner::new(config.mods_dirs.clone(), &catalog, args.strict, interrupted.clone());
         (runner.set, runner.limit, runner.verifies) = (args.set.clone(), args.limit.map(f64::from), args.verify);
         let result = voice.afresh(|| {
-            catalog.problems().iter().cloned().for_each(|problem| voice.problem(problem));
+            voice.problems(catalog.problems());
             args.run_once(&runner, &suites(&catalog, &names), voice)
         });
         let Some(watcher) = &mut watcher else { return result };
@@ -190,7 +190,7 @@ impl TestArgs {
             print_rows(&rows).map_err(fail)?;
         }
         if failed > 0 {
-            return Err(Error { problems: vec![Problem::error("tests have failed")], is_usage: false });
+            return Err(Error::new(vec![Problem::error("tests have failed")]));
         }
         written.and(measured)
     }

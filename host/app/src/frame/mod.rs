@@ -198,7 +198,10 @@ impl Session {
         let Some(path) = self.script_file.take_if(|_| host.is_guest()) else { return };
         match InputScript::read(&path, &host.scheme().actions) {
             Ok(script) => self.script = Some(script),
-            Err(problem) => (host.failure, host.is_running) = (Some(host.voice.fail(problem)), false),
+            Err(problem) => {
+                host.fail_run(host.voice.fail(problem));
+                host.is_running = false;
+            }
         }
     }
 

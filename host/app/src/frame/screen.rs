@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
 use tidelock_api::{FrameTime, Output};
 use tidelock_sim::TICK_RATE;
@@ -14,7 +14,7 @@ use super::joining::JoiningScreen;
 use super::pane::{Manner, Pane, Status};
 use super::stats::{Sample, processor_time};
 use crate::Host;
-use crate::calendar::date;
+use crate::calendar::{date, now};
 use crate::clock::least_frame_time;
 use crate::console::Variable;
 use crate::files::write_with;
@@ -57,7 +57,7 @@ impl Screen {
             renderer,
             scale: (Duration::ZERO, AdaptiveScale::new(Duration::ZERO)),
             controls: Controls::new(host),
-            tools: Tools::new(Some(host.config.saves_dir.clone())),
+            tools: Tools::new(&host.config.saves_dir),
             menu: Menu::new(host, &trouble),
             joining: None,
             preferences,
@@ -233,7 +233,7 @@ fn steer_replay(key: &str, host: &mut Host) {
 
 /// Writes a picture beside the saves, under a name that is not taken.
 fn write_screenshot(picture: &Picture, host: &Host) {
-    let stamp = date(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs()).replace(' ', "_").replace(':', "");
+    let stamp = date(now()).replace(' ', "_").replace(':', "");
     let mut paths = (1..).map(|number| host.config.saves_dir.join(format!("screenshots/{stamp}_{number}.png")));
     let Some(path) = paths.find(|path| !path.exists()) else { return };
     match write_with(&path, |path| picture.save_png(path)) {

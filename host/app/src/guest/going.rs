@@ -23,7 +23,7 @@ impl Host {
     pub(super) fn give_up(&mut self, error: Error) {
         self.end_visit();
         if self.travel.is_whole_run {
-            self.failure.get_or_insert(error);
+            self.fail_run(error);
         } else {
             self.travel.failure = error.problems.into_iter().next();
         }

@@ -1,6 +1,6 @@
 //! What the menus ask of the host: another mode, other mods, other settings.
 
-use std::fs::{self, File};
+use std::fs;
 use std::path::Path;
 
 use tidelock_vfs::{Choices, Problem, Selection};
@@ -8,13 +8,13 @@ use tidelock_vfs::{Choices, Problem, Selection};
 use super::Host;
 use super::lifecycle::overlay;
 use crate::Error;
-use crate::files::{replace, write_with};
+use crate::files::{replace, take_turn, write_with};
 use crate::game::Settings;
 
 /// Changes `enabled.txt` in a mods folder.
 pub(crate) fn edit_choices(folder: &Path, edit: impl FnOnce(&mut Choices)) -> Result<(), Problem> {
-    // Two programs at once take turns, where the system can lock a folder. If it cannot be made, writing says why.
-    let _turn = fs::create_dir_all(folder).and_then(|()| File::open(folder)).and_then(|it| it.lock().map(|()| it));
+    // If the folder cannot be made, writing says why.
+    let _turn = fs::create_dir_all(folder).ok().and_then(|()| take_turn(folder));
     let mut choices = Choices::read(folder)?;
     edit(&mut choices);
     write_with(&choices.path, |path| replace(path, choices.text().as_bytes()))

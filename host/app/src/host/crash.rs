@@ -35,18 +35,18 @@ pub(super) fn crash_worker() {
 impl Host {
     /// Runs `work`, unless there has been a panic. After one the game may be half changed, so it is never used again.
     pub(crate) fn guarded(&mut self, work: impl FnOnce(&mut Self) -> Result<(), Error>) -> Result<(), Error> {
-        self.check_sound()?;
+        self.refuse_after_crash()?;
         let outcome = catch_unwind(AssertUnwindSafe(|| work(self))).unwrap_or_else(|payload| {
             let problem = problem_of_panic(&*payload);
             (self.crash, self.is_running, self.recorder) = (Some(problem.clone()), false, None);
             self.voice.release();
             Err(self.voice.fail(problem))
         });
-        self.check_sound().and(outcome)
+        self.refuse_after_crash().and(outcome)
     }
 
     /// Fails if there has been a panic, which the listener has heard of.
-    pub(crate) fn check_sound(&self) -> Result<(), Error> {
-        self.crash.clone().map_or(Ok(()), |problem| Err(Error { problems: vec![problem], is_usage: false }))
+    pub(crate) fn refuse_after_crash(&self) -> Result<(), Error> {
+        self.crash.clone().map_or(Ok(()), |problem| Err(Error::new(vec![problem])))
     }
 }

@@ -66,7 +66,7 @@ impl Host {
         let (snapshot, bytes) = loaded.unzip();
 
         let catalog = scan(&config.mods_dirs);
-        catalog.problems().iter().cloned().for_each(|problem| voice.problem(problem));
+        voice.problems(catalog.problems());
         let selection = Selection { is_exact: is_empty, ..selection(&config, &catalog, snapshot.as_ref(), Vec::new()) };
         let selection = subset.unwrap_or(selection);
         let mut variables = Variables::default();

@@ -34,7 +34,8 @@ use crate::report::Timings;
 use crate::voice::Voice;
 use crate::{Config, Error};
 
-const LONGEST_NAME: usize = 32;
+/// The most characters of a player's name.
+pub(crate) const LONGEST_NAME: usize = 32;
 
 /// A running game with one local player.
 ///
@@ -175,6 +176,11 @@ impl Host {
         });
         self.voice.sum_up();
         ended.and(self.failure.take().map_or(saved, Err))
+    }
+
+    /// Has the run fail when it ends. The first such error is the one that counts.
+    pub(crate) fn fail_run(&mut self, error: Error) {
+        self.failure.get_or_insert(error);
     }
 
     /// Does all that happens between ticks.

@@ -85,7 +85,7 @@ impl Host {
     /// Keeps what has been played of the host's own game, and ends its recording, before a server's replaces it.
     pub(crate) fn put_own_game_away(&mut self) {
         match self.config.save.take().filter(|_| self.has_own_game()) {
-            Some(slot) => self.failure = self.failure.take().or(self.save(&slot).err()),
+            Some(slot) => self.save(&slot).unwrap_or_else(|error| self.fail_run(error)),
             None if self.has_unsaved_play() => self.autosave(),
             None => {}
         }

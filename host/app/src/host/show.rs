@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use tidelock_api::{FrameTime, Output};
-use tidelock_sim::{Cue, Input, TICK_RATE, TICK_SECONDS};
+use tidelock_sim::{Cue, Input, Replica, TICK_RATE, TICK_SECONDS};
 use tidelock_vfs::Problem;
 use tidelock_view::scene::View;
 use tidelock_view::{Frame, Picture, Renderer, shown_time};
@@ -19,16 +19,17 @@ impl Host {
     /// Draws what the player sees, at the size in the variables `window_width` and `window_height`, as a PNG file.
     pub fn screenshot(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
         self.guarded(|host| {
-            let picture = host.picture(host.variables.window_size());
+            let picture = host.picture();
             write_with(path.as_ref(), |path| picture.save_png(path)).map_err(|problem| host.voice.fail(problem))
         })
     }
 
     /// What the player sees, without the host's own menus and tools.
-    pub(crate) fn picture(&mut self, (width, height): (usize, usize)) -> Picture {
+    fn picture(&mut self) -> Picture {
         if self.game.presentation.is_none() {
             self.frame_for_tick();
         }
+        let (width, height) = self.variables.window_size();
         let mut picture = Picture::new(width, height);
         let view = self.draw(&mut Renderer::new(), 1.0, &mut picture);
         self.draw_display(&view, &mut picture);
@@ -77,17 +78,21 @@ impl Host {
     /// Draws the world of the client's last frame, and returns its point of view.
     pub(crate) fn draw(&mut self, renderer: &mut Renderer, blend: f32, picture: &mut Picture) -> View {
         let (replica, lap) = (self.game.replica(&mut self.profile), Lap::begin("draw"));
-        let frame = Frame {
-            replica: &replica,
+        let view = renderer.draw(&self.frame_of(&replica, blend), picture);
+        self.profile.end(lap);
+        view
+    }
+
+    /// All that a picture of `replica` is made from.
+    pub(crate) fn frame_of<'a>(&'a mut self, replica: &'a Replica, blend: f32) -> Frame<'a> {
+        Frame {
+            replica,
             blend,
             presentation: self.game.presentation.get_or_insert_default(),
             effects: &self.effects,
             assets: &self.game.setup.assets,
             quality: self.variables.quality(),
-        };
-        let view = renderer.draw(&frame, picture);
-        self.profile.end(lap);
-        view
+        }
     }
 
     fn tell_of_assets(&self) {

@@ -4,13 +4,14 @@ use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
 use tidelock_api::Snapshot;
 use tidelock_store::{Save, Slots, write_save};
 use tidelock_vfs::Problem;
 use tidelock_view::Picture;
 
+use crate::calendar::now;
 use crate::error::problem_from;
 
 /// Where a save goes.
@@ -85,9 +86,4 @@ fn join(thread: Option<JoinHandle<()>>) {
 
 fn lost() -> Outcome {
     Err(Problem::error("the game was not saved: the thread that writes saves failed"))
-}
-
-/// Seconds since 1970.
-fn now() -> u64 {
-    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs()
 }

@@ -1,6 +1,6 @@
 //! The drop-down console.
 
-use std::path::PathBuf;
+use std::path::Path;
 
 use egui::text::{CCursor, CCursorRange};
 use egui::{
@@ -36,7 +36,7 @@ pub(super) struct Console {
 }
 
 impl Console {
-    pub fn new(folder: Option<PathBuf>) -> Self {
+    pub fn new(folder: &Path) -> Self {
         let (line, completions, completed) = Default::default();
         Self { line, history: History::open(folder), scroll: 0, written: 0, completions, completed, chosen: None }
     }

@@ -2,13 +2,14 @@
 
 use std::fs;
 use std::io::Read;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 const FILE: &str = "console_history.txt";
 const MOST_LINES: usize = 200;
 pub(super) const LONGEST_LINE: usize = 4000;
 
 pub(super) struct History {
+    /// `None` once it could not be written.
     file: Option<PathBuf>,
     lines: Vec<String>,
     /// How far back the line being edited is from; 0 for a new one.
@@ -18,10 +19,12 @@ pub(super) struct History {
 }
 
 impl History {
-    pub fn open(folder: Option<PathBuf>) -> Self {
-        let file = folder.map(|folder| folder.join(FILE));
+    pub fn open(folder: &Path) -> Self {
+        let file = folder.join(FILE);
         let mut bytes = Vec::new();
-        if let Some(opened) = file.as_ref().filter(|file| file.is_file()).and_then(|file| fs::File::open(file).ok()) {
+        if file.is_file()
+            && let Ok(opened) = fs::File::open(&file)
+        {
             let _ = opened.take((MOST_LINES * LONGEST_LINE * 4) as u64).read_to_end(&mut bytes);
         }
         let text = tidelock_vfs::decode_text(&bytes, None);
@@ -29,7 +32,7 @@ impl History {
         let mut lines: Vec<_> =
             text.lines().rev().filter(|it| !it.trim().is_empty()).take(MOST_LINES).map(clean).collect();
         lines.reverse();
-        Self { file, lines, back: 0, draft: String::new() }
+        Self { file: Some(file), lines, back: 0, draft: String::new() }
     }
 
     /// Fails if the file cannot be written, which is then not tried again.
@@ -39,7 +42,6 @@ impl History {
         self.lines.push(line.to_owned());
         self.lines.drain(..self.lines.len().saturating_sub(MOST_LINES));
         let Some(file) = self.file.take() else { return Ok(()) };
-        let _ = file.parent().map(fs::create_dir_all);
         crate::files::write_with(&file, |path| fs::write(path, self.lines.join("\n") + "\n"))?;
         self.file = Some(file);
         Ok(())

@@ -5,8 +5,8 @@ use glam::Vec2;
 use tidelock_api::Inspection;
 use tidelock_ui::{head, theme, title_bar};
 use tidelock_vfs::Problem;
+use tidelock_view::pick;
 use tidelock_view::scene::View;
-use tidelock_view::{Frame, pick};
 
 use super::Words;
 use crate::console::Variable;
@@ -37,14 +37,7 @@ impl Inspector {
         self.view = Some(*view);
         let Some(pixel) = self.click.take() else { return };
         let replica = host.game.replica(&mut host.profile);
-        let frame = Frame {
-            replica: &replica,
-            blend: host.clock.blend(),
-            presentation: host.game.presentation.get_or_insert_default(),
-            effects: &host.effects,
-            assets: &host.game.setup.assets,
-            quality: host.variables.quality(),
-        };
+        let frame = host.frame_of(&replica, host.clock.blend());
         host.interface.inspected = pick(&frame, view.eye, view.ray(pixel, Vec2::new(width as f32, height as f32)));
     }
 

@@ -1,6 +1,6 @@
 //! All that a window shows over the world, but for the menus.
 
-use std::path::PathBuf;
+use std::path::Path;
 
 use egui::{Id, LayerId, Order};
 use glam::Vec2;
@@ -69,7 +69,7 @@ fn has_open_window(host: &Host) -> bool {
 
 impl Tools {
     /// The console's history is kept in `folder`.
-    pub fn new(folder: Option<PathBuf>) -> Self {
+    pub fn new(folder: &Path) -> Self {
         let (game, over, inspector) = Default::default();
         let (console, profiler) = (Console::new(folder), None);
         Self {

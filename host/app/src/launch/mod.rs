@@ -17,7 +17,7 @@ pub(crate) use self::progress::{Progress, Stage};
 use crate::Error;
 use crate::console::shadow_warnings;
 use crate::game::{Game, Role, Settings};
-use crate::voice::Voice;
+use crate::voice::{Deaf, Voice};
 
 const MODS: Embedded = include!(concat!(env!("OUT_DIR"), "/mods.rs"));
 const STDLIB: Embedded = include!(concat!(env!("OUT_DIR"), "/stdlib.rs"));
@@ -54,15 +54,6 @@ pub(crate) struct Launch<'a> {
     pub test: Option<Rc<TestRig>>,
 }
 
-/// Hears scripts that are only being tried.
-struct Silence;
-
-impl Output for Silence {
-    fn print(&self, _: &[u8]) {}
-    fn log(&self, _: tracing::Level, _: &str, _: &str) {}
-    fn problem(&self, _: Problem) {}
-}
-
 impl Launch<'_> {
     /// Makes the game. A mod that was merely found and fails to load is left out, and the rest are tried again.
     pub fn run(self, voice: &Rc<Voice>) -> Result<Game, Error> {
@@ -91,7 +82,7 @@ impl Launch<'_> {
                 return Err(voice.fail_with(problems));
             };
             voice.discard();
-            problems.into_iter().for_each(|problem| voice.problem(problem));
+            voice.problems(&problems);
             selection.excluded.extend(culprits.into_iter().map(|id| (id, "its scripts failed to load".to_owned())));
         }
     }
@@ -116,7 +107,7 @@ impl Launch<'_> {
     }
 
     fn attempt(&self, plan: &Plan, voice: &Rc<Voice>) -> Result<Game, Vec<Problem>> {
-        plan.problems.iter().cloned().for_each(|problem| voice.problem(problem));
+        voice.problems(&plan.problems);
         let settings = checked_settings(&self.settings, plan, voice);
         let (variables, limits) = (self.variables.clone(), self.limits);
         let assets = std::sync::Arc::new(tidelock_assets::Library::new(plan.vfs.clone()));
@@ -140,7 +131,7 @@ impl Launch<'_> {
         shadow_warnings(sim.owned_console_entries(), plan).for_each(|warning| voice.problem(warning));
         if self.role == Role::Server {
             // Scripts that every player would fail to load must not reach them.
-            Client::start(Setup { output: Rc::new(Silence), ..setup.clone() })?;
+            Client::start(Setup { output: Voice::new(Rc::new(Deaf)), ..setup.clone() })?;
         }
         let client =
             if self.role == Role::Server { Client::idle(setup.clone()) } else { Client::start(setup.clone())? };

@@ -5,6 +5,7 @@ use tidelock_sim::{ActionDef, ActionPart, ControlScheme};
 use tidelock_ui::theme;
 use tidelock_view::{Bindings, Chord, DeviceFrame, Key};
 
+use super::home::as_words;
 use crate::Host;
 use crate::interface::{Words, actions};
 
@@ -270,9 +271,7 @@ impl Table<'_> {
 
     /// A label's translation, or the label itself, or else the name as words.
     fn label(&self, label: Option<&String>, name: &str) -> String {
-        let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
-        let first = letters.next().into_iter().flat_map(char::to_uppercase);
-        label.map_or_else(|| first.chain(letters).collect(), |label| self.words.get(label))
+        label.map_or_else(|| as_words(name), |label| self.words.get(label))
     }
 }
 

@@ -1,7 +1,6 @@
 //! The pages that save and load.
 
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use egui::{Align2, Rect, Stroke, Ui, vec2};
 use tidelock_api::{ModeListing, Output};
@@ -18,7 +17,7 @@ use super::look::{caption, line, paragraph, scrolling, split, thumbnail};
 use super::nav::Nav;
 use super::sheet::{Dialog, sheet};
 use crate::Host;
-use crate::calendar::date;
+use crate::calendar::{date, hours, now};
 use crate::error::problem_from;
 use crate::interface::Words;
 use crate::launch::scan;
@@ -46,14 +45,13 @@ impl Entry {
     /// Its age and how long it has been played.
     pub fn summary(&self, words: &Words) -> String {
         let Ok(meta) = &self.slot.meta else { return words.get("saves-unreadable") };
-        let minutes = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs().saturating_sub(meta.saved_at) / 60;
+        let minutes = now().saturating_sub(meta.saved_at) / 60;
         let (key, count) = match minutes {
             ..60 => ("saves-minutes-ago", minutes),
             60..1440 => ("saves-hours-ago", minutes / 60),
             _ => ("saves-days-ago", minutes / 1440),
         };
-        let seconds = meta.tick / u64::from(TICK_RATE);
-        let time = format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+        let time = hours(meta.tick / u64::from(TICK_RATE));
         let played = words.with("saves-played", &[("time", time.into())]);
         format!("{}  ·  {played}", words.with(key, &[("count", (count as f64).into())]))
     }

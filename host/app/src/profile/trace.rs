@@ -18,7 +18,7 @@ use tracing_subscriber::Layer;
 use tracing_subscriber::layer::Context;
 use tracing_subscriber::registry::LookupSpan;
 
-use crate::files::write_with;
+use crate::files::{cannot_write, write_with};
 
 /// Viewers cannot open much more.
 const MOST_BYTES: usize = 1 << 30;
@@ -77,7 +77,7 @@ impl Trace {
         let (mut sink, path) = (self.sink(), self.path.display());
         let ended = sink.file.take().map_or(Ok(()), |mut file| file.write_all(b"\n]}\n").and_then(|()| file.flush()));
         match sink.failure.take().or(ended.err()) {
-            Some(error) => Some(Problem::error(format!("cannot write {path}: {error}"))),
+            Some(error) => Some(cannot_write(&self.path, error)),
             None => sink.is_full.then(|| Problem::warning(format!("the trace {path} ends early, at 1 GiB"))),
         }
     }

@@ -220,7 +220,8 @@ impl Host {
     pub(super) fn play_record(&mut self) {
         let Some(mut playback) = self.playback.take() else { return };
         if let Some(Err(error)) = playback.records.pop_front().map(|record| self.play(record, &mut playback)) {
-            (self.failure, self.is_running) = (Some(error), false);
+            self.fail_run(error);
+            self.is_running = false;
         }
         self.playback = Some(playback);
     }

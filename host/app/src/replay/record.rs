@@ -48,7 +48,7 @@ impl Host {
         };
         if let Err(error) = written {
             self.recorder = None;
-            self.failure = Some(self.voice.fail(problem_from(error).help("the recording ends here")));
+            self.fail_run(self.voice.fail(problem_from(error).help("the recording ends here")));
         }
     }
 

@@ -5,21 +5,11 @@ use std::rc::Rc;
 use tidelock_api::{Restore, Simulation, Snapshot};
 use tidelock_store::Save;
 use tidelock_vfs::Problem;
-use tracing::Level;
 
 use super::{Playback, Record, Recorder};
 use crate::error::problem_from;
-use crate::voice::{Bar, Voice};
-use crate::{Config, Error, Host, Listener};
-
-/// The twin says all that the straight game says, so it is not heard.
-struct Deaf;
-
-impl Listener for Deaf {
-    fn print(&self, _: &[u8]) {}
-    fn log(&self, _: Level, _: &str, _: &str) {}
-    fn problem(&self, _: &Problem, _: &str) {}
-}
+use crate::voice::{Bar, Deaf, Voice};
+use crate::{Config, Error, Host};
 
 /// Plays `ticks` of a host that records to memory, with a save and a load of the twin after each `every` of them.
 /// `feed` gives each tick its input.

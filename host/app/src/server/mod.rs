@@ -28,6 +28,7 @@ pub use self::figures::{PlayerReport, ServerReport};
 use self::seating::Visitor;
 use crate::console::Variable;
 use crate::game::Role;
+use crate::host::LONGEST_NAME;
 use crate::profile::Lap;
 use crate::{Error, Host};
 
@@ -38,7 +39,6 @@ pub(crate) const SHUTTING_DOWN: &str = "the server is shutting down";
 
 /// How old the answer to a status query may be.
 const STATUS_PERIOD: Duration = Duration::from_millis(100);
-const LONGEST_NAME: usize = 32;
 const LONGEST_REASON: usize = 200;
 
 /// What the simulation has for the players since it was last published.
@@ -114,7 +114,7 @@ impl Host {
     /// Lets players at other machines join, and returns the address: port 0 takes any that is free. They are served
     /// by [`Self::tick`], so call that in real time.
     pub fn open_server(&mut self, address: SocketAddr) -> Result<SocketAddr, Error> {
-        self.check_sound()?;
+        self.refuse_after_crash()?;
         self.refuse_unless_in_charge()?;
         let server = self.make_server(address).map_err(|problem| self.voice.fail(problem))?;
         let address = server.hub.address();
@@ -267,7 +267,7 @@ impl Host {
         let Some(server) = &mut self.server else { return };
         server.outbox = Outbox::default();
         server.hub.announce(&self.game.plan.vfs, Announcement { settings, is_same_world, server_name });
-        server.hub.withheld().iter().cloned().for_each(|problem| self.voice.problem(problem));
+        self.voice.problems(server.hub.withheld());
     }
 
     pub(crate) fn own_server_name(&self) -> String {

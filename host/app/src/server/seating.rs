@@ -4,9 +4,10 @@ use tidelock_api::Seat;
 use tidelock_net::transport::{PeerId, PublicKey, plain_text};
 use tidelock_sim::{Input, PlayerId};
 
-use super::{LONGEST_NAME, LONGEST_REASON};
+use super::LONGEST_REASON;
 use crate::Host;
 use crate::game::{PLAYER, Role};
+use crate::host::LONGEST_NAME;
 
 /// Someone at another machine who is in the game.
 #[derive(Clone)]

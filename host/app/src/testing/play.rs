@@ -155,7 +155,7 @@ impl Runner {
 
 /// The end of a test whose faults the hearing has.
 fn heard_already() -> Error {
-    Error { problems: vec![Problem::error("the test failed")], is_usage: false }
+    Error::new(vec![Problem::error("the test failed")])
 }
 
 struct Playing<'a> {

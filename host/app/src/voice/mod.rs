@@ -20,9 +20,9 @@ use self::board::Board;
 pub(crate) use self::board::{Notice, Tone};
 use self::faults::Faults;
 use self::flood::Flood;
-pub(crate) use self::render::harmless;
+pub(crate) use self::render::{counted, harmless};
 pub use self::terminal::Listener;
-pub(crate) use self::terminal::{Terminal, log_to_stderr};
+pub(crate) use self::terminal::{Deaf, Terminal, log_to_stderr};
 use crate::{Error, ErrorReport};
 
 /// The source of the host's own log lines.
@@ -78,6 +78,10 @@ impl Voice {
         self.board().announce(text);
     }
 
+    pub fn problems(&self, problems: &[Problem]) {
+        problems.iter().cloned().for_each(|problem| self.problem(problem));
+    }
+
     /// Reports a problem, and returns it as the cause of a failure.
     pub fn fail(&self, problem: Problem) -> Error {
         self.fail_with(vec![problem])
@@ -85,8 +89,8 @@ impl Voice {
 
     /// The same as [`Self::fail`], for several.
     pub fn fail_with(&self, problems: Vec<Problem>) -> Error {
-        problems.iter().cloned().for_each(|problem| self.problem(problem));
-        Error { problems, is_usage: false }
+        self.problems(&problems);
+        Error::new(problems)
     }
 
     /// Keeps back what is said, until [`Self::release`] or [`Self::discard`].

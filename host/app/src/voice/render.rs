@@ -40,6 +40,11 @@ pub(crate) fn harmless(text: &str) -> String {
     }
 }
 
+/// As in `1 mod` and `2 mods`.
+pub(crate) fn counted(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
 /// Renders a problem, quoting its line from `files`.
 pub(super) fn problem(problem: &Problem, files: Option<&Vfs>) -> String {
     let level = match problem.severity {

@@ -52,6 +52,15 @@ pub(crate) struct Terminal;
 
 impl Listener for Terminal {}
 
+/// The listener of a game that is only being tried, or that repeats one which has been heard.
+pub(crate) struct Deaf;
+
+impl Listener for Deaf {
+    fn print(&self, _: &[u8]) {}
+    fn log(&self, _: Level, _: &str, _: &str) {}
+    fn problem(&self, _: &Problem, _: &str) {}
+}
+
 /// Standard error, clear of any progress bar.
 struct Stderr;
 
