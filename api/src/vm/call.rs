@@ -159,6 +159,11 @@ impl Vm {
         self.pop(state).into_function().expect("a function was just pushed")
     }
 
+    /// Drops the host's functions, after which no script may run. They hold values, and so the VM that holds them.
+    pub fn drop_bindings(&self) {
+        drop(self.0.bindings.take());
+    }
+
     /// Throws an error with the position of the innermost Lua function.
     ///
     /// # Safety

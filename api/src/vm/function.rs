@@ -77,6 +77,13 @@ impl Function {
         self.view().host.map(|function| function as usize)
     }
 
+    /// What all closures of the same code have in common.
+    #[inline]
+    pub fn code_address(&self) -> usize {
+        let view = self.view();
+        view.host.map_or(view.proto as usize, |host| host as usize)
+    }
+
     /// Whether it is a host function that needs state of its own to go on after a yield.
     pub fn has_continuation(&self) -> bool {
         !self.view().continuation.is_null()

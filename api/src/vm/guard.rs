@@ -1,23 +1,20 @@
-//! Owners, and the limits on their time and memory.
+//! Owners, and suspending those that pass their limits of [time](super::budget) or [memory](super::memory).
 //!
-//! Luau calls an interrupt at every call, return and loop. It only counts, and compares a beat that one thread
-//! raises every few milliseconds. Budgets are in beats, so a process that was stopped or starved is not blamed on a
-//! mod. Once a mod is suspended, every interrupt in its code throws, so no `pcall` can keep it running.
+//! Luau calls an interrupt at every call, return and loop. It only counts, and looks whether a beat has passed. Once a
+//! mod is suspended, every interrupt in its code throws, so no `pcall` can keep it running.
 
 use std::cell::{Cell, RefCell};
-use std::sync::Once;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use mlua::ffi as lua;
 
+use super::budget::{Budgets, beat_counter};
 use super::collector::Collector;
 use super::ffi::{self, Meter, State};
 use super::memory::Ledger;
 use super::{Core, Deferred, Site, Vm, call};
 use crate::profile::Tally;
-
-const BEAT_LENGTH: Duration = Duration::from_millis(5);
 
 /// More than a script can allocate between two beats, but for one block.
 const REPLAY_SLACK: usize = 2 << 30;
@@ -25,23 +22,13 @@ const REPLAY_SLACK: usize = 2 << 30;
 /// A budget is so many times longer under a debugger, where all code is interpreted.
 const WATCHED_SLACK: u32 = 10;
 
-static BEAT: AtomicU64 = AtomicU64::new(0);
-
 pub(super) fn meter() -> Meter {
-    static START: Once = Once::new();
-    START.call_once(|| {
-        let beat = || loop {
-            std::thread::sleep(BEAT_LENGTH);
-            BEAT.fetch_add(1, Ordering::Relaxed);
-        };
-        std::thread::Builder::new().name("watchdog".into()).spawn(beat).expect("a thread can be started");
-    });
     let zero = Cell::default;
     Meter {
         count: zero(),
         alarm: Cell::new(u64::MAX),
         seen: zero(),
-        beat: &BEAT,
+        beat: beat_counter(),
         ring,
         stopped: Cell::default(),
         stopped_count: Cell::new(0),
@@ -57,33 +44,14 @@ pub struct Halt {
     pub trace: Vec<Site>,
 }
 
-/// Whose code ran in the last part of an owner's budget.
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Suspect {
-    #[default]
-    Nobody,
-    Only(usize),
-    Several,
-}
-
-#[derive(Default)]
-struct Account {
-    /// The round that `beats` and `suspect` belong to.
-    round: Cell<u64>,
-    beats: Cell<u64>,
-    suspect: Cell<Suspect>,
-    suspended: Cell<bool>,
-}
-
 /// The accounts of one VM's owners.
 pub struct Guard {
     pub ledger: Ledger,
     pub tally: Tally,
     pub(super) collector: Collector,
-    accounts: Vec<Account>,
+    budgets: Budgets,
+    suspended: Vec<Cell<bool>>,
     owner: Cell<Option<usize>>,
-    round: Cell<u64>,
-    budget: Cell<u64>,
     /// The size of a block that is refused, and the most that an owner may hold.
     memory: Cell<usize>,
     most_held: Cell<usize>,
@@ -92,8 +60,6 @@ pub struct Guard {
     refused: Cell<bool>,
     /// What the meter's `stopped` points to. It is emptied when it goes out of date.
     stopped: RefCell<Vec<bool>>,
-    /// Whether every interrupt must be looked at, because a budget is nearly gone.
-    watchful: Cell<bool>,
     suspensions: Cell<usize>,
     /// Suspensions that a replay calls for, the next one last.
     planned: RefCell<Vec<Halt>>,
@@ -106,16 +72,14 @@ impl Guard {
             ledger: Ledger::new(owners),
             tally: Tally::new(owners),
             collector: Collector::new(),
-            accounts: (0..owners).map(|_| Account::default()).collect(),
+            budgets: Budgets::new(owners),
+            suspended: vec![Cell::new(false); owners],
             owner: Cell::new(None),
-            round: Cell::new(0),
-            budget: Cell::new(u64::MAX),
             memory: Cell::new(usize::MAX),
             most_held: Cell::new(usize::MAX),
             protected: Cell::new(false),
             refused: Cell::new(false),
             stopped: RefCell::default(),
-            watchful: Cell::new(false),
             suspensions: Cell::new(0),
             planned: RefCell::default(),
             halts: RefCell::default(),
@@ -129,7 +93,7 @@ impl Guard {
 
     #[inline]
     pub fn is_suspended(&self, owner: usize) -> bool {
-        self.accounts[owner].suspended.get()
+        self.suspended[owner].get()
     }
 
     /// How many owners are suspended.
@@ -177,7 +141,7 @@ impl Guard {
 
     /// Suspends an owner, and returns whether it was running. The meter must be armed again before Lua runs.
     fn stop(&self, owner: usize) -> bool {
-        let was_running = !self.accounts[owner].suspended.replace(true);
+        let was_running = !self.suspended[owner].replace(true);
         self.suspensions.update(|suspensions| suspensions + usize::from(was_running));
         self.stopped.borrow_mut().clear();
         was_running
@@ -187,32 +151,6 @@ impl Guard {
         if self.stop(owner) {
             self.halts.borrow_mut().push(Halt { owner, memory, interrupts, trace });
         }
-    }
-
-    /// Charges time, and returns whom to suspend if the budget is gone. `code` owns the running function.
-    fn charge(&self, owner: usize, beats: u64, code: Option<usize>) -> Option<usize> {
-        let (account, budget) = (&self.accounts[owner], self.budget.get());
-        if account.round.replace(self.round.get()) != self.round.get() {
-            account.beats.set(0);
-            account.suspect.set(Suspect::Nobody);
-        }
-        account.beats.set(account.beats.get() + beats);
-        if account.beats.get() < budget - budget / 4 {
-            return None;
-        }
-        // A callback that is stuck in another mod's function never comes back to its own code.
-        self.watchful.set(true);
-        account.suspect.set(match (account.suspect.get(), code) {
-            (suspect, None) => suspect,
-            (Suspect::Nobody, Some(code)) => Suspect::Only(code),
-            (Suspect::Only(only), Some(code)) if only == code => Suspect::Only(only),
-            _ => Suspect::Several,
-        });
-        if account.beats.get() <= budget {
-            return None;
-        }
-        account.beats.set(0);
-        Some(if let Suspect::Only(only) = account.suspect.take() { only } else { owner })
     }
 }
 
@@ -231,12 +169,17 @@ unsafe extern "C-unwind" fn ring(state: *mut State) {
 }
 
 impl Core {
+    #[inline]
+    pub(super) fn beat(&self) -> u64 {
+        self.meter.beat.load(Ordering::Relaxed)
+    }
+
     /// Tells the interrupt what to ring for, so that it lets all else run at full speed.
     pub(super) fn arm(&self) {
         let (guard, meter) = (&self.guard, &self.meter);
         let is_suspended = |owner: Option<usize>| owner.is_some_and(|owner| guard.is_suspended(owner));
         let planned = guard.planned.borrow().last().map_or(u64::MAX, |stop| stop.interrupts);
-        let is_urgent = guard.watchful.get() || guard.refused.get() || is_suspended(guard.owner());
+        let is_urgent = guard.budgets.is_watchful.get() || guard.refused.get() || is_suspended(guard.owner());
         meter.alarm.set(if is_urgent { 0 } else { planned });
         if guard.suspensions() > 0 {
             let (mut stopped, owners) = (guard.stopped.borrow_mut(), self.code_owners.borrow());
@@ -293,14 +236,14 @@ impl Core {
             return must_stop;
         }
         let (guard, count) = (&self.guard, self.meter.count.get());
-        let now = BEAT.load(Ordering::Relaxed);
+        let now = self.beat();
         let beats = now - self.meter.seen.replace(now);
         let Some(owner) = guard.owner() else { return false };
 
         if beats > 0 {
             self.collect_arrears(state);
         }
-        if let Some(culprit) = guard.charge(owner, beats, code) {
+        if let Some(culprit) = guard.budgets.charge(owner, beats, code) {
             guard.suspend(culprit, false, count, call::trace(state));
         }
         if guard.refused.take() || beats > 0 && self.is_over_memory(state, owner) {
@@ -320,7 +263,7 @@ impl Core {
         let collect = || {
             // SAFETY: all that Rust holds is rooted, and Luau may collect at an interrupt.
             unsafe { lua::lua_gc(state, lua::LUA_GCCOLLECT, 0) };
-            self.meter.seen.set(BEAT.load(Ordering::Relaxed));
+            self.meter.seen.set(self.beat());
         };
         let is_over = guard.ledger.is_over(owner, guard.most_held.get(), measure, collect);
         // A coroutine keeps the category that it was made in, and the owner's may have changed.
@@ -333,7 +276,7 @@ impl Core {
         let (guard, before) = (&self.guard, self.guard.owner.replace(owner));
         if before != owner {
             if before.is_none() {
-                self.meter.seen.set(BEAT.load(Ordering::Relaxed));
+                self.meter.seen.set(self.beat());
             }
             if let Some(before) = before.filter(|_| guard.refused.take()) {
                 self.suspend_for_memory(before, Vec::new());
@@ -356,7 +299,7 @@ impl Vm {
         guard.memory.set(memory.max(1 << 20));
         // Memory is measured at the beats, so a replay could otherwise find an excess sooner than its recording did.
         guard.most_held.set(guard.memory.get().saturating_add(if planned.is_some() { REPLAY_SLACK } else { 0 }));
-        guard.watchful.set(false);
+        guard.budgets.is_watchful.set(false);
         guard.planned.replace(planned.into_iter().flatten().rev().collect());
         self.0.meter.count.set(0);
         self.0.arm();
@@ -364,15 +307,12 @@ impl Vm {
 
     /// Gives every owner a new budget, and goes on counting interrupts.
     pub fn extend_round(&self, time: Duration) {
-        let guard = self.guard();
-        let time = if self.is_watched() { time.saturating_mul(WATCHED_SLACK) } else { time };
-        guard.round.set(guard.round.get() + 1);
-        guard.budget.set(time.as_micros().div_ceil(BEAT_LENGTH.as_micros()).clamp(2, 1 << 60) as u64);
+        self.guard().budgets.grant(if self.is_watched() { time.saturating_mul(WATCHED_SLACK) } else { time });
     }
 
     /// Gives every owner the whole of this round's budget again.
     pub fn renew_budgets(&self) {
-        self.guard().round.update(|round| round + 1);
+        self.guard().budgets.renew();
     }
 
     /// Lifts and returns the suspensions that came after the first `kept`. No Lua may be running.
@@ -380,7 +320,7 @@ impl Vm {
         let (guard, count) = (self.guard(), self.0.meter.count.get());
         let halts = guard.halts.borrow_mut().split_off(kept);
         for halt in &halts {
-            guard.accounts[halt.owner].suspended.set(false);
+            guard.suspended[halt.owner].set(false);
             guard.suspensions.update(|suspensions| suspensions - 1);
             guard.planned.borrow_mut().retain(|stop| stop.interrupts > count);
             guard.stopped.borrow_mut().clear();

@@ -7,13 +7,9 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use super::ffi::{Node, Raw, TableView};
-use super::{Function, Table, Vm};
-
 const CATEGORIES: usize = 256;
 /// How many categories are shared, if any must be.
 const SHARED: usize = 127;
-const TABLE_HEADER: usize = 48;
 
 /// Bytes that count against an owner for as long as this lives.
 pub struct Charge {
@@ -102,32 +98,5 @@ impl Ledger {
         let is_over = holding.collected_at.get() > limit;
         left_behind.filter(|_| is_over).into_iter().for_each(|left_behind| left_behind.set(in_category()));
         is_over
-    }
-}
-
-impl Vm {
-    /// Drops the host's functions, after which no script may run. They hold values, and so the VM that holds them.
-    pub fn drop_bindings(&self) {
-        drop(self.0.bindings.take());
-    }
-}
-
-impl Table {
-    /// Its own size, without what it holds.
-    pub fn bytes(&self) -> usize {
-        // SAFETY: the table is rooted.
-        let view = unsafe { &*self.0.at.cast::<TableView>() };
-        // Tables with no entries share one node.
-        let nodes = if view.log2_nodes == 0 { self.hashed_entries().count() } else { 1 << view.log2_nodes };
-        TABLE_HEADER + view.list_size as usize * size_of::<Raw>() + nodes * size_of::<Node>()
-    }
-}
-
-impl Function {
-    /// What all closures of the same code have in common.
-    #[inline]
-    pub fn code_address(&self) -> usize {
-        let view = self.view();
-        view.host.map_or(view.proto as usize, |host| host as usize)
     }
 }

@@ -5,6 +5,7 @@
 //! A Lua error is a C++ exception, and unwinds through host functions as a panic would.
 #![allow(unsafe_code)]
 
+mod budget;
 mod call;
 mod collector;
 mod ffi;

@@ -7,6 +7,9 @@ use super::{Value, Vm};
 /// The most elements or entries that Luau gives a table.
 const MOST: usize = 1 << 26;
 
+/// The bytes of an empty table.
+const HEADER_BYTES: usize = 48;
+
 /// A Lua table.
 #[derive(Clone, PartialEq)]
 pub struct Table(pub(super) Object);
@@ -122,6 +125,16 @@ impl Table {
     /// The elements from 1 up to the first `nil`.
     pub fn sequence(&self) -> impl Iterator<Item = Value> + '_ {
         (1..).map(|index| self.at(index)).take_while(|value| !value.is_nil())
+    }
+
+    /// Its own size, without what it holds.
+    pub fn bytes(&self) -> usize {
+        let nodes = match self.read(|view| view.log2_nodes) {
+            // Tables with no entries share one node.
+            0 => self.hashed_entries().count(),
+            log2 => 1 << log2,
+        };
+        HEADER_BYTES + self.list_size() * size_of::<Raw>() + nodes * size_of::<ffi::Node>()
     }
 
     /// The size of the array part.

@@ -7,7 +7,6 @@ use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 use std::ffi::c_void;
 use std::rc::Rc;
-use std::sync::atomic::Ordering;
 
 use mlua::ffi as lua;
 
@@ -136,10 +135,6 @@ unsafe extern "C-unwind" fn leave(state: *mut State) {
 }
 
 impl Core {
-    fn beat(&self) -> u64 {
-        self.meter.beat.load(Ordering::Relaxed)
-    }
-
     /// Whether the running code is the debugger's.
     pub(super) fn is_bounded(&self) -> bool {
         self.watch.get().is_some_and(|watch| watch.bound.get().is_some())
