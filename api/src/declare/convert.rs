@@ -9,6 +9,8 @@ use crate::vm::{Call, Function, Str, Table, Value, Vm};
 
 /// Names are kept outside Lua's memory, and written in messages and saves.
 const MOST_TEXT: usize = 1 << 16;
+/// The bytes of all the strings of a list, which may hold one string any number of times.
+const MOST_LISTED_TEXT: usize = 16 << 20;
 
 /// A type's name in LuaCATS.
 pub trait Typed {
@@ -188,7 +190,14 @@ impl<C, T: FromLua<C>> FromLua<C> for Vec<T> {
         if list.at(1).is_nil() && list.metatable().is_none() && list.keys().next().is_some() {
             return Err("expected a list, got a table with keys\nhelp: write { \"a\", \"b\" }, not { a = ... }".into());
         }
-        let item = |(index, item)| T::from_lua(context, item).map_err(|why| format!("item {}: {why}", index + 1));
+        let mut text = 0;
+        let item = |(index, item): (usize, Value)| {
+            text += item.as_str().map_or(0, |it| it.bytes().len());
+            if text > MOST_LISTED_TEXT {
+                return Err("expected a list whose strings come to at most 16 MiB".into());
+            }
+            T::from_lua(context, item).map_err(|why| format!("item {}: {why}", index + 1))
+        };
         list.sequence().enumerate().map(item).collect()
     }
 }
@@ -274,7 +283,7 @@ impl<T: Returns> Returns for Result<T> {
 }
 
 /// An option table that has only the keys of its [`Record`].
-pub struct Options(Table);
+pub struct Options(Option<Table>);
 
 impl Options {
     pub fn new(record: &Record, value: Value) -> Result<Self> {
@@ -283,11 +292,19 @@ impl Options {
         let known = |key: &Value| key.as_str().is_some_and(|key| names().any(|name| name.as_bytes() == key.bytes()));
         let unknown =
             table.keys().filter(|key| !known(key)).map(|key| key.to_text().unwrap_or_else(|| describe(&key))).min();
-        let Some(key) = unknown else { return Ok(Self(table)) };
+        let Some(key) = unknown else { return Ok(Self(Some(table))) };
         Err(match suggest(&key, names()) {
             Some(name) => format!("unknown key `{key}`\nhelp: did you mean `{name}`?"),
             None => format!("unknown key `{key}`\nhelp: the keys are {}", names().collect::<Vec<_>>().join(", ")),
         })
+    }
+
+    /// [`Options::new`] for a table that may be left out.
+    pub fn optional(record: &Record, table: impl Into<Value>) -> Result<Self> {
+        match table.into() {
+            Value::Nil => Ok(Self(None)),
+            table => Self::new(record, table),
+        }
     }
 
     pub fn get<T: FromLua<()>>(&self, key: &str) -> Result<T> {
@@ -296,7 +313,8 @@ impl Options {
 
     /// [`Options::get`] for a type that needs a context.
     pub fn get_in<C, T: FromLua<C>>(&self, context: &C, key: &str) -> Result<T> {
-        T::from_lua(context, self.0.field(key)).map_err(|why| format!("`{key}`: {why}"))
+        let value = self.0.as_ref().map_or(Value::Nil, |table| table.field(key));
+        T::from_lua(context, value).map_err(|why| format!("`{key}`: {why}"))
     }
 
     pub fn get_or<T: FromLua<()>>(&self, key: &str, default: T) -> Result<T> {

@@ -167,13 +167,15 @@ pub fn bind<C: Context>(context: &Rc<C>, name: &str, entry: impl Fn(&C, &mut Cal
     context.realm().vm.bind(name, move |call| entry(&weak.upgrade().expect("the realm outlives its scripts"), call))
 }
 
-impl<C: Context> Namespace<C> {
+impl<C> Namespace<C> {
     /// The name of its table or type.
     pub fn name(&self) -> &'static str {
         let (Place::Functions(name) | Place::Methods(name) | Place::Fields(name)) = self.place;
         name
     }
+}
 
+impl<C: Context> Namespace<C> {
     /// Puts its functions in a table.
     pub fn fill(&'static self, context: &Rc<C>, table: &Table) {
         for (signature, entry) in self.functions {
@@ -188,7 +190,8 @@ impl<C: Context> Namespace<C> {
         if self.place == Place::Functions(name) {
             return self.fill(context, &table);
         }
-        let (getters, setters) = (Fields::new(context.realm(), self), Fields::new(context.realm(), self));
+        let getters = Rc::new(Fields::new(context.realm(), self));
+        let setters = getters.clone();
         let index = bind(context, "__index", move |context, call| {
             let key = call.argument(1);
             match getters.getter(&key) {

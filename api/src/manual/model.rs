@@ -129,7 +129,7 @@ impl Api {
     }
 
     fn add_namespace<C>(&mut self, namespace: &Namespace<C>) {
-        let (Place::Functions(name) | Place::Methods(name) | Place::Fields(name)) = namespace.place;
+        let name = namespace.name();
         let (section, signatures) = (self.section(name), || namespace.functions.iter().map(|(signature, _)| signature));
         // A type's methods come from many namespaces, whose comments would not read as one.
         let is_repeat = matches!(namespace.place, Place::Methods(_)) && !section.doc.is_empty();
