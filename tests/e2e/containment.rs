@@ -127,6 +127,19 @@ fn a_loop_at_load_leaves_the_mod_out() {
 }
 
 #[test]
+fn the_time_for_loading_is_never_less_than_that_for_a_tick() {
+    let sandbox = Sandbox::new(&[("m/client.lua", "for _ = 1, 1e8 do end print('loaded')")]);
+    let limits = "--set script_load_timeout_ms=1 --set script_timeout_ms=50000";
+    assert_eq!(sandbox.play(&format!("m {limits}"), 1).lines(), ["loaded"]);
+}
+
+#[test]
+fn a_list_of_one_long_string_many_times_over_is_refused_before_it_is_copied() {
+    let sandbox = Sandbox::script("input.action('x', { keys = table.create(1e4, string.rep('x', 60000)) })");
+    sandbox.run("m --headless --ticks 1").exits(1).says("strings come to at most 16 MiB");
+}
+
+#[test]
 fn a_memory_bomb_is_stopped_and_the_save_after_it_loads() {
     let cases = [
         ("one_block", "kept = string.rep('x', 1e8)"),

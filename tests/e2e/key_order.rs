@@ -73,3 +73,11 @@ fn asking_for_the_first_key_does_not_keep_a_table_alive() {
         events.on('tick', function() collectgarbage() print(watch[1]) end)";
     assert_eq!(Sandbox::script(script).play("m", 1).lines(), ["a\t1", "nil"]);
 }
+
+#[test]
+fn no_mod_can_change_the_list_of_keys_that_loops_share() {
+    let meddler = "local _, keys = __iterate({ a = 1, b = 2 })
+        print((pcall(rawset, keys, 1, 'b')), (pcall(table.clear, keys)), getmetatable(keys))";
+    let sandbox = Sandbox::new(&[("a/init.lua", meddler), ("b/init.lua", "for k in { a = 1, b = 2 } do print(k) end")]);
+    assert_eq!(sandbox.play("a b", 1).lines(), ["false\tfalse\tfalse", "a", "b"]);
+}

@@ -203,3 +203,15 @@ fn host_events_come_with_the_documented_arguments() {
     expected.retain(|line| !of_servers.iter().any(|event| line.contains(event)));
     assert_eq!(BTreeSet::from_iter(game.prints()), expected);
 }
+
+#[test]
+fn the_public_modules_of_the_library_exist_and_are_those_that_the_manual_names() {
+    let list = fs::read_to_string(root().join("stdlib/public.txt")).unwrap();
+    let public: BTreeSet<_> = list.lines().collect();
+    let is_module = |name: &&str| root().join(format!("stdlib/{name}.lua")).is_file();
+    assert_eq!(Vec::from_iter(public.iter().filter(|name| !is_module(name))), [&""; 0], "these do not exist");
+    let pages = pages();
+    let mentions = pages.iter().flat_map(|(_, text)| text.split("@std/").skip(1));
+    let named: BTreeSet<_> = mentions.filter_map(|rest| rest.split(['"', '`']).next()).filter(is_module).collect();
+    assert_eq!(Vec::from_iter(public.symmetric_difference(&named)), [&""; 0], "these are only listed, or only named");
+}

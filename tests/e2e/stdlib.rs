@@ -1,6 +1,6 @@
 //! What the cases in `tests/lua` cannot show of `@std`: errors, edits, other mods, and what a load leaves out.
 
-use crate::support::Sandbox;
+use crate::support::{Sandbox, assert_has};
 
 #[test]
 fn a_spawner_with_a_bad_table_is_removed_with_one_clear_error() {
@@ -64,4 +64,36 @@ fn debris_that_a_load_leaves_out_takes_no_room_and_an_edited_limit_holds() {
     assert_eq!(sandbox.play("m --save s", 1).lines(), ["3\ttrue"]);
     sandbox.write("m/init.lua", script(2));
     assert_eq!(sandbox.play("--load s", 2).lines(), ["2\ttrue", "2\tfalse"]);
+}
+
+#[test]
+fn a_mod_cannot_require_a_private_file_however_it_names_it() {
+    let script = r#"require('@std/ai')
+        for _, name in ipairs({ '@std/ai/brain', '@std/AI\\Brain.lua', '@std/life/../ai/brain', '@std/ai/brian' }) do
+            print(select(2, pcall(require, name)))
+        end
+        print(select(2, pcall(loadstring('return require("@std/ai/brain")'))))
+        events.on('start', function() task.spawn(function() print(select(2, pcall(jobs.run, '@std/ai/brain'))) end) end)"#;
+    let said = Sandbox::script(script).play("m", 1).stdout;
+    assert_eq!(said.matches("is private to the library\nhelp: did you mean `@std/ai`?").count(), 5, "{said}");
+    assert_has(&said, "there is no @std/ai/brian.lua\nhelp: did you mean `@std/ai`?");
+}
+
+#[test]
+fn check_finds_a_private_or_misspelt_module_that_play_has_yet_to_require() {
+    let sandbox = Sandbox::script("timer.every(9, function()\nrequire('@std/ai/brain')\nrequire('@std/wepons') end)");
+    let run = sandbox.run("check m").exits(1).says("is private to the library").says("m/init.lua:2");
+    run.says("did you mean `@std/weapons`?");
+}
+
+#[test]
+fn private_files_that_the_library_required_during_play_come_back_with_a_save() {
+    let sandbox = Sandbox::script(
+        "events.on('tick', function()
+            machine = machine or require('@std/machine')
+            print(machine == require('@std/machine'), type(machine))
+        end)",
+    );
+    assert_eq!(sandbox.play("m --save s", 1).lines(), ["true\ttable"]);
+    assert_eq!(sandbox.play("--load s", 1).lines(), ["true\ttable"]);
 }

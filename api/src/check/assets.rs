@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use tidelock_assets::{Image, ModelFile, Sound};
 use tidelock_vfs::Problem;
 
-use super::Subject;
+use super::{ABOUT_PATHS, Subject};
 use crate::parts::Media;
 
 pub fn check(subject: &Subject, found: &mut Vec<Problem>) {
-    let (realm, mut told) = (&subject.realms[0], BTreeSet::new());
+    let (realm, mut told) = (subject.simulation(), BTreeSet::new());
     let library = &realm.setup.assets;
     for (media, path, place) in &subject.declared.media {
         // A path into a mod that is not loaded has been taken for one within its writer's.
@@ -21,7 +21,7 @@ pub fn check(subject: &Subject, found: &mut Vec<Problem>) {
         match media {
             _ if !subject.vfs.exists(path) => {
                 let Some(why) = subject.vfs.read(path).err().filter(|_| !is_optional) else { continue };
-                let help = why.help.unwrap_or("a path starts at the mod's root, or with the id of a loaded mod".into());
+                let help = why.help.unwrap_or(ABOUT_PATHS.into());
                 found.push(Problem { message: why.message, ..place.clone() }.help(help));
             }
             Media::Model => drop(library.get::<ModelFile>(path)),

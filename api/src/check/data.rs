@@ -19,15 +19,15 @@ pub fn similar_archetype<'a>(data: &'a Data, name: &str) -> Option<&'a str> {
 
 impl Subject {
     fn may_be_for_a_missing_mod(&self, id: Option<&str>) -> bool {
-        id.and_then(|id| self.realms[0].owner_named(id)).is_some_and(|owner| self.misses_a_mod(owner))
+        id.and_then(|id| self.owner_named(id)).is_some_and(|owner| self.misses_a_mod(owner))
     }
 
     /// With `is_spawned`, the file makes an entity of the class. Other games' data may name classes only in passing.
     pub(super) fn check_class(&self, name: &str, place: &Place, is_spawned: bool) -> Option<Problem> {
         let (id, classes) = (name.split(':').next()?, &self.declared.classes);
         let is_own = place.file.split('/').next() == Some(id);
-        let undeclared = self.undeclared_by(self.realms[0].owner_named(&place.mod_id)?, id, name, true);
-        let home = self.realms[0].owner_named(id).filter(|home| !self.declared.unfinished.contains(home));
+        let undeclared = self.undeclared_by(self.owner_named(&place.mod_id)?, id, name, true);
+        let home = self.owner_named(id).filter(|home| !self.declared.unfinished.contains(home));
         if home.is_none() || classes.contains(name) {
             return undeclared.filter(|_| !is_own);
         }
@@ -58,7 +58,7 @@ pub fn check(subject: &Subject, found: &mut Vec<Problem>) {
     for script in &subject.scripts {
         levels.extend(script.given_to(&["world.load_level"]).filter_map(|path| subject.level_of(script, path).ok()));
         files.extend(
-            script.given_to(&["data.load"]).map(|path| subject.realms[0].asset_path_in(script.owner, &path.text)),
+            script.given_to(&["data.load"]).map(|path| subject.simulation().asset_path_in(script.owner, &path.text)),
         );
     }
     // A file in levels/ that a script reads as data is no level.

@@ -4,7 +4,7 @@ use tidelock_vfs::data::Level;
 use tidelock_vfs::{Problem, Severity};
 
 use super::scripts::Script;
-use super::{Subject, finding_with_help};
+use super::{ABOUT_PATHS, Subject, finding_with_help};
 use crate::vm::mentions::Literal;
 
 /// What takes the path of a file.
@@ -14,7 +14,7 @@ fn check_require(subject: &Subject, script: &Script, name: &str) -> Vec<Problem>
     let other = name.strip_prefix('@').and_then(|path| path.split(['/', '\\']).next()).map(str::to_lowercase);
     let other = other.filter(|id| id != "std");
     let undeclared = other.as_ref().and_then(|id| subject.undeclared(script, id, name, true));
-    if other.is_some_and(|id| subject.realms[0].owner_named(&id).is_none()) {
+    if other.is_some_and(|id| subject.owner_named(&id).is_none()) {
         return undeclared.into_iter().collect();
     }
     let failures: Option<Vec<String>> = script
@@ -36,7 +36,7 @@ fn check_require(subject: &Subject, script: &Script, name: &str) -> Vec<Problem>
 }
 
 fn check_asset(subject: &Subject, script: &Script, asked: &Literal) -> Option<Problem> {
-    let (realm, vfs) = (&subject.realms[0], &subject.vfs);
+    let (realm, vfs) = (subject.simulation(), &subject.vfs);
     let level = (asked.taker == "world.load_level").then(|| subject.level_of(script, asked));
     let path = level.clone().and_then(Result::ok).unwrap_or_else(|| realm.asset_path_in(script.owner, &asked.text));
     let first = asked.text.split(['/', '\\']).next()?.to_lowercase();
@@ -57,7 +57,7 @@ fn check_asset(subject: &Subject, script: &Script, asked: &Literal) -> Option<Pr
         (true, Some(_)) if !looks_first => Severity::Warning,
         (true, _) => Severity::Note,
     };
-    let help = help.unwrap_or_else(|| "a path starts at the mod's root, or with the id of a loaded mod".into());
+    let help = help.unwrap_or_else(|| ABOUT_PATHS.into());
     Some(Problem { severity, ..Problem::error(format!("there is no file `{}`", asked.text)).help(help) })
 }
 

@@ -7,7 +7,7 @@ use tidelock_vfs::{Problem, Severity, suggest};
 
 use super::scripts::Script;
 use super::{Subject, finding};
-use crate::declare::{Context, Namespace, Place};
+use crate::declare::{Namespace, Place};
 use crate::realm::Realm;
 use crate::realm::hints::{ONLY_IN_TESTS, missing_help};
 use crate::vm::Table;
@@ -33,7 +33,7 @@ fn keys_of(table: &Table) -> impl Iterator<Item = String> + use<> {
     entries.map(|(key, _)| key).collect::<Vec<_>>().into_iter()
 }
 
-fn api_of<C: Context>(realm: &Realm, namespaces: &[&Namespace<C>]) -> Tables {
+fn api_of<C>(realm: &Realm, namespaces: &[&Namespace<C>]) -> Tables {
     let mut tables = Tables::new();
     for (name, value) in realm.libraries.named_entries() {
         if let Some(table) = value.as_table() {
@@ -205,7 +205,7 @@ pub fn check(subject: &Subject, found: &mut Vec<Problem>) {
         // A file that is read as text is run, if at all, with globals of its reader's choosing.
         let texts = scripts.iter().flat_map(|script| script.given_to(&["vfs.read"]));
         let texts: BTreeSet<_> =
-            texts.filter_map(|path| subject.vfs.find(&subject.realms[0].asset_path_in(owner, &path.text))).collect();
+            texts.filter_map(|path| subject.vfs.find(&subject.simulation().asset_path_in(owner, &path.text))).collect();
         for script in scripts.iter().filter(|script| script.is_run() || !texts.contains(script.path.as_str())) {
             if is_test_path(&script.path) { &scope_of_tests } else { &scope }.check(subject, script, found);
         }

@@ -30,6 +30,8 @@ use crate::{Limits, Output, OwnedEntry, Setup, client};
 /// A handler of `mods_loaded` could report problems for as long as it may run.
 const MOST_HEARD: usize = 10_000;
 
+const ABOUT_PATHS: &str = "a path starts at the mod's root, or with the id of a loaded mod";
+
 /// Keeps the problems of loading, and drops what scripts say.
 #[derive(Default)]
 struct Collector(RefCell<Vec<Problem>>);
@@ -59,9 +61,17 @@ struct Subject {
 }
 
 impl Subject {
+    fn simulation(&self) -> &Realm {
+        &self.realms[0]
+    }
+
+    fn owner_named(&self, id: &str) -> Option<usize> {
+        self.simulation().owner_named(id)
+    }
+
     /// The sections, as the simulation's scripts have left them.
     fn data(&self) -> Arc<Data> {
-        self.realms[0].data.get().clone()
+        self.simulation().data.get().clone()
     }
 
     fn scripts_of(&self, owner: usize) -> &[Script] {
@@ -72,8 +82,8 @@ impl Subject {
     /// The patches with no target, other than those for a mod that is allowed to be missing or broke off loading.
     fn idle_patches(&self) -> impl Iterator<Item = Problem> {
         self.declared.idle_patches.iter().filter_map(|(name, problem)| {
-            let (patcher, target) = (self.realms[0].owner_named(problem.mod_id.as_ref()?)?, name.split(':').next()?);
-            let is_excused = match self.realms[0].owner_named(target) {
+            let (patcher, target) = (self.owner_named(problem.mod_id.as_ref()?)?, name.split(':').next()?);
+            let is_excused = match self.owner_named(target) {
                 Some(target) => self.declared.unfinished.contains(&target),
                 None => self.needs.declares(patcher, target),
             };

@@ -60,8 +60,10 @@ impl<'a> Known<'a> {
         let with_written = |declared: &BTreeSet<String>, declarer: &str| {
             let mut names = declared.clone();
             for script in &subject.scripts {
-                let id = &subject.vfs.mods()[script.owner].id;
-                let spell = |name: &str| if declarer == "input.action" { name.into() } else { full_name(id, name) };
+                let spell = |name: &str| match declarer {
+                    "input.action" => name.into(),
+                    _ => subject.simulation().full_name_in(script.owner, name),
+                };
                 names.extend(script.given_to(&[declarer]).map(|name| spell(&name.text)));
             }
             names
@@ -82,9 +84,9 @@ impl<'a> Known<'a> {
         if role == Role::Spawned && data.section(written).is_some_and(|section| section.class().is_some()) {
             return Vec::new();
         }
-        let name = full_name(&subject.vfs.mods()[script.owner].id, written);
+        let name = subject.simulation().full_name_in(script.owner, written);
         let id = name.split(':').next().unwrap_or_default();
-        let home = subject.realms[0].owner_named(id);
+        let home = subject.owner_named(id);
         // Any table may have such a key; if it is a class's, loading has spoken.
         if role == Role::Extended && home.is_none() {
             return Vec::new();
@@ -136,7 +138,7 @@ impl<'a> Known<'a> {
     /// Whether a mod, or one that it needs, has a method of that name on objects of its own.
     fn is_own_method(&self, script: &Script, taker: &str) -> bool {
         let Some(method) = taker.strip_prefix(':') else { return false };
-        let owners = self.subject.needs.of(script.owner).filter_map(|id| self.subject.realms[0].owner_named(id));
+        let owners = self.subject.needs.of(script.owner).filter_map(|id| self.subject.owner_named(id));
         owners.flat_map(|owner| self.subject.scripts_of(owner)).any(|script| script.mentions.methods.contains(method))
     }
 
@@ -153,7 +155,7 @@ impl<'a> Known<'a> {
 
     fn check_default_mode(&self, owner: usize) -> Option<Problem> {
         let (subject, found) = (self.subject, &self.subject.vfs.mods()[owner]);
-        let name = full_name(&found.id, found.manifest.default_mode.as_ref()?);
+        let name = subject.simulation().full_name_in(owner, found.manifest.default_mode.as_ref()?);
         if self.modes.iter().any(|mode| mode.eq_ignore_ascii_case(&name)) || !subject.declared.unfinished.is_empty() {
             return None;
         }
@@ -165,10 +167,6 @@ impl<'a> Known<'a> {
         let why = unknown("mode", &name, self.modes.iter().map(String::as_str));
         Some(finding_with_help(true, &why, "declare it with game.mode").in_mod(&found.id).at(path, line))
     }
-}
-
-fn full_name(id: &str, name: &str) -> String {
-    if name.contains(':') { name.into() } else { format!("{id}:{name}") }
 }
 
 pub fn check(subject: &Subject, found: &mut Vec<Problem>) {

@@ -37,7 +37,7 @@ impl Needs {
 impl Subject {
     /// Whether a mod names an optional dependency that is not here, and so may use names that nothing here declares.
     pub(super) fn misses_a_mod(&self, owner: usize) -> bool {
-        self.needs.of(owner).any(|id| self.realms[0].owner_named(id).is_none())
+        self.needs.of(owner).any(|id| self.owner_named(id).is_none())
     }
 
     /// The problem with a script's use of `what` from mod `id`, if that is no dependency. With `is_vital`, the use
@@ -55,7 +55,7 @@ impl Subject {
         if self.needs.declares(owner, id) {
             return None;
         }
-        let (author, is_here) = (&self.vfs.mods()[owner].id, self.realms[0].owner_named(id).is_some());
+        let (author, is_here) = (&self.vfs.mods()[owner].id, self.owner_named(id).is_some());
         let table = if is_vital { "dependencies" } else { "optional_dependencies" };
         let help = match suggest(id, self.needs.of(owner)).filter(|_| !is_here) {
             Some(meant) => format!("did you mean `{meant}`?"),

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use tidelock_vfs::{Problem, Vfs};
 
-use crate::code::{SyntaxError, compile, lua_habits};
+use crate::code::{compile, lua_habits};
 use crate::is_test_path;
 use crate::realm::Realm;
-use crate::realm::hints::syntax_help;
+use crate::realm::hints::syntax_problem;
 use crate::vm::mentions::{Literal, Mentions, mentions};
 
 /// In a comment, this marks a line whose mistake is meant.
@@ -85,8 +85,8 @@ fn scripts_under(vfs: &Vfs, folder: &str, paths: &mut Vec<String>) {
 
 fn compiled_text(vfs: &Vfs, path: &str) -> Result<Arc<str>, Problem> {
     let text: Arc<str> = vfs.read_text(path)?.into();
-    let Err(SyntaxError { line, message }) = compile(&text, true) else { return Ok(text) };
-    Err(Problem { help: syntax_help(&text, line).map(Into::into), ..Problem::error(message) }.at(path, Some(line)))
+    compile(&text, true).map_err(|error| syntax_problem(path, &text, error))?;
+    Ok(text)
 }
 
 /// Returns the scripts that compile, by owner, and an error for each other one.

@@ -1,24 +1,11 @@
-//! The parts of Lua's libraries that differ here: those that Luau lacks, and those that would tell the time, leak an
-//! order, reach the host's keys or run for long without an interrupt.
-
-use std::rc::Rc;
+//! The parts of Lua's libraries that the host supplies: those that Luau lacks, and those that would tell the time or
+//! leak an order.
 
 use tidelock_sim::{Random, TICK_SECONDS};
 
-use super::plain::{ENTITY_FIELDS, entity_id};
-use super::{Realm, hidden};
-use crate::declare::{Rest, Result, bind, namespace};
-use crate::vm::{Call, Function, Str, Table, Value};
-
-/// The most byte comparisons, or elements moved, that one call of a library function may need.
-const MOST_WORK: f64 = 134_217_728.0;
-
-/// The most elements, with a string counting once more for each 32 bytes, that are sorted with no interrupt.
-const MOST_QUICK_SORT: usize = 1 << 17;
-
-/// Makes a comparator in Lua, which has interrupts, out of none or a host function.
-const COMPARATOR: &str =
-    "return function(less) return less and function(a, b) return less(a, b) end or function(a, b) return a < b end end";
+use super::Realm;
+use crate::declare::{Rest, Result, namespace};
+use crate::vm::{Function, Str, Table, Value};
 
 impl Realm {
     /// Seconds of game time.
@@ -34,12 +21,6 @@ impl Realm {
             ));
         }
         self.in_play(what).map(|()| self.time())
-    }
-
-    /// One of Luau's own functions that the sandbox has replaced.
-    fn original(&self, name: &str) -> Function {
-        let original = self.hosts.borrow().get(&format!("<{name}>")).cloned();
-        original.and_then(Value::into_function).expect("`install` keeps it")
     }
 }
 
@@ -139,14 +120,14 @@ namespace!(
     /// Returns the whole seconds of game time, or those from 1970 to a date.
     fn time(realm: &Realm, date: Option<Table>) -> Result<Value> {
         let Some(date) = date else { return realm.read_clock("`os.time`").map(|time| time.floor().into()) };
-        Ok(realm.vm.call_through(&realm.original("os.time"), &[date.into()]).into_iter().next().into())
+        Ok(realm.vm.call_through(&realm.host_function("os.time"), &[date.into()]).into_iter().next().into())
     }
 
     /// Formats a time, by default the game's, in UTC.
     fn date(realm: &Realm, format: Option<String>, seconds: Option<f64>) -> Result<Rest> {
         let seconds = seconds.map_or_else(|| time(realm, None), |seconds| Ok(seconds.into()))?;
         let format = format!("!{}", format.as_deref().unwrap_or("%c").trim_start_matches('!'));
-        Ok(Rest(realm.vm.call_through(&realm.original("os.date"), &[realm.vm.string(format), seconds])))
+        Ok(Rest(realm.vm.call_through(&realm.host_function("os.date"), &[realm.vm.string(format), seconds])))
     }
 );
 
@@ -163,7 +144,7 @@ namespace!(
             level => {
                 // To Luau, this function is one level more.
                 let level = level.as_number().filter(|level| (0.0..1e6).contains(level))? + 1.0;
-                let mut found = vm.call_through(&realm.original("debug.info"), &[level.into(), vm.string("lf")]);
+                let mut found = vm.call_through(&realm.host_function("debug.info"), &[level.into(), vm.string("lf")]);
                 (found.pop()?.into_function()?, found.pop()?)
             }
         };
@@ -200,137 +181,3 @@ namespace!(
         results.find(|result| !result.is_nil()).into()
     }
 );
-
-/// Puts a check before a library function. The check returns whether it has answered the call itself.
-fn guard(realm: &Rc<Realm>, library: &str, name: &str, check: fn(&Realm, &mut Call) -> Result<bool>) {
-    let table = if library.is_empty() { realm.libraries.clone() } else { realm.libraries.child(library) };
-    let original = table.field(name).into_function().expect("Luau has this function");
-    let guarded = bind(realm, name, move |realm, call| {
-        if !check(realm, call)? {
-            call.delegate(&original);
-        }
-        Ok(())
-    });
-    table.set_field(name, guarded);
-}
-
-/// The text and the needle of a search that could take long.
-fn long_search(call: &Call) -> Option<(Str, Str)> {
-    let (Value::String(text), Value::String(needle)) = (call.argument(0), call.argument(1)) else { return None };
-    (needle.bytes().len() > 16 && text.bytes().len() as f64 * needle.bytes().len() as f64 > MOST_WORK)
-        .then_some((text, needle))
-}
-
-/// Refuses to empty an entity or a player.
-fn refuse_host_table(_: &Realm, call: &mut Call) -> Result<bool> {
-    let is_marked = |table: &Table| !table.get(&hidden::ENTITY).is_nil() || !table.get(&hidden::PLAYER).is_nil();
-    if call.argument(0).as_table().is_some_and(is_marked) {
-        Err("attempt to modify a readonly table".into())
-    } else {
-        Ok(false)
-    }
-}
-
-/// Lets `%s`, and the `%*` of an interpolated string, show any value as `tostring` does.
-fn format_any_value(realm: &Realm, call: &mut Call) -> Result<bool> {
-    let is_text = |value: &Value| matches!(value, Value::String(_) | Value::Number(_));
-    if (1..call.len()).all(|position| is_text(&call.argument(position))) {
-        return Ok(false);
-    }
-    let Value::String(format) = call.argument(0) else { return Ok(false) };
-    let (mut arguments, mut bytes) =
-        (Vec::from_iter((0..call.len()).map(|at| call.argument(at))), format.bytes().iter());
-    let conversions = std::iter::from_fn(|| {
-        bytes.find(|byte| **byte == b'%')?;
-        bytes.find(|byte| !b"-+ #.0123456789".contains(byte))
-    });
-    for (conversion, value) in conversions.filter(|byte| **byte != b'%').zip(&mut arguments[1..]) {
-        if b"s*".contains(conversion) {
-            *value = realm.text_of(value)?.into();
-        } else if !is_text(value) {
-            // Luau's own message names the line.
-            return Ok(false);
-        }
-    }
-    call.give(realm.vm.call_through(&realm.original("string.format"), &arguments).into_iter().next());
-    Ok(true)
-}
-
-/// Sorts through a Lua comparator if Luau's own sort could run for long with no interrupt. The order is the same.
-fn sort_with_interrupts(realm: &Realm, call: &mut Call) -> Result<bool> {
-    let (Value::Table(list), less) = (call.argument(0), call.argument(1)) else { return Ok(false) };
-    let weight = |(_, value): (Value, Value)| match value {
-        Value::String(text) => 1 + text.bytes().len() / 32,
-        Value::Table(table) if table.metatable().is_some() => MOST_QUICK_SORT,
-        _ => 1,
-    };
-    let may_be_long = match &less {
-        Value::Nil => list.entries().map(weight).try_fold(MOST_QUICK_SORT, usize::checked_sub).is_none(),
-        Value::Function(less) => less.proto().is_none(),
-        _ => false,
-    };
-    if may_be_long {
-        let comparator = realm.vm.call_through(&realm.original("comparator"), &[less]).into_iter().next();
-        realm.vm.call_through(&realm.original("table.sort"), &[list.into(), comparator.into()]);
-    }
-    Ok(may_be_long)
-}
-
-/// A handle, or `coroutine.running`, can show one mod the coroutine of another's task.
-fn refuse_foreign_task(realm: &Realm, call: &mut Call) -> Result<bool> {
-    let Value::Thread(thread) = call.argument(0) else { return Ok(false) };
-    match thread.task_owner().filter(|owner| *owner != realm.calling_mod()) {
-        Some(owner) => Err(format!("this coroutine is a task of mod `{}`", realm.mods[owner].id)),
-        None => Ok(false),
-    }
-}
-
-pub(super) fn install(realm: &Rc<Realm>) {
-    for (library, name) in [("os", "time"), ("os", "date"), ("string", "format"), ("debug", "info"), ("table", "sort")]
-    {
-        realm.hosts.borrow_mut().add(&format!("<{library}.{name}>"), realm.libraries.child(library).field(name));
-    }
-    let comparator = realm.host_chunk("table.sort", COMPARATOR);
-    realm.hosts.borrow_mut().add("<comparator>", comparator.into_iter().next().into());
-    guard(realm, "table", "sort", sort_with_interrupts);
-    // Every guarded function has an interrupt, which this one needs when it is the `__eq` of what it searches.
-    guard(realm, "table", "find", |_, _| Ok(false));
-    ["close", "resume"].into_iter().for_each(|name| guard(realm, "coroutine", name, refuse_foreign_task));
-    guard(realm, "string", "find", |_, call| {
-        let is_plain = |(_, needle): &(Str, Str)| {
-            call.argument(3).is_true() || !needle.bytes().iter().any(|byte| b"^$*+?.([%-".contains(byte))
-        };
-        let Some((text, needle)) = long_search(call).filter(is_plain) else { return Ok(false) };
-        let (text, first) = (text.bytes(), call.argument(2).as_number().unwrap_or(1.0));
-        let start = ((if first < 0.0 { text.len() as f64 + first } else { first - 1.0 }) as usize).min(text.len());
-        match memchr::memmem::find(&text[start..], needle.bytes()) {
-            Some(at) => {
-                [start + at + 1, start + at + needle.bytes().len()].into_iter().for_each(|at| call.give(at as f64))
-            }
-            None => call.give(Value::Nil),
-        }
-        Ok(true)
-    });
-    guard(realm, "string", "split", |_, call| {
-        long_search(call).map_or(Ok(false), |_| {
-            Err("the separator is too long for a text of this size\nhelp: use string.find".into())
-        })
-    });
-    guard(realm, "table", "move", |_, call| {
-        let [first, last] = [1, 2].map(|position| call.argument(position).as_number().unwrap_or(f64::NAN));
-        if last - first < MOST_WORK / 8.0 {
-            Ok(false)
-        } else {
-            Err("`table.move` needs numbers that are less than 16,777,216 apart".into())
-        }
-    });
-    guard(realm, "table", "clear", refuse_host_table);
-    guard(realm, "", "rawset", |_, call| {
-        let key = call.argument(0).as_table().and_then(entity_id).and_then(|_| call.argument(1).to_text());
-        match key.filter(|key| ENTITY_FIELDS.contains(&key.as_str())) {
-            Some(key) => Err(format!("`{key}` is a field of every entity, so `rawset` cannot set it")),
-            None => Ok(false),
-        }
-    });
-    guard(realm, "string", "format", format_any_value);
-}

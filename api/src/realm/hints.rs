@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use tidelock_vfs::suggest;
+use tidelock_vfs::{Problem, suggest};
 
 use super::Realm;
-use crate::code::Unit;
-use crate::declare::{Context, Namespace};
+use crate::code::{SyntaxError, Unit};
+use crate::declare::Namespace;
 
 /// What other Luas have and the sandbox lacks, and what to write instead.
 const MISSING: [(&str, &str); 29] = [
@@ -89,9 +89,14 @@ fn line_of(text: &str, line: u32) -> &str {
 }
 
 /// What to write instead of a line that does not parse.
-pub fn syntax_help(text: &str, line: u32) -> Option<&'static str> {
+pub(super) fn syntax_help(text: &str, line: u32) -> Option<&'static str> {
     let line = line_of(text, line);
     FOREIGN.iter().find(|(signs, _)| signs.iter().any(|sign| line.contains(sign))).map(|(_, help)| *help)
+}
+
+/// The report for a file that does not parse.
+pub fn syntax_problem(path: &str, text: &str, SyntaxError { line, message }: SyntaxError) -> Problem {
+    Problem { help: syntax_help(text, line).map(Into::into), ..Problem::error(message) }.at(path, Some(line))
 }
 
 /// What to write instead of a name that the sandbox lacks.
@@ -101,7 +106,7 @@ pub fn missing_help(word: &str) -> Option<&'static str> {
 }
 
 /// Whether a realm has a namespace, and a function or field in it.
-fn has<C: Context>(namespaces: &[&Namespace<C>], head: &str, field: &str) -> [bool; 2] {
+fn has<C>(namespaces: &[&Namespace<C>], head: &str, field: &str) -> [bool; 2] {
     let named = || namespaces.iter().filter(|namespace| namespace.name() == head);
     let mut names = named().flat_map(|namespace| namespace.functions).map(|(signature, _)| signature.name());
     [named().next().is_some(), names.any(|name| name.trim_start_matches("get_") == field)]

@@ -5,6 +5,7 @@ mod compat;
 pub mod data;
 pub mod events;
 mod failure;
+mod files;
 pub mod hints;
 mod io;
 mod log;
@@ -14,13 +15,15 @@ mod parcel;
 pub mod pending;
 pub mod plain;
 mod require;
+mod safeguards;
 mod sandbox;
 pub mod tasks;
 mod vfs;
 pub mod worker;
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
+use std::time::Duration;
 
 use tidelock_vfs::Problem;
 
@@ -88,7 +91,8 @@ pub struct Realm {
     /// `None` unless this realm runs jobs.
     job: Option<worker::JobState>,
     loading: Cell<bool>,
-    files: require::Files,
+    files: files::Files,
+    public_modules: OnceCell<require::PublicModules>,
     nesting: Cell<usize>,
     /// Set from the moment that nesting went too deep until all those callbacks have ended.
     runaway: Cell<bool>,
@@ -140,7 +144,8 @@ impl Realm {
             is_simulation,
             job,
             loading: Cell::new(false),
-            files: require::Files::default(),
+            files: files::Files::default(),
+            public_modules: OnceCell::new(),
             nesting: Cell::new(0),
             runaway: Cell::new(false),
             stops: RefCell::default(),
@@ -182,7 +187,12 @@ impl Realm {
 
     /// Turns a bare name into `mod_id:name`.
     pub fn full_name(&self, name: &str) -> String {
-        if name.contains(':') { name.into() } else { format!("{}:{name}", self.mods[self.calling_mod()].id) }
+        if name.contains(':') { name.into() } else { self.full_name_in(self.calling_mod(), name) }
+    }
+
+    /// The same for a name that is written in a file of `owner`.
+    pub fn full_name_in(&self, owner: usize, name: &str) -> String {
+        if name.contains(':') { name.into() } else { format!("{}:{name}", self.mods[owner].id) }
     }
 
     /// Whether top-level code is running.
@@ -208,10 +218,16 @@ impl Realm {
         ))
     }
 
+    /// A mod's time for loading, starting, migrating or saving, which is never less than that for a tick.
+    pub fn long_budget(&self) -> Duration {
+        let limits = self.limits.get();
+        limits.load_timeout.max(limits.timeout)
+    }
+
     /// Gives each mod a new budget, the long one if `slow`. `planned` are a replay's suspensions.
     pub fn begin_round(&self, slow: bool, planned: Option<Vec<Stop>>) {
         let limits = self.limits.get();
-        let time = if slow || planned.is_some() { limits.load_timeout.max(limits.timeout) } else { limits.timeout };
+        let time = if slow || planned.is_some() { self.long_budget() } else { limits.timeout };
         let halt = |stop: &Stop| match *stop {
             Stop::Mod { ref mod_id, interrupts, memory } => {
                 Some(Halt { owner: self.owner_named(mod_id)?, memory, interrupts, trace: Vec::new() })

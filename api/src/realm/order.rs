@@ -55,7 +55,7 @@ pub struct Order {
 impl Order {
     pub(super) fn new(vm: &Vm) -> Self {
         Self {
-            marker: vm.table().frozen(),
+            marker: vm.record([("__metatable", false.into())]).frozen(),
             lent: [vm.str("position"), vm.str("velocity")],
             lists: RefCell::default(),
             cached: Cell::new(0),
@@ -69,11 +69,11 @@ impl Order {
         self.memo.forget_cursors();
     }
 
-    /// Makes a list of keys.
+    /// Makes a list of keys. All mods share it, and a script that calls `__iterate` itself gets hold of it.
     pub fn key_list(&self, keys: Vec<Value>) -> Table {
         let list = self.marker.vm().list(keys);
         list.set_metatable(Some(&self.marker));
-        list
+        list.frozen()
     }
 }
 
@@ -119,7 +119,7 @@ impl Realm {
     }
 
     /// Puts keys and values in the order of the keys.
-    pub fn sort_entries(&self, entries: &mut [(Value, Value)]) {
+    pub(super) fn sort_entries(&self, entries: &mut [(Value, Value)]) {
         entries.sort_by(|a, b| self.rank(&a.0).cmp(&self.rank(&b.0)));
     }
 

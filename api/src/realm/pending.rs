@@ -203,7 +203,7 @@ impl Pending {
     }
 
     /// Takes the first entry that is due off the schedule, by due tick and then by age, and returns that tick and its id.
-    pub fn pop_due(&self, tick: u64) -> Option<(u64, u64)> {
+    pub(super) fn pop_due(&self, tick: u64) -> Option<(u64, u64)> {
         self.indexes.borrow_mut().schedule.pop_due(tick)
     }
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Realm, bits, compat, data, events, io, log, mods, order, pending, require, vfs};
+use super::{Realm, bits, compat, data, events, files, io, log, mods, order, pending, require, safeguards, vfs};
 use crate::declare::{Namespace, bind};
 use crate::vm::{Function, Table, Value};
 
@@ -28,6 +28,10 @@ pub static NAMESPACES: [&Namespace<Realm>; 13] = [
 
 /// Gets hold of the functions that only appear as results of others.
 const SPECIMENS: &str = "return (ipairs({})), coroutine.wrap(print), string.gmatch('', ''), (utf8.codes(''))";
+
+/// Luau's functions that are replaced, and that their replacements call.
+const ORIGINALS: [(&str, &str); 5] =
+    [("os", "time"), ("os", "date"), ("string", "format"), ("debug", "info"), ("table", "sort")];
 
 /// The host's own tables and functions. A save refers to them by name, so no name may change.
 #[derive(Default)]
@@ -85,6 +89,12 @@ impl Hosts {
 }
 
 impl Realm {
+    /// A function that the sandbox keeps as `<name>`, and that no global leads to.
+    pub(super) fn host_function(&self, name: &str) -> Function {
+        let function = self.hosts.borrow().get(&format!("<{name}>")).cloned();
+        function.and_then(Value::into_function).expect("`install` keeps it")
+    }
+
     /// Fills a metatable, so that scripts can neither see nor change it.
     pub fn protect_metatable<const N: usize>(&self, metatable: &Table, name: &str, fields: [(&str, Value); N]) {
         fields.into_iter().for_each(|(key, value)| metatable.set_field(key, value));
@@ -134,11 +144,14 @@ pub(super) fn install(realm: &Rc<Realm>) {
     for name in ["getfenv", "setfenv", "newproxy", "_G"] {
         libraries.set_field(name, Value::Nil);
     }
-    compat::install(realm);
+    for (library, name) in ORIGINALS {
+        realm.hosts.borrow_mut().add(&format!("<{library}.{name}>"), libraries.child(library).field(name));
+    }
+    safeguards::install(realm);
     NAMESPACES.iter().for_each(|namespace| namespace.install(realm));
     io::install(realm);
     order::install(realm);
-    require::install(realm);
+    files::install(realm);
     pending::install(realm);
 
     for (name, sample) in [("<string>", vm.string("")), ("<vector>", Value::Vector(glam::Vec3::ZERO))] {

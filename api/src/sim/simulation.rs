@@ -89,7 +89,7 @@ impl Simulation {
     fn end_round(&self) {
         let sim = &self.sim;
         if sim.next_mode.borrow().is_some() {
-            sim.vm.extend_round(sim.limits.get().load_timeout);
+            sim.vm.extend_round(sim.long_budget());
             sim.change_mode();
         }
         sim.forget_destroyed();

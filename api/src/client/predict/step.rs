@@ -42,7 +42,8 @@ impl Viewer {
             let problem = Problem::warning(format!("movement is not predicted, because there is no step `{name}`"));
             problem.help("give it to `net.predict` in client.lua, or name a file that returns it, as \"@my_mod/file\"")
         };
-        let origin = self.resolve_in(0, "", name).ok().filter(|_| name.starts_with('@')).ok_or_else(missing)?;
+        // The library names steps among its private files.
+        let origin = self.find_module(0, "", name).ok().filter(|_| name.starts_with('@')).ok_or_else(missing)?;
         let owner = origin.owner.unwrap_or(0);
         let result = self.try_file(&origin).map_err(|failure| self.problem_of(&failure, owner, "in prediction"))?;
         Ok((owner, result.into_function().ok_or_else(missing)?))
@@ -121,7 +122,7 @@ impl Viewer {
 }
 
 namespace!(
-    /// Prediction runs the player's own movement ahead of them.
+    /// It also names the steps with which a guest predicts its own movement.
     pub static NET: Namespace<Viewer> = Functions("net");
 
     /// Gives the step that `player:predict` names. A guest calls `step(state, input, dt)` for each tick of input that

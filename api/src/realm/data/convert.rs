@@ -55,7 +55,7 @@ impl<'a> Converter<'a> {
     }
 
     /// For `data.get` with defaults.
-    pub fn with_defaults(vm: &'a Vm) -> Self {
+    pub(super) fn with_defaults(vm: &'a Vm) -> Self {
         Self { samples: Samples::Defaults, ..Self::read_only(vm) }
     }
 
