@@ -32,7 +32,7 @@ function world.count(class) end
 ---@return Entity[]
 function world.near(position, radius, class) end
 
----The game, read-only. The `frame(dt)` event comes once a frame, or once a tick when there is no window. Where the game has come to. Top-level code runs before the first frame, and sees none of it.
+---The game, read-only. The `frame(dt)` event comes once a frame, or once a tick when there is no window. Top-level code runs before the first frame, and so sees nothing of the game.
 ---@class gamelib
 ---@field player? Player # The player at this machine.
 ---@field tick integer # The last tick that has run.
@@ -53,7 +53,7 @@ function game.players() end
 ---@return Player[]
 function game.spectators() end
 
----Messages to and from the simulation. Prediction runs the player's own movement ahead of them.
+---Messages to and from the simulation. It also names the steps with which a guest predicts its own movement.
 ---@class netlib
 net = {}
 
@@ -139,7 +139,7 @@ function camera.project(point) end
 ---@return vector?
 function camera.ray(point) end
 
----Queries. Casts see the bodies of online entities where they are drawn in this frame; each looks at every body, so make few. The others, and casts in a step of prediction, see them at the last tick, as the simulation's do. The laws of the world.
+---Queries of the bodies. Casts see the bodies of online entities where they are drawn in this frame; each looks at every body, so make few. The others, and casts in a step of prediction, see them at the last tick, as the simulation's do.
 ---@class physicslib
 ---@field gravity vector # Metres a second, each second. Top-level code reads zero.
 physics = {}
@@ -316,7 +316,7 @@ function sound.play(file, options) end
 ---@return number
 function sound.length(file) end
 
----This player's input, as of this frame. It knows the simulation's actions and contexts from the first frame on. The devices, as of this frame. They are at rest while a menu or the console is open, and with no window.
+---This player's input, as of this frame. It knows the simulation's actions and contexts from the first frame on. Its fields show the devices, which are at rest while a menu or the console is open, and with no window.
 ---@class inputlib
 ---@field pointer? vector # Where the pointer is, in the HUD's units from the top left; `nil` while it is captured, outside, or over a window.
 ---@field mouse_motion vector # The pixels that the captured mouse moved in this frame, times the player's sensitivity; X is right and Y is up.
@@ -395,7 +395,7 @@ function input.held_for(name) end
 ---@return string?
 function input.key_name(name, direction) end
 
----The head-up display. Each call draws in this frame only, over those before it. The size of the picture.
+---The head-up display. Each call draws in this frame only, over those before it.
 ---@class hudlib
 ---@field width number # The picture's width in the HUD's units: 1,280 in a window of 16 by 9.
 ---@field height number # The picture's height in the HUD's units, which is always 720.
@@ -570,7 +570,7 @@ function ui.column(body) end
 ---@param body function
 function ui.grid(columns, body) end
 
----Translations, from the Fluent files in each mod's `locale/`. The player's language.
+---Translations, from the Fluent files in each mod's `locale/`.
 ---@class localelib
 ---@field language string # The console variable `language`, such as `"en"` or `"pt-BR"`.
 locale = {}

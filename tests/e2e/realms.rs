@@ -34,6 +34,16 @@ fn the_client_sees_only_replicated_fields() {
 }
 
 #[test]
+fn shared_data_overwrites_no_table_that_a_client_has_put_in_its_place() {
+    let sandbox = realms(
+        "mod.shared.score = 3",
+        "mod.shared = math
+        events.on('frame', function() print(mod.shared.score, _G.math.score, _G.math.pi == nil) end)",
+    );
+    assert_eq!(sandbox.play("m", 1).lines(), ["3\tnil\tfalse"]);
+}
+
+#[test]
 fn the_client_cannot_change_what_it_sees() {
     let sandbox = realms(
         "mod.shared.scores = { 1 }",

@@ -6,10 +6,7 @@ use tidelock_sim::{BASE_LAYER, Place};
 
 use super::Viewer;
 use super::world::Seen;
-use crate::declare::{Namespace, Result, namespace};
-
-/// Its methods of entities.
-pub static MEMBERS: &[&Namespace<Viewer>] = &[&METHODS];
+use crate::declare::{Result, namespace};
 
 impl Viewer {
     /// The tick that this frame shows, with its fraction.

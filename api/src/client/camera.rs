@@ -55,10 +55,6 @@ fn camera_of(view: ViewTable) -> Result<Camera> {
 }
 
 impl Viewer {
-    fn hud_size(&self) -> Vec2 {
-        Vec2::new(super::hud::get_width(self) as f32, super::hud::get_height(self) as f32)
-    }
-
     fn view(&self) -> Option<View> {
         View::of(self.presentation.borrow().camera.as_ref()?)
     }
@@ -113,7 +109,7 @@ namespace!(
     /// end)
     /// ```
     fn render(viewer: &Viewer, name: String, view: ViewTable, options: Option<RenderOptions>) -> Result<String> {
-        let options = Options::new(&RENDER, options.map_or_else(|| viewer.vm.table(), |options| options.0).into())?;
+        let options = Options::optional(&RENDER, options.map(|it| it.0))?;
         let width = options.get_or("width", 128)?;
         let height = options.get_or("height", width)?;
         if [width, height].iter().any(|side| !(1..=MOST_MONITOR_SIDE).contains(side)) {

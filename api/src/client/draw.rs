@@ -4,40 +4,20 @@ use glam::Vec3;
 use tidelock_sim::{Color, Model, orientation};
 use tidelock_view::{Environment, Line, LooseModel};
 
+use super::hud::WHITE;
 use super::{MOST_ITEMS, Viewer, add};
-use crate::declare::{FromLua, Namespace, Options, Record, Result, Typed, alias, bad_argument, namespace};
-use crate::vm::Value;
-
-/// Its global tables, each one's functions before its fields.
-pub static NAMESPACES: &[&Namespace<Viewer>] = &[&DRAW];
-
-/// Its option tables and results.
-pub static RECORDS: &[&Record] = &[&MANNER, &SKY];
+use crate::declare::{FromLua, Options, Record, Result, Typed, alias, bad_argument, namespace};
+use crate::vm::{Table, Value};
 
 /// The options of `draw.model`.
-static MANNER: Record = Record {
+pub static OPTIONS: Record = Record {
     name: "DrawOptions",
     doc: "How a model is drawn.",
     keys: &[("held", "boolean?", "Whether it is placed from the camera, as a weapon in the hands is.")],
 };
 
 alias!(AnyModel(Value) = "Model");
-
-struct Manner {
-    held: bool,
-}
-
-impl Typed for Manner {
-    fn lua_type() -> String {
-        MANNER.name.into()
-    }
-}
-
-impl<C> FromLua<C> for Manner {
-    fn from_lua(_: &C, value: Value) -> Result<Self> {
-        Ok(Self { held: Options::new(&MANNER, value)?.get_or("held", false)? })
-    }
-}
+alias!(DrawOptions(Table) = "DrawOptions");
 
 /// The keys of `draw.sky`.
 pub static SKY: Record = Record {
@@ -82,8 +62,9 @@ namespace!(
         model: AnyModel,
         position: Vec3,
         rotation: Option<Vec3>,
-        options: Option<Manner>,
+        options: Option<DrawOptions>,
     ) -> Result {
+        let is_held = Options::optional(&OPTIONS, options.map(|it| it.0))?.get_or("held", false)?;
         let read = |value| Model::from_lua(viewer, value).map(|model| viewer.rooted(model));
         let model = viewer.models.borrow_mut().get(viewer.calling_mod(), model.0, read);
         let model = model.map_err(|why| bad_argument("draw", "model", "model", &why))?;
@@ -93,15 +74,12 @@ namespace!(
         if slots_so_far > MOST_ITEMS {
             return Err("more than 10,000 slots of models were drawn in one frame".into());
         }
-        add(
-            models,
-            LooseModel { model, position, orientation, is_held: options.is_some_and(|it| it.held), slots_so_far },
-        )
+        add(models, LooseModel { model, position, orientation, is_held, slots_so_far })
     }
 
     /// Draws a glowing line in this frame; white, and 2 cm wide, by default.
     fn line(viewer: &Viewer, from: Vec3, to: Vec3, color: Option<Color>, width: Option<f32>) -> Result {
-        let line = Line { from, to, color: color.unwrap_or(Color([255; 4])), width: width.unwrap_or(0.02) };
+        let line = Line { from, to, color: color.unwrap_or(WHITE), width: width.unwrap_or(0.02) };
         add(&mut viewer.presentation.borrow_mut().drawing.lines, line)
     }
 

@@ -5,11 +5,8 @@ use tidelock_sim::{Cue, EntityId, Weather};
 
 use super::world::Seen;
 use super::{Viewer, add};
-use crate::declare::{FromLua, Namespace};
+use crate::declare::FromLua;
 use crate::vm::Value;
-
-/// Its global tables, each one's functions before its fields.
-pub static NAMESPACES: &[&Namespace<Viewer>] = &[&EFFECTS, &WEATHER_FIELDS];
 
 impl Stage for Viewer {
     fn show(&self, cue: EffectCue) -> Result {

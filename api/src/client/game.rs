@@ -69,7 +69,7 @@ namespace!(
 );
 
 namespace!(
-    /// Where the game has come to. Top-level code runs before the first frame, and sees none of it.
+    /// Top-level code runs before the first frame, and so sees nothing of the game.
     pub static GAME_FIELDS: Namespace<Viewer> = Fields("game");
 
     /// The player at this machine.

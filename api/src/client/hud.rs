@@ -1,5 +1,7 @@
 //! `hud`: text and shapes over the picture.
 
+use std::cell::Cell;
+
 use glam::{Vec2, Vec3};
 use tidelock_sim::Color;
 use tidelock_view::{Anchor, HudItem, HudKind, ImagePart, TextAlign};
@@ -12,7 +14,9 @@ const MOST_TEXT: usize = 4096;
 const MOST_CORNERS: usize = 128;
 /// Of all lines and polygons in a frame.
 const MOST_POINTS: usize = 50_000;
-const WHITE: Color = Color([255; 4]);
+/// The picture's height, in the HUD's units.
+const HEIGHT: f64 = 720.0;
+pub(super) const WHITE: Color = Color([255; 4]);
 
 /// The keys of an item's style.
 pub static STYLE: Record = Record {
@@ -59,6 +63,15 @@ const SIDES: [(&str, TextAlign); 3] =
 alias!(Style(Table) = "Style");
 alias!(Points(Table) = "number[]");
 
+/// What it keeps from frame to frame.
+#[derive(Default)]
+pub(super) struct State {
+    /// The picture's width over its height.
+    pub aspect: Cell<Option<f64>>,
+    /// How many points this frame's lines and polygons have.
+    points: Cell<usize>,
+}
+
 pub(super) fn pair(options: &Options, [x, y]: [&str; 2], default: Vec2) -> Result<Vec2> {
     Ok(Vec2::new(options.get_or(x, default.x)?, options.get_or(y, default.y)?))
 }
@@ -68,6 +81,15 @@ fn area(options: &Options) -> Result<Vec2> {
 }
 
 impl Viewer {
+    /// Runs in each frame, before the `frame` event.
+    pub(super) fn begin_hud(&self) {
+        self.hud.points.set(0);
+    }
+
+    pub(super) fn hud_size(&self) -> Vec2 {
+        Vec2::new(get_width(self) as f32, HEIGHT as f32)
+    }
+
     /// Any value as text, cut to a bearable length.
     pub(super) fn shown_text(&self, value: &Value) -> Result<String> {
         let text = self.text_of(value)?;
@@ -89,13 +111,9 @@ impl Viewer {
         })
     }
 
-    fn style(&self, style: Option<Style>) -> Result<Options> {
-        Options::new(&STYLE, style.map_or_else(|| self.vm.table(), |style| style.0).into())
-    }
-
     /// Adds an item, whose kind is made from the style and its colour.
     fn show(&self, style: Option<Style>, kind: impl FnOnce(&Options, Color) -> Result<HudKind>) -> Result {
-        let options = self.style(style)?;
+        let options = Options::optional(&STYLE, style.map(|it| it.0))?;
         let in_world = if options.get_or("cling", false)? { Anchor::Clinging } else { Anchor::World };
         let anchor = options.get::<Option<Vec3>>("at")?.map(in_world).or(options.choice("anchor", &ANCHORS)?);
         self.place(anchor.unwrap_or(Anchor::TopLeft), &options, kind(&options, options.get_or("color", WHITE)?)?)
@@ -115,8 +133,8 @@ impl Viewer {
         if numbers.len() > most * 2 {
             return Err(format!("this shape may have at most {most} points"));
         }
-        self.ui.points.set(self.ui.points.get().saturating_add(numbers.len() / 2));
-        if self.ui.points.get() > MOST_POINTS {
+        self.hud.points.set(self.hud.points.get().saturating_add(numbers.len() / 2));
+        if self.hud.points.get() > MOST_POINTS {
             return Err("lines and polygons have more than 50,000 points in one frame".into());
         }
         let turn = Vec2::from_angle(options.get_or("rotation", 0.0)?);
@@ -204,7 +222,7 @@ namespace!(
     /// ```
     fn marker(viewer: &Viewer, position: Vec3, caption: Option<Value>, style: Option<Style>) -> Result {
         let text = caption.map(|caption| viewer.shown_text(&caption)).transpose()?.unwrap_or_default();
-        let options = viewer.style(style)?;
+        let options = Options::optional(&STYLE, style.map(|it| it.0))?;
         let anchor = if options.get_or("cling", true)? { Anchor::Clinging } else { Anchor::World };
         let (size, color) = (options.get_or("size", 16.0)?, options.get_or("color", WHITE)?);
         viewer.place(anchor(position), &options, HudKind::Marker { text, size, color })
@@ -212,16 +230,15 @@ namespace!(
 );
 
 namespace!(
-    /// The size of the picture.
     pub static HUD_FIELDS: Namespace<Viewer> = Fields("hud");
 
     /// The picture's width in the HUD's units: 1,280 in a window of 16 by 9.
-    pub fn get_width(viewer: &Viewer) -> f64 {
-        viewer.ui.aspect.get().map_or(1280.0, |aspect| aspect * 720.0)
+    fn get_width(viewer: &Viewer) -> f64 {
+        viewer.hud.aspect.get().map_or(1280.0, |aspect| aspect * HEIGHT)
     }
 
     /// The picture's height in the HUD's units, which is always 720.
-    pub fn get_height(_: &Viewer) -> f64 {
-        720.0
+    fn get_height(_: &Viewer) -> f64 {
+        HEIGHT
     }
 );

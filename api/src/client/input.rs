@@ -11,18 +11,9 @@ use tidelock_view::{Bindings, Chord, Sensed};
 
 use super::{Client, Viewer};
 use crate::actions::{self, ActionOptions, ContextOptions, Moment, find_action, find_context, lua_value};
-use crate::declare::{Namespace, Record, Result, namespace};
+use crate::declare::{Result, namespace};
 use crate::realm::pending::Handle;
 use crate::vm::{Function, Value};
-
-/// Its global tables, each one's functions before its fields.
-pub static NAMESPACES: &[&Namespace<Viewer>] = &[&INPUT, &FIELDS];
-
-/// Its methods of entities, and the members of its own types.
-pub static MEMBERS: &[&Namespace<Viewer>] = &[];
-
-/// Its option tables and results.
-pub static RECORDS: &[&Record] = &[&actions::ACTION, &actions::CONTEXT];
 
 /// How many names in top-level code are checked at the first frame.
 const MOST_DOUBTS: usize = 2000;
@@ -319,8 +310,8 @@ fn sum_up(keys: &[Chord]) -> Option<String> {
 }
 
 namespace!(
-    /// The devices, as of this frame. They are at rest while a menu or the console is open, and with no window.
-    pub static FIELDS: Namespace<Viewer> = Fields("input");
+    /// Its fields show the devices, which are at rest while a menu or the console is open, and with no window.
+    pub static INPUT_FIELDS: Namespace<Viewer> = Fields("input");
 
     /// Where the pointer is, in the HUD's units from the top left; `nil` while it is captured, outside, or over a window.
     fn get_pointer(viewer: &Viewer) -> Option<Vec3> {

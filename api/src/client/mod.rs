@@ -28,11 +28,11 @@ use crate::declare::{Context, Namespace, Record};
 use crate::realm::Realm;
 use crate::realm::events::MESSAGE;
 use crate::vm::{Table, Value};
-use crate::{Limits, Setup, Usage};
+use crate::{Cost, Limits, Setup, Subject, Usage};
 
 /// The global API, each namespace's functions before its fields.
 pub fn namespaces() -> Vec<&'static Namespace<Viewer>> {
-    let own = [
+    vec![
         &world::WORLD,
         &game::GAME,
         &game::GAME_FIELDS,
@@ -42,26 +42,41 @@ pub fn namespaces() -> Vec<&'static Namespace<Viewer>> {
         &camera::CAMERA_FIELDS,
         &physics::PHYSICS,
         &physics::PHYSICS_FIELDS,
-    ];
-    [&own, draw::NAMESPACES, effects::NAMESPACES, sound::NAMESPACES, input::NAMESPACES, ui::NAMESPACES].concat()
+        &draw::DRAW,
+        &effects::EFFECTS,
+        &effects::WEATHER_FIELDS,
+        &sound::SOUND,
+        &input::INPUT,
+        &input::INPUT_FIELDS,
+        &hud::HUD,
+        &hud::HUD_FIELDS,
+        &ui::widgets::UI,
+        &ui::locale::LOCALE,
+        &ui::locale::LOCALE_FIELDS,
+    ]
 }
 
 /// The API of entities, and of the other types.
 pub fn members() -> Vec<&'static Namespace<Viewer>> {
-    [
-        &[&world::FIELDS, &world::METHODS, &predict::METHODS],
-        animation::MEMBERS,
-        sound::MEMBERS,
-        input::MEMBERS,
-        ui::MEMBERS,
-    ]
-    .concat()
+    vec![&world::FIELDS, &world::METHODS, &predict::METHODS, &animation::METHODS, &sound::METHODS]
 }
 
 /// The option tables and results of the API.
 pub fn records() -> Vec<&'static Record> {
-    let own = [&game::PLAYER, &camera::VIEW, &camera::RENDER, &crate::sim::physics::FILTER, &crate::sim::physics::HIT];
-    [&own, draw::RECORDS, sound::RECORDS, input::RECORDS, ui::RECORDS].concat()
+    vec![
+        &game::PLAYER,
+        &camera::VIEW,
+        &camera::RENDER,
+        &crate::sim::physics::FILTER,
+        &crate::sim::physics::HIT,
+        &draw::OPTIONS,
+        &draw::SKY,
+        &crate::actions::ACTION,
+        &crate::actions::CONTEXT,
+        &hud::STYLE,
+        &ui::widgets::WINDOW,
+        &ui::widgets::WIDGET,
+    ]
 }
 
 /// How many things of one kind a frame may have.
@@ -109,6 +124,8 @@ pub struct Viewer {
     /// The entities that scripts have asked for, so that each stays the same object.
     entities: RefCell<FxHashMap<EntityId, Table>>,
     players: RefCell<FxHashMap<PlayerId, Table>>,
+    /// Each mod's `mod.shared`. A script can put any table in that field, so the host fills only its own.
+    shared: Vec<Table>,
     presentation: RefCell<Presentation>,
     models: RefCell<model_cache::ModelCache>,
     probe: RefCell<Probe>,
@@ -116,6 +133,7 @@ pub struct Viewer {
     predictor: predict::Predictor,
     wants_pointer: Cell<bool>,
     messages: RefCell<Vec<Message>>,
+    hud: hud::State,
     input: input::State,
     sound: sound::State,
     ui: ui::State,
@@ -147,6 +165,7 @@ impl Viewer {
             entity_metatable: realm.vm.table(),
             entities: RefCell::default(),
             players: RefCell::default(),
+            shared: realm.mods.iter().map(|_| realm.vm.table().frozen()).collect(),
             presentation: RefCell::default(),
             models: RefCell::default(),
             probe: RefCell::default(),
@@ -154,6 +173,7 @@ impl Viewer {
             predictor: predict::Predictor::new(&realm.vm),
             wants_pointer: Cell::new(false),
             messages: RefCell::default(),
+            hud: Default::default(),
             input: Default::default(),
             sound: Default::default(),
             ui: Default::default(),
@@ -164,7 +184,9 @@ impl Viewer {
         world::install(&viewer);
         predict::install(&viewer);
         viewer.realm.seal(viewer.vm.table());
-        viewer.mods.iter().for_each(|found| found.table().child("shared").set_frozen(true));
+        for (found, shared) in viewer.mods.iter().zip(&viewer.shared) {
+            found.table().set_field("shared", shared.clone());
+        }
         viewer
     }
 
@@ -208,11 +230,10 @@ impl Viewer {
         if self.look.borrow().is_none() || replica.tick.is_multiple_of(600) && self.entities.borrow().len() > 1000 {
             self.forget_the_gone();
         }
-        for found in &self.mods {
-            if let Some(shared) =
-                replica.shared.get(&found.id).filter(|shared| before.shared.get(&found.id) != Some(shared))
-            {
-                self.refill(&found.table().child("shared"), shared);
+        for (found, table) in self.mods.iter().zip(&self.shared) {
+            if let Some(shared) = replica.shared.get(&found.id).filter(|it| before.shared.get(&found.id) != Some(it)) {
+                self.refill(table, shared);
+                found.table().set_field("shared", table.clone());
             }
         }
         self.see_players(replica);
@@ -259,10 +280,6 @@ impl Client {
         self.viewer.look.replace(Some(Box::new(look)));
     }
 
-    pub(crate) fn realm(&self) -> &Realm {
-        &self.viewer
-    }
-
     /// Delivers messages, emits `frame`, and returns what scripts asked to have drawn.
     pub fn frame(&self, replica: &Rc<Replica>, messages: &[Message], time: FrameTime) -> Presentation {
         let viewer = &self.viewer;
@@ -277,6 +294,7 @@ impl Client {
         }
         viewer.begin_input();
         viewer.begin_sound();
+        viewer.begin_hud();
         viewer.begin_ui();
         viewer.emit("frame", &[time.dt.into()]);
         viewer.end_round();
@@ -298,6 +316,21 @@ impl Client {
     /// What each mod has used.
     pub fn usage(&self) -> Vec<Usage> {
         self.viewer.usage()
+    }
+
+    /// What each callback has used. A subject may come more than once.
+    pub fn costs(&self) -> Vec<(Subject, Cost)> {
+        self.viewer.costs()
+    }
+
+    /// Starts all counts of time and allocation again from zero.
+    pub fn forget_costs(&self) {
+        self.viewer.forget_costs();
+    }
+
+    /// Does a frame's share of collecting garbage. Call it after each frame.
+    pub fn collect_garbage(&self) {
+        self.viewer.vm.collect_share();
     }
 
     /// Changes the limits from the next frame on.

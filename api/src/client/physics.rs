@@ -29,7 +29,7 @@ impl Viewer {
 }
 
 namespace!(
-    /// Queries. Casts see the bodies of online entities where they are drawn in this frame; each looks at every body, so
+    /// Queries of the bodies. Casts see the bodies of online entities where they are drawn in this frame; each looks at every body, so
     /// make few. The others, and casts in a step of prediction, see them at the last tick, as the simulation's do.
     pub static PHYSICS: Namespace<Viewer> = Functions("physics");
 
@@ -82,7 +82,6 @@ namespace!(
 );
 
 namespace!(
-    /// The laws of the world.
     pub static PHYSICS_FIELDS: Namespace<Viewer> = Fields("physics");
 
     /// Metres a second, each second. Top-level code reads zero.

@@ -8,18 +8,9 @@ use tidelock_sim::{Cue, SoundCue, SoundId};
 
 use super::world::Seen;
 use super::{Viewer, add};
-use crate::declare::{Namespace, Record, Result, namespace};
+use crate::declare::{Result, namespace};
 use crate::sound::{Change, MOST_SOUNDS, PlayOptions, SoundHandle, stopped};
 use crate::vm::{Function, Value};
-
-/// Its global tables, each one's functions before its fields.
-pub static NAMESPACES: &[&Namespace<Viewer>] = &[&SOUND];
-
-/// Its methods of entities, and the members of its own types.
-pub static MEMBERS: &[&Namespace<Viewer>] = &[&METHODS];
-
-/// Its option tables and results.
-pub static RECORDS: &[&Record] = &[];
 
 struct Playing {
     /// Kept up to the present.

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use glam::{EulerRot, Quat, Vec3};
-use tidelock_sim::{EntityId, ReplicaEntity};
+use tidelock_sim::{EntityId, Replica, ReplicaEntity};
 
 use super::Viewer;
 use crate::declare::{Fields, FromLua, Result, ToLua, Typed, bind, describe, namespace};
@@ -47,6 +47,11 @@ impl ToLua for Seen {
     }
 }
 
+/// Whether an entity's class is, extends or includes the one with this full name.
+fn is_of_kind(replica: &Replica, entity: &ReplicaEntity, name: &str) -> bool {
+    replica.kinds.get(&entity.class).into_iter().flatten().any(|kind| **kind == *name)
+}
+
 impl Viewer {
     pub(super) fn entity(&self, id: EntityId) -> Seen {
         let mut entities = self.entities.borrow_mut();
@@ -62,13 +67,10 @@ impl Viewer {
     /// Goes through the entities of a class, or all, by id.
     fn members<T>(&self, class: Option<String>, mut pick: impl FnMut(&ReplicaEntity) -> Option<T>) -> Vec<T> {
         let (replica, class) = (self.replica(), class.map(|class| self.full_name(&class)));
-        let is_a = |entity: &ReplicaEntity, class: &str| {
-            replica.kinds.get(&entity.class).into_iter().flatten().any(|kind| **kind == *class)
-        };
         replica
             .entities
             .iter()
-            .filter(|entity| class.as_ref().is_none_or(|class| is_a(entity, class)))
+            .filter(|entity| class.as_ref().is_none_or(|class| is_of_kind(&replica, entity, class)))
             .filter_map(&mut pick)
             .collect()
     }
@@ -176,8 +178,7 @@ namespace!(
     /// Returns whether its class is, extends or includes the one named.
     fn is_a(viewer: &Viewer, this: Seen, name: String) -> bool {
         let (replica, name) = (viewer.replica(), viewer.full_name(&name));
-        let kinds = replica.entity(this.id()).and_then(|entity| replica.kinds.get(&entity.class));
-        kinds.into_iter().flatten().any(|kind| **kind == name)
+        replica.entity(this.id()).is_some_and(|entity| is_of_kind(&replica, entity, &name))
     }
 
     /// Returns whether that is its state.

@@ -14,7 +14,6 @@ use rustc_hash::FxBuildHasher;
 use self::phases::Phases;
 pub use self::tally::Tally;
 use self::tally::{Key, Label};
-use crate::Client;
 use crate::realm::Realm;
 use crate::vm::{Deferred, Function};
 
@@ -174,22 +173,5 @@ impl Realm {
     /// Starts all counts again from zero.
     pub fn forget_costs(&self) {
         self.tally().rows.borrow_mut().list.iter_mut().for_each(|row| row.cost = Cost::default());
-    }
-}
-
-impl Client {
-    /// What each callback has used. A subject may come more than once.
-    pub fn costs(&self) -> Vec<(Subject, Cost)> {
-        self.realm().costs()
-    }
-
-    /// Starts all counts of time and allocation again from zero.
-    pub fn forget_costs(&self) {
-        self.realm().forget_costs();
-    }
-
-    /// Does a frame's share of collecting garbage. Call it after each frame.
-    pub fn collect_garbage(&self) {
-        self.realm().vm.collect_share();
     }
 }

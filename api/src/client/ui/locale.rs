@@ -46,7 +46,6 @@ namespace!(
 );
 
 namespace!(
-    /// The player's language.
     pub static LOCALE_FIELDS: Namespace<Viewer> = Fields("locale");
 
     /// The console variable `language`, such as `"en"` or `"pt-BR"`.

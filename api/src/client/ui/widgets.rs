@@ -1,18 +1,16 @@
 //! `ui`: windows, and what they hold.
 
 use glam::Vec2;
-use tidelock_sim::Color;
 use tidelock_view::{Answer, ScriptWindow, Widget, WidgetKind};
 
 use super::recorder::Open;
 use crate::client::Viewer;
-use crate::client::hud::{ANCHOR_TYPE, ANCHORS, pair};
+use crate::client::hud::{ANCHOR_TYPE, ANCHORS, WHITE, pair};
 use crate::declare::{Options, Record, Result, alias, namespace};
 use crate::vm::{Function, Table, Value};
 
 const LONGEST: f32 = 2000.0;
 const MOST_CHARACTERS: usize = 4096;
-const WHITE: Color = Color([255; 4]);
 
 /// The keys of a window's options.
 pub static WINDOW: Record = Record {
@@ -72,7 +70,7 @@ fn length(options: &Options, key: &str) -> Result<Option<f32>> {
 
 impl Viewer {
     fn draft(&self, kind: &str, text: Option<&Value>, options: Option<WidgetOptions>) -> Result<Draft> {
-        let options = Options::new(&WIDGET, options.map_or_else(|| self.vm.table(), |options| options.0).into())?;
+        let options = Options::optional(&WIDGET, options.map(|it| it.0))?;
         let text = text.map(|text| self.shown_text(text)).transpose()?.unwrap_or_default();
         let tooltip = options.get::<Option<Value>>("tooltip")?.map(|it| self.shown_text(&it)).transpose()?;
         let size = options.get::<Option<f32>>("size")?.map(|size| size.clamp(8.0, 72.0).round());
@@ -128,7 +126,7 @@ namespace!(
                     .into(),
             ),
         };
-        let options = Options::new(&WINDOW, if options.is_nil() { viewer.vm.table().into() } else { options })?;
+        let options = Options::optional(&WINDOW, options)?;
         let title = if title.is_nil() { String::new() } else { viewer.shown_text(&title)? };
         let name = (&viewer.mods[viewer.calling_mod()].id, options.get_or("id", title.clone())?);
         let (id, answer) = viewer.ui.recorder.borrow_mut().count_window(name)?;
