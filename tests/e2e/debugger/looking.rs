@@ -1,6 +1,6 @@
 //! Variables and evaluation, and what they leave as it was.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde_json::json;
 
@@ -94,17 +94,19 @@ fn the_time_of_a_stop_is_not_played_afterwards() {
             last = game.tick
         end)";
     let sandbox = Sandbox::new(&[("m/client.lua", script)]);
-    let (mut game, mut editor) = debug(&sandbox, "");
+    let (_game, mut editor) = debug(&sandbox, "");
     editor.break_at("m/client.lua", &[3]);
+    let (began, tick, mut held) = (Instant::now(), Duration::from_secs(1) / 60, Duration::ZERO);
     editor.start().stops();
-    // Commands are read once a frame, and a frame that caught up would play fifteen ticks first.
-    let mut lateness = || {
-        std::thread::sleep(Duration::from_millis(260));
+    for _ in 0..30 {
+        let stopped = Instant::now();
+        std::thread::sleep(tick);
+        held += stopped.elapsed();
         editor.go("continue");
-        game.send("lua print('read')");
-        (0..).take_while(|_| editor.go("continue").ends_with(":3") && game.new_lines().is_empty()).count()
-    };
-    assert!((0..20).any(|_| lateness() < 8));
+    }
+    // Each tick is paid for by time outside the stops. A slow machine only adds to that.
+    let (running, ticks) = (began.elapsed() - held, editor.value("game.tick").parse::<u32>().unwrap());
+    assert!(ticks >= 30 && running >= tick * (ticks - 1), "{ticks} ticks in {running:?}");
 }
 
 #[test]
