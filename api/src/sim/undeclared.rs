@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use tidelock_vfs::Vfs;
-
 use super::Sim;
 use super::declarations::Kind;
 use crate::mistakes::{bare, namesake, unknown};
@@ -12,20 +10,17 @@ use crate::mistakes::{bare, namesake, unknown};
 pub type LibraryIndex = BTreeMap<(Kind, String), String>;
 
 /// Reads the library's source, since a module that nobody has required has not run.
-fn index_library(vfs: &Vfs) -> LibraryIndex {
-    let read = |path: &str| vfs.read_text(path).unwrap_or_default();
+fn index_library(sim: &Sim) -> LibraryIndex {
+    let (vfs, public) = (&sim.setup.vfs, sim.public_modules());
     let files = vfs.list("@std").into_iter().flat_map(|it| if it.ends_with('/') { vfs.list(&it) } else { vec![it] });
     let mut index = LibraryIndex::new();
     for file in files {
-        let Some((folder, stem)) = file.strip_suffix(".lua").and_then(|path| path.rsplit_once('/')) else { continue };
-        let text = read(&file);
+        let Some(module) = file.strip_suffix(".lua").and_then(|name| public.enclosing(name)) else { continue };
+        let text = vfs.read_text(&file).unwrap_or_default();
         for kind in [Kind::Class, Kind::Component] {
             let start = format!("world.{}(\"", kind.word());
             for (name, _) in text.split(&start).skip(1).filter_map(|rest| rest.split_once('"')) {
-                index.entry((kind, name.into())).or_insert_with(|| {
-                    let is_inner = read(&format!("{folder}.lua")).contains(&format!("/{stem}\")"));
-                    if is_inner { folder.into() } else { format!("{folder}/{stem}") }
-                });
+                index.entry((kind, name.into())).or_insert_with(|| module.into());
             }
         }
     }
@@ -40,7 +35,7 @@ impl Sim {
         name: &str,
         known: impl Iterator<Item = &'a str> + Clone,
     ) -> String {
-        let index = self.library_index.get_or_init(|| index_library(&self.setup.vfs));
+        let index = self.library_index.get_or_init(|| index_library(self));
         match index.get(&(kind, bare(name).into())).filter(|_| namesake(name, known.clone()).is_none()) {
             Some(module) => {
                 format!("unknown {} `{name}`\nhelp: the library declares it: add require(\"{module}\")", kind.word())
