@@ -153,8 +153,8 @@ fn put<T>(list: &mut Vec<T>, place: Option<usize>, item: T, most: usize, what: &
 }
 
 /// Reads the arguments of `input.context`.
-pub fn read_context(realm: &Realm, name: String, def: ContextOptions) -> Result<ContextDef> {
-    let options = options(realm, &CONTEXT, def.0)?;
+pub fn read_context(name: String, def: ContextOptions) -> Result<ContextDef> {
+    let options = Options::optional(&CONTEXT, def.0)?;
     Ok(ContextDef {
         name: word(name)?,
         label: read_label(&options, "label")?,
@@ -166,7 +166,7 @@ pub fn read_context(realm: &Realm, name: String, def: ContextOptions) -> Result<
 
 /// Reads the arguments of `input.action`.
 pub fn read_action(realm: &Realm, name: String, def: ActionOptions) -> Result<ActionDef> {
-    let options = options(realm, &ACTION, def.0)?;
+    let options = Options::optional(&ACTION, def.0)?;
     let (keys, has_mouse) = (read_keys(&options)?, options.get_or("mouse", false)?);
     let kinds = [("button", ActionKind::Button), ("axis", ActionKind::Axis), ("axis2", ActionKind::Axis2)];
     let fits = |kind: &ActionKind| {
@@ -193,10 +193,6 @@ pub fn read_action(realm: &Realm, name: String, def: ActionOptions) -> Result<Ac
         trigger: read_trigger(&options)?,
         contexts: contexts.into_iter().take(MOST_CONTEXTS).map(word).collect::<Result<_>>()?,
     })
-}
-
-fn options(realm: &Realm, record: &Record, value: Value) -> Result<Options> {
-    Options::new(record, if value.is_nil() { realm.vm.table().into() } else { value })
 }
 
 /// Names are typed at the console and in input files.

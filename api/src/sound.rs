@@ -123,7 +123,7 @@ fn scatter(number: u64) -> f32 {
 impl Realm {
     /// Reads the arguments of `sound.play`. What it follows, who hears it and its callback are left to the caller.
     pub fn new_sound(&self, id: SoundId, file: &str, options: Option<PlayOptions>) -> Result<(SoundCue, Options)> {
-        let options = Options::new(&PLAY, options.map_or_else(|| self.vm.table(), |options| options.0).into())?;
+        let options = Options::optional(&PLAY, options.map(|it| it.0))?;
         let mut source = read_source(&options, self.asset_path(file).into(), point(&options)?)?;
         let variation = options.get_or("pitch_variation", 0.0f32)?;
         between("pitch_variation", variation, 0.0, 1.0)?;

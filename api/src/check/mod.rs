@@ -23,6 +23,7 @@ use tidelock_vfs::{Problem, Severity, Vfs};
 
 use self::needs::Needs;
 use self::scripts::Script;
+use crate::mistakes::split_help;
 use crate::realm::Realm;
 use crate::sim::survey::{self, Declared};
 use crate::{Limits, Output, OwnedEntry, Setup, client};
@@ -161,6 +162,6 @@ fn finding(is_certain: bool, message: String) -> Problem {
 
 /// The same for a message of the API, which may end in help.
 fn finding_with_help(is_certain: bool, text: &str, otherwise: &str) -> Problem {
-    let (message, help) = text.split_once("\nhelp: ").unwrap_or((text, otherwise));
-    finding(is_certain, message.into()).help(help)
+    let (message, help) = split_help(text);
+    finding(is_certain, message.into()).help(help.unwrap_or(otherwise))
 }

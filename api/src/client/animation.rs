@@ -1,12 +1,13 @@
 //! Clips and bones, as a client sees them.
 
-use glam::{EulerRot, Vec3};
+use glam::Vec3;
 use tidelock_assets::Pose;
 use tidelock_sim::{BASE_LAYER, Place};
 
 use super::Viewer;
 use super::world::Seen;
 use crate::declare::{Result, namespace};
+use crate::parts::angles;
 
 impl Viewer {
     /// The tick that this frame shows, with its fraction.
@@ -30,8 +31,7 @@ namespace!(
         let own = Pose::at_tick(rig, entity.animation.as_deref(), viewer.tick_shown()).bone(&name).unwrap_or_default();
         let (position, turn) = entity.pose(viewer.time.get().blend);
         let place = Place { position, turn } * own;
-        let (yaw, pitch, roll) = place.turn.to_euler(EulerRot::YXZ);
-        Ok((Some(place.position), Some(Vec3::new(pitch, yaw, roll))))
+        Ok((Some(place.position), Some(angles(place.turn))))
     }
 
     /// Returns the clip that a layer plays or holds, by default the base, and how far through it is from 0 to 1; or `nil`.

@@ -12,6 +12,7 @@ use tidelock_view::{Bindings, Chord, Sensed};
 use super::{Client, Viewer};
 use crate::actions::{self, ActionOptions, ContextOptions, Moment, find_action, find_context, lua_value};
 use crate::declare::{Result, namespace};
+use crate::mistakes::split_help;
 use crate::realm::pending::Handle;
 use crate::vm::{Function, Value};
 
@@ -129,7 +130,8 @@ impl Viewer {
                 Doubt::OwnContext => theirs.context(&name).map(|_| taken()),
             };
             if let Some(why) = why {
-                let (message, help) = why.split_once("\nhelp: ").unwrap_or((&why, "declare it in init.lua or here"));
+                let (message, help) = split_help(&why);
+                let help = help.unwrap_or("declare it in init.lua or here");
                 self.setup.output.problem(Problem { message: message.to_owned(), ..place }.help(help));
             }
         }
@@ -223,7 +225,7 @@ namespace!(
 
     /// Declares a context that only this client has. Its actions can take keys from the simulation's.
     fn context(viewer: &Viewer, name: String, def: ContextOptions) -> Result {
-        let context = actions::read_context(viewer, name.clone(), def)?;
+        let context = actions::read_context(name.clone(), def)?;
         viewer.declare_input(Doubt::OwnContext, &name, |own| actions::add_context(own, context))
     }
 

@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
-use glam::{EulerRot, Quat, Vec3};
+use glam::{Quat, Vec3};
 use tidelock_sim::{EntityId, Replica, ReplicaEntity};
 
 use super::Viewer;
 use crate::declare::{Fields, FromLua, Result, ToLua, Typed, bind, describe, namespace};
+use crate::parts::angles;
 use crate::realm::hidden;
 use crate::realm::plain::entity_id;
 use crate::vm::{Table, Value, Vm};
@@ -156,8 +157,7 @@ namespace!(
 
     /// Pitch, yaw and roll, as it is drawn in this frame.
     fn get_rotation(viewer: &Viewer, this: Seen) -> Vec3 {
-        let (yaw, pitch, roll) = this.pose(viewer).1.to_euler(EulerRot::YXZ);
-        Vec3::new(pitch, yaw, roll)
+        angles(this.pose(viewer).1)
     }
 
     /// The way that it faces in this frame.

@@ -142,7 +142,7 @@ pub fn start<S: Stage>(
     if realm.is_loading() {
         realm.in_play(&format!("`effects.{name}`"))?;
     }
-    let options = Options::new(record, options.unwrap_or_else(|| realm.vm.table()).into());
+    let options = Options::optional(record, options);
     let effect =
         options.and_then(|options| read(&EffectCall { stage, options, position: point("position", position)? }));
     let effect = effect.map_err(|why| format!("in `effects.{name}`, {why}"))?;

@@ -7,6 +7,7 @@ use tidelock_vfs::Problem;
 use super::Realm;
 use crate::Stop;
 use crate::code::Unit;
+use crate::mistakes::split_help;
 use crate::vm::{Failure, Site, Value};
 
 const MOST_MESSAGE: usize = 4000;
@@ -73,8 +74,8 @@ impl Realm {
             Some((index, message.strip_prefix(&format!("{}:{line}: ", unit.name))?))
         };
         let (first, text) = places.iter().enumerate().find_map(prefix).unwrap_or((0, &message));
-        let (text, help) = text.split_once("\nhelp: ").map_or((text, None), |(text, help)| (text, Some(help.into())));
-        let help = help.or_else(|| self.guess_help(text, places.first()?));
+        let (text, help) = split_help(text);
+        let help = help.map(Into::into).or_else(|| self.guess_help(text, places.first()?));
         let problem = Problem { help, ..Problem::error(text).in_mod(&self.mods[owner].id) };
         let problem = self.locate(problem, &places, first, context);
         // A file that does not compile is blamed rather than the `require` of it.

@@ -50,7 +50,7 @@ namespace!(
     fn explode(sim: &Sim, center: Vec3, radius: f32, options: Option<ExplosionOptions>) -> Result<Vec<Exposed>> {
         sim.in_play("`physics.explode`")?;
         sim.check_nesting()?;
-        let options = Options::new(&EXPLOSION, options.map_or_else(|| sim.vm.table(), |options| options.0).into())?;
+        let options = Options::optional(&EXPLOSION, options.map(|it| it.0))?;
         let explosion = Explosion {
             center,
             radius,

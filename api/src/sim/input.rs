@@ -37,7 +37,7 @@ namespace!(
     /// ```
     fn context(sim: &Sim, name: String, def: ContextOptions) -> Result {
         sim.declaring("a context")?;
-        let context = actions::read_context(sim, name, def)?;
+        let context = actions::read_context(name, def)?;
         actions::add_context(Arc::make_mut(&mut sim.scheme.borrow_mut()), context)
     }
 

@@ -171,7 +171,7 @@ namespace!(
             let names = KINDS.map(|(name, _)| name).join(", ");
             return Err(format!("unknown kind of joint {}\nhelp: choose one of {names}", describe(&kind.0)));
         };
-        let options = Options::new(&OPTIONS, options.map_or_else(|| sim.vm.table(), |options| options.0).into())?;
+        let options = Options::optional(&OPTIONS, options.map(|it| it.0))?;
         let anchors =
             Anchors { own: options.get("anchor")?, other: options.get("other_anchor")?, axis: options.get("axis")? };
         let collide = matches!(kind, JointKind::Rope | JointKind::Spring);

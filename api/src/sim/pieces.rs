@@ -159,7 +159,7 @@ namespace!(
     /// Makes each part of its body a dynamic entity, destroys it, and returns the pieces.
     fn shatter(sim: &Sim, this: Entity, options: Option<ShatterOptions>) -> Result<Vec<Entity>> {
         sim.check_nesting()?;
-        let options = Options::new(&SHATTER, options.map_or_else(|| sim.vm.table(), |options| options.0).into())?;
+        let options = Options::optional(&SHATTER, options.map(|it| it.0))?;
         let (body, position) = (sim.world().body(this.slot).cloned(), sim.world().position(this.slot));
         let (speed, origin) = (options.get_or("speed", 0.0f32)?, options.get_or("origin", position)?);
         between("speed", speed, 0.0, 1000.0)?;
