@@ -44,8 +44,12 @@ fn tables_that_are_held_many_times_over_are_not_copied_without_end() {
             print(copy ~= ring and copy.next40 == copy)
             local parts = table.create(1024, table.create(300000, false))
             print((pcall(world.spawn, 'child', { model = { parts = parts } })))
+            local long = string.rep('x', 60000)
+            local wheels = table.create(200000, { offset = vector.zero, slot = long })
+            print((pcall(world.spawn, 'child', { body = { kind = 'dynamic', wheels = wheels } })))
+            print((pcall(net.on, 'x', print, { args = table.create(200000, { type = 'string', choices = long }) })))
         end)";
-    assert_eq!(Sandbox::script(source).play("m", 1).lines(), ["true", "false"]);
+    assert_eq!(Sandbox::script(source).play("m", 1).lines(), ["true", "false", "false", "false"]);
 }
 
 #[test]

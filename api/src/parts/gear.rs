@@ -77,6 +77,9 @@ pub(super) fn gear(body: &Options) -> Result<Option<Arc<Gear>>> {
         |key| body.get::<Value>(key).map(|it| Some(it).filter(|it| !matches!(it, Value::Nil | Value::Bool(false))));
     let listed = given("wheels")?.map(|list| Vec::<Value>::from_lua(&(), list)).transpose();
     let listed = listed.map_err(|why| format!("`wheels`: {why}"))?.unwrap_or_default();
+    if listed.len() > Gear::MOST_WHEELS {
+        return Err(format!("a body can have {} wheels, not {}", Gear::MOST_WHEELS, listed.len()));
+    }
     let read = |(value, number): (Value, usize)| wheel(value).map_err(|why| format!("wheel {number}: {why}"));
     let wheels = listed.into_iter().zip(1..).map(read).collect::<Result<Vec<_>>>()?;
     let buoyancy = given("buoyancy")?.map(buoyancy).transpose().map_err(|why| format!("`buoyancy`: {why}"))?;

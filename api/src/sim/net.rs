@@ -249,8 +249,10 @@ namespace!(
     /// ```
     fn on(sim: &Sim, name: String, callback: Function, options: Option<MessageOptions>) -> Result<Handle> {
         let given = Value::from(options.map(|options| options.0));
-        Terms::read(given.clone()).map_err(|why| format!("bad `options` for `net.on`: {why}"))?;
-        let terms = sim.value_of(&sim.plain_part(&given, &mut 0)?, true, &|_| Value::Nil);
+        // The copy is bounded, as reading the terms is not.
+        let copy = sim.plain_part(&given, &mut 0).and_then(|copy| Terms::read(given).map(|_| copy));
+        let copy = copy.map_err(|why| format!("bad `options` for `net.on`: {why}"))?;
+        let terms = sim.value_of(&copy, true, &|_| Value::Nil);
         let handle = sim.listen(format!("{MESSAGE}{name}").as_bytes(), callback);
         if !terms.is_nil() {
             handle.0.set_field(TERMS_KEY, terms);

@@ -163,7 +163,7 @@ impl Rigid {
 
 impl Gear {
     /// The most wheels on a body.
-    pub(crate) const MOST_WHEELS: usize = 16;
+    pub const MOST_WHEELS: usize = 16;
 
     pub(crate) fn check(&self, kind: BodyKind) -> Result<(), String> {
         if kind != BodyKind::Dynamic {
