@@ -2086,7 +2086,7 @@ function Handle:is_active() end
 ---@field color? string|string[] # A colour with opacity, or up to 8 that it passes through; by default white, fading.
 ---@field velocity? vector # At birth, on the slot's axes; 1 m a second upward by default.
 ---@field spread? number # The angle by which that may stray; 0.3 by default, and pi for every way.
----@field variety? number # The share by which life, speed and size may each fall short; 0.3 by default.
+---@field variation? number # The share by which life, speed and size may each fall short; 0.3 by default.
 ---@field radius? number # They are born within a ball of this radius.
 ---@field area? vector # They are born within a box of this size.
 ---@field gravity? number # Metres a second, each second, downward; 0 by default. Below 0 they rise.

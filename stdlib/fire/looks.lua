@@ -18,7 +18,7 @@ local function flames(area, size, count)
         layers[index] = {
             rate = count / life * 0.6,
             life = life,
-            variety = 0.3,
+            variation = 0.3,
             area = area,
             velocity = v(0, size * 0.45, 0),
             spread = 0.15,
@@ -34,7 +34,7 @@ local function flames(area, size, count)
     layers[3] = {
         rate = count * 0.25,
         life = 2.4,
-        variety = 0.6,
+        variation = 0.6,
         area = area,
         velocity = v(0, 2 + size, 0),
         spread = 0.5,

@@ -19,7 +19,7 @@ local FLAME = {
         color = { "#fff0b0e0", "#ffb030e0", "#f06010b0", "#50201000" },
         pattern = "puff",
         glow = true,
-        variety = 0.4,
+        variation = 0.4,
     },
 }
 

@@ -92,7 +92,7 @@ pub struct Emitter {
     /// Seconds that one lives at most.
     pub life: f32,
     /// The share by which a particle's life, speed and size may each fall short.
-    pub variety: f32,
+    pub variation: f32,
     /// Metres a second at birth, along the slot's axes.
     pub velocity: Vec3,
     /// The angle by which that may stray.
@@ -161,7 +161,7 @@ impl Emitter {
             ("rate", self.rate, 0.0, 1e5),
             ("count", self.count as f32, 0.0, MOST_PARTICLES),
             ("life", self.life, 0.01, 120.0),
-            ("variety", self.variety, 0.0, 1.0),
+            ("variation", self.variation, 0.0, 1.0),
             ("velocity", self.velocity.length(), 0.0, 1e4),
             ("spread", self.spread, 0.0, PI + 0.01),
             ("radius", self.radius, 0.0, 1e4),

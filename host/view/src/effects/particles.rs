@@ -42,7 +42,7 @@ fn within_cone(spread: f32, out: f32, round: f32) -> Vec3 {
 pub(super) fn particle(layer: &Emitter, birth: &Birth) -> Option<Sprite> {
     let &Birth { seed, age, pose: (origin, turn), wind } = birth;
     let chance = |index| scatter(seed, index);
-    let varied = |index| 1.0 - layer.variety * chance(index);
+    let varied = |index| 1.0 - layer.variation * chance(index);
     let lived = age / (layer.life * varied(0));
     if !(0.0..1.0).contains(&lived) {
         return None;

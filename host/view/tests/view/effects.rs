@@ -60,7 +60,7 @@ fn specks() -> Emitter {
         rate: 100.0,
         count: 30,
         life: 1.0,
-        variety: 0.0,
+        variation: 0.0,
         velocity: Vec3::ZERO,
         spread: 0.0,
         radius: 0.0,
