@@ -150,7 +150,7 @@ impl Sim {
         self.warnings.has_told_of_fall.set(true);
         let (entity, at) = (self.describe_entity(&self.table_at(slot)), world.position(slot));
         let message = format!("{entity} has fallen off the world, below X {:.0}, Z {:.0}", at.x, at.z);
-        let help = "nothing ends a fall: wall the level in, or destroy or teleport what has too low a `position.y`";
+        let help = "wall the level in, or destroy or teleport what has too low a `position.y`";
         let owner = &self.mods[self.spawner(&world, slot)].id;
         self.setup.output.problem(Problem::warning(message).help(help).in_mod(owner));
     }
