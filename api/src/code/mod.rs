@@ -57,6 +57,12 @@ impl Unit {
         &self.compiled.outline
     }
 
+    /// What a function is assigned or passed to, for people to read, as in `events.on(tick)`; empty if nothing.
+    pub fn function_label(&self, index: usize) -> String {
+        let label = self.outline().functions.get(index).map_or("", |function| &function.label);
+        label.replace("(,", "(").replace(",)", ")")
+    }
+
     pub fn proto(&self, index: usize) -> Option<&Proto> {
         self.protos.get(index)?.as_ref()
     }

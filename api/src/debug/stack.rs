@@ -48,7 +48,7 @@ pub(super) fn last_line(unit: &Unit) -> u32 {
 /// What to call a function of a unit.
 pub(super) fn function_name(unit: &Unit, index: usize) -> String {
     let own = unit.proto(index).map(|proto| String::from_utf8_lossy(proto.name())).unwrap_or_default();
-    match unit.outline().functions.get(index).map_or("", |function| &function.label) {
+    match unit.function_label(index).as_str() {
         _ if index == unit.main().index() => "(top level)".into(),
         _ if !own.is_empty() => own.into_owned(),
         "" => "(anonymous)".into(),

@@ -98,9 +98,7 @@ impl Realm {
         };
         let Some(proto) = function.proto() else { return Label { name: clip(kind), ..Label::default() } };
         let unit = self.code.unit_of(&proto);
-        // What the function is assigned or passed to, as in `events.on("tick",)`.
-        let written = unit.outline().functions.get(proto.index()).map_or("", |outline| &outline.label);
-        let written = written.replace("(,", "(").replace(",)", ")");
+        let written = unit.function_label(proto.index());
         let name = if kind == "callback" && !written.is_empty() { written } else { format!("{kind} {written}") };
         let place = unit.origin.is_file().then(|| format!("{}:{}", unit.name, proto.line()));
         Label { class: None, name: clip(name.trim_end()), place }

@@ -88,6 +88,13 @@ fn neither_a_long_stop_nor_a_runaway_evaluation_suspends_the_mod() {
 }
 
 #[test]
+fn a_call_of_a_nameless_function_is_named_for_what_took_it() {
+    let sandbox = Sandbox::script("events.on('tick', function()\nprint(1)\nend)");
+    let (_game, mut editor) = stopped_at(&sandbox, 2, "");
+    assert_eq!(editor.frames()[0]["name"], "events.on(tick)");
+}
+
+#[test]
 fn the_time_of_a_stop_is_not_played_afterwards() {
     let script = "local last = 0
         events.on('frame', function()
