@@ -7,8 +7,6 @@ It needs only Python 3.10. All chance is seeded, so each run gives the same worl
 import sys
 from pathlib import Path
 
-sys.dont_write_bytecode = True
-
 from island import arena, camp, gear, island, nature, village  # noqa: F401 (the models register themselves)
 from island.land import NOTICE
 from island.mesh import MODELS, Mesh
@@ -16,7 +14,7 @@ from island.mesh import MODELS, Mesh
 MOD = Path(__file__).resolve().parent.parent / "mods/outpost"
 
 
-def write_models():
+def write_models() -> None:
     (MOD / "models").mkdir(parents=True, exist_ok=True)
     solids = NOTICE + "# The boxes of each model's body, as size, offset and rotation.\n[solids]\n"
     for name, make in MODELS.items():
@@ -28,14 +26,18 @@ def write_models():
     (MOD / "models/solids.toml").write_text(solids)
 
 
-def write_island():
+def write_island() -> None:
     land = island.make()
     land.write(MOD)
     (MOD / "images").mkdir(exist_ok=True)
     (MOD / "images/map.png").write_bytes(land.chart())
 
 
-JOBS = {"models": write_models, "island": write_island, "arena": lambda: arena.make().write(MOD)}
+def write_arena() -> None:
+    arena.make().write(MOD)
+
+
+JOBS = {"models": write_models, "island": write_island, "arena": write_arena}
 
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(JOBS):

@@ -9,23 +9,23 @@ from .sites import EAST, NORTH, SOUTH, WEST, Site
 HEIGHT = 4
 
 
-def outside(x, z):
+def outside(x: float, z: float) -> float:
     """Metres beyond the fence."""
     return hypot(max(0, abs(x) - 60), max(0, abs(z) - 36))
 
 
-def shape(x, z):
+def shape(x: float, z: float) -> float:
     beyond = outside(x, z)
     dunes = ramp(beyond, 6, 30) * ramp(beyond, 75, 40) * 16 * max(0, noise(abs(x), z, 60) + 0.35)
     mound = 1.6 * ramp(hypot(x, z), 22, 8)
     return max(FLOOR, HEIGHT + mound + dunes - max(0, beyond - 35) * 0.14)
 
 
-def growth(x, z):
+def growth(x: float, z: float) -> tuple[float, float]:
     return ramp(outside(x, z), 4, 16) * 0.6, ramp(noise(abs(x), z if x > 0 else -z, 30), 0.1, 0.7) * 0.8
 
 
-def half(s, team, flank):
+def half(s: Site, team: str, flank: str) -> None:
     """The half toward -X."""
     s.line("palisade", 8, (-60, -36), (60, -36))
     s.line("palisade", 8, (-60, 36), (-60, -36))
@@ -58,7 +58,7 @@ def half(s, team, flank):
         s.land.plant(kind, *s.at(x, z))
 
 
-def make():
+def make() -> Land:
     land = Land("arena", (1, 1), shape, growth)
     half(Site(land, (0, 0)), "red", "a")
     half(Site(land, (0, 0), pi), "blue", "c")

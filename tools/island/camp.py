@@ -2,20 +2,20 @@
 
 from math import atan2, hypot, pi, tau
 
-from .mesh import model, shade
+from .mesh import Mesh, Point, model, shade
 from .village import BEAM, LIT, WHITE, WOOD, roof, room, window
 
 LOG, CANVAS, STEEL, RED, SACK, CONCRETE = "#86623e", "#8c8c5a", "#565c62", "#b8382c", "#c2ae7e", "#aeaaa0"
 
 
-def stake(m, x, height, radius):
+def stake(m: Mesh, x: float, height: float, radius: float) -> None:
     color = m.vary(LOG, 0.14)
     m.post(color, (x, -0.6, 0), height + 0.6, radius, sides=5, caps=False)
     m.post(shade(color, 1.35), (x, height, 0), radius * 2, radius, 0, sides=5, caps=False)
 
 
 @model
-def palisade(m):
+def palisade(m: Mesh) -> None:
     """Eight metres along X."""
     for log in range(14):
         stake(m, (log - 6.5) * 8 / 14, m.random.uniform(2.5, 3), 0.34)
@@ -24,7 +24,7 @@ def palisade(m):
 
 
 @model
-def gate(m):
+def gate(m: Mesh) -> None:
     for x in (-3.8, 3.8):
         stake(m, x, 6, 0.45)
         m.solid((0.7, 6, 0.7), (x, 3, 0))
@@ -35,7 +35,7 @@ def gate(m):
 
 
 @model
-def hut(m):
+def hut(m: Mesh) -> None:
     room(m, "#8a6c48", 6.5, 9, 2.9, 2)
     roof(m, "#9c4432", "#76593c", 6.5, 9, 2.9, 1.5)
     for side in (-1, 1):
@@ -48,9 +48,10 @@ def hut(m):
 
 
 @model
-def tent(m):
+def tent(m: Mesh) -> None:
     outline = [(-2.2, 0), (-1.9, 1.4), (0, 2.7), (1.9, 1.4), (2.2, 0)]
-    m.loft(CANVAS, *([(x, y - 0.05, z) for x, y in outline] for z in (-2.6, 2.6)), variety=0.06)
+    front, back = ([(x, y - 0.05, z) for x, y in outline] for z in (-2.6, 2.6))
+    m.loft(CANVAS, front, back, variety=0.06)
     m.face("#26241c", [(-0.8, 0, -2.62), (0.8, 0, -2.62), (0, 2.2, -2.62)], (0, 0, 0))
     for side in (-1, 1):
         m.face(shade(CANVAS, 1.2), [(side * 0.8, 0, -2.62), (side * 1.3, 0.7, -2.8), (0, 2.2, -2.63)])
@@ -63,7 +64,7 @@ def tent(m):
 
 
 @model
-def watchtower(m):
+def watchtower(m: Mesh) -> None:
     """Its floor is 4.5 m up, and a ramp comes down from it toward +Z."""
     floor, run = 4.5, 9
     m.box(WOOD, (4.2, 0.25, 4.2), (0, floor - 0.125, 0), solid=True)
@@ -89,7 +90,7 @@ def watchtower(m):
 
 
 @model
-def sandbags(m):
+def sandbags(m: Mesh) -> None:
     for course in range(4):
         for bag in range(4 - course % 2):
             x, y = (bag - 1.5 + course % 2 / 2) * 0.8, 0.13 + course * 0.27
@@ -98,14 +99,14 @@ def sandbags(m):
 
 
 @model
-def nest(m):
+def nest(m: Mesh) -> None:
     for yaw in (-1.25, 0, 1.25):
         with m.at(yaw=yaw), m.at((0, 0, -1.9), scale=0.85):
             sandbags(m)
 
 
 @model
-def fuel_tank(m):
+def fuel_tank(m: Mesh) -> None:
     m.rod("#d8d2c2", (0, 1.6, -2.2), (0, 1.6, 2.2), 1.15, sides=10)
     m.rod(RED, (0, 1.6, -0.6), (0, 1.6, 0.6), 1.18, sides=10)
     for end in (-1, 1):
@@ -116,8 +117,8 @@ def fuel_tank(m):
 
 
 @model
-def radio_mast(m):
-    def corner(level, side):
+def radio_mast(m: Mesh) -> None:
+    def corner(level: int, side: int) -> Point:
         return (side * (1.3 - level * 0.19), level * 3.6, 1.3 - level * 0.19)
 
     for side in range(4):
@@ -136,20 +137,20 @@ def radio_mast(m):
 
 
 @model
-def container(m):
+def container(m: Mesh) -> None:
     m.box("#3f7088", (2.5, 2.6, 6), (0, 1.25, 0), solid=True)
     for rib in range(8):
         m.box("#356074", (2.6, 2.66, 0.2), (0, 1.25, rib * 0.83 - 2.91))
 
 
 @model
-def block(m):
+def block(m: Mesh) -> None:
     m.box(CONCRETE, (3, 1.3, 0.9), (0, 0.5, 0), solid=True, taper=0.85)
     m.box("#e0b030", (2.76, 0.2, 0.85), (0, 0.75, 0))
 
 
 @model
-def wall(m):
+def wall(m: Mesh) -> None:
     m.box(CONCRETE, (8, 3.6, 0.6), (0, 1.2, 0), solid=True)
     m.box(shade(CONCRETE, 0.8), (8, 0.2, 0.75), (0, 3, 0))
     for x in (-3.7, 3.7):
@@ -157,7 +158,7 @@ def wall(m):
 
 
 @model
-def log_pile(m):
+def log_pile(m: Mesh) -> None:
     for row in range(3):
         for log in range(3 - row):
             y, z = 0.22 + row * 0.42, (log - 1 + row / 2) * 0.5

@@ -2,35 +2,37 @@
 
 from math import pi
 
-from .mesh import model, shade
+from .mesh import Color, Mesh, model, shade
 from .village import LIT, WHITE, hull
 
 IRON, STEEL, STOCK, OLIVE, BRASS, RED = "#34373c", "#6c737c", "#8a5630", "#62703f", "#d8ac40", "#c43c2c"
 
 
-def tube(m, color, y, back, front, radius, front_radius=None):
+def tube(
+    m: Mesh, color: Color, y: float, back: float, front: float, radius: float, front_radius: float | None = None
+) -> None:
     m.rod(color, (0, y, back), (0, y, front), radius, front_radius, sides=8)
 
 
-def grip(m, color=IRON):
+def grip(m: Mesh, color: Color = IRON) -> None:
     m.box(color, (0.032, 0.12, 0.048), (0, -0.01, 0.005), (-0.25, 0, 0))
     m.box(IRON, (0.01, 0.008, 0.06), (0, 0.005, -0.045))
     m.box(IRON, (0.01, 0.04, 0.008), (0, 0.024, -0.073))
 
 
-def stock(m, color):
+def stock(m: Mesh, color: Color) -> None:
     m.slab(color, [(0.05, 0.09), (0.05, 0.045), (0.27, -0.04), (0.27, 0.075)], 0.04)
     m.box(IRON, (0.044, 0.12, 0.014), (0, 0.018, 0.275))
 
 
-def sights(m, y, back, front):
+def sights(m: Mesh, y: float, back: float, front: float) -> None:
     m.box(IRON, (0.006, 0.026, 0.012), (0, y, front))
     for x in (-0.011, 0.011):
         m.box(IRON, (0.008, 0.02, 0.012), (x, y, back))
 
 
 @model
-def pistol(m):
+def pistol(m: Mesh) -> None:
     grip(m, STOCK)
     m.box(STEEL, (0.034, 0.038, 0.2), (0, 0.075, -0.06), taper=0.9)
     m.box(IRON, (0.03, 0.022, 0.17), (0, 0.048, -0.055))
@@ -39,7 +41,7 @@ def pistol(m):
 
 
 @model
-def rifle(m):
+def rifle(m: Mesh) -> None:
     grip(m)
     stock(m, STOCK)
     m.box(IRON, (0.046, 0.06, 0.27), (0, 0.068, -0.075))
@@ -55,7 +57,7 @@ def rifle(m):
 
 
 @model
-def shotgun(m):
+def shotgun(m: Mesh) -> None:
     grip(m, STOCK)
     stock(m, STOCK)
     m.box(STEEL, (0.046, 0.07, 0.2), (0, 0.07, -0.045), taper=0.9)
@@ -68,7 +70,7 @@ def shotgun(m):
 
 
 @model
-def sniper_rifle(m):
+def sniper_rifle(m: Mesh) -> None:
     grip(m, OLIVE)
     stock(m, OLIVE)
     m.box(OLIVE, (0.046, 0.055, 0.48), (0, 0.06, -0.18))
@@ -82,7 +84,7 @@ def sniper_rifle(m):
 
 
 @model
-def flamethrower(m):
+def flamethrower(m: Mesh) -> None:
     grip(m)
     tube(m, STEEL, 0.075, 0.16, -0.45, 0.024)
     tube(m, IRON, 0.075, -0.4, -0.6, 0.034, 0.048)
@@ -94,7 +96,7 @@ def flamethrower(m):
 
 
 @model
-def launcher(m):
+def launcher(m: Mesh) -> None:
     grip(m)
     tube(m, OLIVE, 0.11, 0.3, -0.45, 0.05)
     tube(m, IRON, 0.11, 0.3, 0.42, 0.05, 0.07)
@@ -106,7 +108,7 @@ def launcher(m):
 
 
 @model
-def mortar(m):
+def mortar(m: Mesh) -> None:
     grip(m)
     m.rod(OLIVE, (0, 0.03, 0.14), (0, 0.2, -0.5), 0.055, sides=8)
     m.rod(IRON, (0, 0.185, -0.445), (0, 0.205, -0.52), 0.066, sides=8)
@@ -116,13 +118,13 @@ def mortar(m):
 
 
 @model
-def grenade(m):
+def grenade(m: Mesh) -> None:
     m.blob(OLIVE, (0.05, 0.062, 0.05), (0, 0.02, -0.02), 0)
     m.box(STEEL, (0.025, 0.04, 0.035), (0, 0.085, -0.015))
 
 
 @model
-def rocket(m):
+def rocket(m: Mesh) -> None:
     tube(m, STEEL, 0, 0.25, -0.05, 0.02, 0.06)
     tube(m, RED, 0, -0.05, -0.25, 0.06, 0)
     for roll in (0, pi / 2):
@@ -130,7 +132,7 @@ def rocket(m):
 
 
 @model
-def remote_charge(m):
+def remote_charge(m: Mesh) -> None:
     for x in (-0.042, 0, 0.042):
         m.rod(RED, (x, 0.04, 0.05), (x, 0.04, -0.15), 0.023)
     m.box(IRON, (0.135, 0.06, 0.07), (0, 0.046, -0.05))
@@ -140,7 +142,7 @@ def remote_charge(m):
 
 
 @model
-def machete(m):
+def machete(m: Mesh) -> None:
     m.box(STOCK, (0.028, 0.04, 0.14), (0, 0, 0))
     m.box(BRASS, (0.034, 0.075, 0.012), (0, -0.005, -0.075))
     m.slab("#9aa4ae", [(-0.08, 0.02), (-0.08, -0.012), (-0.5, -0.03), (-0.6, 0.03)], 0.008)
@@ -148,7 +150,7 @@ def machete(m):
 
 
 @model
-def bow(m):
+def bow(m: Mesh) -> None:
     limb = [(0, 0), (0.2, 0.01), (0.42, 0.08), (0.58, 0.18), (0.65, 0.17)]
     for side in (-1, 1):
         for at, ((y, z), (next_y, next_z)) in enumerate(zip(limb, limb[1:])):
@@ -158,7 +160,7 @@ def bow(m):
 
 
 @model
-def arrow(m):
+def arrow(m: Mesh) -> None:
     m.rod("#d8b884", (0, 0, 0.38), (0, 0, -0.32), 0.007, sides=4)
     m.rod(STEEL, (0, 0, -0.32), (0, 0, -0.4), 0.018, 0, sides=4)
     for roll in (0, pi / 2):
@@ -166,7 +168,7 @@ def arrow(m):
 
 
 @model
-def jeep(m):
+def jeep(m: Mesh) -> None:
     """The origin is the middle of its tub. It has no wheels."""
     paint = "#d9a441"
     m.box(IRON, (1.4, 0.2, 3.7), (0, -0.3, 0))
@@ -201,7 +203,7 @@ def jeep(m):
 
 
 @model
-def wheel(m):
+def wheel(m: Mesh) -> None:
     """Of radius 0.42, with its axle along X."""
     m.rod("#26262a", (-0.15, 0, 0), (0.15, 0, 0), 0.43, sides=12, variety=0.25)
     m.rod("#d8d2c2", (-0.16, 0, 0), (0.16, 0, 0), 0.23, sides=6)
@@ -209,7 +211,7 @@ def wheel(m):
 
 
 @model
-def boat(m):
+def boat(m: Mesh) -> None:
     hull(m, WHITE, RED, 5.8, 2.3, -0.45, 0.5)
     m.box(WHITE, (1.5, 0.7, 0.45), (0, 0.38, -0.7), taper=0.85)
     m.box("#8cc4dc", (1.3, 0.3, 0.04), (0, 0.85, -0.8), (0.4, 0, 0), taper=0.85)
@@ -223,7 +225,7 @@ def boat(m):
 
 
 @model
-def barrel(m):
+def barrel(m: Mesh) -> None:
     """White, to be tinted."""
     m.post("#ffffff", (0, -0.47, 0), 0.94, 0.33, sides=10)
     for y in (-0.48, -0.18, 0.14, 0.44):
@@ -231,7 +233,7 @@ def barrel(m):
 
 
 @model
-def medkit(m):
+def medkit(m: Mesh) -> None:
     m.box(WHITE, (0.5, 0.36, 0.18), (0, 0, 0))
     m.box(IRON, (0.18, 0.05, 0.04), (0, 0.2, 0))
     with m.at(glow=True):
@@ -240,7 +242,7 @@ def medkit(m):
 
 
 @model
-def ammo(m):
+def ammo(m: Mesh) -> None:
     m.box(OLIVE, (0.5, 0.26, 0.26), (0, -0.05, 0))
     m.box(BRASS, (0.51, 0.05, 0.27), (0, -0.03, 0))
     for x in (-0.15, -0.05, 0.05, 0.15):
@@ -249,7 +251,7 @@ def ammo(m):
 
 
 @model
-def money(m):
+def money(m: Mesh) -> None:
     for bundle in range(3):
         with m.at((0, bundle * 0.08 - 0.08, 0), bundle * 0.5):
             m.box("#74b068", (0.4, 0.07, 0.2), (0, 0, 0))
@@ -257,7 +259,7 @@ def money(m):
 
 
 @model
-def flag(m):
+def flag(m: Mesh) -> None:
     """White, to be tinted. It flies toward +X from the top of its pole."""
     folds = [(at * 0.22, 0.07 * (at % 2) * (-1) ** (at // 2), at * 0.015) for at in range(6)]
     for (x, z, sag), (next_x, next_z, next_sag) in zip(folds, folds[1:]):
@@ -265,7 +267,7 @@ def flag(m):
 
 
 @model
-def right_arm(m):
+def right_arm(m: Mesh) -> None:
     elbow = (0.1, -0.17, 0.3)
     m.box("#4a382a", (0.062, 0.075, 0.085), (0, -0.012, 0.008), (-0.25, 0, 0), taper=0.9)
     m.rod("#dba47c", (0, -0.025, 0.03), elbow, 0.03, 0.048)

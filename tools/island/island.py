@@ -1,10 +1,11 @@
 """The campaign's island: its shape, its roads and its woods. North is -Z, and the wind blows toward +X."""
 
 import random
+from collections.abc import Iterator, Sequence
 from math import dist, exp, hypot, log
 
 from . import sites
-from .land import FLOOR, Land, noise, ramp
+from .land import FLOOR, ROAD, Land, Spot, noise, ramp
 from .sites import BASE, CAMP, COVE, LIGHTHOUSE, LOOKOUT, ROADBLOCK, TRADER, VILLAGE
 
 # Circles, as x, z and radius.
@@ -18,7 +19,7 @@ HILLS += [(590, -60, 150, 88), (780, 90, 130, 55), (-190, 400, 55, 20), (400, 34
 WOODS = [(-235, 330, 130), (-650, 290, 100), (250, 345, 80), (430, 10, 100), (510, 260, 85), (250, -30, 80), (20, 230, 70)]
 GRASSLANDS = [(225, 110, 115), (-440, 440, 90)]
 
-ROADS = {
+ROADS: dict[str, list[Spot]] = {
     "coast": [VILLAGE, (-715, 362), (-650, 385), (-590, 430), (-520, 462), (-440, 462), (-360, 450), (-290, 410),
               (-250, 355), ROADBLOCK, (-150, 300), (-70, 325), (10, 335), (85, 305), (145, 262), (225, 250), (285, 215),
               (300, 165), (300, 135), CAMP],
@@ -29,12 +30,12 @@ ROADS = {
 }  # fmt: skip
 
 
-def within(circles, x, z):
+def within(circles: Sequence[tuple[float, float, float]], x: float, z: float) -> float:
     """1 well inside any of the circles, and 0 outside them."""
     return ramp(min(hypot(x - cx, z - cz) / radius for cx, cz, radius in circles), 1, 0.6)
 
 
-def inland(x, z):
+def inland(x: float, z: float) -> float:
     """Metres from the shore; negative at sea."""
     distance = 22 * log(sum(exp((radius - hypot(x - cx, z - cz)) / 22) for cx, cz, radius in LOBES))
     wild = 1 - within([(*VILLAGE, 220), (*COVE, 170), (*LIGHTHOUSE, 130)], x, z)
@@ -42,11 +43,12 @@ def inland(x, z):
     return distance + noise(x, z, 170) * 36 * wild + noise(x, z, 48, 2) * (3 + 8 * wild)
 
 
-def shape(x, z):
+def shape(x: float, z: float) -> float:
     shore = inland(x, z)
     if shore < 0:
         return max(FLOOR, shore * 0.14)
-    hills = sum((height * exp(-((x - cx) ** 2 + (z - cz) ** 2) / radius**2)) ** 2 for cx, cz, radius, height in HILLS) ** 0.5
+    rises = (height * exp(-((x - cx) ** 2 + (z - cz) ** 2) / radius**2) for cx, cz, radius, height in HILLS)
+    hills: float = sum(rise**2 for rise in rises) ** 0.5
     crags = 1.12 - 0.34 * abs(noise(x, z, 120, 3)) - 0.13 * abs(noise(x, z, 44, 4))
     plain = ramp(shore, 25, 240) * (19 + 7 * noise(x, z, 190, 5)) + ramp(shore, 25, 80) * 2.2 * noise(x, z, 55, 6)
     cliff = within(CLIFFS, x, z) * ramp(shore, 0, 20) * (21 + 3 * noise(x, z, 30, 7))
@@ -54,7 +56,7 @@ def shape(x, z):
     return min(shore * 0.09, 3.4) + plain + cliff + knoll + hills * crags * ramp(shore, 10, 150)
 
 
-def growth(x, z):
+def growth(x: float, z: float) -> tuple[float, float]:
     ragged = noise(x, z, 37, 8)
     wood = max(ramp(noise(x, z, 150, 9) + ragged * 0.25, 0.05, 0.35), within(WOODS, x + ragged * 18, z))
     field = within(GRASSLANDS, x, z + ragged * 22)
@@ -62,12 +64,12 @@ def growth(x, z):
     return wood * (1 - field), dry
 
 
-def scatter(land, trodden):
+def scatter(land: Land, trodden: list[Spot]) -> None:
     """Single plants near where the story goes, and groves elsewhere."""
     chance = random.Random("plants")
     near = {(x // 20 + dx, z // 20 + dz) for x, z in trodden[::5] for dx in range(-2, 3) for dz in range(-2, 3)}
 
-    def spots(spacing):
+    def spots(spacing: int) -> Iterator[tuple[float, float, float, float, bool]]:
         for row in range(land.top + 40, -land.top - 40, spacing):
             for column in range(land.left + 40, -land.left - 40, spacing):
                 x, z = column + chance.uniform(0, spacing * 0.8), row + chance.uniform(0, spacing * 0.8)
@@ -106,7 +108,7 @@ def scatter(land, trodden):
                 land.plant("dry_grass", x, z)
 
 
-def open_view(land):
+def open_view(land: Land) -> None:
     """Hollows the lookout's side toward the camp, which its shoulder would hide."""
     top, foot, length = land.height(*LOOKOUT), land.height(*CAMP), dist(LOOKOUT, CAMP)
     for c, r, x, z in land.around(*LOOKOUT, 80):
@@ -117,7 +119,7 @@ def open_view(land):
             land.heights[r][c] -= max(0, land.heights[r][c] - most) * ramp(ahead / reach, 0.3, 0.9) * ramp(reach, 80, 65)
 
 
-def make():
+def make() -> Land:
     land = Land("island", (5, 4), shape, growth)
     land.flatten(*VILLAGE, 48, 40, 3)
     land.flatten(*CAMP, 52, 35, 22)
@@ -126,7 +128,7 @@ def make():
     open_view(land)
     land.flatten(*LIGHTHOUSE, 12, 16)
     land.flatten(*COVE, 10, 20, 2.4)
-    roads = {name: land.road(name, corners, 2.2 if name in ("lookout", "lighthouse") else 3.4) for name, corners in ROADS.items()}
+    roads = {name: land.road(name, corners, 2.2 if name in ("lookout", "lighthouse") else ROAD) for name, corners in ROADS.items()}
     land.flatten(*TRADER, 9, 7)
     sites.build(land, roads)
     scatter(land, roads["coast"] + roads["cove"] + roads["lookout"] + roads["lighthouse"] + sites.outskirts())

@@ -3,10 +3,19 @@
 import json
 import random
 import struct
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from math import cos, dist, pi, sin, tau
+from typing import Any
 
-MODELS = {}
+# An x, a y and a z; or a pitch, a yaw and a roll.
+Point = Sequence[float]
+Rgb = tuple[int, ...]
+# Also as "#rrggbb".
+Color = str | Rgb
+Model = Callable[["Mesh"], None]
+
+MODELS: dict[str, Model] = {}
 GOLDEN = (1 + 5**0.5) / 2
 ICOSAHEDRON = [p for a in (-1, 1) for b in (-GOLDEN, GOLDEN) for p in ((0, a, b), (a, b, 0), (b, 0, a))]
 ICOSAHEDRON_FACES = [
@@ -18,34 +27,34 @@ ICOSAHEDRON_FACES = [
 ]
 
 
-def model(make):
+def model(make: Model) -> Model:
     """Registers a function that fills a mesh, as the file of its name."""
     MODELS[make.__name__] = make
     return make
 
 
-def rgb(color):
+def rgb(color: Color) -> Rgb:
     return tuple(bytes.fromhex(color[1:])) if isinstance(color, str) else color
 
 
-def shade(color, factor):
+def shade(color: Color, factor: float) -> Rgb:
     return tuple(min(255, round(part * factor)) for part in rgb(color))
 
 
-def plus(a, b, times=1):
+def plus(a: Point, b: Point, times: float = 1) -> Point:
     return tuple(p + q * times for p, q in zip(a, b))
 
 
-def cross(a, b):
+def cross(a: Point, b: Point) -> Point:
     return (a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0])
 
 
-def unit(a):
+def unit(a: Point) -> Point:
     length = dist(a, (0, 0, 0))
     return tuple(part / length for part in a)
 
 
-def turned(point, pitch=0, yaw=0, roll=0):
+def turned(point: Point, pitch: float = 0, yaw: float = 0, roll: float = 0) -> Point:
     """Turns a point as the game does: by the roll, the pitch, and then the yaw."""
     x, y, z = point
     x, y = x * cos(roll) - y * sin(roll), x * sin(roll) + y * cos(roll)
@@ -56,28 +65,29 @@ def turned(point, pitch=0, yaw=0, roll=0):
 class Mesh:
     """Faces, and the boxes that stand for them in physics."""
 
-    def __init__(self, name):
+    def __init__(self, name: str) -> None:
         self.random = random.Random(name)
-        self.faces = {False: [], True: []}
-        self.solids = []
+        self.faces: dict[bool, list[tuple[Rgb, list[Point]]]] = {False: [], True: []}
+        self.solids: list[tuple[float, ...]] = []
         self.glows = False
-        self.origin, self.yaw, self.scale = (0, 0, 0), 0, 1
+        self.origin: Point = (0, 0, 0)
+        self.yaw, self.scale = 0.0, 1.0
 
     @contextmanager
-    def at(self, origin=(0, 0, 0), yaw=0, scale=1, glow=False):
+    def at(self, origin: Point = (0, 0, 0), yaw: float = 0, scale: float = 1, glow: bool = False) -> Iterator[None]:
         """Moves, turns and scales what is added within it, or has it shine."""
         before = self.origin, self.yaw, self.scale, self.glows
         self.origin, self.yaw, self.scale, self.glows = self.placed(origin), self.yaw + yaw, self.scale * scale, glow
         yield
         self.origin, self.yaw, self.scale, self.glows = before
 
-    def placed(self, point):
+    def placed(self, point: Point) -> Point:
         return plus(self.origin, turned(point, yaw=self.yaw), self.scale)
 
-    def vary(self, color, share=0.08):
+    def vary(self, color: Color, share: float = 0.08) -> Rgb:
         return shade(color, 1 + self.random.uniform(-share, share))
 
-    def face(self, color, points, inside=None):
+    def face(self, color: Color, points: Sequence[Point], inside: Point | None = None) -> None:
         """Adds a convex face that looks away from a point; with none, it is seen from both sides."""
         if inside is None:
             sides = [points, points[::-1]]
@@ -87,7 +97,9 @@ class Mesh:
             sides = [points if is_outward else points[::-1]]
         self.faces[self.glows] += [(rgb(color), [self.placed(point) for point in side]) for side in sides]
 
-    def loft(self, color, lower, upper, caps=True, variety=0):
+    def loft(
+        self, color: Color, lower: Sequence[Point], upper: Sequence[Point], caps: bool = True, variety: float = 0
+    ) -> None:
         """Joins two rings of points. The upper one may be a single tip."""
         inside = [sum(axis) / len(axis) for axis in zip(*lower, *upper)]
         for at in range(len(lower)):
@@ -97,11 +109,13 @@ class Mesh:
             if caps and len(ring) > 2:
                 self.face(color, ring, inside)
 
-    def solid(self, size, at, turn=(0, 0, 0)):
+    def solid(self, size: Point, at: Point, turn: Point = (0, 0, 0)) -> None:
         self.solids.append((*(side * self.scale for side in size), *self.placed(at), *plus(turn, (0, self.yaw, 0))))
 
-    def box(self, color, size, at, turn=(0, 0, 0), solid=False, taper=1):
-        def ring(y, k):
+    def box(
+        self, color: Color, size: Point, at: Point, turn: Point = (0, 0, 0), solid: bool = False, taper: float = 1
+    ) -> None:
+        def ring(y: float, k: float) -> list[Point]:
             corners = ((-k, -k), (k, -k), (k, k), (-k, k))
             return [plus(at, turned((x * size[0], y * size[1], z * size[2]), *turn), 0.5) for x, z in corners]
 
@@ -109,26 +123,39 @@ class Mesh:
         if solid:
             self.solid(size, at, turn)
 
-    def rod(self, color, start, end, radius, end_radius=None, sides=6, caps=True, variety=0):
+    def rod(
+        self,
+        color: Color,
+        start: Point,
+        end: Point,
+        radius: float,
+        end_radius: float | None = None,
+        sides: int = 6,
+        caps: bool = True,
+        variety: float = 0,
+    ) -> None:
         """A prism between two points; with an `end_radius` of 0, a cone."""
         way = unit(plus(end, start, -1))
         across = unit(cross(way, (0, 0, 1) if abs(way[1]) > 0.9 else (0, 1, 0)))
         third = cross(way, across)
 
-        def ring(center, size):
+        def ring(center: Point, size: float) -> list[Point]:
             angles = [(side + 0.5) * tau / sides for side in range(sides if size else 1)]
             return [plus(plus(center, across, size * cos(a)), third, size * sin(a)) for a in angles]
 
         self.loft(color, ring(start, radius), ring(end, radius if end_radius is None else end_radius), caps, variety)
 
-    def post(self, color, foot, height, radius, top_radius=None, **options):
+    def post(
+        self, color: Color, foot: Point, height: float, radius: float, top_radius: float | None = None, **options: Any
+    ) -> None:
         self.rod(color, foot, plus(foot, (0, height, 0)), radius, top_radius, **options)
 
-    def slab(self, color, outline, width, x=0):
+    def slab(self, color: Color, outline: Sequence[tuple[float, float]], width: float, x: float = 0) -> None:
         """A convex outline of (z, y), made thick along X."""
-        self.loft(color, *([(x + side * width / 2, y, z) for z, y in outline] for side in (-1, 1)))
+        left, right = ([(x + side * width / 2, y, z) for z, y in outline] for side in (-1, 1))
+        self.loft(color, left, right)
 
-    def blob(self, color, radii, at, rough=0.16):
+    def blob(self, color: Color, radii: Point, at: Point, rough: float = 0.16) -> None:
         """A rough ball of twenty faces, lighter on top."""
         turn = [self.random.uniform(0, pi) for _ in range(3)]
         ways = [turned(unit(point), *turn) for point in ICOSAHEDRON]
@@ -137,10 +164,12 @@ class Mesh:
             light = 1 + 0.04 * sum(ways[corner][1] for corner in corners)
             self.face(self.vary(shade(color, light), 0.05), [points[corner] for corner in corners], at)
 
-    def glb(self):
-        data, views, accessors, primitives = bytearray(), [], [], []
+    def glb(self) -> bytes:
+        data, primitives = bytearray(), []
+        views: list[dict[str, int]] = []
+        accessors: list[dict[str, object]] = []
 
-        def store(form, rows, **accessor):
+        def store(form: str, rows: Sequence[Sequence[float]], **accessor: object) -> int:
             packed = b"".join(struct.pack(form, *row) for row in rows)
             views.append({"buffer": 0, "byteOffset": len(data), "byteLength": len(packed)})
             accessors.append({"bufferView": len(views) - 1, "count": len(rows), **accessor})
@@ -148,7 +177,8 @@ class Mesh:
             return len(accessors) - 1
 
         for glows, faces in self.faces.items():
-            numbers, indices = {}, []
+            numbers: dict[tuple[Point, Rgb], int] = {}
+            indices = []
             for color, points in faces:
                 keys = [(tuple(round(part * 2048) / 2048 for part in point), color) for point in points]
                 ring = [numbers.setdefault(key, len(numbers)) for key in keys]
@@ -182,5 +212,5 @@ class Mesh:
         return struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks
 
 
-def linear(share):
+def linear(share: float) -> float:
     return share / 12.92 if share <= 0.04045 else ((share + 0.055) / 1.055) ** 2.4

@@ -1,8 +1,9 @@
 """What stands on the island, and the names of its places."""
 
+from collections.abc import Sequence
 from math import cos, dist, pi, sin, tau
 
-from .land import facing
+from .land import Land, Spot, facing
 from .mesh import turned
 
 VILLAGE, LIGHTHOUSE, ROADBLOCK, LOOKOUT = (-770, 365), (-535, 572), (-210, 318), (180, 135)
@@ -15,22 +16,22 @@ LIFTS = {"crate": 0.5, "drum": 0.48}
 class Site:
     """A part of the land with an origin and a yaw of its own."""
 
-    def __init__(self, land, origin, yaw=0):
+    def __init__(self, land: Land, origin: Spot, yaw: float = 0) -> None:
         self.land, self.origin, self.yaw = land, origin, yaw
 
-    def at(self, x, z):
+    def at(self, x: float, z: float) -> Spot:
         x, _, z = turned((x, 0, z), yaw=self.yaw)
         return self.origin[0] + x, self.origin[1] + z
 
-    def put(self, kind, *spots, room=5):
+    def put(self, kind: str, *spots: tuple[float, ...], room: float = 5) -> None:
         """Each spot is x, z and perhaps a yaw."""
         for x, z, yaw in ((*spot, 0)[:3] for spot in spots):
             self.land.put(kind, *self.at(x, z), self.yaw + yaw, room, LIFTS.get(kind, 0))
 
-    def place(self, name, x, z, yaw=0, radius=2, up=0):
+    def place(self, name: str, x: float, z: float, yaw: float = 0, radius: float = 2, up: float = 0) -> None:
         self.land.place(name, *self.at(x, z), self.yaw + yaw, radius, self.land.height(*self.at(x, z)) + up)
 
-    def line(self, kind, length, start, end, skip=()):
+    def line(self, kind: str, length: float, start: Spot, end: Spot, skip: Sequence[int] = ()) -> None:
         """Pieces from one point to another, facing left as seen from above."""
         count = round(dist(start, end) / length)
         for at in range(count):
@@ -38,18 +39,18 @@ class Site:
                 x, z = (a + (b - a) * (at + 0.5) / count for a, b in zip(start, end))
                 self.put(kind, (x, z, facing(start, end) + pi / 2))
 
-    def tower(self, name, x, z, yaw):
+    def tower(self, name: str, x: float, z: float, yaw: float) -> None:
         self.put("watchtower", (x, z, yaw))
         self.place(name, x, z, yaw, 1, up=4.5)
 
-    def stall(self, kind, name, x, z, yaw):
+    def stall(self, kind: str, name: str, x: float, z: float, yaw: float) -> None:
         self.put(kind, (x, z, yaw), room=6)
         stall = Site(self.land, self.at(x, z), self.yaw + yaw)
         stall.place(name, 0, -2.6)
         stall.place(name + "_keeper", 0, 0, radius=1)
 
 
-def jetty(land, start, yaw):
+def jetty(land: Land, start: Spot, yaw: float) -> Site:
     """Builds one where the beach falls to its deck, and returns it as a site."""
     site = Site(land, start, yaw)
     while land.height(*site.origin) > 1.25:
@@ -60,7 +61,7 @@ def jetty(land, start, yaw):
     return site
 
 
-def village(land):
+def village(land: Land) -> None:
     s = Site(land, VILLAGE)
     land.clear(*VILLAGE, 30)
     land.wear(*VILLAGE, 15)
@@ -97,7 +98,7 @@ def village(land):
     land.place("village_jetty", *pier.at(0, -27), SOUTH, y=1.25)
 
 
-def roadblock(land, road):
+def roadblock(land: Land, road: list[Spot]) -> None:
     at = min(range(len(road)), key=lambda at: dist(road[at], ROADBLOCK))
     s = Site(land, road[at], facing(road[at], road[at - 4]))
     land.clear(*s.origin, 17)
@@ -115,7 +116,7 @@ def roadblock(land, road):
         s.place(f"roadblock_guard_{at + 1}", x, z)
 
 
-def camp(land):
+def camp(land: Land) -> None:
     s = Site(land, CAMP)
     land.clear(*CAMP, 56)
     land.wear(*s.at(4, 0), 22)
@@ -163,7 +164,7 @@ def camp(land):
     s.put("boulder", (-56, 22), (-70, -6, 1), (22, 56, 2))
 
 
-def base(land):
+def base(land: Land) -> None:
     s = Site(land, BASE)
     land.clear(*BASE, 44)
     land.wear(*BASE, 27)
@@ -182,7 +183,7 @@ def base(land):
     s.put("banner", (7, 0))
 
 
-def landmarks(land):
+def landmarks(land: Land) -> None:
     s = Site(land, LOOKOUT, facing(LOOKOUT, CAMP))
     for ahead in range(-4, 70, 8):
         land.clear(*s.at(0, -ahead), 10 + max(ahead, 0) * 0.3)
@@ -221,13 +222,13 @@ def landmarks(land):
         land.plants.append(("crag", s.at(x, z)[0], -2, s.at(x, z)[1]))
 
 
-def outskirts():
+def outskirts() -> list[Spot]:
     """Points around the places where people walk far from the road."""
     rings = ((VILLAGE, 50), (CAMP, 60), (COVE, 35), (LOOKOUT, 30))
     return [(x + r * cos(at * tau / 60), z + r * sin(at * tau / 60)) for (x, z), r in rings for at in range(60)]
 
 
-def build(land, roads):
+def build(land: Land, roads: dict[str, list[Spot]]) -> None:
     village(land)
     roadblock(land, roads["coast"])
     camp(land)

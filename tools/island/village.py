@@ -1,19 +1,23 @@
 """Houses and what stands between them. Each has its origin on the ground, and its door toward -Z."""
 
+from collections.abc import Sequence
 from math import atan2, cos, hypot, pi, sin, tau
 
-from .mesh import MODELS, model, shade
+from .mesh import MODELS, Color, Mesh, Model, Point, model, shade
 
 WOOD, BEAM, STONE, WHITE, LIT = "#a07a50", "#5c4230", "#96918a", "#f0e9da", "#ffd98a"
 DOOR_WIDTH, DOOR_HEIGHT = 1.7, 2.35
 
 
-def roof(m, color, wall, width, depth, eaves, rise):
+def roof(m: Mesh, color: Color, wall: Color, width: float, depth: float, eaves: float, rise: float) -> None:
     """Two slopes in overlapping rows, with the ridge along Z, and their gables."""
     slope, length = atan2(rise, width / 2), hypot(rise, width / 2) + 0.6
-    m.loft(wall, *([(-width / 2, eaves, z), (width / 2, eaves, z), (0, eaves + rise, z)] for z in (-depth / 2, depth / 2)))
+    gable = [(-width / 2, eaves), (width / 2, eaves), (0, eaves + rise)]
+    front, back = ([(x, y, z) for x, y in gable] for z in (-depth / 2, depth / 2))
+    m.loft(wall, front, back)
     for side in (-1, 1):
-        def along(share):
+
+        def along(share: float) -> Point:
             return (side * cos(slope) * length * share, eaves + rise + 0.12 - sin(slope) * length * share, 0)
 
         for row in range(4):
@@ -23,7 +27,7 @@ def roof(m, color, wall, width, depth, eaves, rise):
     m.box(shade(color, 0.75), (0.35, 0.2, depth + 1), (0, eaves + rise + 0.14, 0))
 
 
-def window(m, shutters, at, yaw):
+def window(m: Mesh, shutters: Color, at: Point, yaw: float) -> None:
     with m.at(at, yaw):
         m.box(BEAM, (0.95, 1.05, 0.08), (0, 0, 0))
         for side in (-1, 1):
@@ -33,7 +37,7 @@ def window(m, shutters, at, yaw):
                 m.face(LIT, [(x, -0.43, -0.06), (x + 0.36, -0.43, -0.06), (x + 0.36, 0.43, -0.06), (x, 0.43, -0.06)], (0, 0, 1))
 
 
-def room(m, color, width, depth, height, doors):
+def room(m: Mesh, color: Color, width: float, depth: float, height: float, doors: int) -> None:
     """Walls that can be walked between, with a doorway at the front and perhaps at the back."""
     m.box(shade(WOOD, 0.8), (width, 0.3, depth), (0, -0.11, 0))
     for side in (-1, 1):
@@ -49,8 +53,10 @@ def room(m, color, width, depth, height, doors):
             m.box(BEAM, (0.16, DOOR_HEIGHT, 0.32), (hand * (DOOR_WIDTH / 2 + 0.06), DOOR_HEIGHT / 2, z))
 
 
-def house(wall, tiles, shutters, width, depth, height, is_open=False):
-    def make(m):
+def house(
+    wall: Color, tiles: Color, shutters: Color, width: float, depth: float, height: float, is_open: bool = False
+) -> Model:
+    def make(m: Mesh) -> None:
         if is_open:
             room(m, wall, width, depth, height, 1)
             m.box(BEAM, (1.1, 0.4, 2.1), (-width / 2 + 1, 0.2, depth / 2 - 1.5), solid=True)
@@ -84,7 +90,7 @@ MODELS.update(
 )
 
 
-def stall(m, cloth):
+def stall(m: Mesh, cloth: Color) -> None:
     for stripe in range(7):
         color, x = (cloth, WHITE)[stripe % 2], (stripe - 3) * 0.7
         m.box(color, (0.7, 0.05, 3.8), (x, 2.85, 0), (-0.18, 0, 0))
@@ -98,7 +104,7 @@ def stall(m, cloth):
         m.box(BEAM, (4, 0.06, 0.4), (0, y, 1.35))
 
 
-def wares(m, colors):
+def wares(m: Mesh, colors: Sequence[Color]) -> None:
     for at in range(10):
         place = (-1.6 + at % 5 * 0.8, 1.38 + at // 5 * 0.7, 1.35)
         m.box(m.random.choice(colors), (m.random.uniform(0.3, 0.6), 0.3, 0.28), place)
@@ -107,13 +113,13 @@ def wares(m, colors):
 
 
 @model
-def shop_stall(m):
+def shop_stall(m: Mesh) -> None:
     stall(m, "#e08a2c")
     wares(m, ["#5d6b42", "#c8a040", "#44484e"])
 
 
 @model
-def medic_stall(m):
+def medic_stall(m: Mesh) -> None:
     stall(m, "#35a068")
     wares(m, [WHITE, "#35a068", "#9cc8dc"])
     m.rod(WHITE, (0, 3.3, -1.5), (0, 3.3, -1.42), 0.7, sides=10)
@@ -123,7 +129,7 @@ def medic_stall(m):
 
 
 @model
-def well(m):
+def well(m: Mesh) -> None:
     m.post(STONE, (0, -0.2, 0), 1.1, 1.1, sides=8, variety=0.08)
     m.post("#1c3c4c", (0, 0.8, 0), 0.12, 0.8, sides=8)
     m.solid((1.8, 0.9, 1.8), (0, 0.45, 0))
@@ -133,7 +139,7 @@ def well(m):
 
 
 @model
-def fish_rack(m):
+def fish_rack(m: Mesh) -> None:
     for x in (-1.8, 1.8):
         for z in (-0.6, 0.6):
             m.rod(BEAM, (x, -0.3, z), (x, 2.2, -z * 0.2), 0.06, sides=4)
@@ -142,12 +148,12 @@ def fish_rack(m):
         m.box(m.vary("#a8bcc4"), (0.2, 0.6, 0.05), (fish * 0.45 - 1.35, 1.55, 0), (0, fish, 0), taper=0.3)
 
 
-def hull(m, color, trim, length, beam, low, high):
+def hull(m: Mesh, color: Color, trim: Color, length: float, beam: float, low: float, high: float) -> None:
     """An open boat with its bow toward -Z."""
     outline = [(0, -0.5), (0.3, -0.34), (0.48, -0.08), (0.5, 0.2), (0.43, 0.5)]
     outline += [(-x, z) for x, z in outline[:0:-1]]
 
-    def ring(width, stretch, y, sheer):
+    def ring(width: float, stretch: float, y: float, sheer: float) -> list[Point]:
         return [(x * beam * width, y + sheer * max(0, -z) ** 2, z * length * stretch) for x, z in outline]
 
     middle = high - (high - low) * 0.28
@@ -163,7 +169,7 @@ def hull(m, color, trim, length, beam, low, high):
 
 
 @model
-def rowboat(m):
+def rowboat(m: Mesh) -> None:
     hull(m, "#3f7fa8", WHITE, 4.4, 1.6, -0.15, 0.6)
     for z in (-0.4, 1):
         m.box(WOOD, (1.35, 0.06, 0.35), (0, 0.48, z))
@@ -171,7 +177,7 @@ def rowboat(m):
 
 
 @model
-def jetty(m):
+def jetty(m: Mesh) -> None:
     """Its deck is at the origin's height, and runs 30 m toward -Z."""
     for plank in range(40):
         m.box(m.vary(WOOD, 0.12), (3, 0.1, 0.7), (0, -0.05, -0.375 - plank * 0.75))
@@ -182,7 +188,7 @@ def jetty(m):
 
 
 @model
-def lighthouse(m):
+def lighthouse(m: Mesh) -> None:
     m.post(STONE, (0, -1, 0), 2.2, 4.6, 4.3, sides=12, variety=0.06)
     for band in range(5):
         m.post((WHITE, "#cc4034")[band % 2], (0, 1.2 + band * 4.6, 0), 4.6, 3.7 - band * 0.3, 3.4 - band * 0.3, sides=12)
@@ -203,7 +209,7 @@ def lighthouse(m):
 
 
 @model
-def lamp(m):
+def lamp(m: Mesh) -> None:
     m.box(BEAM, (0.16, 4.2, 0.16), (0, 1.6, 0), solid=True)
     m.box(BEAM, (0.1, 0.1, 0.9), (0, 3.55, -0.35))
     m.post("#33383f", (0, 3.3, -0.65), 0.2, 0.26, 0, sides=4)
@@ -212,7 +218,7 @@ def lamp(m):
 
 
 @model
-def signpost(m):
+def signpost(m: Mesh) -> None:
     m.box(BEAM, (0.14, 3, 0.14), (0, 1, 0))
     for y, yaw in ((2.2, 0), (1.8, 1.9)):
         with m.at((0, y, 0), yaw):
@@ -220,7 +226,7 @@ def signpost(m):
 
 
 @model
-def campfire(m):
+def campfire(m: Mesh) -> None:
     for stone in range(7):
         with m.at(yaw=stone * tau / 7):
             m.box(m.vary(STONE), (0.45, 0.3, 0.3), (0, 0.08, 0.7), taper=0.6)
@@ -231,7 +237,7 @@ def campfire(m):
 
 
 @model
-def ruin(m):
+def ruin(m: Mesh) -> None:
     for at, height in enumerate((3.2, 2.4, 1.1, 1.05, 0.7)):
         for course in range(round(height / 0.55) + 1):
             place = (at * 1.2 - 2.4 + course % 2 * 0.15, course * 0.55 - 0.28, 0)
