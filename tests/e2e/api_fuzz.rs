@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use tidelock_api::generated_files;
 
-use crate::support::Sandbox;
+use crate::support::{PATIENT, Sandbox, fuzz_scale};
 
 const FUZZER: &str = include_str!("api_fuzz.lua");
 
@@ -62,9 +62,8 @@ fn api() -> String {
 
 #[test]
 fn no_call_panics_and_whatever_it_leaves_is_saved_and_loaded() {
-    let effort: u64 = std::env::var("TIDELOCK_FUZZ").map_or(1, |effort| effort.parse().unwrap());
     let api = api();
-    for seed in 0..2 * effort {
+    for seed in 0..2 * fuzz_scale() {
         let script = |is_client| format!("require('./fuzzer')(require('./api'), {seed}, {is_client})");
         let sandbox = Sandbox::new(&[
             ("m/fuzzer.lua", FUZZER),
@@ -73,9 +72,9 @@ fn no_call_panics_and_whatever_it_leaves_is_saved_and_loaded() {
             ("m/client.lua", &script(true)),
         ]);
         println!("seed {seed}");
-        let options = "--headless --ticks 20 --set script_timeout_ms=20000 --save s --report r.json";
+        let options = "--headless --ticks 20 --save s --report r.json";
         for line in ["m --exec 'wait 10; reload'", "--load s --screenshot s.png"] {
-            let run = sandbox.run(&format!("{line} {options}")).exits(0);
+            let run = sandbox.run(&format!("{line} {options} {PATIENT}")).exits(0);
             let ends: Vec<_> = run.lines().into_iter().filter(|line| line.starts_with("fuzzed")).collect();
             let problems: Vec<_> = run.stderr.lines().filter(|line| line.starts_with("error")).collect();
             assert_eq!(ends, ["fuzzed every function"; 40], "{problems:#?}");

@@ -143,7 +143,7 @@ fn mods_that_are_given_by_path_are_told_apart() {
 fn a_slow_tick_is_found() {
     // The watchdog ends the loop, so the tick is as long on any machine.
     let sandbox = crowd(&poller("votes.b", "while true do end"));
-    finds(&sandbox, "a b m --ticks 6 --slow 100 --set script_timeout_ms=150", "b m").says("as tick 5 is");
+    finds(&sandbox, "a b m --ticks 6 --slow 400 --set script_timeout_ms=450", "b m").says("as tick 5 is");
 }
 
 #[test]

@@ -1,11 +1,8 @@
 //! `tidelock check`: what it finds, and what it leaves alone.
 
-use std::fs;
-use std::path::Path;
-
 use serde_json::{Value, json};
 
-use crate::support::{Sandbox, assert_has};
+use crate::support::{Sandbox, assert_has, paths_in, root};
 
 const NEEDS_BASE: &str = "dependencies = ['base']";
 const BASE: (&str, &str) = (
@@ -320,25 +317,15 @@ fn files_and_keys_that_two_mods_change_are_listed_with_the_winner() {
     assert_eq!(document(&sandbox, "base a b")["contested"][1], contested);
 }
 
-fn quoted_paths_in(folder: &Path) -> Vec<String> {
-    let mut paths: Vec<_> =
-        fs::read_dir(folder).unwrap().map(|it| format!("'{}'", it.unwrap().path().display())).collect();
-    paths.sort();
-    paths
-}
-
 #[test]
 fn the_games_own_mods_and_test_cases_have_no_errors() {
-    let (root, sandbox) = (Path::new(env!("CARGO_MANIFEST_DIR")), Sandbox::new(&[]));
+    let (root, sandbox) = (root(), Sandbox::new(&[]));
     let examples = document(&sandbox, &format!("'{}'", root.join("mods").display()));
     assert!(examples["mods"].as_array().unwrap().len() >= 4 && examples["problems"] == json!([]), "{examples:#}");
 
-    let (scripts, mut groups) =
-        quoted_paths_in(&root.join("tests/lua")).into_iter().partition::<Vec<_>, _>(|it| it.ends_with(".lua'"));
-    groups.retain(|folder| !folder.ends_with("support'"));
-    groups.extend(scripts);
-    for mods in groups {
-        let checked = document(&sandbox, &format!("'{}' {mods}", root.join("tests/lua/support/check.lua").display()));
+    let support = root.join("tests/lua/support");
+    for case in paths_in(&root.join("tests/lua")).iter().filter(|path| **path != support) {
+        let checked = document(&sandbox, &format!("'{}' '{}'", support.join("check.lua").display(), case.display()));
         assert_eq!(checked["errors"], 0, "{checked:#}");
     }
 }

@@ -1,8 +1,6 @@
 //! Choosing mods, options, exit statuses, and what is written on exit.
 
-use std::fs::File;
-use std::io::BufReader;
-
+use crate::shot::Shot;
 use crate::support::{Live, Sandbox, assert_has, program};
 
 const SAYS_ITS_NAME: &str = "print(mod.id)";
@@ -166,11 +164,9 @@ fn a_screenshot_shows_the_world_with_no_display() {
         ("m/client.lua", "events.on('frame', function() camera.look_at(vector.create(2, 2, 2), vector.zero) end)"),
     ]);
     sandbox.play("m --screenshot shots/a.png --set window_width=64 --set window_height=48", 0);
-    let file = BufReader::new(File::open(sandbox.path("shots/a.png")).unwrap());
-    let mut pixels = vec![0; 64 * 48 * 3];
-    let frame = png::Decoder::new(file).read_info().unwrap().next_frame(&mut pixels).unwrap();
-    assert_eq!((frame.width, frame.height), (64, 48));
-    let [middle, corner] = [24 * 64 + 32, 0].map(|at| &pixels[at * 3..][..3]);
+    let shot = Shot::read(&sandbox.path("shots/a.png"));
+    assert_eq!((shot.width, shot.height()), (64, 48));
+    let [middle, corner] = [shot.at(32, 24), shot.at(0, 0)];
     assert!(middle[0] / 2 > middle[2] && corner[2] > corner[0], "{middle:?} {corner:?}");
 }
 

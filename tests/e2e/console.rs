@@ -96,7 +96,7 @@ fn variables_are_read_and_set_by_name() {
 
 #[test]
 fn help_lists_the_hosts_names_and_the_mods() {
-    let help = Sandbox::script(COUNTS).host(&["m"]).command("help").said();
+    let help = Sandbox::script(COUNTS).run("m --headless --ticks 0 --exec help").exits(0).stderr;
     for part in
         ["quit", "restart", "save", "load", "reload", "lua", "exec", "mods", "script_timeout_ms = 500", "how far"]
     {
@@ -158,11 +158,13 @@ fn a_save_keeps_its_settings_unless_others_are_given() {
 #[test]
 fn the_limits_are_variables() {
     let sandbox = Sandbox::new(&[
-        ("slow/init.lua", "events.on('tick', function() for _ = 1, 3e7 do end print('done') end)"),
+        (
+            "slow/init.lua",
+            "events.on('tick', function() for _ = 1, game.tick == 1 and 3e7 or 1e9 do end print('done') end)",
+        ),
         ("fat/init.lua", "local kept = {} events.on('tick', function() for i = 1, 2e5 do kept[i] = {} end end)"),
     ]);
-    let mut game =
-        sandbox.try_host(&["slow"], |config| config.set.push(("script_timeout_ms".into(), "60000".into()))).unwrap();
+    let mut game = sandbox.host(&["slow"]);
     assert_eq!(game.ticks(1).prints(), ["done"]);
     assert_has(&game.command("script_timeout_ms 1").ticks(1).command("mods").said(), "suspended");
     sandbox.run("fat --headless --ticks 3 --set script_memory_mb=2 --report r.json").exits(0).says("memory");

@@ -1,4 +1,4 @@
-//! A mod that runs away is stopped, and no mod can change what belongs to another or to the host.
+//! A mod that runs away is stopped, and the rest of the game goes on.
 
 use crate::support::{Run, Sandbox, assert_has};
 
@@ -162,17 +162,6 @@ fn a_memory_bomb_is_stopped_and_the_save_after_it_loads() {
 }
 
 #[test]
-fn a_save_of_data_that_packs_very_tightly_loads() {
-    let sandbox = Sandbox::script(
-        "local blank
-        events.on('start', function() blank = string.rep('\\0', 3e7) end)
-        events.on('tick', function() print(#blank) end)",
-    );
-    sandbox.play("m --save s", 1);
-    assert_eq!(sandbox.play("--load s", 1).lines(), ["30000000"]);
-}
-
-#[test]
 fn a_script_that_would_take_long_to_compile_is_refused() {
     let sandbox = Sandbox::script(
         "for _, source in ipairs({
@@ -261,7 +250,7 @@ fn a_replay_repeats_suspensions_exactly() {
     assert_eq!(suspended(&sandbox).len(), cases.len());
     let replayed = sandbox.run("replay r.replay --headless --report again.json").exits(0).says("matches");
     replayed.says(&format!("mod `looping` {TIME}")).says(&format!("mod `too_large` {MEMORY}"));
-    assert_eq!(sandbox.json("again.json")["state_hash"], sandbox.json("r.json")["state_hash"]);
+    assert_eq!(sandbox.hash_in("again.json"), sandbox.hash_in("r.json"));
 }
 
 #[test]
@@ -277,8 +266,7 @@ fn a_suspended_mod_keeps_its_state_timers_and_tasks() {
             while ticks == 3 do end
         end)",
     );
-    let brief = |config: &mut tidelock::Config| config.set.push(("script_timeout_ms".into(), "120".into()));
-    let mut game = sandbox.try_host(&["m"], brief).unwrap();
+    let mut game = sandbox.host_with(&["m"], "script_timeout_ms", "120");
     assert_has(&game.ticks(30).said(), TIME);
     game.host.save("s").unwrap();
     assert_eq!(game.prints(), [""; 0]);
@@ -286,129 +274,4 @@ fn a_suspended_mod_keeps_its_state_timers_and_tasks() {
     for mut game in [game, sandbox.load(&["m"], "s")] {
         assert_eq!(game.ticks(1).prints(), ["timer\t3", "task\tkept"]);
     }
-}
-
-#[test]
-fn numbers_that_are_not_finite_never_reach_physics() {
-    let sandbox = Sandbox::script(
-        "world.class('ball', { body = { kind = 'dynamic', shape = 'sphere', gravity_scale = 0 } })
-        events.on('start', function()
-            ball = world.spawn('ball')
-            for _, number in ipairs({ 0 / 0, 1 / 0, -1 / 0, 1e300 }) do
-                local bad = vector.create(0, number, 0)
-                for _, field in ipairs({ 'position', 'velocity', 'rotation', 'angular_velocity' }) do
-                    assert(not pcall(function() ball[field] = bad end) and not pcall(world.spawn, 'ball', { [field] = bad }))
-                end
-                for _, method in ipairs({ 'teleport', 'apply_force', 'apply_impulse' }) do
-                    assert(not pcall(ball[method], ball, bad))
-                end
-                for _, key in ipairs({ 'radius', 'mass', 'friction', 'restitution', 'gravity_scale' }) do
-                    assert(not pcall(ball.set_body, ball, { shape = 'sphere', [key] = number }))
-                end
-                assert(not pcall(function() physics.gravity = bad end))
-            end
-        end)
-        timer.every(0.5, function() print(world.count(), ball.position, ball.velocity) end)",
-    );
-    assert_eq!(sandbox.play("m", 30).lines(), ["1\t0, 0, 0\t0, 0, 0"]);
-}
-
-#[test]
-fn a_destroyed_entity_never_becomes_another() {
-    let sandbox = Sandbox::script(
-        "world.class('c', {})
-        local dead = {}
-        events.on('tick', function()
-            local new = world.spawn('c')
-            for _, old in ipairs(dead) do
-                assert(not old.alive and old ~= new and old.id < new.id and not world.get(old.id))
-                assert(not pcall(old.destroy, old) and not pcall(function() old.name = 'x' end))
-            end
-            assert(new.alive and not new.name)
-            new:destroy()
-            dead[#dead + 1] = new
-        end)",
-    );
-    sandbox.play("m --exec 'wait 5; save s; load s; wait 5; reload'", 20);
-}
-
-/// Tries every way of writing to every table that it can reach without being handed it, and prints what gave way.
-const MEDDLER: &str = "
-    local seen, reached = { [_G] = true, [mod] = true, [package] = true }, {}
-    local function reach(name, value)
-        if type(value) ~= 'table' or seen[value] then return end
-        seen[value], reached[#reached + 1] = true, { name, value }
-        reach('metatable of ' .. name, getmetatable(value))
-        for key, inner in pairs(value) do reach(name .. '.' .. tostring(key), inner) end
-    end
-    for name in NAMES:gmatch('%S+') do reach(name, _G[name]) end
-    for name, value in pairs({ string = '', vector = vector.zero, globals = _G, mod = mod, handle = events.on('x', print) }) do
-        reach('metatable of ' .. name, getmetatable(value))
-    end
-    reach('handle', events.on('x', print))
-    reach('settings', mod.find('victim').settings)
-    assert(#reached > 18)
-
-    local ways = {
-        assign = function(t) t.planted = 1 end,
-        erase = function(t) t[next(t) or 'tick'] = nil end,
-        rawset = function(t) rawset(t, 'planted', 1) end,
-        insert = function(t) table.insert(t, 1) end,
-        insert_at = function(t) table.insert(t, 1, 1) end,
-        move = function(t) table.move({ 1 }, 1, 1, 1, t) end,
-        clear = table.clear,
-        sort = table.sort,
-        setmetatable = function(t) setmetatable(t, {}) end,
-        as_globals = function(t) load('planted = 1', 'x', 't', t)() end,
-        as_newindex = function(t) setmetatable({}, { __newindex = t }).planted = 1 end,
-    }
-    for _, target in ipairs(reached) do
-        for way, change in pairs(ways) do
-            if pcall(change, target[2]) then print(target[1], way) end
-        end
-        package.loaded = target[2]
-        pcall(require, 'string')
-    end
-    package.loaded = {}
-    assert(not pcall(setmetatable, _G, nil) and not pcall(setmetatable, mod, nil))
-
-    for _, name in ipairs({ 'getfenv', 'setfenv', 'dofile', 'loadfile', 'newproxy', 'secret' }) do assert(not _G[name], name) end
-    assert(not (io.open or io.popen or io.lines or os.execute or os.getenv or os.remove or string.dump or package.loadlib))
-    assert(not (debug.getupvalue or debug.setupvalue or debug.getlocal or debug.getregistry or debug.setmetatable))
-    assert(not load('\\27Lua') and not load('\\6\\3\\0\\0') and not pcall(require, '../../etc/passwd'))
-    assert(not select(2, pcall(vfs.read, '/etc/passwd')) or not pcall(vfs.read, '/etc/passwd'))
-    assert(loadstring('return secret')() == nil)
-    secret, print, math = 'stolen', nil, nil";
-
-#[test]
-fn no_mod_can_change_the_libraries_the_api_or_another_mods_globals() {
-    let names = crate::api_fuzz::global_names().join(" ");
-    for (file, event) in [SIMULATION, CLIENT] {
-        let victim = format!(
-            "secret = 'kept'
-            events.on('{event}', function() print(secret, math.floor(1.5), ('a'):upper(), game.tick, planted, game[1]) end)"
-        );
-        let meddler = format!("local NAMES = '{names}' {MEDDLER}");
-        let sandbox = Sandbox::new(&[(&format!("victim/{file}"), &victim), (&format!("meddler/{file}"), &meddler)]);
-        assert_eq!(sandbox.play("victim meddler", 1).lines(), ["kept\t1\tA\t1\tnil\tnil"]);
-    }
-}
-
-#[test]
-fn a_handle_does_not_give_away_another_mods_task() {
-    let sandbox = Sandbox::new(&[
-        (
-            "victim/init.lua",
-            "events.on('start', function() events.emit('started', task.spawn(function() task.wait(0.1) print('ends') end)) end)",
-        ),
-        (
-            "meddler/init.lua",
-            "events.on('started', function(given) handle = given end)
-            events.on('tick', function()
-                if not handle:is_active() then return end
-                assert(not pcall(coroutine.close, handle._thread) and not pcall(coroutine.resume, handle._thread))
-            end)",
-        ),
-    ]);
-    assert_eq!(sandbox.play("victim meddler --exec 'wait 2; reload'", 9).lines(), ["ends"]);
 }

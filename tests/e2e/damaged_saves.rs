@@ -4,8 +4,7 @@ use tidelock_sim::Random;
 use tidelock_store::{Graph, HandleKind, Node, NodeId, Save, Span, Step, StringId, ThreadStatus, Value, read_save};
 
 use crate::samples::{MODS, sample_sandbox};
-use crate::support::{Game, Sandbox, assert_has};
-use crate::trial::fuzz_scale;
+use crate::support::{Game, Sandbox, assert_has, fuzz_scale};
 
 struct Vandal(Random);
 

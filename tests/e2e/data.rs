@@ -1,6 +1,6 @@
 //! `data` and archetypes, through saves and reloads. The formats themselves are tested with the file system.
 
-use crate::support::{Game, Sandbox, assert_has};
+use crate::support::{Sandbox, assert_has};
 
 const GUNS: &str =
     "[gun]\ndamage = 10\nammo = ball, shot\nserial = 007\nmuzzle = 0, 1, 2\nloud = 1\n[Rifle]:gun\nrange = 90";
@@ -12,11 +12,6 @@ const GUARD: &str = r#"world.class("guard", {
 
 const VETERAN: &str = "[soldier]\nclass = 'guard'\nhealth = 150\nspeed = 3\n\
     [veteran]\nextends = 'soldier'\npost = [1, 2, 3]\ngait.run = 5\nbag = ['wine']\nbody.radius = 2";
-
-#[track_caller]
-pub fn ask(game: &mut Game, expression: &str) -> String {
-    game.command(&format!("lua print({expression})")).prints().join("\n").replace('\t', " ")
-}
 
 fn guns(script: &str) -> Sandbox {
     Sandbox::new(&[("m/data/guns.ltx", GUNS), ("m/init.lua", script)])
@@ -42,14 +37,14 @@ fn defaults_give_types_and_fill_gaps() {
     game.command(
         "lua g = data.get('gun', { serial = '', muzzle = vector.zero, loud = false, damage = { 0 }, new = 4 })",
     );
-    assert_eq!(ask(&mut game, "g.serial, g.muzzle.z, g.loud, g.damage[1], g.new, #g.ammo"), "007 2 true 10 4 2");
-    assert_eq!(ask(&mut game, "data.get('none', { k = 1 }).k, table.isfrozen(g)"), "1 true");
+    assert_eq!(game.ask("g.serial, g.muzzle.z, g.loud, g.damage[1], g.new, #g.ammo"), "007 2 true 10 4 2");
+    assert_eq!(game.ask("data.get('none', { k = 1 }).k, table.isfrozen(g)"), "1 true");
     game.command("lua g = data.get('gun', { ammo = 5 })");
     let said = game.said();
     ["`ammo` must be a number, but is `ball, shot`", "m/data/guns.ltx:3"]
         .iter()
         .for_each(|part| assert_has(&said, part));
-    assert_eq!(ask(&mut game, "g.ammo"), "5");
+    assert_eq!(game.ask("g.ammo"), "5");
 }
 
 #[test]
@@ -57,11 +52,11 @@ fn sections_are_listed_and_keys_know_their_origin() {
     let sandbox = guns("");
     sandbox.write("n/data/more.toml", "[gun]\n\nsight.zoom = 2\n[carbine]\nextends = 'rifle'");
     let mut game = sandbox.host(&["m", "n"]);
-    assert_eq!(ask(&mut game, "unpack(data.sections())"), "carbine gun rifle");
-    assert_eq!(ask(&mut game, "unpack(data.sections('gun'))"), "carbine rifle");
+    assert_eq!(game.ask("unpack(data.sections())"), "carbine gun rifle");
+    assert_eq!(game.ask("unpack(data.sections('gun'))"), "carbine rifle");
     game.command("lua a, b = data.origin('carbine', 'damage'), data.origin('rifle', 'sight.zoom')");
-    assert_eq!(ask(&mut game, "a.mod, a.file, a.line, b.mod, b.line"), "m m/data/guns.ltx 2 n 3");
-    assert_eq!(ask(&mut game, "data.origin('gun', 'none')"), "nil");
+    assert_eq!(game.ask("a.mod, a.file, a.line, b.mod, b.line"), "m m/data/guns.ltx 2 n 3");
+    assert_eq!(game.ask("data.origin('gun', 'none')"), "nil");
 }
 
 #[test]
@@ -158,11 +153,11 @@ fn a_broken_edit_leaves_the_old_game_running() {
     sandbox.edit("m/data/guns.ltx", "damage = 10", "damage = 20\n[oops");
     let said = game.command("reload").said();
     ["m/data/guns.ltx:3", "the old code goes on"].iter().for_each(|part| assert_has(&said, part));
-    assert_eq!(ask(&mut game, "data.get('gun').damage"), "10");
+    assert_eq!(game.ask("data.get('gun').damage"), "10");
     // The fault that another mod has had all along stops nothing.
     sandbox.edit("m/data/guns.ltx", "[oops", "");
     game.command("reload").said();
-    assert_eq!(ask(&mut game, "data.get('gun').damage"), "20");
+    assert_eq!(game.ask("data.get('gun').damage"), "20");
 }
 
 #[test]
@@ -203,12 +198,9 @@ fn an_archetypes_keys_become_fields_typed_like_the_properties() {
     sandbox.write("n/data/x.ltx", "[cook]:veteran\nbag = soup\nname = 12\nposition = 0, 9, 0");
     let mut game = sandbox.host(&["m", "n"]);
     game.command("lua a, b = world.spawn('Veteran', { speed = 9 }), world.spawn('cook') table.insert(a.bag, 1)");
-    assert_eq!(ask(&mut game, "a.class, a.health, a.speed, a.post.z, a.gait.walk, a.gait.run"), "m:guard 150 9 3 1 5");
-    assert_eq!(
-        ask(&mut game, "b.bag[1], world.find('12') == b, b.position.y, #world.spawn('veteran').bag"),
-        "soup true 9 1"
-    );
-    assert_eq!(ask(&mut game, "physics.raycast(vector.create(5, 0, 0), vector.create(-1, 0, 0), 9).distance"), "3");
+    assert_eq!(game.ask("a.class, a.health, a.speed, a.post.z, a.gait.walk, a.gait.run"), "m:guard 150 9 3 1 5");
+    assert_eq!(game.ask("b.bag[1], world.find('12') == b, b.position.y, #world.spawn('veteran').bag"), "soup true 9 1");
+    assert_eq!(game.ask("physics.raycast(vector.create(5, 0, 0), vector.create(-1, 0, 0), 9).distance"), "3");
 }
 
 #[test]
@@ -244,9 +236,9 @@ fn an_edited_archetype_reaches_the_fields_that_play_left_alone() {
     sandbox.edit("m/init.lua", "walk = 1", "walk = 6");
     for command in ["reload", "load before"] {
         game.command(command);
-        assert_eq!(ask(&mut game, "a.health, a.rank, a.post.x, a.bag[1], a.speed, a.gait.walk"), "200 4 0 ale 3 6");
-        assert_eq!(ask(&mut game, "b.health, b.bag[1]"), "1 wine");
-        assert_eq!(ask(&mut game, "physics.raycast(vector.create(5, 0, 0), vector.create(-1, 0, 0), 9).distance"), "1");
+        assert_eq!(game.ask("a.health, a.rank, a.post.x, a.bag[1], a.speed, a.gait.walk"), "200 4 0 ale 3 6");
+        assert_eq!(game.ask("b.health, b.bag[1]"), "1 wine");
+        assert_eq!(game.ask("physics.raycast(vector.create(5, 0, 0), vector.create(-1, 0, 0), 9).distance"), "1");
     }
 }
 
@@ -261,5 +253,5 @@ fn a_section_serves_as_properties_that_are_copied_and_patched() {
     game.command("lua a, b = world.spawn('m:a'), world.spawn('m:b') table.insert(a.ammo, 'dart')");
     sandbox.edit("m/data/guns.ltx", "10", "20");
     game.command("reload");
-    assert_eq!(ask(&mut game, "a.damage, #a.ammo, b.gun.damage, b.gun.serial, data.get('gun').damage"), "20 3 1 7 20");
+    assert_eq!(game.ask("a.damage, #a.ammo, b.gun.damage, b.gun.serial, data.get('gun').damage"), "20 3 1 7 20");
 }

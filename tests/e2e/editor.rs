@@ -1,7 +1,5 @@
 //! Outpost's level editor.
 
-use std::fs;
-
 use crate::support::{Sandbox, assert_has};
 
 /// A bell that tells who rings it, and a report on the level two seconds into any mode but the editor.
@@ -52,7 +50,7 @@ fn sandbox(client: &str) -> Sandbox {
 }
 
 fn level(sandbox: &Sandbox, name: &str) -> String {
-    fs::read_to_string(sandbox.path(&format!("mods/my_levels/levels/{name}.toml"))).unwrap()
+    sandbox.read(&format!("mods/my_levels/levels/{name}.toml"))
 }
 
 #[test]

@@ -9,11 +9,6 @@ fn at_start(source: &str) -> Sandbox {
     Sandbox::script(&format!("local at = vector.create\nevents.on('start', function()\n{source}\nend)"))
 }
 
-fn state_hash(sandbox: &Sandbox, line: &str, ticks: u64) -> String {
-    sandbox.play(&format!("{line} --report report.json"), ticks);
-    sandbox.json("report.json")["state_hash"].to_string()
-}
-
 #[test]
 fn weather_changes_evenly_and_both_realms_read_it() {
     let sandbox = at_start("weather.set({ rain = 0.8, wind = at(4, 0, 0), sea_level = 2 }, 2); weather.clouds = 0.3");
@@ -80,7 +75,7 @@ fn a_save_keeps_a_change_of_weather_that_is_under_way() {
         timer.after(2, weather.set, { wind = vector.zero, sea_level = 3 }, 5)",
     );
     sandbox.play("m --save half", 70);
-    assert_eq!(state_hash(&sandbox, "--load half", 130), state_hash(&sandbox, "m", 200));
+    assert_eq!(sandbox.hash_after("--load half", 130), sandbox.hash_after("m", 200));
 }
 
 #[test]
@@ -112,7 +107,7 @@ fn effects_change_no_state_and_draw_no_random_number() {
         end)
         timer.every(0.1, function() world.all('crate')[1].luck = math.random() end)",
     );
-    assert_eq!(state_hash(&sandbox, "m --exec fireworks", 20), state_hash(&sandbox, "m", 20));
+    assert_eq!(sandbox.hash_after("m --exec fireworks", 20), sandbox.hash_after("m", 20));
 }
 
 #[test]

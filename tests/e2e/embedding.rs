@@ -17,7 +17,7 @@ fn a_host_plays_as_the_program_does_and_saves_as_it_shuts_down() {
 
     sandbox.put("keys.txt", "3 jump on");
     sandbox.play("m --input keys.txt --report r.json", 10);
-    assert_eq!(sandbox.json("r.json")["state_hash"], hash);
+    assert_eq!(sandbox.hash_in("r.json"), hash);
 }
 
 #[test]

@@ -1,9 +1,8 @@
 //! The example mods, as built into the program.
 
 use std::fs;
-use std::path::Path;
 
-use crate::support::{Sandbox, assert_has};
+use crate::support::{PATIENT, Sandbox, assert_has, files_below, root};
 
 const EXAMPLES: [&str; 6] = ["kill_tally", "last_stand", "lost_cargo", "nail_gun", "sappers", "tough_raiders"];
 
@@ -31,19 +30,12 @@ fn played(line: &str, body: &str) -> Vec<String> {
     run.lines().into_iter().map(String::from).collect()
 }
 
-fn lines_in(path: &Path) -> usize {
-    if path.is_dir() {
-        fs::read_dir(path).unwrap().map(|entry| lines_in(&entry.unwrap().path())).sum()
-    } else {
-        fs::read_to_string(path).unwrap().lines().count()
-    }
-}
-
 #[test]
 fn each_example_is_under_sixty_lines_described_and_off() {
-    let mods = Path::new(env!("CARGO_MANIFEST_DIR")).join("mods");
+    let mods = root().join("mods");
     for name in EXAMPLES {
-        let lines = lines_in(&mods.join(name));
+        let files = files_below(&mods.join(name));
+        let lines: usize = files.iter().map(|path| fs::read_to_string(path).unwrap().lines().count()).sum();
         assert!(lines < 60, "{name} has {lines} lines");
         let manifest = fs::read_to_string(mods.join(name).join("mod.toml")).unwrap();
         assert_has(&manifest, "enabled = false");
@@ -148,6 +140,6 @@ fn tough_raiders_shrug_off_two_bullets() {
 
 #[test]
 fn the_tower_defence_passes_its_own_tests() {
-    let run = Sandbox::new(&[]).run("test tower_defence --strict --set script_timeout_ms=20000").exits(0);
+    let run = Sandbox::new(&[]).run(&format!("test tower_defence --strict {PATIENT}")).exits(0);
     assert_has(&run.stdout, " 0 failed, 0 skipped");
 }

@@ -1,6 +1,6 @@
-//! The examples in `--help`, and completions.
+//! The examples in `--help`, the console's `help`, and completions.
 
-use crate::support::Sandbox;
+use crate::support::{Sandbox, assert_has};
 
 /// The indented lines below a heading.
 fn section<'a>(help: &'a str, heading: &'a str) -> impl Iterator<Item = &'a str> {
@@ -57,4 +57,15 @@ fn bash_completes_commands_options_and_values() {
     assert_eq!(complete("saves pu"), "purge");
     assert_eq!(complete("completions z"), "zsh");
     sandbox.run("completions dos").exits(2).says("bash");
+}
+
+#[test]
+fn every_command_and_variable_in_help_is_in_the_manual() {
+    let manual = include_str!("../../docs/command-line.md");
+    let help = Sandbox::script("").host(&["m"]).command("help").said();
+    ["no_picture = false", "no_ai = false", "no_physics = false"].iter().for_each(|entry| assert_has(&help, entry));
+    for line in help.lines() {
+        let name = line.split_whitespace().nth(2).unwrap();
+        assert!(manual.contains(&format!("`{name}`")) || manual.contains(&format!("`{name} ")), "{name}");
+    }
 }

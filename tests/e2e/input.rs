@@ -61,7 +61,7 @@ fn a_hold_and_a_context_go_on_through_a_save_a_reload_and_a_replay() {
     sandbox.play("m --input keys.txt --save half", 20);
     let rest = sandbox.play("m --input keys.txt --load half --report rest.json --exec 'wait 5; reload'", 40);
     assert_eq!(rest.lines(), whole.lines());
-    assert_eq!(sandbox.json("rest.json")["state_hash"], sandbox.json("whole.json")["state_hash"]);
+    assert_eq!(sandbox.hash_in("rest.json"), sandbox.hash_in("whole.json"));
     assert_eq!(sandbox.run("replay r.replay --headless").exits(0).lines(), whole.lines());
 }
 
@@ -107,7 +107,7 @@ fn a_headless_client_sees_scripted_input_and_keeps_its_own_actions_to_itself() {
     sandbox.put("without.txt", "1 move 0 0.5\n2 jump on");
     assert_eq!(sandbox.play("m --input with.txt --report a.json", 9).lines(), ["2\ttrue\t0.5", "5\tmap"]);
     sandbox.play("m --input without.txt --report b.json", 9);
-    assert_eq!(sandbox.json("a.json")["state_hash"], sandbox.json("b.json")["state_hash"]);
+    assert_eq!(sandbox.hash_in("a.json"), sandbox.hash_in("b.json"));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use tidelock_store::{Save, StringId, Value};
 
-use crate::support::{Game, Sandbox, assert_has, eventually};
+use crate::support::{Game, PATIENT, Sandbox, assert_has, eventually};
 
 /// A mod `m` whose `start` runs `body` as a task, with `work` as `m/work.lua`.
 fn with_job(body: &str, work: &str) -> Sandbox {
@@ -10,8 +10,6 @@ fn with_job(body: &str, work: &str) -> Sandbox {
     Sandbox::new(&[("m/init.lua", &init), ("m/work.lua", work)])
 }
 
-/// For a heavy job that must not time out on a busy machine.
-const PATIENT: &str = "--set script_timeout_ms=60000";
 const DOUBLE: &str = "return function(n) return n * 2 end";
 const ENDLESS: &str = "return function()\nwhile true do pcall(function() while true do end end) end end";
 
@@ -39,7 +37,7 @@ fn results_timers_and_tasks_of_one_tick_go_by_age_however_long_each_job_takes() 
         events.on('tick', function() if game.tick == 3 then print('tick') end end)";
     let work = "return function(size) local sum = 0 for i = 1, size do sum = sum + i end return sum end";
     let sandbox = Sandbox::new(&[("m/init.lua", init), ("m/work.lua", work)]);
-    assert_eq!(sandbox.play(&format!("m --threads 3 {PATIENT}"), 3).lines(), ["slow", "timer", "quick", "tick"]);
+    assert_eq!(sandbox.play("m --threads 3", 3).lines(), ["slow", "timer", "quick", "tick"]);
 }
 
 #[test]
@@ -198,10 +196,10 @@ fn a_job_that_overruns_suspends_its_mod_alone_and_replays_exactly() {
 #[test]
 fn a_suspended_job_runs_again_once_its_module_is_mended() {
     let sandbox = with_job("print(jobs.run('work', 21))", ENDLESS);
-    let mut game = sandbox.host(&["m"]);
+    let mut game = sandbox.host_with(&["m"], "script_timeout_ms", "120");
     assert_has(&game.ticks(10).said(), "suspended");
     sandbox.write("m/work.lua", DOUBLE);
-    assert_eq!(game.command("reload").ticks(1).prints(), ["42"]);
+    assert_eq!(game.command("script_timeout_ms 20000; reload").ticks(1).prints(), ["42"]);
 }
 
 #[test]
@@ -233,14 +231,10 @@ const SUM: &str = "return function(input)
 #[test]
 fn the_hash_is_the_same_on_any_threads_and_through_saves_and_reloads() {
     let sandbox = Sandbox::new(&[("m/init.lua", BUSY), ("m/work.lua", SUM)]);
-    let hash = |line: &str, ticks| {
-        sandbox.play(&format!("{line} --report r.json"), ticks);
-        sandbox.json("r.json")["state_hash"].clone()
-    };
-    let straight = hash("m --seed 3 --threads 1", 100);
-    assert_eq!(hash("m --seed 3 --threads 8", 100), straight);
-    assert_ne!(hash("m --seed 3 --threads 2 --save s", 41), straight);
-    assert_eq!(hash("--load s --threads 3 --exec reload", 59), straight);
+    let straight = sandbox.hash_after("m --seed 3 --threads 1", 100);
+    assert_eq!(sandbox.hash_after("m --seed 3 --threads 8", 100), straight);
+    assert_ne!(sandbox.hash_after("m --seed 3 --threads 2 --save s", 41), straight);
+    assert_eq!(sandbox.hash_after("--load s --threads 3 --exec reload", 59), straight);
     sandbox.run("verify m --ticks 40 --every 1").exits(0);
 }
 
@@ -310,8 +304,7 @@ fn fifty_thousand_jobs_all_arrive() {
 fn large_results_wait_their_turn_and_all_arrive() {
     let body =
         "for n = 1, 40 do task.spawn(function() print(buffer.len(jobs.run('work', n, { delay = n / 60 }))) end) end";
-    let run = with_job(body, "return function() return buffer.create(20e6) end")
-        .play(&format!("m --threads 4 {PATIENT}"), 40);
+    let run = with_job(body, "return function() return buffer.create(20e6) end").play("m --threads 4", 40);
     assert_eq!(run.lines(), ["20000000"; 40]);
 }
 
@@ -320,7 +313,7 @@ fn a_jobs_time_is_charged_to_the_mod_that_waited_for_it() {
     let sandbox = with_job("jobs.run('@base/work')", "");
     sandbox.write("base/init.lua", "");
     sandbox.write("base/work.lua", "return function() local sum = 0 for i = 1, 2e7 do sum += i end return sum end");
-    let run = sandbox.play(&format!("base m --threads 2 --report r.json {PATIENT}"), 3);
+    let run = sandbox.play("base m --threads 2 --report r.json", 3);
     let cpu = |index: usize| sandbox.json("r.json")["mods"][index]["cpu_ms"].as_f64().unwrap();
     assert!(cpu(1) > 1.0 && cpu(1) > cpu(0), "{run:?}");
 }

@@ -1,6 +1,5 @@
 //! Levels: making their entities, choosing them, and editing them.
 
-use crate::data::ask;
 use crate::support::{Sandbox, assert_has};
 
 const CLASSES: &str = r#"
@@ -68,7 +67,7 @@ fn names_links_and_event_targets_outlast_a_load() {
     sandbox.play("m --save a", 1);
     let mut game = sandbox.load(&["m"], "a");
     game.command("lua lever, door = world.find('lever'), world.find('door')");
-    assert_eq!(ask(&mut game, "lever:linked('door') == door, door:linked_from('door')[1] == lever"), "true true");
+    assert_eq!(game.ask("lever:linked('door') == door, door:linked_from('door')[1] == lever"), "true true");
     assert_eq!(
         game.command("lua lever:broadcast('kicked') lever:broadcast('pulled', 'hard')").prints(),
         ["door\tlever\thard"]
@@ -82,13 +81,10 @@ fn an_xml_level_places_turns_scales_and_attaches() {
     game.command("lua cart, lamp = unpack(world.load_level('m/levels/cave.xml'))");
     game.command("lua function round(v) return vector.floor(v + vector.one / 2) end");
     // CryEngine's forward is +Y, and a quarter turn about Z takes that to -X.
-    assert_eq!(
-        ask(&mut game, "cart.position, round(cart.forward), round(lamp.position)"),
-        "10, 1, -20 -1, 0, 0 4, 1, -20"
-    );
-    assert_eq!(ask(&mut game, "lamp.parent == cart, lamp.size, lamp.Light.on, cart.scale.x"), "true 9 true 2");
+    assert_eq!(game.ask("cart.position, round(cart.forward), round(lamp.position)"), "10, 1, -20 -1, 0, 0 4, 1, -20");
+    assert_eq!(game.ask("lamp.parent == cart, lamp.size, lamp.Light.on, cart.scale.x"), "true 9 true 2");
     let drop = "math.round(physics.raycast(vector.create(10, 12, -20), vector.create(0, -1, 0), 20).distance * 10)";
-    assert_eq!(ask(&mut game, drop), "100");
+    assert_eq!(game.ask(drop), "100");
 }
 
 #[test]
@@ -160,7 +156,7 @@ fn an_edited_level_reaches_what_play_left_alone() {
     sandbox.edit("m/data/things.ltx", "4", "5");
     sandbox.write("m/levels/draft.toml", "unused, and = = broken");
     game.command("reload");
-    assert_eq!(ask(&mut game, "lever.position.x, lever.size, door.position.x, door.size, other.size"), "2 3 6 5 5");
+    assert_eq!(game.ask("lever.position.x, lever.size, door.position.x, door.size, other.size"), "2 3 6 5 5");
 
     sandbox.edit("m/levels/yard.toml", "size = 3", "size = = 4");
     assert_has(&game.command("reload").said(), "the old code goes on");
@@ -193,7 +189,7 @@ fn a_written_level_can_be_played_and_the_one_before_it_is_kept() {
         sandbox.play("m my_levels --level my_levels/levels/yard.toml", 1).lines(),
         ["3\tmy_levels/levels/yard.toml"]
     );
-    let old = std::fs::read_to_string(sandbox.path("mods/my_levels/levels/yard.toml.old")).unwrap();
+    let old = sandbox.read("mods/my_levels/levels/yard.toml.old");
     assert_eq!(old.matches("m:post").count(), 1);
     sandbox.run("m --headless --ticks 1 --exec 'write ../yard 1'").says("small letters, digits");
 }

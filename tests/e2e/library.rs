@@ -5,13 +5,13 @@
 
 use std::fs;
 
-use crate::support::Sandbox;
+use crate::support::{PATIENT, Sandbox};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/library");
 
 fn all_pass(group: &str) {
-    let options = "--verify --strict --limit 30 --set script_timeout_ms=20000";
-    let run = Sandbox::new(&[]).run(&format!("test --mods-dir '{FOLDER}' {group} {options}")).exits(0);
+    let options = "--verify --strict --limit 30";
+    let run = Sandbox::new(&[]).run(&format!("test --mods-dir '{FOLDER}' {group} {options} {PATIENT}")).exits(0);
     assert!(run.stdout.contains(" 0 skipped") && !run.stderr.contains("warning"), "{}{}", run.stdout, run.stderr);
 }
 

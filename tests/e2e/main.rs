@@ -23,6 +23,7 @@ mod frame_loop;
 mod help;
 mod input;
 mod interface;
+mod isolation;
 mod jobs;
 mod key_order;
 mod levels;
@@ -53,6 +54,7 @@ mod save_tools;
 mod script_errors;
 mod scripts;
 mod sharing;
+mod shot;
 mod sound;
 mod stdlib;
 mod streaming;
@@ -68,5 +70,4 @@ mod window;
 mod window_keys;
 #[cfg(target_os = "linux")]
 mod window_menus;
-#[cfg(target_os = "linux")]
 mod x_server;

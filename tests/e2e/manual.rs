@@ -6,16 +6,12 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use tidelock::Severity;
 use tidelock_api::generated_files;
 
-use crate::support::Sandbox;
-
-fn root() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
-}
+use crate::support::{Sandbox, root};
 
 fn generated(path: &str) -> String {
     generated_files().into_iter().find(|(known, _)| known == path).unwrap().1

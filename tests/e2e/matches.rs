@@ -1,6 +1,6 @@
 //! Outpost's match modes, played by bots beside a player who does nothing.
 
-use crate::support::{Sandbox, assert_has};
+use crate::support::{PATIENT, Sandbox, assert_has};
 
 /// Prints why each round ended, and quits once the result has been on the HUD for a moment.
 const REFEREE: &str = r#"
@@ -80,7 +80,7 @@ fn bots_escort_a_vip_past_hunters_who_stand_still() {
 fn every_mode_passes_verify() {
     let sandbox = arena();
     for mode in ["deathmatch", "team_deathmatch", "ctf", "domination", "vip"] {
-        let run = sandbox.run(&format!("verify outpost m --mode {mode} --ticks 45 --every 40")).exits(0);
+        let run = sandbox.run(&format!("verify outpost m --mode {mode} --ticks 45 --every 40 {PATIENT}")).exits(0);
         assert_has(&run.stderr, "the game is the same up to tick 45");
     }
 }
@@ -89,9 +89,6 @@ fn every_mode_passes_verify() {
 fn saves_and_reloads_change_nothing_in_a_fight_for_the_flags() {
     let sandbox = arena();
     sandbox.write("m/client.lua", BARE_HUD);
-    let hash = |options: &str| {
-        sandbox.play(&format!("outpost m --mode ctf --report report.json {options}"), 1200);
-        sandbox.json("report.json")["state_hash"].clone()
-    };
+    let hash = |options: &str| sandbox.hash_after(&format!("outpost m --mode ctf {options}"), 1200);
     assert_eq!(hash("--exec 'wait 700; save s; load s; wait 200; reload; wait 200; save s; load s'"), hash(""));
 }

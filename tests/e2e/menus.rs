@@ -15,7 +15,7 @@ fn a_headless_run_neither_reads_nor_writes_the_options() {
     sandbox.put("savegames/options.toml", options);
     let run = sandbox.play("m --exec 'volume; volume 0.5'", 1).says("volume = 1");
     assert_eq!(run.lines(), ["1"]);
-    assert_eq!(fs::read_to_string(sandbox.path("savegames/options.toml")).unwrap(), options);
+    assert_eq!(sandbox.read("savegames/options.toml"), options);
 }
 
 #[test]
@@ -38,7 +38,7 @@ fn the_order_in_the_choices_decides_the_load_order_but_for_dependencies() {
     assert_eq!(run.lines(), ["c", "b", "d", "a"]);
     assert!(!run.stderr.contains("ignored"), "{}", run.stderr);
     sandbox.run("mods disable a").exits(0);
-    assert_has(&fs::read_to_string(sandbox.path("mods/enabled.txt")).unwrap(), "Order: C, gone, d b  # mine");
+    assert_has(&sandbox.read("mods/enabled.txt"), "Order: C, gone, d b  # mine");
 }
 
 #[test]

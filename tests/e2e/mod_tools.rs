@@ -1,9 +1,8 @@
 //! Enabling and disabling mods, and setting their variables from the command line.
 
 use std::fs;
-use std::io::Write;
 
-use crate::support::{Sandbox, assert_has};
+use crate::support::{Sandbox, assert_has, zip};
 
 const SAYS_ITS_NAME: &str = "events.on('start', function() print(mod.id) end)";
 
@@ -16,7 +15,7 @@ fn sandbox(files: &[(&str, &str)]) -> Sandbox {
 }
 
 fn choices(sandbox: &Sandbox) -> String {
-    fs::read_to_string(sandbox.path("mods/enabled.txt")).unwrap()
+    sandbox.read("mods/enabled.txt")
 }
 
 #[test]
@@ -29,7 +28,7 @@ fn a_plain_run_obeys_the_choices_and_a_named_mod_loads_regardless() {
     assert_eq!(sandbox.play("", 0).lines(), ["b"]);
     assert_eq!(sandbox.play("a", 0).lines(), ["a"]);
     assert_has(&sandbox.run("mods").exits(0).stdout, "disabled: loads only when named");
-    assert_eq!(fs::read_to_string(sandbox.path("mods/b/mod.toml")).unwrap(), "enabled = false");
+    assert_eq!(sandbox.read("mods/b/mod.toml"), "enabled = false");
     sandbox.run("mods enable a,b").exits(0);
     assert_eq!(sandbox.play("", 0).lines(), ["a", "b"]);
 }
@@ -37,12 +36,7 @@ fn a_plain_run_obeys_the_choices_and_a_named_mod_loads_regardless() {
 #[test]
 fn a_zipped_pack_is_disabled_whole_and_stays_as_it_was() {
     let sandbox = sandbox(&[]);
-    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
-    for id in ["x", "y"] {
-        zip.start_file(format!("{id}/init.lua"), zip::write::SimpleFileOptions::default()).unwrap();
-        zip.write_all(SAYS_ITS_NAME.as_bytes()).unwrap();
-    }
-    let bytes = zip.finish().unwrap().into_inner();
+    let bytes = zip(&[("x/init.lua", SAYS_ITS_NAME), ("y/init.lua", SAYS_ITS_NAME)]);
     sandbox.write("pack.zip", &bytes);
     assert_eq!(sandbox.run("mods disable pack").exits(0).lines(), ["disabled x", "disabled y"]);
     sandbox.run("mods enable y").exits(0);
@@ -85,7 +79,7 @@ fn the_file_is_replaced_whole_or_not_at_all() {
     fs::hard_link(sandbox.path("mods/enabled.txt"), sandbox.path("old")).unwrap();
     let at_once = ["a", "b"].map(|id| sandbox.spawn(&format!("mods disable {id}")));
     at_once.into_iter().for_each(|live| drop(live.finish().exits(0)));
-    assert_eq!(fs::read_to_string(sandbox.path("old")).unwrap(), before);
+    assert_eq!(sandbox.read("old"), before);
     ["-a\n", "-b\n"].iter().for_each(|line| assert_has(&choices(&sandbox), line));
     assert_eq!(fs::read_dir(sandbox.path("mods")).unwrap().count(), 3);
 

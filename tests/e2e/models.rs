@@ -1,5 +1,6 @@
 //! Models as scripts and data describe them: slots, their paths, and what edits do to them.
 
+use crate::shot::Shot;
 use crate::support::{Sandbox, assert_has};
 
 const TURRET: &str = "
@@ -86,7 +87,7 @@ fn changed_slots_survive_a_save_at_any_tick() {
     for tick in 1..4 {
         sandbox.play("m --save part", tick);
         sandbox.play("m --load part --report rest.json", 6 - tick);
-        assert_eq!(sandbox.json("whole.json")["state_hash"], sandbox.json("rest.json")["state_hash"]);
+        assert_eq!(sandbox.hash_in("whole.json"), sandbox.hash_in("rest.json"));
     }
 }
 
@@ -153,8 +154,6 @@ fn a_held_model_shows_in_front_of_a_wall_that_it_would_sink_into() {
     end)";
     let sandbox = Sandbox::new(&[("m/client.lua", client)]);
     sandbox.play("m --screenshot a.png --set window_width=320 --set window_height=240", 2);
-    let file = std::io::Cursor::new(std::fs::read(sandbox.path("a.png")).unwrap());
-    let mut pixels = vec![0; 320 * 240 * 3];
-    png::Decoder::new(file).read_info().unwrap().next_frame(&mut pixels).unwrap();
-    assert_eq!([160, 220].map(|x| &pixels[(120 * 320 + x) * 3..][..3]), [[255, 0, 0], [0, 255, 0]]);
+    let shot = Shot::read(&sandbox.path("a.png"));
+    assert_eq!([160, 220].map(|x| shot.at(x, 120)), [[255, 0, 0], [0, 255, 0]]);
 }

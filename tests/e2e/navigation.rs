@@ -31,7 +31,7 @@ fn paths_are_the_same_on_any_thread_count_and_through_saves_while_they_wait() {
     let sandbox = Sandbox::new(&[("m/init.lua", CROWD), ("m/levels/plain.toml", PLAIN)]);
     let play = |options: &str| {
         let run = sandbox.play(&format!("m --report r.json {options}"), 120);
-        (run.stdout, sandbox.json("r.json")["state_hash"].clone())
+        (run.stdout, sandbox.hash_in("r.json"))
     };
     let alone = play("--threads 1");
     assert_eq!(alone.0.lines().count(), 72);

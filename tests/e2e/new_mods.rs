@@ -5,10 +5,6 @@ use std::process::Command;
 
 use crate::support::{Sandbox, assert_has};
 
-fn read(sandbox: &Sandbox, path: &str) -> String {
-    fs::read_to_string(sandbox.path(path)).unwrap()
-}
-
 #[test]
 fn a_new_mod_is_clean_passes_its_tests_and_plays_alone_and_in_outpost() {
     let sandbox = Sandbox::new(&[]);
@@ -53,10 +49,10 @@ fn the_editors_files_are_refreshed_and_its_settings_kept() {
         ("one.lua", ""),
     ]);
     sandbox.run("new m --editor").exits(0).says("does not mention `.tidelock`");
-    assert_eq!(read(&sandbox, "mods/m/.luarc.json"), "{}");
-    assert_eq!(read(&sandbox, "mods/m/.tidelock/@base/init.lua"), "return 7");
-    assert_eq!(read(&sandbox, "mods/m/.tidelock/@std/teams.lua"), include_str!("../../stdlib/teams.lua"));
-    assert_has(&read(&sandbox, "mods/m/.tidelock/client.lua"), "function hud.text(");
+    assert_eq!(sandbox.read("mods/m/.luarc.json"), "{}");
+    assert_eq!(sandbox.read("mods/m/.tidelock/@base/init.lua"), "return 7");
+    assert_eq!(sandbox.read("mods/m/.tidelock/@std/teams.lua"), include_str!("../../stdlib/teams.lua"));
+    assert_has(&sandbox.read("mods/m/.tidelock/client.lua"), "function hud.text(");
     assert!(sandbox.path("mods/m/.vscode/settings.json").exists());
     assert!(!sandbox.path("mods/m/.tidelock/stale.lua").exists() && !sandbox.path("mods/m/init.lua").exists());
     sandbox.run("new one --editor").exits(1).says("is not the folder of one mod");

@@ -1,10 +1,10 @@
 //! The bundled game's campaign and benchmark, as built into the program.
 
-use crate::support::{Sandbox, assert_has};
+use crate::support::{PATIENT, Sandbox, assert_has};
 
 #[test]
 fn its_own_tests_pass() {
-    let run = Sandbox::new(&[]).run("test outpost --strict --set script_timeout_ms=20000").exits(0);
+    let run = Sandbox::new(&[]).run(&format!("test outpost --strict {PATIENT}")).exits(0);
     assert_has(&run.stdout, " 0 failed, 0 skipped");
     assert_eq!(run.stderr, "");
 }
@@ -17,9 +17,7 @@ fn actions_alone_finish_the_campaign() {
         ("autopilot/init.lua", include_str!("outpost/autopilot/init.lua")),
         ("autopilot/hands.lua", include_str!("outpost/autopilot/hands.lua")),
     ]);
-    let options = [("outpost.difficulty", "easy"), ("script_timeout_ms", "20000")];
-    let options = options.map(|(name, value)| (name.to_owned(), value.to_owned()));
-    let mut game = sandbox.try_host(&["outpost", "autopilot"], |config| config.set.extend(options)).unwrap();
+    let mut game = sandbox.host_with(&["outpost", "autopilot"], "outpost.difficulty", "easy");
     let mut story = Vec::<String>::new();
     while story.last().is_none_or(|line| line != "won") {
         assert!(game.host.current_tick() < 10 * 60 * 60, "ten minutes have gone, after {story:?}");
@@ -48,7 +46,7 @@ fn saving_and_loading_change_nothing_in_the_campaign_or_the_benchmark() {
     let sandbox = Sandbox::new(&[]);
     sandbox.put("keys", "5 skip on\n50 skip off\n60 move 0 1\n60 fire on");
     for options in ["--input keys --ticks 75 --every 35", "--mode benchmark --ticks 120 --every 60"] {
-        let run = sandbox.run(&format!("verify outpost {options}")).exits(0);
+        let run = sandbox.run(&format!("verify outpost {options} {PATIENT}")).exits(0);
         assert_has(&run.stderr, "the game is the same up to tick");
     }
 }

@@ -156,7 +156,7 @@ fn a_trace_nests_callbacks_in_phases_and_shows_other_threads_and_changes_nothing
     let sandbox = hive();
     sandbox.play("m ear --trace out/t.json --save end --report traced.json", 12);
     sandbox.play("m ear --report plain.json", 12);
-    assert_eq!(sandbox.json("traced.json")["state_hash"], sandbox.json("plain.json")["state_hash"]);
+    assert_eq!(sandbox.hash_in("traced.json"), sandbox.hash_in("plain.json"));
 
     let spans = spans(&sandbox, "out/t.json");
     let first = |name: &str| spans.iter().find(|span| span["name"] == name).unwrap_or_else(|| panic!("no `{name}`"));
@@ -208,8 +208,7 @@ fn a_trace_is_whole_after_a_signal_whatever_a_mod_names_things() {
     let sandbox = Sandbox::script(script);
     let mut game = sandbox.spawn("m --headless --trace t.json --record run.replay");
     game.prints("tick\t3");
-    game.signal("TERM");
-    game.finish().exits(0);
+    game.terminate();
     let spans = spans(&sandbox, "t.json");
     assert!(spans.iter().any(|span| span["name"].as_str().unwrap().starts_with("events.on(\"}]\\\n\u{1b})")));
     assert!(spans.iter().any(|span| span["name"] == "write save"));

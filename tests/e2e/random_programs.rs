@@ -2,7 +2,8 @@
 
 use tidelock_sim::Random;
 
-use crate::trial::{Trial, fuzz_scale};
+use crate::support::fuzz_scale;
+use crate::trial::Trial;
 
 /// In the forms below, `E` is an expression, `C` a condition and `B` a block, all of whose variables are numbers. `V` is
 /// a variable and `N` a new one, which is in scope from the next `!` on.

@@ -20,7 +20,7 @@ pub fn replays_as(sandbox: &Sandbox, recorded: &Run) {
     let replayed = sandbox.run("replay r.replay --headless --report again.json").exits(0).says("matches");
     assert!(!replayed.stderr.contains("may not match"), "{}", replayed.stderr);
     assert_eq!(replayed.stdout, recorded.stdout);
-    assert_eq!(sandbox.json("again.json")["state_hash"], sandbox.json("r.json")["state_hash"]);
+    assert_eq!(sandbox.hash_in("again.json"), sandbox.hash_in("r.json"));
 }
 
 #[test]

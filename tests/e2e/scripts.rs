@@ -4,12 +4,11 @@
 //! A case is a script, or a folder of mods that load in the order of their names. It prints `passed` at its end. To try
 //! one by hand: `tidelock --headless tests/lua/support/check.lua tests/lua/CASE.lua`.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use tidelock::{ActionValue, Host};
 
-use crate::support::{Sandbox, assert_has};
+use crate::support::{Sandbox, assert_has, paths_in, root};
 
 /// A case that is still going by then has stopped early.
 const MOST_TICKS: u64 = 100;
@@ -27,13 +26,7 @@ enum Break {
 type Outcome = (Vec<String>, String);
 
 fn lua_path(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/lua").join(path)
-}
-
-fn paths_in(folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
-    paths.sort();
-    paths
+    root().join("tests/lua").join(path)
 }
 
 fn play(mods: &[PathBuf], ticks: u64, pause: Break, steer: fn(&mut Host)) -> Outcome {
@@ -101,7 +94,7 @@ fn a_busy_game_is_the_same_with_saves_with_reloads_and_on_any_threads() {
     sandbox.put("input.txt", input.collect::<String>());
     let run = |options: &str| {
         let line = format!("'{}' --input input.txt --report r.json {options}", lua_path("support/busy").display());
-        (sandbox.play(&line, BUSY_TICKS), sandbox.json("r.json")["state_hash"].clone())
+        (sandbox.play(&line, BUSY_TICKS), sandbox.hash_in("r.json"))
     };
     for threads in [1, 2, 4] {
         let (run, end) = run(&format!("--threads {threads}"));

@@ -1,35 +1,21 @@
 //! Packing, installing, removing and locking mods.
 
 use std::fs::{self, File};
-use std::io::{Cursor, Write};
+use std::io::Cursor;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::time::SystemTime;
 
-use zip::write::SimpleFileOptions;
-
-use crate::support::{Sandbox, assert_has};
+use crate::support::{Sandbox, assert_has, paths_in, zip};
 
 const LAMP: [(&str, &str); 3] =
     [("lamp/mod.toml", "version = '1.2'"), ("lamp/init.lua", "print('lit')"), ("lamp/Text/é.txt", "hello")];
 
-fn zip(files: &[(&str, &str)]) -> Vec<u8> {
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (path, text) in files {
-        zip.start_file(path, SimpleFileOptions::default().compression_method(zip::CompressionMethod::STORE)).unwrap();
-        zip.write_all(text.as_bytes()).unwrap();
-    }
-    zip.finish().unwrap().into_inner()
-}
-
 fn lamp(version: &str, script: &str) -> Vec<u8> {
-    zip(&[("mod.toml", &format!("id = 'lamp'\nversion = '{version}'")), ("init.lua", script)])
+    zip(&[("mod.toml", &*format!("id = 'lamp'\nversion = '{version}'")), ("init.lua", script)])
 }
 
 fn names_in(sandbox: &Sandbox, folder: &str) -> Vec<String> {
-    let entries = fs::read_dir(sandbox.path(folder)).unwrap();
-    let mut names: Vec<String> = entries.map(|it| it.unwrap().file_name().into_string().unwrap()).collect();
-    names.sort();
-    names
+    paths_in(&sandbox.path(folder)).iter().map(|path| path.file_name().unwrap().display().to_string()).collect()
 }
 
 #[test]
@@ -196,7 +182,7 @@ fn a_lock_starts_the_mode_that_its_mods_did() {
 fn a_damaged_lock_is_never_taken_for_a_plain_list_and_no_other_file_is_overwritten() {
     let sandbox = Sandbox::new(&LAMP);
     sandbox.run("mods lock lamp").exits(0);
-    let text = fs::read_to_string(sandbox.path("mods.lock")).unwrap();
+    let text = sandbox.read("mods.lock");
     let cases = [
         (text.replace("tidelock-lock 1\n", ""), "starts with `tidelock-lock 1`"),
         (text.replace("lock 1", "lock 2"), "a later version"),

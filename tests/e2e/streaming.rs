@@ -3,7 +3,6 @@
 mod faults;
 mod repeatable;
 
-use crate::data::ask;
 use crate::support::{Game, Sandbox, assert_has, eventually};
 
 /// Ten sectors in a row along X. One loads within 40 m, and unloads beyond 56 m.
@@ -94,7 +93,7 @@ fn watch(game: &mut Game, x: u32) -> &mut Game {
 }
 
 fn states(game: &mut Game) -> String {
-    ask(game, "t.states()")
+    game.ask("t.states()")
 }
 
 #[test]
@@ -106,11 +105,8 @@ fn sectors_follow_an_observer_and_lag_behind_it() {
     assert_eq!(states(watch(&mut game, 9)), "##........");
     assert_eq!(states(watch(&mut game, 7)), "#.........");
     assert_eq!(states(watch(&mut game, 352)), "....###...");
-    assert_eq!(ask(&mut game, "t.news()"), "loaded0 loaded1 unloaded1 unloaded0 loaded5 loaded4 loaded6");
-    assert_eq!(
-        ask(&mut game, "t.floor(10), t.floor(352), sectors.state(0, 1), sectors.at(t.at(352))"),
-        "nil 0 nil 5 0"
-    );
+    assert_eq!(game.ask("t.news()"), "loaded0 loaded1 unloaded1 unloaded0 loaded5 loaded4 loaded6");
+    assert_eq!(game.ask("t.floor(10), t.floor(352), sectors.state(0, 1), sectors.at(t.at(352))"), "nil 0 nil 5 0");
 
     game.command("lua world.add_observer(world.spawn('m:eye', { position = t.at(630) }))").ticks(60);
     assert_eq!(states(&mut game), "....###..#");
@@ -122,9 +118,9 @@ fn a_teleported_player_waits_for_their_ground() {
     game.command("lua hero = world.spawn('m:walker', { position = t.at(10) }) game.players()[1]:possess(hero)")
         .ticks(60);
     game.command("lua hero:teleport(t.at(500, 3))").ticks(12);
-    assert_eq!(ask(&mut game, "hero.awaits_ground, hero.position.y, sectors.state(7, 0)"), "true 3 loading");
+    assert_eq!(game.ask("hero.awaits_ground, hero.position.y, sectors.state(7, 0)"), "true 3 loading");
     game.ticks(90);
-    assert_eq!(ask(&mut game, "hero.awaits_ground, hero.grounded, math.round(hero.position.y)"), "false true 1");
+    assert_eq!(game.ask("hero.awaits_ground, hero.grounded, math.round(hero.position.y)"), "false true 1");
 }
 
 #[test]
@@ -137,7 +133,7 @@ fn a_player_walks_over_the_seams_without_a_stop() {
         end })"));
     game.command("lua hero = world.spawn('m:walker', { position = t.at(10) }) game.players()[1]:possess(hero)")
         .ticks(900);
-    assert_eq!(ask(&mut game, "hero.stops, hero.position.x > 300, math.round(hero.position.y)"), "0 true 1");
+    assert_eq!(game.ask("hero.stops, hero.position.x > 300, math.round(hero.position.y)"), "0 true 1");
 }
 
 #[test]
@@ -146,7 +142,7 @@ fn with_no_observer_only_the_ground_under_bodies_loads() {
     assert_has(&game.ticks(60).said(), "there is no observer");
     assert_eq!(states(&mut game), "..........");
     game.command("lua crate = world.spawn('m:crate', { position = t.at(160, 3) })").ticks(150);
-    assert_eq!(ask(&mut game, "t.states(), math.round(crate.position.y * 10)"), "..#....... 5");
+    assert_eq!(game.ask("t.states(), math.round(crate.position.y * 10)"), "..#....... 5");
 }
 
 #[test]
@@ -155,9 +151,9 @@ fn an_always_online_body_holds_its_ground_far_from_all_observers() {
     watch(&mut game, 10)
         .command("lua crate = world.spawn('m:crate', { position = t.at(480, 3), can_switch_offline = false })");
     game.ticks(600);
-    assert_eq!(ask(&mut game, "t.news(), math.round(crate.position.y * 10)"), "loaded0 loaded7 5");
+    assert_eq!(game.ask("t.news(), math.round(crate.position.y * 10)"), "loaded0 loaded7 5");
     game.command("lua crate.can_switch_offline = true").ticks(30);
-    assert_eq!(ask(&mut game, "t.news(), crate.online, math.round(crate.position.y * 10)"), "unloaded7 false 5");
+    assert_eq!(game.ask("t.news(), crate.online, math.round(crate.position.y * 10)"), "unloaded7 false 5");
 }
 
 #[test]
@@ -169,17 +165,14 @@ fn changes_to_a_sector_survive_its_unloading_and_a_save() {
         .command("lua moved, hit, ground = world.find('moved'), world.find('hit'), sectors.ground(0, 0)");
     game.command("lua world.find('broken'):destroy() moved:teleport(t.at(15)) hit.hits = 3 ground.mark = 'trodden'");
     assert_eq!(states(watch(&mut game, 630)), ".........#");
-    assert_eq!(ask(&mut game, "hit.alive, hit.online, ground.alive, ground.online"), "true false true false");
+    assert_eq!(game.ask("hit.alive, hit.online, ground.alive, ground.online"), "true false true false");
     game.host.save("a").unwrap();
 
     let mut game = sandbox.load(&["m"], "a");
     watch(&mut game, 10);
-    assert_eq!(ask(&mut game, "world.find('broken'), world.count('m:rock'), world.count('m:ground')"), "nil 3 2");
-    assert_eq!(
-        ask(&mut game, "world.find('moved') == moved, moved.position.x, hit.hits, hit.online"),
-        "true 15 3 true"
-    );
-    assert_eq!(ask(&mut game, "sectors.ground(0, 0) == ground, ground.mark, t.floor(10)"), "true trodden 0");
+    assert_eq!(game.ask("world.find('broken'), world.count('m:rock'), world.count('m:ground')"), "nil 3 2");
+    assert_eq!(game.ask("world.find('moved') == moved, moved.position.x, hit.hits, hit.online"), "true 15 3 true");
+    assert_eq!(game.ask("sectors.ground(0, 0) == ground, ground.mark, t.floor(10)"), "true trodden 0");
 }
 
 #[test]
@@ -189,7 +182,7 @@ fn terrain_that_a_script_changed_or_destroyed_stays_so() {
     game.command("lua sectors.ground(0, 0):set_body({ shape = 'heightfield', size = vector.create(64, 1, 64), heights = { { 4, 4 }, { 4, 4 } } })");
     watch(&mut game, 630).command("reload");
     watch(&mut game, 64).command("reload");
-    assert_eq!(ask(&mut game, "t.states(), t.floor(10), t.floor(100)"), "##........ 4 nil");
+    assert_eq!(game.ask("t.states(), t.floor(10), t.floor(100)"), "##........ 4 nil");
 }
 
 #[test]
@@ -199,7 +192,7 @@ fn the_memory_of_an_unloaded_sector_is_freed() {
     sandbox.write(&sector(0), "terrain.heights = '../fine.r16'");
     let mut game = start(&sandbox);
     let held = |game: &mut Game, x| {
-        let counted: u64 = ask(watch(game, x), "(sectors.memory())").parse().unwrap();
+        let counted: u64 = watch(game, x).ask("(sectors.memory())").parse().unwrap();
         game.host.save("a").unwrap();
         let mut save = zip::ZipArchive::new(std::fs::File::open(sandbox.path("savegames/a.save")).unwrap()).unwrap();
         let saved: u64 = (0..save.len()).map(|index| save.by_index(index).unwrap().size()).sum();
@@ -233,9 +226,9 @@ fn preloads_are_served_from_memory_while_their_sector_is_in() {
     sandbox.write("m/later/deep/second.txt", "second");
     let mut game = start(&sandbox);
     game.command("lua t.watch(10)");
-    while states(game.ticks(1)) != "#........." {}
+    assert!((0..60).any(|_| states(game.ticks(1)) == "#........."));
     sandbox.remove("m/notes");
-    assert_eq!(ask(&mut game, "(vfs.read('m/notes/first.txt'))"), "first");
+    assert_eq!(game.ask("(vfs.read('m/notes/first.txt'))"), "first");
 
     // Nothing tells when the second tier is there, but that the disk no longer counts.
     let is_held = |game: &mut Game| {
@@ -243,11 +236,11 @@ fn preloads_are_served_from_memory_while_their_sector_is_in() {
         let text = std::fs::read(&path).unwrap();
         sandbox.put("new", [&text[..], b"+"].concat());
         std::fs::rename(sandbox.path("new"), &path).unwrap();
-        ask(game, "(vfs.read('m/later/deep/second.txt'))").len() <= text.len()
+        game.ask("(vfs.read('m/later/deep/second.txt'))").len() <= text.len()
     };
     assert!(eventually(|| is_held(&mut game)));
     watch(&mut game, 630);
-    assert_eq!(ask(&mut game, "(vfs.read('m/notes/first.txt'))"), "nil");
+    assert_eq!(game.ask("(vfs.read('m/notes/first.txt'))"), "nil");
     assert!(!is_held(&mut game));
 }
 
@@ -262,11 +255,11 @@ fn the_budget_admits_the_nearest_and_counts_a_shared_preload_once() {
     for x in [352, 10] {
         game.command(&format!("lua t.watch({x})"));
         for _ in 0..90 {
-            assert_eq!(ask(game.ticks(1), "sectors.memory() <= 2 ^ 20"), "true");
+            assert_eq!(game.ticks(1).ask("sectors.memory() <= 2 ^ 20"), "true");
         }
     }
     assert_eq!(
-        ask(&mut game, "t.states(), sectors.memory()"),
+        game.ask("t.states(), sectors.memory()"),
         format!("#####..... {} 1048576", 700_000 + 5 * (TERRAIN_BYTES + 22))
     );
     assert_has(&game.said(), "some sectors within reach are not loaded");
@@ -296,7 +289,7 @@ fn things_go_in_a_few_each_tick_and_linked_ones_together() {
     assert_eq!(game.ticks(1).prints(), ["door"]);
     let mut counts = Vec::new();
     for _ in 0..5 {
-        counts.push(ask(&mut game, "world.count('m:rock'), sectors.state(0, 0)"));
+        counts.push(game.ask("world.count('m:rock'), sectors.state(0, 0)"));
         game.ticks(1);
     }
     assert_eq!(counts, ["5 loading", "10 loading", "15 loading", "20 loading", "22 loaded"]);
@@ -308,9 +301,9 @@ fn a_sector_left_half_full_is_finished_on_return() {
     sandbox.write(&sector(0), rocks(40));
     let mut game = start(&sandbox);
     game.command("lua t.watch(10)").ticks(15);
-    assert_eq!(ask(watch(&mut game, 630), "world.count('m:rock'), t.news()"), "16 loaded9");
+    assert_eq!(watch(&mut game, 630).ask("world.count('m:rock'), t.news()"), "16 loaded9");
     watch(&mut game, 10).command("lua sum = 0 for _, rock in world.all('m:rock') do sum = sum + rock.hits end");
-    assert_eq!(ask(&mut game, "world.count('m:rock'), sum"), "41 780");
+    assert_eq!(game.ask("world.count('m:rock'), sum"), "41 780");
 }
 
 #[test]
@@ -335,7 +328,7 @@ fn a_new_mode_ends_the_grid_and_the_same_one_starts_it_afresh() {
     assert_has(&game.said(), "this grid is ignored");
     game.command("lua game.set_mode('m:empty')")
         .command("lua crate = world.spawn('m:crate', { position = t.at(300) })");
-    assert_eq!(ask(game.ticks(5), "sectors.state(0, 0), crate.awaits_ground, (sectors.memory())"), "nil false 0");
+    assert_eq!(game.ticks(5).ask("sectors.state(0, 0), crate.awaits_ground, (sectors.memory())"), "nil false 0");
     watch(game.command("lua game.set_mode('m:play')"), 10);
-    assert_eq!(ask(&mut game, "world.find('rock0').alive, world.count()"), "true 3");
+    assert_eq!(game.ask("world.find('rock0').alive, world.count()"), "true 3");
 }

@@ -3,7 +3,7 @@
 
 use std::cell::RefCell;
 use std::fs;
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader, Cursor, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::rc::Rc;
@@ -15,7 +15,11 @@ use tempfile::TempDir;
 use tidelock::{Config, Error, Host, Level, Listener, Problem, Severity};
 
 /// Only a test that has failed waits this long.
-const PATIENCE: Duration = Duration::from_secs(60);
+pub const PATIENCE: Duration = Duration::from_secs(60);
+/// The same for a whole run, which may play many games.
+const LONGEST_RUN: Duration = Duration::from_secs(300);
+/// The option with which a loaded machine suspends no mod. [`Sandbox::play`] and hosts have it unless they set their own.
+pub const PATIENT: &str = "--set script_timeout_ms=20000";
 
 /// A working folder with `mods/` in it, so that the program also keeps its saves there, in `savegames/`.
 /// It lasts as long as any [`Game`] that was started in it.
@@ -55,7 +59,7 @@ impl Sandbox {
     /// Replaces text, which must be there, in a file below `mods/`.
     #[track_caller]
     pub fn edit(&self, path: &str, from: &str, to: &str) {
-        let text = fs::read_to_string(self.path("mods").join(path)).unwrap();
+        let text = self.read(&format!("mods/{path}"));
         assert_has(&text, from);
         self.write(path, text.replace(from, to));
     }
@@ -66,9 +70,22 @@ impl Sandbox {
         if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }.unwrap();
     }
 
+    /// Reads a text file from the working folder.
+    #[track_caller]
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).unwrap()
+    }
+
     /// Reads a JSON file, such as a report, from the working folder.
+    #[track_caller]
     pub fn json(&self, path: &str) -> serde_json::Value {
-        serde_json::from_slice(&fs::read(self.path(path)).unwrap()).unwrap()
+        serde_json::from_str(&self.read(path)).unwrap()
+    }
+
+    /// The `state_hash` of a report, which must have one.
+    #[track_caller]
+    pub fn hash_in(&self, report: &str) -> String {
+        self.json(report)["state_hash"].as_str().unwrap().to_owned()
     }
 
     /// The program, with no display. `line` is split at spaces, except within 'single quotes'.
@@ -92,7 +109,15 @@ impl Sandbox {
     /// Runs the program headless for some ticks, and insists that no script fails.
     #[track_caller]
     pub fn play(&self, line: &str, ticks: u64) -> Run {
-        self.run(&format!("{line} --headless --strict --ticks {ticks}")).exits(0)
+        let patient = if line.contains("script_timeout_ms") { "" } else { PATIENT };
+        self.run(&format!("{line} --headless --strict --ticks {ticks} {patient}")).exits(0)
+    }
+
+    /// The `state_hash` at the end of [`Self::play`].
+    #[track_caller]
+    pub fn hash_after(&self, line: &str, ticks: u64) -> String {
+        self.play(&format!("{line} --report hash.json"), ticks);
+        self.hash_in("hash.json")
     }
 
     /// Starts the program.
@@ -113,6 +138,12 @@ impl Sandbox {
         self.try_host(mods, |_| {}).unwrap()
     }
 
+    /// The same with a variable or a setting, as `--set` gives it.
+    #[track_caller]
+    pub fn host_with(&self, mods: &[&str], name: &str, value: &str) -> Game {
+        self.try_host(mods, |config| config.set.push((name.into(), value.into()))).unwrap()
+    }
+
     /// Loads a slot in a fresh host in this process.
     #[track_caller]
     pub fn load(&self, mods: &[&str], slot: &str) -> Game {
@@ -126,6 +157,8 @@ impl Sandbox {
         config.mods_dirs = vec![self.path("mods")];
         config.saves_dir = self.path("savegames");
         config.listener = heard.clone();
+        let (name, value) = PATIENT.trim_start_matches("--set ").split_once('=').unwrap();
+        config.set.push((name.into(), value.into()));
         adjust(&mut config);
         Ok(Game { host: Host::new(config)?, heard, _folder: self.0.clone() })
     }
@@ -134,9 +167,44 @@ impl Sandbox {
 /// The built program, to be run in `folder`, which is also its home.
 pub fn program(folder: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_tidelock"));
-    command.current_dir(folder).env("HOME", folder).env_remove("XDG_DATA_HOME");
-    command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    command.current_dir(folder).env("HOME", folder);
+    for name in ["XDG_DATA_HOME", "DISPLAY", "WAYLAND_DISPLAY", "TIDELOCK_PASSWORD", "TIDELOCK_RCON_PASSWORD"] {
+        command.env_remove(name);
+    }
     command
+}
+
+/// The folder of the repository.
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+/// What a folder holds, in the order of the names.
+pub fn paths_in(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    paths
+}
+
+/// The files in a folder, and in those within it.
+pub fn files_below(folder: &Path) -> Vec<PathBuf> {
+    paths_in(folder).into_iter().flat_map(|path| if path.is_dir() { files_below(&path) } else { vec![path] }).collect()
+}
+
+/// A zip file of some paths and their contents. Nothing is compressed, so a test can find the bytes to damage.
+pub fn zip(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    let options = zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::STORE);
+    for (path, contents) in files {
+        zip.start_file(path.as_ref(), options).unwrap();
+        zip.write_all(contents.as_ref()).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+/// How many times their usual number of cases the random tests try.
+pub fn fuzz_scale() -> u64 {
+    std::env::var("TIDELOCK_FUZZ").map_or(1, |scale| scale.parse().expect("TIDELOCK_FUZZ is a whole number"))
 }
 
 /// Fails unless `text` contains `part`, and shows all of `text`.
@@ -146,10 +214,14 @@ pub fn assert_has(text: &str, part: &str) {
 }
 
 /// Waits until `is_done` holds, and says whether it came to.
-pub fn eventually(mut is_done: impl FnMut() -> bool) -> bool {
+pub fn eventually(is_done: impl FnMut() -> bool) -> bool {
+    within(PATIENCE, is_done)
+}
+
+fn within(patience: Duration, mut is_done: impl FnMut() -> bool) -> bool {
     let began = Instant::now();
     while !is_done() {
-        if began.elapsed() > PATIENCE {
+        if began.elapsed() > patience {
             return false;
         }
         thread::sleep(Duration::from_millis(5));
@@ -248,11 +320,18 @@ impl Live {
         self.finish().exits(0)
     }
 
+    /// Sends `TERM`, and insists on a clean exit.
+    #[track_caller]
+    pub fn terminate(self) -> Run {
+        self.signal("TERM");
+        self.finish().exits(0)
+    }
+
     /// Waits for the program to end.
     #[track_caller]
     pub fn finish(mut self) -> Run {
         self.close_stdin();
-        if !eventually(|| self.child.try_wait().unwrap().is_some()) {
+        if !within(LONGEST_RUN, || self.child.try_wait().unwrap().is_some()) {
             self.give_up("the program to end");
         }
         Run { status: self.child.wait().unwrap().code(), stdout: self.stdout.whole(), stderr: self.stderr.whole() }
@@ -323,6 +402,12 @@ impl Game {
     pub fn command(&mut self, line: &str) -> &mut Self {
         self.host.command(line);
         self
+    }
+
+    /// What `print` shows of some Lua expressions, with spaces between them.
+    #[track_caller]
+    pub fn ask(&mut self, expressions: &str) -> String {
+        self.command(&format!("lua print({expressions})")).prints().join("\n").replace('\t', " ")
     }
 
     /// Takes the lines printed since the last call. Fails if there was an error that [`Self::problems`] has not taken.

@@ -250,7 +250,7 @@ fn junit_keeps_any_text_as_text() {
         test('good', function() end) test('later', { skip = true }, print)"#,
     );
     sandbox.run("test m --junit out/results.xml").exits(1);
-    let xml = fs::read_to_string(sandbox.path("out/results.xml")).unwrap();
+    let xml = sandbox.read("out/results.xml");
     let (mut reader, mut tags) = (quick_xml::Reader::from_str(&xml), Vec::new());
     loop {
         match reader.read_event().unwrap() {
@@ -280,7 +280,7 @@ fn coverage_counts_lines_in_both_realms_and_across_reloads() {
         rows[2..6],
         ["m/client.lua 1/1 100%", "m/init.lua 3/4 75% 4", "m/unused.lua 0/2 0% 1-3", "total 4/7 57%"]
     );
-    let lcov = fs::read_to_string(sandbox.path("lcov.info")).unwrap().replace('\\', "/");
+    let lcov = sandbox.read("lcov.info").replace('\\', "/");
     assert_has(&lcov, "mods/m/init.lua\nDA:2,2\nDA:3,2\nDA:4,0\nDA:6,2\nLF:4\nLH:3\nend_of_record\n");
     assert_has(&sandbox.run("test --coverage m --cover @std").exits(0).stdout, "@std/teams.lua");
     assert!(!sandbox.path("m").exists());
@@ -291,7 +291,7 @@ fn coverage_counts_the_lines_of_jobs() {
     let sandbox = tested("", "test('job', function() test.equal(jobs.run('double', 2), 4) end)");
     sandbox.write("m/double.lua", "return function(x)\n    return 2 * x\nend");
     sandbox.run("test m --threads 4 --coverage lcov.info").exits(0);
-    assert_has(&fs::read_to_string(sandbox.path("lcov.info")).unwrap(), "DA:2,1\nLF:2\nLH:2\n");
+    assert_has(&sandbox.read("lcov.info"), "DA:2,1\nLF:2\nLH:2\n");
 }
 
 #[test]

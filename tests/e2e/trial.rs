@@ -103,8 +103,3 @@ impl DerefMut for Trial {
         &mut self.game
     }
 }
-
-/// How many times their usual number of cases the random tests try.
-pub fn fuzz_scale() -> u64 {
-    std::env::var("TIDELOCK_FUZZ").map_or(1, |scale| scale.parse().expect("TIDELOCK_FUZZ is a whole number"))
-}

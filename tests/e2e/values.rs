@@ -167,5 +167,16 @@ fn a_whole_game_goes_on_in_a_new_process() {
     let straight = sandbox.play("m --report a.json", 90).stdout;
     let parts = [sandbox.play("m --save half", 50).stdout, sandbox.play("--load half --report b.json", 40).stdout];
     assert_eq!((parts.concat(), straight.lines().count()), (straight.clone(), 7));
-    assert_eq!(sandbox.json("a.json")["state_hash"], sandbox.json("b.json")["state_hash"]);
+    assert_eq!(sandbox.hash_in("a.json"), sandbox.hash_in("b.json"));
+}
+
+#[test]
+fn a_save_of_data_that_packs_very_tightly_loads() {
+    let sandbox = Sandbox::script(
+        "local blank
+        events.on('start', function() blank = string.rep('\\0', 3e7) end)
+        events.on('tick', function() print(#blank) end)",
+    );
+    sandbox.play("m --save s", 1);
+    assert_eq!(sandbox.play("--load s", 1).lines(), ["30000000"]);
 }

@@ -35,7 +35,7 @@ impl Desktop {
         let server = XServer::start(&sandbox, [480, 270]);
         let mut desktop = Self { game: server.play(&sandbox, "m --set fps_max=30"), server, sandbox };
         desktop.game.prints("ready");
-        assert!(eventually(|| desktop.server.try_xdotool("search --onlyvisible --name tidelock windowfocus")));
+        desktop.server.focus();
         desktop
     }
 
@@ -60,8 +60,7 @@ impl Desktop {
     }
 
     fn close(self) {
-        self.game.signal("TERM");
-        let run = self.game.finish().exits(0);
+        let run = self.game.terminate();
         assert!(!run.stderr.contains("error"), "{}", run.stderr);
     }
 }

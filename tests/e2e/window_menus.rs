@@ -6,7 +6,7 @@ use std::fs;
 use tidelock_store::read_thumbnail;
 use tidelock_view::decode_thumbnail;
 
-use crate::support::{Live, Sandbox, assert_has, eventually};
+use crate::support::{Sandbox, assert_has, eventually};
 use crate::x_server::XServer;
 
 const SIZE: [u32; 2] = [320, 240];
@@ -24,17 +24,6 @@ end)";
 
 fn sandbox() -> Sandbox {
     Sandbox::new(&[("game/init.lua", GAME), ("game/mod.toml", "default_mode = 'calm'"), ("enabled.txt", "-outpost\n")])
-}
-
-/// Starts the program with no mods named, and waits for the main menu.
-fn main_menu(server: &XServer, sandbox: &Sandbox) -> Live {
-    let mut live = server.play(sandbox, "--set autosave=0.05");
-    live.prints("ticking");
-    live
-}
-
-fn read(sandbox: &Sandbox, path: &str) -> String {
-    fs::read_to_string(sandbox.path(path)).unwrap_or_default()
 }
 
 fn saves(sandbox: &Sandbox) -> Vec<String> {
@@ -61,7 +50,7 @@ fn a_player_goes_through_the_mod_manager_options_play_saving_and_loading() {
     server.xdotool("key Up space Prior Return Down Down Right Escape Escape Return");
     assert_eq!(live.says("the mods are now: "), "lamp, game");
     assert_eq!(live.prints("lamps "), "5");
-    assert_has(&read(&sandbox, "mods/enabled.txt"), "+lamp");
+    assert_has(&sandbox.read("mods/enabled.txt"), "+lamp");
 
     // Raise the quality, and start the second mode.
     server.xdotool("key Down Return Right Escape Up Up Up Up Return Down Return");
@@ -83,7 +72,7 @@ fn a_player_goes_through_the_mod_manager_options_play_saving_and_loading() {
     server.xdotool("key Escape Up Return Down Return");
     live.finish().exits(0);
     assert_eq!(saves(&sandbox), ["camp"]);
-    assert!(!read(&sandbox, "savegames/options.toml").contains("window_width"), "`--set` must not be stored");
+    assert!(!sandbox.read("savegames/options.toml").contains("window_width"), "`--set` must not be stored");
 
     let mut live = server.play(&sandbox, "");
     assert_eq!(live.prints("lamps "), "5");
@@ -103,11 +92,11 @@ fn a_player_goes_through_the_mod_manager_options_play_saving_and_loading() {
 fn the_game_behind_the_main_menu_is_never_saved() {
     let sandbox = sandbox();
     let server = XServer::start(&sandbox, SIZE);
-    let mut live = main_menu(&server, &sandbox);
+    let mut live = server.play(&sandbox, "--set autosave=0.05");
+    live.prints("ticking");
     server.xdotool("key F5 F12");
     assert!(sandbox.path(&live.says("wrote ")).is_file());
-    live.signal("TERM");
-    live.finish().exits(0);
+    live.terminate();
     assert_eq!(saves(&sandbox), [""; 0]);
 }
 
@@ -160,8 +149,7 @@ fn mods_applied_during_play_keep_the_game_and_replay() {
         live.says("saved");
         sandbox.run("saves show quick --json").stdout.contains("\"x\"")
     }));
-    live.signal("TERM");
-    live.finish().exits(0);
+    live.terminate();
     sandbox.run("replay run.replay --headless").exits(0).says("matches the recording");
 }
 
@@ -173,12 +161,11 @@ fn the_loading_screen_moves_and_a_signal_ends_it() {
     let live = server.play(&sandbox, "m --set script_load_timeout_ms=1000000");
     let mut seen = Vec::new();
     assert!(eventually(|| {
-        seen.push(fs::read(sandbox.path("Xvfb_screen0")).unwrap());
+        seen.push(server.screen());
         seen.dedup();
         seen.len() > 8
     }));
-    live.signal("TERM");
-    live.finish().exits(0);
+    live.terminate();
 }
 
 #[test]
@@ -193,7 +180,7 @@ fn the_sample_of_the_options_still_loads_and_the_command_line_wins() {
     let run = run.says("quality = low").says("volume = 0.1").says("invert_mouse = true");
     let run = run.says("outpost.difficulty = hard").says("left_alt");
     assert!(!run.stderr.contains("warning"), "{}", run.stderr);
-    assert_eq!(read(&sandbox, "savegames/options.toml"), sample);
+    assert_eq!(sandbox.read("savegames/options.toml"), sample);
 }
 
 #[test]
@@ -205,7 +192,7 @@ fn damaged_options_are_explained_and_kept_with_their_unknown_keys() {
     let server = XServer::start(&sandbox, SIZE);
     let run = server.play(&sandbox, "m --exec 'quality; volume 0.5; quit'").finish().exits(0);
     run.says("options.toml:5").says("7 is above the maximum").says("quality = low");
-    assert_eq!(read(&sandbox, "savegames/options.damaged.toml"), damaged);
-    let written = read(&sandbox, "savegames/options.toml");
+    assert_eq!(sandbox.read("savegames/options.damaged.toml"), damaged);
+    let written = sandbox.read("savegames/options.toml");
     ["hologram = true", "volume = 0.5", "quality = \"low\""].iter().for_each(|line| assert_has(&written, line));
 }

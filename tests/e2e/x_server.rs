@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 
-use crate::support::{Live, Sandbox};
+use crate::support::{Live, Sandbox, eventually};
 
 /// It ends when this is dropped.
 pub struct XServer {
@@ -42,9 +42,20 @@ impl XServer {
         Live::start(command)
     }
 
-    /// The red, green and blue of a point of the screen, from the XWD file that the server draws into.
+    /// Waits for the program's window, and gives it the keyboard.
+    #[track_caller]
+    pub fn focus(&self) {
+        assert!(eventually(|| self.try_xdotool("search --onlyvisible --name tidelock windowfocus")));
+    }
+
+    /// The XWD file that the server draws into.
+    pub fn screen(&self) -> Vec<u8> {
+        std::fs::read(&self.screen).unwrap()
+    }
+
+    /// The red, green and blue of a point of the screen.
     pub fn pixel(&self, x: usize, y: usize) -> [u8; 3] {
-        let file = std::fs::read(&self.screen).unwrap();
+        let file = self.screen();
         let field = |index: usize| u32::from_be_bytes(file[index * 4..][..4].try_into().unwrap()) as usize;
         let (header, is_big_endian, line, colors) = (field(0), field(7) == 1, field(12), field(19));
         let bytes = file[header + colors * 12 + y * line + x * 4..][..4].try_into().unwrap();

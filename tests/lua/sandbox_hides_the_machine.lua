@@ -8,5 +8,7 @@ check.play(function()
     -- check: allow
     check.same({ os.execute, os.getenv, os.remove, os.exit, string.dump, package.loadlib, debug.sethook }, {})
     check.same(loadstring("\27Lua"), nil)
-    check.same(vfs.read("../../../etc/hostname"), nil) -- check: allow
+    for _, path in ipairs({ "support/check.lua", "../../Cargo.toml", "../../../Cargo.toml" }) do
+        check.same(vfs.read(path), nil)
+    end
 end)

@@ -1,7 +1,7 @@
 //! Ragdolls.
 
 use super::{files, passes, script};
-use crate::support::assert_has;
+use crate::support::Sandbox;
 use crate::trial::Trial;
 
 /// Stands `e` on gentle terrain.
@@ -67,6 +67,6 @@ fn a_falling_ragdoll_goes_on_exactly_after_a_load() {
 
 #[test]
 fn a_heap_of_ragdolls_suspends_its_mod() {
-    let mut trial = Trial::new(&files(&script("for _ = 1, 400 do world.spawn('puppet'):ragdoll() end")));
-    assert_has(&trial.ticks(2).said(), "would take too long to move");
+    let sandbox = Sandbox::new(&files(&script("for _ = 1, 400 do world.spawn('puppet'):ragdoll() end")));
+    sandbox.run("m --headless --ticks 2").exits(0).says("would take too long to move");
 }

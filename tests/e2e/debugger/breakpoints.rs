@@ -1,12 +1,10 @@
 //! Where the game stops.
 
-use std::io::Write;
-
 use serde_json::json;
 
 use super::editor::Editor;
 use super::{debug, stopped_at};
-use crate::support::{Sandbox, assert_has};
+use crate::support::{Sandbox, assert_has, zip};
 
 const COUNTER: &str = "local count = 0
 local function bump()
@@ -109,10 +107,7 @@ fn only_errors_that_no_script_catches_stop_the_game_with_their_calls_intact() {
 fn bundled_and_zipped_files_are_served_and_take_breakpoints() {
     let sandbox = Sandbox::new(&[]);
     let script = "local axes = require('@std/axes')\nevents.on('tick', function()\n    axes.wrap(7)\nend)";
-    let mut zip = zip::ZipWriter::new(std::fs::File::create(sandbox.path("mods/m.zip")).unwrap());
-    zip.start_file("init.lua", zip::write::SimpleFileOptions::default()).unwrap();
-    zip.write_all(script.as_bytes()).unwrap();
-    zip.finish().unwrap();
+    sandbox.write("m.zip", zip(&[("init.lua", script)]));
     let (_game, mut editor) = stopped_at(&sandbox, 3, "--ticks 9");
     let stop = editor.go("stepIn");
     let frames = editor.frames();

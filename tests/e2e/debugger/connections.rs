@@ -82,8 +82,7 @@ fn a_signal_ends_a_game_that_is_stopped_or_waits_for_an_editor() {
 
     let mut game = sandbox.spawn("m --headless --debug 0 --debug-wait");
     game.says("waiting for an editor");
-    game.signal("TERM");
-    assert_eq!(game.finish().exits(0).stdout, "");
+    assert_eq!(game.terminate().stdout, "");
 }
 
 #[test]

@@ -4,14 +4,10 @@ use std::collections::VecDeque;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::path::Path;
-use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::support::Live;
-
-/// Only a test that has failed waits this long.
-const PATIENCE: Duration = Duration::from_secs(60);
+use crate::support::{Live, PATIENCE};
 
 /// The address at which a game's debugger listens.
 pub fn address(game: &mut Live) -> String {

@@ -147,7 +147,7 @@ fn looking_leaves_the_state_hash_and_the_save_as_they_are_without_the_debugger()
         editor.resume();
     }
     assert_eq!(game.finish().exits(0).stdout, plain.stdout);
-    assert_eq!(sandbox.json("debugged.json")["state_hash"], sandbox.json("plain.json")["state_hash"]);
+    assert_eq!(sandbox.hash_in("debugged.json"), sandbox.hash_in("plain.json"));
     let [after, expected] = ["debugged", "plain"].map(|save| sandbox.play(&format!("--load {save}"), 20).stdout);
     assert_eq!((after.lines().count(), &after), (2, &expected));
 }

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{debug, stopped_at};
-use crate::support::{Sandbox, assert_has};
+use crate::support::{Sandbox, assert_has, eventually};
 
 #[test]
 fn steps_go_in_over_and_out_and_the_last_lets_the_game_go_on() {
@@ -116,7 +116,7 @@ fn a_game_in_which_no_script_runs_pauses_between_frames() {
     let sandbox = Sandbox::script("events.on('start', function() world.spawn('c') end) world.class('c', {})");
     let (_game, mut editor) = debug(&sandbox, "--ticks 1000000000");
     editor.start();
-    while editor.evaluate("world.count()").ok().is_none_or(|count| count["result"] != "1") {}
+    assert!(eventually(|| editor.evaluate("world.count()").is_ok_and(|count| count["result"] == "1")));
     assert_eq!(editor.try_ask("next", json!({ "threadId": 1 })).unwrap_err(), "the game is running; pause it first");
     assert_eq!(editor.go("pause"), "pause between frames");
     assert_eq!(editor.value("world.all()"), "{ entity 1 (m:c) }");

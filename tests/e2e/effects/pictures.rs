@@ -1,11 +1,10 @@
 //! Screenshots: what must be true of their pixels, and that they stay like those stored beside this file.
 //! `TIDELOCK_BLESS=1` writes the stored ones again.
 
-use std::fs::{self, File};
-use std::io::BufReader;
-use std::path::Path;
+use std::fs;
 
-use crate::support::Sandbox;
+use crate::shot::Shot;
+use crate::support::{Sandbox, root};
 
 const WIDTH: usize = 256;
 const HEIGHT: usize = 144;
@@ -18,35 +17,6 @@ const GROUND: Region = [0.3, 0.62, 0.55, 0.75];
 
 const ISLAND: &str = include_str!("island.lua");
 const CAMERA: &str = "camera.look_at(vector.create(3, 4, 15), vector.create(0, 1.5, 0), 0.9)\n";
-
-#[derive(PartialEq)]
-struct Shot(Vec<[u8; 3]>);
-
-impl Shot {
-    fn read(path: &Path) -> Self {
-        let mut reader = png::Decoder::new(BufReader::new(File::open(path).unwrap())).read_info().unwrap();
-        let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
-        let samples = reader.next_frame(&mut bytes).unwrap().color_type.samples();
-        Self(bytes.chunks(samples).map(|pixel| [pixel[0], pixel[1], pixel[2]]).collect())
-    }
-
-    fn mean(&self, [left, top, right, bottom]: Region) -> [f32; 3] {
-        let span = |from: f32, to: f32, size: usize| (from * size as f32) as usize..(to * size as f32) as usize;
-        let rows = span(top, bottom, HEIGHT).map(|row| &self.0[row * WIDTH..][span(left, right, WIDTH)]);
-        let pixels: Vec<_> = rows.flatten().collect();
-        [0, 1, 2].map(|channel| pixels.iter().map(|pixel| f32::from(pixel[channel])).sum::<f32>() / pixels.len() as f32)
-    }
-
-    fn brightness(&self, region: Region) -> f32 {
-        self.mean(region).iter().sum::<f32>() / 3.0
-    }
-
-    /// How many pixels differ by more than rounding or dithering would make them.
-    fn differences(&self, other: &Self) -> usize {
-        assert_eq!(self.0.len(), other.0.len());
-        self.0.iter().zip(&other.0).filter(|(a, b)| (0..3).any(|channel| a[channel].abs_diff(b[channel]) > 10)).count()
-    }
-}
 
 /// The island, with this run as the game starts.
 fn island(source: &str) -> Sandbox {
@@ -69,7 +39,7 @@ fn shot(source: &str) -> Shot {
 fn shot_like(name: &str, source: &str) -> Shot {
     let sandbox = island(source);
     let taken = shoot(&sandbox, "", 12);
-    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/e2e/effects/{name}.png"));
+    let stored = root().join(format!("tests/e2e/effects/{name}.png"));
     if std::env::var_os("TIDELOCK_BLESS").is_some() {
         fs::copy(sandbox.path("shot.png"), &stored).unwrap();
     }
@@ -173,8 +143,9 @@ fn a_drawn_model_follows_changes_to_its_table() {
 #[test]
 fn a_missing_texture_is_told_of_once() {
     let sandbox = island("timer.every(0, effects.burst, { texture = 'gone.png' }, at(0, 2, 5))");
-    let run =
-        sandbox.run("m --headless --ticks 9 --screenshot shot.png --set window_width=256 --set window_height=144");
+    let run = sandbox
+        .run("m --headless --ticks 9 --screenshot shot.png --set window_width=256 --set window_height=144")
+        .exits(0);
     assert_eq!(
         run.stderr.lines().filter(|line| line.contains("gone.png") && !line.contains("-->")).count(),
         1,

@@ -55,7 +55,7 @@ impl Desktop {
     fn open(sandbox: &Sandbox) -> Self {
         let server = XServer::start(sandbox, [640, 360]);
         let desktop = Self { game: server.play(sandbox, "m --set fps_max=30 --set quality=low"), server };
-        assert!(eventually(|| desktop.server.try_xdotool("search --onlyvisible --name tidelock windowfocus")));
+        desktop.server.focus();
         desktop.shows(2, 300, true);
         desktop
     }
@@ -68,8 +68,7 @@ impl Desktop {
 
     /// Ends the game, and returns all that it has printed.
     fn close(self) -> String {
-        self.game.signal("TERM");
-        self.game.finish().exits(0).stdout
+        self.game.terminate().stdout
     }
 
     fn open_console(&self) {

@@ -8,7 +8,7 @@ use tidelock_vfs::{Catalog, Selection};
 use tidelock_view::scene::View;
 use tidelock_view::{Anchor, DeviceFrame, Display, HudItem, HudKind, ImagePart, Picture};
 
-use super::{BLUE, GREEN, RED, Shot, client, shot};
+use super::{BLUE, GREEN, RED, client, shoot, shot};
 use crate::support::assert_has;
 
 #[test]
@@ -79,8 +79,8 @@ fn an_image_is_cut_turned_tinted_and_masked() {
 fn a_missing_image_gives_a_placeholder_and_one_message() {
     let sandbox = client("hud.image('nothing.png', { width = 256 })");
     let mut game = sandbox.host(&["m"]);
-    Shot::of(&sandbox, &mut game);
-    assert_eq!(Shot::of(&sandbox, &mut game).at(4, 4), [255, 0, 255]);
+    shoot(&sandbox, &mut game);
+    assert_eq!(shoot(&sandbox, &mut game).at(4, 4), [255, 0, 255]);
     assert_eq!(game.problems().len(), 1);
 }
 
@@ -120,7 +120,7 @@ fn floods_of_text_and_cover_leave_the_last_item_in_sight() {
         for _ = 1, 500 do hud.rect({ width = 2000, height = 2000, color = '#0f08' }) end
         hud.rect({ width = 2000, height = 360, color = '#f00' })",
     );
-    assert!(shown.0[..320 * 90].iter().all(|pixel| *pixel == RED));
+    assert!(shown.pixels[..320 * 90].iter().all(|pixel| *pixel == RED));
 }
 
 pub(super) fn no_assets() -> Library {

@@ -1,6 +1,6 @@
 //! Translations and fonts.
 
-use super::{Shot, client};
+use super::{client, shoot};
 use crate::support::{Sandbox, assert_has};
 
 fn with_files(body: &str, files: &[(&str, &str)]) -> Sandbox {
@@ -71,7 +71,7 @@ fn expansion_digits_and_nesting_are_bounded() {
     ];
     let mut game = with_files("print(#locale.text('l0'), locale.text('loop'), locale.text('n', { n = 1.5 }))", &files)
         .host(&["m"]);
-    let said = game.command("script_timeout_ms 60000").ticks(1).said();
+    let said = game.ticks(1).said();
     assert_eq!(said.matches("nested more than").count(), 2, "{said}");
     assert_has(&said, "`english` is not the code of a language");
     assert_eq!(game.prints(), ["16384\t{loop}\t1.500000"]);
@@ -87,12 +87,12 @@ fn translating_while_loading_points_to_the_frame_event() {
 fn a_mods_font_draws_what_the_built_in_one_lacks_and_a_broken_one_is_named() {
     let sandbox = client("hud.text('╬', { size = 200 })");
     let mut game = sandbox.host(&["m"]);
-    let without = Shot::of(&sandbox, &mut game);
+    let without = shoot(&sandbox, &mut game);
     let font = egui::FontDefinitions::default().font_data["Hack"].bytes().to_vec();
     sandbox.write("m/fonts/cut.ttf", &font[..font.len() / 2]);
-    assert!(Shot::of(&sandbox, game.command("reload")) == without);
+    assert!(shoot(&sandbox, game.command("reload")) == without);
     assert_has(&game.said(), "m/fonts/cut.ttf");
     sandbox.write("m/fonts/cut.ttf", &font);
-    assert!(Shot::of(&sandbox, game.command("reload")) != without);
+    assert!(shoot(&sandbox, game.command("reload")) != without);
     game.prints();
 }

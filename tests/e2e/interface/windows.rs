@@ -5,7 +5,7 @@ use tidelock_ui::{Gui, show_windows};
 use tidelock_view::{Anchor, Answer, DeviceFrame, Key, Picture, ScriptWindow, Widget, WidgetKind};
 
 use super::hud::no_assets;
-use super::{GREEN, Shot, client, shot};
+use super::{GREEN, client, shoot, shot};
 use crate::support::assert_has;
 
 #[test]
@@ -19,10 +19,10 @@ fn a_window_is_in_a_headless_screenshot_and_widgets_return_what_they_were_given(
         end))",
     );
     let mut game = sandbox.host(&["m"]);
-    let shown = Shot::of(&sandbox, &mut game);
-    assert!(shown.0.iter().filter(|pixel| **pixel == GREEN).count() > 500);
+    let shown = shoot(&sandbox, &mut game);
+    assert!(shown.pixels.iter().filter(|pixel| **pixel == GREEN).count() > 500);
     assert_eq!(game.prints(), ["false\ttrue\tfalse", "3\tfalse", "2\tfalse", "Ann\tfalse", "true"]);
-    assert!(shown == Shot::of(&sandbox, &mut game));
+    assert!(shown == shoot(&sandbox, &mut game));
 }
 
 #[test]
@@ -52,7 +52,7 @@ fn mistakes_and_floods_are_errors_that_say_what_to_do() {
     ] {
         let sandbox = client(body);
         let mut game = sandbox.host(&["m"]);
-        Shot::of(&sandbox, game.command("script_timeout_ms 60000"));
+        shoot(&sandbox, &mut game);
         assert_has(&game.said(), said);
     }
 }

@@ -163,29 +163,28 @@ fn the_chat_key_takes_the_keyboard_from_the_game_and_can_be_rebound() {
     display.xdotool("key u h i space t h e r e Return");
     assert_eq!(live.says("[chat] <Player> "), "hi there");
 
-    assert!(eventually(|| !is_prompt_shown(&sandbox)));
+    assert!(eventually(|| !is_prompt_shown(&display)));
     display.xdotool("key u");
     // Keys of the same frame as the chat key still reach the game.
-    assert!(eventually(|| is_prompt_shown(&sandbox)));
+    assert!(eventually(|| is_prompt_shown(&display)));
     display.xdotool("key y p Return");
     assert_eq!(live.says("[chat] <Player> "), "yp");
-    assert!(eventually(|| !is_prompt_shown(&sandbox)));
+    assert!(eventually(|| !is_prompt_shown(&display)));
 
     display.xdotool("key u n o");
-    assert!(eventually(|| is_prompt_shown(&sandbox)));
+    assert!(eventually(|| is_prompt_shown(&display)));
     display.xdotool("key Escape");
-    assert!(eventually(|| !is_prompt_shown(&sandbox)));
+    assert!(eventually(|| !is_prompt_shown(&display)));
     // No menu has opened.
     display.xdotool("key p");
     live.prints("poked");
-    live.signal("TERM");
-    let run = live.finish().exits(0);
+    let run = live.terminate();
     assert_eq!((chat_in(&run.stderr).len(), run.stdout.matches("poked").count()), (2, 1));
 }
 
 /// Whether the screen has a long run of the colour of a text field.
-fn is_prompt_shown(sandbox: &Sandbox) -> bool {
-    let screen = fs::read(sandbox.path("Xvfb_screen0")).unwrap();
+fn is_prompt_shown(display: &XServer) -> bool {
+    let screen = display.screen();
     let is_well = |pixel: &&[u8]| pixel[..3] == [19, 12, 7];
     screen.rchunks_exact(4).filter(is_well).count() > 1000
 }

@@ -1,16 +1,12 @@
 //! A guest, from the command line to the game and out again.
 
-use std::fs::{self, File};
-use std::io::BufReader;
 use std::net::UdpSocket;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::support;
-use crate::support::{Live, Sandbox, assert_has, eventually};
+use crate::shot::Shot;
+use crate::support::{Live, PATIENT, Sandbox, assert_has, eventually, files_below};
 use crate::x_server::XServer;
-
-/// A loaded machine must not suspend a mod.
-const PATIENT: &str = "--set script_timeout_ms=20000";
 
 const MANIFEST: &str = "[settings.greeting]\ndefault = 'hello'";
 
@@ -51,6 +47,9 @@ events.on('frame', function()
     hud.rect({ anchor = 'top_left', width = 100, height = 100, color = '#ff00ff' })
 end)";
 
+/// The colour of the HUD's top left corner.
+const HUD: [u8; 3] = [255, 0, 255];
+
 /// It loads on a server, but not on a guest that allows a mod less memory.
 const GREEDY: &str = "hoard = string.rep('x', 64e6)";
 
@@ -82,11 +81,6 @@ fn silent_port() -> (UdpSocket, String) {
     let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
     let address = socket.local_addr().unwrap().to_string();
     (socket, address)
-}
-
-fn files_below(folder: &Path) -> Vec<PathBuf> {
-    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    paths.flat_map(|path| if path.is_dir() { files_below(&path) } else { vec![path] }).collect()
 }
 
 #[test]
@@ -234,8 +228,7 @@ fn a_guest_can_neither_change_nor_save_the_game() {
     }
     guest.send("wait 20; action jump on");
     guest.prints("has jumped 1");
-    guest.signal("TERM");
-    guest.finish().exits(0);
+    guest.terminate();
     assert!(files_below(&home.path("")).iter().all(|path| path.extension().is_none_or(|it| it != "save")));
 }
 
@@ -292,34 +285,33 @@ fn a_guests_screenshot_has_its_camera_and_its_hud() {
     let mut guest = server.guest(&home, "--set window_width=320 --set window_height=180 --screenshot seen.png");
     guest.prints("has jumped 0");
     guest.quit();
-    let mut reader = png::Decoder::new(BufReader::new(File::open(home.path("seen.png")).unwrap())).read_info().unwrap();
-    let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
-    let info = reader.next_frame(&mut bytes).unwrap();
-    let pixel = |x: usize, y: usize| &bytes[y * info.line_size + x * info.color_type.samples()..][..3];
-    assert_eq!(pixel(10, 10), [255, 0, 255]);
-    let is_green = |it: &[u8]| it[1] > it[0].max(it[2]).saturating_add(30);
-    assert!(is_green(pixel(160, 90)) && !is_green(pixel(300, 20)), "{:?}", pixel(160, 90));
+    let shot = Shot::read(&home.path("seen.png"));
+    assert_eq!(shot.at(10, 10), HUD);
+    let is_green = |it: [u8; 3]| it[1] > it[0].max(it[2]).saturating_add(30);
+    assert!(is_green(shot.at(160, 90)) && !is_green(shot.at(300, 20)), "{:?}", shot.at(160, 90));
 }
 
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
 fn a_guests_window_takes_keys_plays_behind_its_menu_and_can_cancel_a_join() {
-    let (server, home) = (Server::start(""), Sandbox::new(&[]));
+    let (mut server, home) = (Server::start(""), Sandbox::new(&[]));
     let display = XServer::start(&home, [480, 270]);
-    let focus = || assert!(eventually(|| display.try_xdotool("search --onlyvisible --name tidelock windowfocus")));
-    let options = format!("{PATIENT} --set fps_max=10 --exec 'wait 300; quit'");
-    let mut guest = display.play(&home, &format!("join {} {options}", server.address));
+    let mut guest = display.play(&home, &format!("join {} {PATIENT} --set fps_max=10", server.address));
     guest.prints("has jumped 0");
-    focus();
+    display.focus();
     display.xdotool("key space");
     guest.prints("has jumped 1");
+    assert!(eventually(|| display.pixel(10, 10) == HUD));
     display.xdotool("key Escape");
-    guest.finish().exits(0);
+    assert!(eventually(|| display.pixel(10, 10) != HUD));
+    server.live.send("lua game.players()[1].entity.jumps = 7");
+    guest.prints("has jumped 7");
+    guest.terminate();
 
     let (_socket, address) = silent_port();
     let mut guest = display.play(&home, &format!("join {address}"));
     guest.says("connecting to");
-    focus();
+    display.focus();
     display.xdotool("key Escape");
     guest.finish().exits(0).says("joining is cancelled");
 }

@@ -1,6 +1,6 @@
 //! Shots that are judged by what the shooter saw.
 
-use super::relay::{Relay, Weather};
+use super::relay::Relay;
 use super::support::{Guest, Server};
 use crate::support::{Live, Sandbox, assert_has};
 
@@ -59,7 +59,6 @@ struct Range {
     client: Live,
     server: Server,
     _relay: Relay,
-    _guest: Guest,
     sandbox: Sandbox,
 }
 
@@ -68,9 +67,9 @@ impl Range {
         let manifest = format!("[settings.weapon]\ndefault = '{weapon}'");
         let sandbox = Sandbox::new(&[("m/mod.toml", &manifest), ("m/init.lua", RANGE), ("m/client.lua", MARKSMAN)]);
         let server = Server::start(&sandbox, &format!("m --strict {options}"));
-        let (relay, guest) = (Relay::start(server.address.parse().unwrap(), Weather::bad(8)), Guest::new("Ann"));
-        let client = guest.join(&relay.address().to_string(), "");
-        Self { client, server, _relay: relay, _guest: guest, sandbox }
+        let (relay, address) = server.bad_link(8);
+        let client = Guest::new("Ann").join(&address, "");
+        Self { client, server, _relay: relay, sandbox }
     }
 }
 

@@ -1,7 +1,5 @@
 //! The menus that join and open a game. They are worked by keys, which wait their turn.
 
-use std::fs;
-
 use super::chat::{GREETER, join};
 use super::support::{Guest, Server};
 use crate::support::{Sandbox, assert_has, eventually};
@@ -47,9 +45,8 @@ fn a_player_joins_by_address_after_a_wrong_password_and_leaves_again() {
     // Below Continue, a guest has only Options, Controls, Leave and Quit.
     display.xdotool("key Escape Down Down Down Return");
     server.prints("gone is ann");
-    live.signal("TERM");
-    let run = live.finish().exits(0);
-    let options = fs::read_to_string(sandbox.path("savegames/options.toml")).unwrap();
+    let run = live.terminate();
+    let options = sandbox.read("savegames/options.toml");
     assert_has(&options, &format!("last_server = \"{address}\""));
     assert_has(&options, "player_name = \"ann\"");
     assert!(!options.contains("sesame") && !run.stderr.contains("sesame"));

@@ -6,7 +6,6 @@ mod steps;
 
 use serde_json::Value;
 
-use super::relay::{Relay, Weather};
 use super::support::{Guest, Server};
 use crate::support::{Live, Sandbox};
 
@@ -71,8 +70,8 @@ fn there_is_no_error_on_a_clean_link() {
 #[test]
 fn through_a_bad_link_a_move_shows_at_once_and_a_shove_is_recovered_from() {
     let ((mut server, _folder), ann) = (serve(), Guest::new("Ann"));
-    let relay = Relay::start(server.address.parse().unwrap(), Weather::bad(1));
-    let mut guest = join(&ann, &relay.address().to_string());
+    let (_relay, address) = server.bad_link(1);
+    let mut guest = join(&ann, &address);
     guest.send("action move 0 1; wait 10; action move 0 0");
     assert_eq!(guest.prints("moved, and the server is known to be at "), "0");
     server.send("lua local hero = game.players()[1].entity hero.position = hero.position - vector.create(3, 0, 0)");

@@ -13,7 +13,7 @@ fn server() -> Server {
 
 fn start(sandbox: &Sandbox, line: &str, variables: &[(&str, &str)]) -> Live {
     let mut command = sandbox.command(line);
-    command.env_remove("TIDELOCK_RCON_PASSWORD").envs(variables.iter().copied());
+    command.envs(variables.iter().copied());
     Live::start(command)
 }
 

@@ -5,7 +5,7 @@ mod messages;
 mod operating;
 
 use super::support::{Guest, Server};
-use crate::support::{Sandbox, assert_has};
+use crate::support::{PATIENT, Sandbox, assert_has};
 
 /// A mod for one player, that says who comes and goes.
 const WALK: &str = "input.action('move', { left = 'a', right = 'd', down = 's', up = 'w' })
@@ -105,7 +105,7 @@ fn only_so_many_absent_players_are_remembered() {
 #[test]
 fn a_running_game_opens_to_others_and_goes_on_when_it_closes() {
     let (sandbox, ann) = (Sandbox::script(WALK), Guest::new("Ann"));
-    let mut host = sandbox.spawn("m --headless --set max_players=2 --set script_timeout_ms=20000");
+    let mut host = sandbox.spawn(&format!("m --headless --set max_players=2 {PATIENT}"));
     host.send("open 0");
     let address = host.says("listening on ");
     assert!(address.starts_with("127.0.0.1:"), "{address}");

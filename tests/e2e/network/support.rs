@@ -3,10 +3,11 @@
 use std::ops::{Deref, DerefMut};
 use std::process::Command;
 
-use crate::support::{Live, Run, Sandbox};
+use super::relay::{Relay, Weather};
+use crate::support::{Live, PATIENT, Run, Sandbox};
 
-/// A loaded machine must suspend no mod.
-const PATIENT: &str = "--set script_timeout_ms=20000 --threads 2";
+/// Several processes share the machine.
+const THREADS: &str = "--threads 2";
 
 /// A server on a port that the system chose. It is also its [`Live`] process.
 pub struct Server {
@@ -30,9 +31,7 @@ impl Server {
 
     /// The command for [`Self::of`], to which a test can add.
     pub fn command(sandbox: &Sandbox, verb: &str, line: &str) -> Command {
-        let mut command = sandbox.command(&format!("{verb} --bind 127.0.0.1:0 {PATIENT} {line}"));
-        command.env_remove("TIDELOCK_PASSWORD").env_remove("TIDELOCK_RCON_PASSWORD");
-        command
+        sandbox.command(&format!("{verb} --bind 127.0.0.1:0 {PATIENT} {THREADS} {line}"))
     }
 
     /// Runs a command, and waits until it listens.
@@ -40,6 +39,13 @@ impl Server {
     pub fn of(command: Command) -> Self {
         let mut live = Live::start(command);
         Self { address: live.says("listening on "), live }
+    }
+
+    /// A way to it that delays, reorders and loses packets, and the address at which that begins.
+    pub fn bad_link(&self, seed: u64) -> (Relay, String) {
+        let relay = Relay::start(self.address.parse().unwrap(), Weather::bad(seed));
+        let address = relay.address().to_string();
+        (relay, address)
     }
 
     /// Has someone join, and waits until the server has let them into the game.
@@ -104,9 +110,6 @@ impl Guest {
 
     /// Starts `tidelock join ADDRESS --headless LINE`.
     pub fn join(&self, address: &str, line: &str) -> Live {
-        let mut command =
-            self.home.command(&format!("join {address} --headless --name '{}' {PATIENT} {line}", self.name));
-        command.env_remove("TIDELOCK_PASSWORD");
-        self.home.start(command)
+        self.home.spawn(&format!("join {address} --headless --name '{}' {PATIENT} {THREADS} {line}", self.name))
     }
 }

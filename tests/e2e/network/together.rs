@@ -3,19 +3,12 @@
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use super::relay::{Relay, Weather};
 use super::support::{Guest, Server};
 use crate::support::{Live, Sandbox, eventually};
 use crate::x_server::XServer;
 
 /// The run to the enemy's flag and back takes about half a minute of game time.
 const LONGEST_MATCH: Duration = Duration::from_secs(400);
-
-fn bad_link(server: &Server) -> (Relay, String) {
-    let relay = Relay::start(server.address.parse().unwrap(), Weather::bad(1));
-    let address = relay.address().to_string();
-    (relay, address)
-}
 
 /// Types the actions that each client's script prints into that client, until all have printed a result.
 fn play_out(clients: &mut [Live]) -> Vec<String> {
@@ -45,7 +38,7 @@ fn two_clients_with_no_mods_play_capture_the_flag_to_a_win() {
     ]);
     let rules = "--set outpost.fighters=0 --set outpost.score_limit=1";
     let mut server = Server::start(&sandbox, &format!("flag_runner --mode outpost:ctf --strict {rules}"));
-    let (_relay, address) = bad_link(&server);
+    let (_relay, address) = server.bad_link(1);
     let guests = ["Red", "Blue"].map(Guest::new);
     let mut clients = guests.each_ref().map(|guest| {
         let mut client = guest.join(&address, "--strict --report report.json");
@@ -134,7 +127,7 @@ fn agree(server: &mut Server, rounds: u32, clients: &mut [&mut Live]) -> String 
 fn a_late_joiner_and_one_who_comes_back_see_what_the_others_see() {
     let sandbox = Sandbox::new(&[("m/init.lua", BUSTLE), ("m/client.lua", ONLOOKER), ("m/census.lua", CENSUS)]);
     let mut server = Server::start(&sandbox, "m --strict --exec stir");
-    let (_relay, address) = bad_link(&server);
+    let (_relay, address) = server.bad_link(1);
     let [early, fickle, late] = ["Early", "Fickle", "Late"].map(Guest::new);
     let join = |server: &mut Server, guest: &Guest| {
         let client = guest.join(&address, "--strict");
@@ -190,12 +183,11 @@ fn two_windows_show_each_others_player() {
     assert!(eventually(|| is_green(middle(0)) && is_magenta(middle(1))), "{:?} {:?}", middle(0), middle(1));
 
     // The guest steps aside, and each is gone from the middle of the other's window.
-    assert!(eventually(|| screens[1].try_xdotool("search --onlyvisible --name tidelock windowfocus")));
+    screens[1].focus();
     screens[1].xdotool("keydown d");
     assert!(eventually(|| !is_green(middle(0)) && !is_magenta(middle(1))));
     screens[1].xdotool("keyup d");
     for game in [second, first] {
-        game.signal("TERM");
-        game.finish().exits(0);
+        game.terminate();
     }
 }

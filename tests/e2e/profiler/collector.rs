@@ -56,11 +56,10 @@ end)";
 fn values_that_move_within_large_tables_survive_and_results_do_not_depend_on_the_collector() {
     let sandbox =
         Sandbox::new(&[("m/init.lua", JUGGLER), ("m/mod.toml", "id = 'm'\n[settings.eager]\ndefault = false")]);
-    let patient = "--set script_timeout_ms=60000";
-    let paced = sandbox.play(&format!("m {patient}"), 400);
+    let paced = sandbox.play("m", 400);
     assert_eq!(paced.lines().len(), 4);
     paced.lines().iter().for_each(|line| assert!(line.starts_with("400020000\t200010000\t1125750\t"), "{line}"));
-    assert_eq!(sandbox.play(&format!("m {patient} --set m.eager=true"), 400).stdout, paced.stdout);
+    assert_eq!(sandbox.play("m --set m.eager=true", 400).stdout, paced.stdout);
 }
 
 #[test]
@@ -87,7 +86,7 @@ fn garbage_made_within_one_callback_is_collected_before_it_ends() {
             end
             print(most < 220000)
         end)";
-    assert_eq!(Sandbox::script(script).play("m --set script_timeout_ms=60000", 1).lines(), ["true"]);
+    assert_eq!(Sandbox::script(script).play("m", 1).lines(), ["true"]);
 }
 
 #[test]

@@ -24,17 +24,6 @@ fn masks_are_set_by_option_or_console_and_are_kept_by_saves_and_replays() {
 }
 
 #[test]
-fn every_command_and_variable_in_help_is_in_the_manual() {
-    let manual = include_str!("../../../docs/command-line.md");
-    let help = Sandbox::script("").host(&["m"]).command("help").said();
-    ["no_picture = false", "no_ai = false", "no_physics = false"].iter().for_each(|entry| assert_has(&help, entry));
-    for line in help.lines() {
-        let name = line.split_whitespace().nth(2).unwrap();
-        assert!(manual.contains(&format!("`{name}`")) || manual.contains(&format!("`{name} ")), "{name}");
-    }
-}
-
-#[test]
 #[cfg(target_os = "linux")]
 #[ignore = "needs Xvfb and xdotool"]
 fn window_under_no_picture_draws_nothing_and_still_takes_keys() {
@@ -43,11 +32,10 @@ fn window_under_no_picture_draws_nothing_and_still_takes_keys() {
     let server = crate::x_server::XServer::start(&sandbox, [320, 180]);
     let mut game = server.play(&sandbox, "m --set no_picture=1 --set no_sound=1 --report r.json");
     game.prints("tick\t10");
-    assert!(crate::support::eventually(|| server.try_xdotool("search --onlyvisible --name tidelock windowfocus")));
+    server.focus();
     server.xdotool("key F5");
     game.says("saved");
-    game.signal("TERM");
-    game.finish().exits(0);
+    game.terminate();
     let phases = sandbox.json("r.json")["frame_phases"].to_string();
     assert!(phases.contains("present") && !phases.contains("draw") && !phases.contains("publish"), "{phases}");
 

@@ -70,11 +70,6 @@ mod alsa {
         (server.play(&sandbox, "m --set no_picture=1"), server, sandbox)
     }
 
-    fn end(game: Live) -> String {
-        game.signal("TERM");
-        game.finish().exits(0).stderr
-    }
-
     #[test]
     #[ignore = "needs Xvfb and libasound"]
     fn a_window_plays_through_alsa() {
@@ -86,7 +81,7 @@ mod alsa {
             last.is_some_and(|last| (last.level(500.0, 0.0) - 1.0).abs() < 0.03)
         };
         assert!(eventually(is_heard));
-        let said = end(game);
+        let said = game.terminate().stderr;
         assert!(!said.contains("silent"), "{said}");
     }
 
@@ -100,7 +95,7 @@ mod alsa {
             bytes.iter().skip(200_000).any(|byte| *byte != 0)
         };
         assert!(eventually(is_heard_again));
-        let said = end(game);
+        let said = game.terminate().stderr;
         assert!(said.matches("device was lost").count() == 1 && !said.contains("ALSA"), "{said}");
     }
 
@@ -110,7 +105,7 @@ mod alsa {
         let (mut game, _server, _sandbox) = play("type unheard_of");
         game.says("the game is silent, because there is no sound device");
         (0..2).for_each(|_| _ = game.prints("alive"));
-        let said = end(game);
-        assert!(said.matches("silent").count() <= 1 && !said.contains("ALSA"), "{said}");
+        let said = game.terminate().stderr;
+        assert!(said.matches("silent").count() == 1 && !said.contains("ALSA"), "{said}");
     }
 }

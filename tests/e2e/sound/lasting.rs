@@ -14,7 +14,7 @@ const PLAYLIST: &str = "local slow = sound.play('500.wav', { on_end = function()
 fn a_sound_ends_at_the_same_tick_heard_or_not_and_through_a_save() {
     let sandbox = stage(PLAYLIST);
     let ends = ["quick\t15", "late\t30", "slow\t45"];
-    let hash = || sandbox.json("r.json")["state_hash"].to_string();
+    let hash = || sandbox.hash_in("r.json");
     assert_eq!(sandbox.play("m --report r.json", 40).lines(), ends[..2]);
     let unheard = hash();
     record(&sandbox, "--report r.json", 40);
@@ -52,10 +52,7 @@ fn a_reload_does_not_disturb_a_single_sample() {
         world.spawn('thing', { model = { sound = '700.wav' } })",
     );
     sandbox.write("m/client.lua", "sound.play('1100.wav', { loop = true, pitch = 1.01 })");
-    sandbox.put("edit.cfg", "wait 7; reload; wait 6; reload");
-    let mut command = sandbox.command("m --headless --strict --ticks 20 --record-sound out.wav");
-    command.args(["--exec", "exec edit.cfg"]);
-    crate::support::Live::start(command).finish().exits(0).says("reloaded");
+    sandbox.play("m --record-sound out.wav --exec 'wait 7; reload; wait 6; reload'", 20).says("reloaded");
     let reloaded = super::Recording::read(&sandbox);
     reloaded.has(&[(500.0, 0.25, 1.0)]);
     assert!(reloaded.0 == record(&sandbox, "", 20).0);

@@ -3,7 +3,6 @@
 use tidelock::Severity;
 
 use super::{rock, rocks, row, sector, start, states, watch};
-use crate::data::ask;
 use crate::support::{Sandbox, assert_has};
 
 #[test]
@@ -23,12 +22,12 @@ fn a_missing_or_broken_sector_gives_one_message_and_nobody_waits() {
         let errors: Vec<_> = game.problems().into_iter().filter(|it| it.severity == Severity::Error).collect();
         assert_eq!(errors.len(), 1, "{errors:?}");
         assert_has(&errors[0].to_string(), words);
-        assert_eq!(ask(&mut game, "t.states(), crate.awaits_ground, crate.position.y < 0"), "!......... false true");
-        assert_has(&ask(&mut game, "t.news()"), "loaded0");
+        assert_eq!(game.ask("t.states(), crate.awaits_ground, crate.position.y < 0"), "!......... false true");
+        assert_has(&game.ask("t.news()"), "loaded0");
 
         sandbox.write(&sector(0), rock("mended", 5));
         game.command("reload").ticks(5);
-        assert_eq!(ask(&mut game, "t.states(), t.floor(10), world.find('mended').online"), "#......... 0 true");
+        assert_eq!(game.ask("t.states(), t.floor(10), world.find('mended').online"), "#......... 0 true");
     }
 }
 
@@ -40,7 +39,7 @@ fn a_bad_preload_dependency_or_entry_leaves_the_rest_of_its_sector() {
     let mut game = start(&sandbox);
     let said = watch(&mut game, 10).said();
     ["no file `gone.txt`", "no sector 50, 0", "did you mean `m:rock`?"].iter().for_each(|it| assert_has(&said, it));
-    assert_eq!(ask(&mut game, "t.states(), world.find('sound').alive"), "#......... true");
+    assert_eq!(game.ask("t.states(), world.find('sound').alive"), "#......... true");
 }
 
 #[test]
@@ -50,14 +49,14 @@ fn a_reload_picks_up_edits_to_a_loaded_sector() {
     watch(&mut game, 10).command("lua rock = world.find('rock0')");
     sandbox.write(&sector(0), format!("dependencies = [[4, 0]]\nterrain.heights = 7\n{}hits = 2", rock("rock0", 20)));
     game.command("reload");
-    assert_eq!(ask(&mut game, "t.floor(10), rock.position.x, rock.hits, world.count('m:rock')"), "7 20 2 1");
+    assert_eq!(game.ask("t.floor(10), rock.position.x, rock.hits, world.count('m:rock')"), "7 20 2 1");
     assert_eq!(states(game.ticks(30)), "#...#.....");
 
     sandbox.write(&sector(0), "terrain.heights = 'gone.r16'");
     assert_has(&game.command("reload").said(), "no file `gone.r16`");
-    assert_eq!(ask(&mut game, "t.floor(10)"), "7");
+    assert_eq!(game.ask("t.floor(10)"), "7");
     sandbox.write(&sector(0), "terrain = false");
-    assert_eq!(ask(game.command("reload"), "t.floor(10), sectors.state(0, 0)"), "nil loaded");
+    assert_eq!(game.command("reload").ask("t.floor(10), sectors.state(0, 0)"), "nil loaded");
 }
 
 #[test]
@@ -65,12 +64,12 @@ fn an_edit_while_a_sector_fills_neither_doubles_nor_loses_things() {
     let sandbox = row("");
     sandbox.write(&sector(0), [rock("first", 1), rocks(20)].concat());
     let mut game = start(&sandbox);
-    assert_eq!(ask(game.command("lua t.watch(10)").ticks(14), "world.count('m:rock')"), "10");
+    assert_eq!(game.command("lua t.watch(10)").ticks(14).ask("world.count('m:rock')"), "10");
     sandbox.write(&sector(0), [rock("new", 1), rocks(20), rock("first", 1)].concat());
     game.command("reload")
         .ticks(10)
         .command("lua sum = 0 for _, rock in world.all('m:rock') do sum = sum + rock.hits end");
-    assert_eq!(ask(&mut game, "world.count('m:rock'), sum, world.find('new').alive"), "22 190 true");
+    assert_eq!(game.ask("world.count('m:rock'), sum, world.find('new').alive"), "22 190 true");
 }
 
 #[test]
@@ -79,9 +78,9 @@ fn a_reload_picks_up_an_edited_grid() {
     let mut game = start(&sandbox);
     watch(&mut game, 60);
     sandbox.edit("m/levels/row.toml", "from = [0, 0]", "from = [1, 0]");
-    assert_eq!(ask(game.command("reload").ticks(30), "sectors.state(0, 0), t.floor(10), t.floor(100)"), "nil nil 0");
+    assert_eq!(game.command("reload").ticks(30).ask("sectors.state(0, 0), t.floor(10), t.floor(100)"), "nil nil 0");
     sandbox.edit("m/levels/row.toml", "size = 64", "size = 50");
-    assert_eq!(ask(game.command("reload").ticks(30), "sectors.ground(1, 0).position.x, t.floor(51)"), "75 0");
+    assert_eq!(game.command("reload").ticks(30).ask("sectors.ground(1, 0).position.x, t.floor(51)"), "75 0");
 }
 
 #[test]
@@ -93,7 +92,7 @@ fn a_grid_rests_while_its_mod_is_missing() {
     sandbox.run("other --load a --save b --headless --ticks 30").exits(0).says("the grid of m/levels/row.toml is gone");
     let mut game = sandbox.load(&["m"], "b");
     game.command("lua crate = world.spawn('m:crate', { position = t.at(300), can_switch_offline = false })").ticks(1);
-    assert_eq!(ask(&mut game, "crate.awaits_ground, t.floor(10), world.find('rock0')"), "true 0 nil");
+    assert_eq!(game.ask("crate.awaits_ground, t.floor(10), world.find('rock0')"), "true 0 nil");
     assert_eq!(states(game.ticks(60)), "#...#.....");
 }
 
@@ -103,7 +102,10 @@ fn a_suspended_mod_loses_none_of_its_things() {
     sandbox.write(&sector(0), rocks(20));
     let mut game = start(&sandbox);
     assert_has(&game.command("script_timeout_ms 50").command("lua t.watch(10)").ticks(60).said(), "suspended");
-    assert_eq!(ask(game.command("reload").ticks(30), "t.states(), world.count('m:rock')"), "#......... 20");
+    assert_eq!(
+        game.command("script_timeout_ms 20000; reload").ticks(30).ask("t.states(), world.count('m:rock')"),
+        "#......... 20"
+    );
 }
 
 #[test]
@@ -113,7 +115,7 @@ fn a_long_chain_of_dependencies_is_cut_with_a_warning() {
     (0..99).for_each(|x| sandbox.write(&sector(x), format!("dependencies = [[{}, 0]]", x + 1)));
     let mut game = start(&sandbox);
     assert_has(&watch(&mut game, 2).ticks(500).said(), "more than 64 sectors");
-    assert_eq!(ask(&mut game, "sectors.state(0, 0), sectors.state(64, 0)"), "loaded unloaded");
+    assert_eq!(game.ask("sectors.state(0, 0), sectors.state(64, 0)"), "loaded unloaded");
 }
 
 fn findings(sandbox: &Sandbox) -> Vec<String> {

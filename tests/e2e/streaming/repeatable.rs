@@ -1,6 +1,6 @@
 //! Neither the disk, nor threads, nor saves change a streamed game.
 
-use std::io::Write;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::thread::{self, ThreadId};
 use std::time::Duration;
@@ -10,7 +10,7 @@ use tracing::span::{Attributes, Id, Record};
 use tracing::{Dispatch, Event, Metadata, Subscriber};
 
 use super::{rock, rocks, row, sector};
-use crate::support::{Sandbox, eventually};
+use crate::support::{Sandbox, eventually, files_below, zip};
 
 /// A player who walks, jumps about the row and breaks things, under a budget that is too small for all.
 const TOUR: &str = "
@@ -123,19 +123,15 @@ fn threads_a_replay_and_a_zip_change_nothing() {
     let sandbox = tour();
     let play = |line: &str| {
         let run = sandbox.play(&format!("m {line} --report r.json"), 200);
-        (run.stdout, sandbox.json("r.json")["state_hash"].clone())
+        (run.stdout, sandbox.hash_in("r.json"))
     };
     let first = play("--threads 1 --record a.replay");
     assert_eq!(play("--threads 4"), first);
     assert_eq!(sandbox.run("replay a.replay --headless").exits(0).stdout, first.0);
 
-    let mut zip = zip::ZipWriter::new(std::fs::File::create(sandbox.path("mods/m.zip")).unwrap());
-    let others = ["mod.toml", "init.lua", "a.bin", "b.bin", "levels/row.toml", "levels/flat.r16"];
-    for path in others.map(|path| format!("m/{path}")).into_iter().chain((0..10).map(sector)) {
-        zip.start_file(&path, zip::write::SimpleFileOptions::default()).unwrap();
-        zip.write_all(&std::fs::read(sandbox.path("mods").join(path)).unwrap()).unwrap();
-    }
-    zip.finish().unwrap();
+    let mods = sandbox.path("mods");
+    let entry = |path: PathBuf| (path.strip_prefix(&mods).unwrap().display().to_string(), std::fs::read(path).unwrap());
+    sandbox.write("m.zip", zip(&Vec::from_iter(files_below(&mods).into_iter().map(entry))));
     sandbox.remove("m");
     assert_eq!(play(""), first);
 }

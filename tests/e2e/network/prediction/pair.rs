@@ -3,7 +3,6 @@
 use std::cell::RefCell;
 use std::collections::{BTreeMap, VecDeque};
 use std::fs;
-use std::path::Path;
 use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
@@ -13,7 +12,7 @@ use tidelock_api::{Client, FrameTime, Limits, Output, PredictionStats, Setup, Si
 use tidelock_sim::{ActionValue, Authority, Input, InputFrame, Plain, PlayerId, Replica, ReplicaEntity};
 use tidelock_vfs::{Catalog, Problem, Selection};
 
-use crate::support::Sandbox;
+use crate::support::{Sandbox, files_below, root};
 
 pub const PLAYER: PlayerId = PlayerId(1);
 /// Ticks each way.
@@ -31,23 +30,13 @@ pub const fn axes(x: f32, y: f32) -> ActionValue {
     ActionValue::Axis2(Vec2::new(x, y))
 }
 
-fn root() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
-}
-
 static STDLIB: LazyLock<Vec<(&str, &[u8])>> = LazyLock::new(|| {
-    let (mut files, mut folders) = (Vec::new(), vec![root().join("stdlib")]);
-    while let Some(folder) = folders.pop() {
-        for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-            if path.is_dir() {
-                folders.push(path);
-            } else {
-                let name = path.strip_prefix(root().join("stdlib")).unwrap().to_str().unwrap().replace('\\', "/");
-                files.push((&*name.leak(), &*fs::read(path).unwrap().leak()));
-            }
-        }
-    }
-    files
+    let folder = root().join("stdlib");
+    let files = files_below(&folder).into_iter().map(|path| {
+        let name = path.strip_prefix(&folder).unwrap().to_str().unwrap().replace('\\', "/");
+        (&*name.leak(), &*fs::read(path).unwrap().leak())
+    });
+    files.collect()
 });
 
 #[derive(Default)]

@@ -46,7 +46,7 @@ fn the_file_of_bans_can_be_edited_and_keeps_what_is_written_in_it() {
     server.send("unban 127.0.0.1; ban 203.0.113.7 far away");
     server.says("banned 203.0.113.7");
     server.quit();
-    let text = fs::read_to_string(sandbox.path("savegames/bans.txt")).unwrap();
+    let text = sandbox.read("savegames/bans.txt");
     assert_eq!(text, "# my list\n\nnonsense\n203.0.113.7 # someone: far away\n");
 }
 
