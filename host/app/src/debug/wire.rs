@@ -53,8 +53,9 @@ pub(super) fn listen(listener: TcpListener) -> io::Result<Receiver<Arrival>> {
                     let (sender, place) = (sender.clone(), open.clone());
                     let _ = thread::Builder::new().name("debugger".into()).spawn(move || {
                         read_all(number, &stream, &sender);
-                        let _ = stream.shutdown(Shutdown::Both);
+                        // The end is told first, or an editor that came back at once would find its place taken.
                         let _ = sender.send(Arrival::End(number));
+                        let _ = stream.shutdown(Shutdown::Both);
                         drop(place);
                     });
                 }
