@@ -87,9 +87,11 @@ impl Trail {
             self.path.clear();
             self.velocity = Vec3::ZERO;
         }
-        // The last point keeps up with the slot until it is a step beyond the one before.
+        // The last point keeps up with the slot until it is a step beyond the one before, and while the slot is still.
         let step = longest_life(&self.layers) / (MOST_POINTS - 4) as f64;
-        if self.path.len() >= 2 && (then - self.path[self.path.len() - 2].0 < step || time <= then) {
+        let before = self.path.len().checked_sub(2).map(|at| self.path[at]);
+        let stays = |(_, earlier): (f64, Pose)| earlier == pose && self.latest().1 == pose;
+        if before.is_some_and(|before| then - before.0 < step || time <= then || stays(before)) {
             self.path.pop_back();
         }
         self.path.push_back((time, pose));

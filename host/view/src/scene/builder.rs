@@ -209,12 +209,11 @@ fn keep_affordable(seen: &mut Vec<Seen>, sight: &Sight, library: &Library) -> us
 
 /// Empties some lists into one. Those that are equally far keep their order.
 fn nearest_first<'a>(lists: impl Iterator<Item = &'a mut Vec<Instance>>, eye: Vec3) -> Vec<Instance> {
-    let mut all: Vec<Option<Instance>> = Vec::new();
-    lists.for_each(|list| all.extend(list.drain(..).map(Some)));
+    let lists: Vec<_> = lists.collect();
+    let mut all: Vec<Option<Instance>> = Vec::with_capacity(lists.iter().map(|list| list.len()).sum());
+    lists.into_iter().for_each(|list| all.extend(list.drain(..).map(Some)));
     let key = |(instance, at): (&Instance, u64)| u64::from(instance.distance(eye).to_bits()) << 32 | at;
     let mut order: Vec<u64> = all.iter().flatten().zip(0..).map(key).collect();
     order.sort_unstable();
-    let mut sorted = Vec::with_capacity(order.len());
-    sorted.extend(order.into_iter().filter_map(|key| all[key as u32 as usize].take()));
-    sorted
+    order.iter().map(|key| all[*key as u32 as usize].take().expect("each has one key")).collect()
 }
