@@ -18,7 +18,10 @@ const MOST_WORK: usize = 500_000;
 const SPECK: u16 = 3;
 
 /// A convex shape in the picture. Colours and normals are left to the tiles in which it turns out to be seen.
+///
+/// It fills one line of the cache, since tiles fetch faces from all over memory.
 #[derive(Clone, Copy)]
+#[repr(align(64))]
 pub(super) struct Face {
     /// Its corners, anticlockwise. A triangle has one twice.
     pub xs: f32x4,
@@ -27,12 +30,39 @@ pub(super) struct Face {
     pub nearness: Vec3,
     pub nearest: f32,
     pub rect: Rect,
+    /// A [`Paint`]; or, with [`VARIED`] in the first word, an [`Origin`].
+    fill: [u32; 2],
+}
+
+const _: () = assert!(size_of::<Face>() == 64);
+
+/// Bits that neither a paint's colour nor the index of a facet has.
+const VARIED: u32 = 1 << 31;
+const FROM_BEHIND: u32 = 1 << 30;
+
+/// What a face whose pixels differ is part of.
+pub(super) struct Origin {
     /// The index of its instance, and of its facet in that.
-    pub instance: u32,
-    pub facet: u32,
-    /// What all its pixels get, if they are alike.
-    pub paint: Option<Paint>,
+    pub instance: usize,
+    pub facet: usize,
     pub is_from_behind: bool,
+}
+
+impl Face {
+    /// What all its pixels get, if they are alike. A translucent face has none.
+    #[inline(always)]
+    pub(super) fn paint(&self) -> Option<Paint> {
+        let [color, normal] = self.fill;
+        (color & VARIED == 0).then_some(Paint { color, normal })
+    }
+
+    /// Only for a face that has no paint.
+    #[inline(always)]
+    pub(super) fn origin(&self) -> Origin {
+        let [word, instance] = self.fill;
+        let facet = (word & !(VARIED | FROM_BEHIND)) as usize;
+        Origin { instance: instance as usize, facet, is_from_behind: word & FROM_BEHIND != 0 }
+    }
 }
 
 /// What one thread sets up at a time.
@@ -41,8 +71,6 @@ pub(super) struct Batch {
     pub faces: Bins<Face>,
     /// For each point of the instance at hand, its column, row and nearness; and the planes that it is outside of.
     points: Vec<(f32x4, u8)>,
-    /// Those of its faces that may be seen.
-    facing: Vec<u32>,
     polygons: [Vec<DVec4>; 2],
     work: usize,
 }
@@ -76,30 +104,38 @@ impl Batch {
         let source = Source { placed, index, projection, purpose, sides: (!by_backs, by_backs || instance.two_sided) };
         let matrix = placed.transform.then(&projection.matrix);
         self.points.resize(self.points.len().max(facets.points.len()), (f32x4::ZERO, 0));
+        let may_be_cut = clip::may_cut(placed.center, placed.radius, projection);
         for (projected, point) in self.points.iter_mut().zip(&facets.points) {
             let point = matrix.point(*point);
-            *projected = (point / point.to_array()[3], clip::outside(point.to_array().into(), projection.extent));
+            let outside = if may_be_cut { clip::outside(point.to_array().into(), projection.extent) } else { 0 };
+            *projected = (point / point.to_array()[3], outside);
         }
-        // Half the faces are turned away, in no order that a branch could foresee.
-        self.facing.resize(self.facing.len().max(facets.faces.len()), 0);
-        let mut count = 0;
-        for (facet, at) in facets.faces.iter().zip(0..) {
-            let point = |corner: usize| &self.points[facet.points[corner] as usize];
-            let (a, b, c) = (point(0), point(1), point(2));
-            self.facing[count] = at;
-            count += usize::from(source.shows(area(b.0 - a.0, c.0 - a.0)) | (a.1 | b.1 | c.1 != 0));
-        }
-        for index in 0..count {
-            let at = self.facing[index];
-            let facet = &facets.faces[at as usize];
-            let point = |corner: usize| &self.points[facet.points[corner] as usize];
-            let (a, b, c, d) = (point(0), point(1), point(2), point(3));
-            if a.1 | b.1 | c.1 | d.1 == 0 {
-                source.face([a.0, b.0, c.0, d.0], facet, at, &mut self.faces);
-            } else if a.1 & b.1 & c.1 & d.1 == 0 {
-                self.add_cut(&source, &matrix, facet, at);
+        for (run, first) in facets.faces.chunks(64).zip((0..).step_by(64)) {
+            // Half the faces are turned away, in no order that a branch could foresee.
+            let mut facing = 0_u64;
+            for facet in run.iter().rev() {
+                let point = |corner: usize| &self.points[facet.points[corner] as usize];
+                let (a, b, c) = (point(0), point(1), point(2));
+                facing = facing << 1 | u64::from(source.shows(area(b.0 - a.0, c.0 - a.0)) | (a.1 | b.1 | c.1 != 0));
+            }
+            while facing != 0 {
+                let index = facing.trailing_zeros() as usize;
+                facing &= facing - 1;
+                let (facet, at) = (&run[index], first + index as u32);
+                let point = |corner: usize| &self.points[facet.points[corner] as usize];
+                let (a, b, c, d) = (point(0), point(1), point(2), point(3));
+                if a.1 | b.1 | c.1 | d.1 == 0 {
+                    source.face([a.0, b.0, c.0, d.0], facet, at, &mut self.faces);
+                } else if a.1 & b.1 & c.1 & d.1 == 0 {
+                    self.add_cut(&source, &matrix, facet, at);
+                }
             }
         }
+    }
+
+    /// Sorts the faces into tiles, which is quicker for all at once.
+    pub(super) fn finish(&mut self) {
+        self.faces.list_held(|face| face.rect);
     }
 
     #[inline(always)]
@@ -155,17 +191,8 @@ impl Source<'_> {
             Purpose::Opaque if is_plain => Some(plain_paint(self.placed, index, is_from_behind)),
             _ => None,
         };
-        let face = Face {
-            xs,
-            ys,
-            nearness: slope.extend(a.to_array()[2]),
-            nearest,
-            rect,
-            instance: self.index,
-            facet: index,
-            paint,
-            is_from_behind,
-        };
-        faces.push(rect, face);
+        let origin = [VARIED | if is_from_behind { FROM_BEHIND } else { 0 } | index, self.index];
+        let fill = paint.map_or(origin, |paint| [paint.color, paint.normal]);
+        faces.hold(Face { xs, ys, nearness: slope.extend(a.to_array()[2]), nearest, rect, fill });
     }
 }

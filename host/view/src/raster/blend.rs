@@ -32,7 +32,7 @@ pub(super) fn draw<C: Cpu>(
     let sprites = world.sprites.in_tile(place);
     let buried = sprites.len() - kept;
     let (mut sprites, mut faces) = (sprites.skip(buried).peekable(), faces.iter().peekable());
-    let distance = |face: &Face| world.translucent.1[face.instance as usize].center.length();
+    let distance = |face: &Face| world.translucent.1[face.origin().instance].center.length();
     loop {
         let is_behind = |sprite: &&Billboard| faces.peek().is_none_or(|face| sprite.distance > distance(face));
         if let Some(sprite) = sprites.next_if(is_behind) {
@@ -52,7 +52,7 @@ fn draw_face<C: Cpu>(world: &World, canvas: &mut Canvas<C>, face: &Face, hits: &
     if hits.is_empty() {
         return;
     }
-    let placed = &world.translucent.1[face.instance as usize];
+    let placed = &world.translucent.1[face.origin().instance];
     let (surface, sides) = (Surface::new(face, placed, &world.lens.projection, place, world.filter), shape.sides());
     let mut opacities = [F::of(0.0); CELL];
     for hits in hits.chunks(CELL) {

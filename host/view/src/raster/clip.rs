@@ -1,8 +1,9 @@
 //! Cuts faces at the near plane, and at a margin around the picture within which coordinates stay exact.
 
-use glam::{DVec4, Vec2, Vec4};
+use glam::{DVec4, Vec2, Vec3, Vec4};
 use wide::f32x4;
 
+use super::lens::Projection;
 use crate::scene::View;
 
 /// Pixels of margin. Few faces reach beyond it, so few are cut.
@@ -14,6 +15,14 @@ const MARGIN: f32 = 1024.0;
 pub(super) fn outside(point: Vec4, size: Vec2) -> u8 {
     let sides = f32x4::from([point.x, point.y, size.x * point.w - point.x, size.y * point.w - point.y]);
     !(f32x4::splat(-MARGIN * point.w).simd_le(sides).to_bitmask() as u8 | u8::from(point.w >= View::NEAR) << 4) & 31
+}
+
+/// Whether any of a sphere may be outside of a plane.
+#[inline(always)]
+pub(super) fn may_cut(center: Vec3, radius: f32, projection: &Projection) -> bool {
+    let (middle, reach) = (projection.matrix * center.extend(1.0), projection.stretch * radius);
+    let (least, most) = (middle - reach, (middle + reach).with_w(middle.w - reach.w));
+    outside(least, projection.extent) | outside(most, projection.extent) != 0
 }
 
 /// Leaves in the first list what is left of a face. The second is room to work in.

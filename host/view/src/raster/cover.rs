@@ -13,17 +13,20 @@ use super::grid::{ACROSS, BLOCKS, CELL, CELL_SIDE, CELLS_ACROSS, CELLS_DOWN, Pix
 use super::resolve::{self, EDGE_STEPS};
 use super::simd::{Cpu, F, I};
 
-/// Faces more than this many blocks wide have the ends of each row worked out, rather than tried.
-const WIDE: usize = 8;
-
 /// Blocks that are tried before the cells' depths are brought up to date.
 const REVIEW: usize = BLOCKS * 3;
 
 /// The blocks that could be tried in the time that it takes to start on a face.
 const START: usize = 8;
 
-/// The most blocks in the box around a small face.
-const FEW: usize = 8;
+/// The most blocks in the box around a small face. A larger one has the ends of each row worked out.
+const FEW: usize = 16;
+
+/// The most blocks across a narrow face.
+const NARROW: usize = 8;
+
+/// So few blocks are quicker to draw than to try first.
+const VERY_FEW: usize = 8;
 
 /// For each width of such a box, how far its blocks are from its first.
 static OFFSETS: [[u16; FEW]; FEW + 1] = {
@@ -88,7 +91,7 @@ impl Shape {
     pub(super) fn ignore_near_edges(&mut self) {
         let slope = self.nearness.truncate();
         let rise = self.across * slope.x + self.down * slope.y;
-        let is_near = rise.simd_lt(f32x4::splat(-0.85 * EDGE_STEPS * slope.length()));
+        let is_near = rise.simd_lt(f32x4::splat(-0.85 * EDGE_STEPS * slope.length_squared().sqrt()));
         // A power of two, which leaves the sign as it was at every pixel.
         let scale = is_near.select(f32x4::splat(1_048_576.0), f32x4::ONE);
         (self.across, self.down, self.base) = (self.across * scale, self.down * scale, self.base * scale);
@@ -115,19 +118,59 @@ impl Shape {
         (nearest.greater(-f32::MIN_POSITIVE), resolve::note(nearest, nearest.bits()))
     }
 
-    /// The blocks of a row that it may cover.
+    /// The first column of blocks that it may cover, and the one past the last, in each of eight rows.
     #[inline(always)]
-    fn span(&self, row: usize) -> Range<usize> {
-        let middle = (row * 2 + 1) as i32 as f32;
-        let most = self.down * middle + self.down.abs() + self.base;
-        let crossing = most / self.across * -0.25;
-        let (zero, beyond) = (f32x4::ZERO, f32x4::splat(ACROSS as f32));
-        let crossing = crossing.fast_max(f32x4::splat(-1.0)).fast_min(beyond);
-        let first = self.across.simd_gt(zero).select(crossing, zero).fast_trunc_int().to_array();
-        let end = (self.across.simd_lt(zero).select(crossing, beyond) + 1.0).fast_trunc_int().to_array();
-        let (first, end) = (first.into_iter().fold(0, i32::max), end.into_iter().fold(i32::MAX, i32::min).max(0));
-        self.columns.start.max(first as usize)..self.columns.end.min(end as usize)
+    fn spans<C: Cpu>(&self, first_row: usize) -> [[u32; 8]; 2] {
+        // Where each edge crosses a row, in columns. The centres of a block's pixels are less than 0.6 above and below
+        // its middle, and over 0.4 from its sides.
+        let scale = f32x4::splat(-0.25) / self.across;
+        let (slope, start) = (self.down * scale, (self.down.abs() * 0.6 + self.base) * scale);
+        let (is_left, is_right) = (self.across.simd_gt(f32x4::ZERO), self.across.simd_lt(f32x4::ZERO));
+        let lefts = [(is_left & slope).to_array(), (is_left & (start + 0.1)).to_array()];
+        let rights = [(is_right & slope).to_array(), is_right.select(start + 0.9, f32x4::splat(1e9)).to_array()];
+        let middles = F::<C>::load([1.0, 3.0, 5.0, 7.0, 9.0, 11.0, 13.0, 15.0]) + (first_row * 2) as i32 as f32;
+        let (least, most) = (self.columns.start as i32 as f32, self.columns.end as i32 as f32);
+        let (mut first, mut end) = (F::of(least), F::of(most));
+        for edge in 0..4 {
+            first = middles.mul_add(lefts[0][edge], lefts[1][edge]).max(first);
+            end = middles.mul_add(rights[0][edge], rights[1][edge]).min(end);
+        }
+        let first = first.min(most);
+        [first.truncate().array(), end.max(first).truncate().array()]
     }
+
+    /// Lists the blocks that it may cover.
+    #[inline(always)]
+    fn list<'a, C: Cpu>(&self, hits: &'a mut Hits) -> &'a mut [u16] {
+        let (width, area) = (self.columns.len(), self.columns.len() * self.rows.len());
+        if area <= FEW {
+            let first = (self.rows.start * ACROSS + self.columns.start) as u16;
+            for (hit, offset) in hits.iter_mut().zip(OFFSETS[width.min(FEW)]) {
+                *hit = first + offset;
+            }
+            return &mut hits[..area];
+        }
+        let mut count = 0;
+        for first_row in self.rows.clone().step_by(8) {
+            let [firsts, ends] = self.spans::<C>(first_row);
+            for (row, (first, end)) in (first_row..self.rows.end).zip(firsts.into_iter().zip(ends)) {
+                // The longest run is quicker to write than this one, and the next row overwrites what is spare.
+                let (block, room) = ((row * ACROSS) as u16 + first as u16, &mut hits[count % BLOCKS..]);
+                if width <= NARROW {
+                    count_from::<NARROW>(block, room)
+                } else {
+                    count_from::<ACROSS>(block, room)
+                }
+                count += end.saturating_sub(first).min(ACROSS as u32) as usize;
+            }
+        }
+        &mut hits[..count]
+    }
+}
+
+#[inline(always)]
+fn count_from<const LENGTH: usize>(first: u16, numbers: &mut [u16]) {
+    numbers[..LENGTH].copy_from_slice(&std::array::from_fn::<_, LENGTH, _>(|offset| first + offset as u16));
 }
 
 /// The nearness at each pixel of a tile.
@@ -141,8 +184,9 @@ pub(super) struct Depths<C: Cpu> {
     started: usize,
 }
 
-/// Some blocks of a tile.
-pub(super) type Hits = [u16; BLOCKS];
+/// Room for a list of a tile's blocks, and for a row more.
+pub(super) type Hits = [u16; BLOCKS + ACROSS];
+pub(super) const NO_HITS: Hits = [0; BLOCKS + ACROSS];
 
 impl<C: Cpu> Depths<C> {
     #[inline(always)]
@@ -199,49 +243,61 @@ impl<C: Cpu> Depths<C> {
     /// Lists the blocks in which a shape is the nearest at some pixel.
     #[inline(always)]
     pub(super) fn find<'a>(&mut self, shape: &Shape, hits: &'a mut Hits) -> &'a [u16] {
-        let mut count = 0;
-        self.started += 1;
-        for row in shape.rows.clone() {
-            for column in self.columns(shape, row) {
-                let (block, pixels) = ((row * ACROSS + column) % BLOCKS, Pixels::at(column, row));
-                hits[count % BLOCKS] = block as u16;
-                count += usize::from((shape.covers(pixels) & shape.nearness(pixels).greater(self.blocks[block])).any());
-            }
-        }
-        &hits[..count]
+        let hits = self.start(shape, hits);
+        self.sift::<true>(shape, hits)
     }
 
-    /// Likewise, but lists all the blocks of a small shape, for which trying them first would not pay.
+    /// Likewise, but more quickly, and with some in which it is not.
     #[inline(always)]
     pub(super) fn find_roughly<'a>(&mut self, shape: &Shape, hits: &'a mut Hits) -> &'a [u16] {
-        let (width, count) = (shape.columns.len(), shape.columns.len() * shape.rows.len());
-        if count > FEW {
-            return self.find(shape, hits);
-        }
-        let first = (shape.rows.start * ACROSS + shape.columns.start) as u16;
-        for (hit, offset) in hits.iter_mut().zip(OFFSETS[width.min(FEW)]) {
-            *hit = first + offset;
-        }
-        (self.tried, self.started) = (self.tried + count, self.started + 1);
-        &hits[..count]
+        let hits = self.start(shape, hits);
+        if hits.len() <= VERY_FEW { hits } else { self.sift::<false>(shape, hits) }
     }
 
     /// Records a shape wherever it is the nearest.
     #[inline(always)]
-    pub(super) fn raise(&mut self, shape: &Shape) {
-        for row in shape.rows.clone() {
-            for column in self.columns(shape, row) {
-                let pixels = Pixels::at(column, row);
-                let old = &mut self.blocks[(row * ACROSS + column) % BLOCKS];
-                *old = shape.covers(pixels).select(shape.nearness(pixels).max(*old), *old);
+    pub(super) fn raise(&mut self, shape: &Shape, hits: &mut Hits) {
+        if shape.columns.len() <= NARROW {
+            // Going row by row saves more arithmetic than leaving out the corners does.
+            self.tried += shape.columns.len() * shape.rows.len();
+            for row in shape.rows.clone() {
+                for column in shape.columns.clone() {
+                    self.raise_block(shape, row * ACROSS + column, Pixels::at(column, row));
+                }
             }
+            return;
+        }
+        let hits = shape.list::<C>(hits);
+        self.tried += hits.len();
+        for block in hits.iter().map(|block| usize::from(*block)) {
+            self.raise_block(shape, block, Pixels::of(block));
         }
     }
 
     #[inline(always)]
-    fn columns(&mut self, shape: &Shape, row: usize) -> Range<usize> {
-        let columns = if shape.columns.len() > WIDE { shape.span(row) } else { shape.columns.clone() };
-        self.tried += columns.len();
-        columns
+    fn raise_block(&mut self, shape: &Shape, block: usize, pixels: Pixels<C>) {
+        let old = &mut self.blocks[block % BLOCKS];
+        *old = shape.covers(pixels).select(shape.nearness(pixels).max(*old), *old);
+    }
+
+    #[inline(always)]
+    fn start<'a>(&mut self, shape: &Shape, hits: &'a mut Hits) -> &'a mut [u16] {
+        let hits = shape.list::<C>(hits);
+        (self.tried, self.started) = (self.tried + hits.len(), self.started + 1);
+        hits
+    }
+
+    /// Keeps the blocks in which a shape's plane is the nearest at some pixel; if `EXACT`, at one that it covers.
+    #[inline(always)]
+    fn sift<'a, const EXACT: bool>(&self, shape: &Shape, hits: &'a mut [u16]) -> &'a [u16] {
+        let mut count = 0;
+        for at in 0..hits.len() {
+            let block = usize::from(hits[at]) % BLOCKS;
+            let pixels = Pixels::of(block);
+            let is_nearer = shape.nearness(pixels).greater(self.blocks[block]);
+            hits[count] = block as u16;
+            count += usize::from(if EXACT { is_nearer & shape.covers(pixels) } else { is_nearer }.any());
+        }
+        &hits[..count]
     }
 }

@@ -2,12 +2,14 @@
 
 use glam::{Mat3, Vec3, Vec4};
 use tidelock_assets::Image;
+use wide::f32x4;
 
 use super::grid::{Bins, Place};
 use super::lens::Lens;
 use super::light::Spot;
+use super::matrix::lanes;
 use super::simd::{Cpu, V};
-use super::texture::{self, Filter};
+use super::texture::{Filter, Mipmaps};
 use crate::scene::Scene;
 
 /// The most decals in view, and on one cell. The older are left out.
@@ -17,10 +19,11 @@ const LIMITS: (usize, usize) = (2048, 12);
 #[derive(Default)]
 pub(super) struct Decals<'a>(Bins<Mark<'a>>);
 
+#[derive(Clone, Copy)]
 struct Mark<'a> {
     position: Vec3,
-    /// Half the extent of an upright box around it.
-    reach: Vec3,
+    /// The least and the greatest corner of an upright box around it.
+    bounds: [f32x4; 2],
     /// From the world to its box, which runs from -1 to 1.
     inward: Mat3,
     outward: Vec3,
@@ -41,9 +44,10 @@ impl<'a> Decals<'a> {
             let rect =
                 lens.bounds(position, half.length()).filter(|_| inward.is_finite() && decal.color.is_finite())?;
             let slant = position.normalize_or_zero().dot(turn.z_axis).abs().max(0.1);
+            let reach = turn.abs() * half.abs();
             let mark = Mark {
                 position,
-                reach: turn.abs() * half.abs(),
+                bounds: [lanes(position - reach), lanes(position + reach)],
                 inward,
                 outward: turn.z_axis,
                 color: decal.color.clamp(Vec4::ZERO, Vec4::ONE),
@@ -64,10 +68,15 @@ impl<'a> Decals<'a> {
     /// Marks spots that lie within a box.
     #[inline(always)]
     pub(super) fn mark<C: Cpu>(&self, tile: Place, [low, high]: [Vec3; 2], spots: &mut [Spot<C>], filter: Filter) {
-        let overlaps = |it: &&Mark| ((it.position + it.reach).cmpge(low) & (it.position - it.reach).cmple(high)).all();
-        let mut chosen = [None; LIMITS.1];
-        chosen.iter_mut().zip(self.0.in_tile(tile).filter(overlaps)).for_each(|(slot, mark)| *slot = Some(mark));
-        for mark in chosen.into_iter().rev().flatten() {
+        let (low, high) = (lanes(low), lanes(high));
+        let (mut chosen, mut count) = ([None; LIMITS.1], 0);
+        for mark in self.0.in_tile(tile) {
+            if (low.simd_le(mark.bounds[1]) & mark.bounds[0].simd_le(high)).all() && count < LIMITS.1 {
+                (chosen[count], count) = (Some(mark), count + 1);
+            }
+        }
+        for &&mark in chosen[..count].iter().rev().flatten() {
+            let texture = mark.texture.map(|image| Mipmaps::once(image, mark.pixels, filter));
             for spot in spots.iter_mut() {
                 let at = (spot.point - mark.position).turned(&mark.inward);
                 let inside = at.x.abs().max(at.y.abs()).max(at.z.abs()).less(1.0);
@@ -75,9 +84,8 @@ impl<'a> Decals<'a> {
                     continue;
                 }
                 let fade = spot.normal.dot(mark.outward).ramp(0.1, 0.35) * at.z.abs().ramp(1.0, 0.75);
-                let (color, opacity) = if let Some(image) = mark.texture {
-                    let texels =
-                        texture::once(image, at.x.mul_add(0.5, 0.5), at.y.mul_add(-0.5, 0.5), mark.pixels, filter);
+                let (color, opacity) = if let Some(texture) = &texture {
+                    let texels = texture.at(at.x.mul_add(0.5, 0.5), at.y.mul_add(-0.5, 0.5));
                     (V::unpack(texels) * mark.color.truncate(), texels.byte(3) * (1.0 / 255.0))
                 } else {
                     (V::of(mark.color.truncate()), at.x.mul_add(at.x, at.y.square()).ramp(1.0, 0.25).eased())

@@ -119,5 +119,6 @@ impl<W: Fn(&Placed) -> bool> Job for SetUp<'_, W> {
                 self.batch.add(placed, index as u32, projection, *purpose);
             }
         }
+        self.batch.finish();
     }
 }

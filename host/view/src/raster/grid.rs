@@ -136,12 +136,14 @@ pub(super) struct Bins<T> {
     items: Vec<T>,
     tiles: Vec<Vec<u32>>,
     across: usize,
+    /// How many of the items are in those lists, and how many entries they make.
+    listed: usize,
     entries: usize,
 }
 
 impl<T> Default for Bins<T> {
     fn default() -> Self {
-        Self { items: Vec::new(), tiles: Vec::new(), across: 0, entries: 0 }
+        Self { items: Vec::new(), tiles: Vec::new(), across: 0, listed: 0, entries: 0 }
     }
 }
 
@@ -152,27 +154,42 @@ impl<T> Bins<T> {
     /// Empties it for a picture of this size.
     pub(super) fn reset(&mut self, (width, height): (usize, usize)) {
         self.items.clear();
-        (self.across, self.entries) = (width.div_ceil(TILE_COLUMNS), 0);
+        (self.across, self.listed, self.entries) = (width.div_ceil(TILE_COLUMNS), 0, 0);
         self.tiles.resize_with(self.across * height.div_ceil(TILE_ROWS), Vec::new);
         self.tiles.iter_mut().for_each(Vec::clear);
     }
 
-    #[inline(always)]
     pub(super) fn push(&mut self, rect: Rect, item: T) {
-        if self.items.len() >= Self::LIMITS.0 || self.entries >= Self::LIMITS.1 {
-            return;
+        self.hold(item);
+        self.list_held(|_| rect);
+    }
+
+    /// Takes an item, which no tile lists yet.
+    #[inline(always)]
+    pub(super) fn hold(&mut self, item: T) {
+        if self.items.len() < Self::LIMITS.0 {
+            self.items.push(item);
         }
-        let (column, row) = (usize::from(rect.left) / TILE_COLUMNS, usize::from(rect.top) / TILE_ROWS);
-        let last = (usize::from(rect.right - 1) / TILE_COLUMNS, usize::from(rect.bottom - 1) / TILE_ROWS);
-        let index = self.items.len() as u32;
-        self.items.push(item);
-        self.entries += (last.0 + 1 - column) * (last.1 + 1 - row);
-        if last == (column, row) {
-            return self.tiles[row * self.across + column].push(index);
-        }
-        for row in row..last.1 + 1 {
-            for column in column..last.0 + 1 {
+    }
+
+    #[inline]
+    pub(super) fn list_held(&mut self, rect_of: impl Fn(&T) -> Rect) {
+        let first = std::mem::replace(&mut self.listed, self.items.len());
+        for (rect, index) in self.items[first..].iter().map(rect_of).zip(first as u32..) {
+            if self.entries >= Self::LIMITS.1 {
+                return;
+            }
+            let (column, row) = (usize::from(rect.left) / TILE_COLUMNS, usize::from(rect.top) / TILE_ROWS);
+            let last = (usize::from(rect.right - 1) / TILE_COLUMNS, usize::from(rect.bottom - 1) / TILE_ROWS);
+            self.entries += (last.0 + 1 - column) * (last.1 + 1 - row);
+            if last == (column, row) {
                 self.tiles[row * self.across + column].push(index);
+                continue;
+            }
+            for row in row..last.1 + 1 {
+                for column in column..last.0 + 1 {
+                    self.tiles[row * self.across + column].push(index);
+                }
             }
         }
     }

@@ -11,13 +11,16 @@ use crate::scene::View;
 pub(super) struct Projection {
     /// Once divided by W, X and Y are pixels, and Z is *nearness*: greater for what is nearer.
     pub matrix: Mat4,
+    /// The most that a step of a metre changes each of X, Y, Z and W.
+    pub stretch: Vec4,
     pub size: (usize, usize),
     pub extent: Vec2,
 }
 
 impl Projection {
     pub(super) fn new(matrix: Mat4, size: (usize, usize)) -> Self {
-        Self { matrix, size, extent: Vec2::new(size.0 as f32, size.1 as f32) }
+        let stretch = Vec4::from([0, 1, 2, 3].map(|row| matrix.row(row).truncate().length()));
+        Self { matrix, stretch, size, extent: Vec2::new(size.0 as f32, size.1 as f32) }
     }
 }
 

@@ -34,8 +34,9 @@ impl Matrix {
     }
 }
 
+/// With zero in the last lane.
 #[inline(always)]
-fn lanes(vector: Vec3) -> f32x4 {
+pub(super) fn lanes(vector: Vec3) -> f32x4 {
     vector.extend(0.0).to_array().into()
 }
 

@@ -6,7 +6,7 @@
 use glam::{Mat3, Mat4, Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
-use super::cover::{Depths, Shape};
+use super::cover::{Depths, NO_HITS, Shape};
 use super::geometry::{Geometry, Order, Placed, Purpose};
 use super::grid::{ACROSS, BLOCKS, Pixels, Place, TILE_COLUMNS, TILE_ROWS};
 use super::lens::{Lens, Projection};
@@ -159,7 +159,7 @@ struct Strip<'a> {
 impl Job for Strip<'_> {
     #[inline(always)]
     fn run<C: Cpu>(self) {
-        let (side, mut faces, mut hits) = (self.projection.size.0, Vec::new(), [0; BLOCKS]);
+        let (side, mut faces, mut hits) = (self.projection.size.0, Vec::new(), NO_HITS);
         let mut depths = Depths::<C>::new(NOTHING);
         for (tile, blank) in Place::row(self.row, side).zip(self.blank) {
             self.geometry.list(tile, &mut faces);
@@ -172,12 +172,12 @@ impl Job for Strip<'_> {
                     continue;
                 }
                 let shape = Shape::new(face, tile);
-                if face.paint.is_some() {
-                    depths.raise(&shape);
+                if face.paint().is_some() {
+                    depths.raise(&shape, &mut hits);
                     continue;
                 }
                 let surface =
-                    Surface::new(face, &self.placed[face.instance as usize], self.projection, tile, Filter::Nearest);
+                    Surface::new(face, &self.placed[face.origin().instance], self.projection, tile, Filter::Nearest);
                 for &block in depths.find(&shape, &mut hits) {
                     let (pixels, old) = (Pixels::of(block.into()), &mut depths.blocks[usize::from(block)]);
                     let is_there = shape.covers(pixels) & surface.at(pixels).texel_opacity.greater(0.5);

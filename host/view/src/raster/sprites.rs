@@ -7,7 +7,7 @@ use tidelock_assets::Image;
 use super::grid::{ACROSS, BLOCKS, Bins, Pixels, Place, Rect};
 use super::lens::Lens;
 use super::simd::{Cpu, F, V};
-use super::texture;
+use super::texture::Mipmaps;
 use super::tile::Canvas;
 use super::world::World;
 use crate::scene::{Scene, Sprite, View};
@@ -99,6 +99,7 @@ impl<'a> Billboard<'a> {
         let strength = sky.fog(distance).rest() * canvas.clear_of_mist(world, way, distance) * self.color.w;
         let ((columns, rows), [right, down]) = (self.rect.blocks(canvas.place), self.planes(canvas.place));
         let (tint, keep) = (self.color.truncate(), if self.additive { 0.0 } else { -1.0 });
+        let texture = self.texture.map(|image| Mipmaps::once(image, self.width, world.filter));
         for row in rows {
             for column in columns.clone() {
                 let (block, pixels) = ((row * ACROSS + column) % BLOCKS, Pixels::at(column, row));
@@ -109,9 +110,8 @@ impl<'a> Billboard<'a> {
                 if !inside.any() {
                     continue;
                 }
-                let (color, opacity) = if let Some(image) = self.texture {
-                    let texels =
-                        texture::once(image, x.mul_add(0.5, 0.5), y.mul_add(0.5, 0.5), self.width, world.filter);
+                let (color, opacity) = if let Some(texture) = &texture {
+                    let texels = texture.at(x.mul_add(0.5, 0.5), y.mul_add(0.5, 0.5));
                     (V::unpack(texels) * tint, texels.byte(3) * (1.0 / 255.0))
                 } else {
                     (V::of(tint), x.mul_add(x, y.square()).rest().max(0.0).square())

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, Vec4};
 use tidelock_assets::Image;
 use wide::f32x4;
 
-use super::batch::Face;
+use super::batch::{Face, Origin};
 use super::geometry::Placed;
 use super::grid::{Pixels, Place};
 use super::lens::Projection;
@@ -103,8 +103,8 @@ pub(super) struct Sample<C: Cpu> {
 impl<'a> Surface<'a> {
     #[inline(always)]
     pub(super) fn new(face: &Face, placed: &Placed<'a>, projection: &Projection, tile: Place, filter: Filter) -> Self {
-        let instance = placed.instance;
-        let ([a, b, c], vertices) = (placed.facets.faces[face.facet as usize].vertices, &instance.mesh.vertices);
+        let (instance, Origin { facet, is_from_behind, .. }) = (placed.instance, face.origin());
+        let ([a, b, c], vertices) = (placed.facets.faces[facet].vertices, &instance.mesh.vertices);
         let (a, b, c) = (&vertices[a as usize], &vertices[b as usize], &vertices[c as usize]);
         // Working from the whole facet, before the division by depth, makes it all one whether it was cut.
         let matrix = placed.transform.then(&projection.matrix);
@@ -112,7 +112,7 @@ impl<'a> Surface<'a> {
         let start = in_tile(matrix.point(a.position), corner);
         let to_b = in_tile(matrix.step(b.position - a.position), corner);
         let to_c = in_tile(matrix.step(c.position - a.position), corner);
-        let normal = |vertex: &Vertex| placed.normal(vertex.normal, face.is_from_behind);
+        let normal = |vertex: &Vertex| placed.normal(vertex.normal, is_from_behind);
         let is_curved = (a.normal != b.normal) | (a.normal != c.normal);
         let (tint, tiling, color) = (lanes(instance.color), instance.tiling, lanes(a.color));
         Self {

@@ -25,14 +25,7 @@ pub(super) fn tiled<C: Cpu>(image: &Image, u: F<C>, v: F<C>, filter: Filter) -> 
     let down = (Vec2::new(us[5] - us[1], vs[5] - vs[1]) * size).length_squared();
     // Ground seen at a slant would be a blur if the longer step alone decided.
     let level = level(across.min(down).max(across.max(down) * 0.3));
-    filtered::<C, true>(image, u.fract(), v.fract(), level, filter)
-}
-
-/// The texels of an image that is shown once, about `pixels` wide.
-#[inline(always)]
-pub(super) fn once<C: Cpu>(image: &Image, u: F<C>, v: F<C>, pixels: f32, filter: Filter) -> I<C> {
-    let step = image.size().0 as i32 as f32 / pixels;
-    filtered::<C, false>(image, u, v, level(step * step), filter)
+    Mipmaps::new(image, level, filter).read::<C, true>(u.fract(), v.fract())
 }
 
 /// The mipmap in 256ths, for the square of the texels from one pixel to the next. A float's bits are nearly its
@@ -42,20 +35,52 @@ fn level(square: f32) -> u32 {
     (square.to_bits() >> 16 & 0x7fff).saturating_sub(127 << 7)
 }
 
-#[inline(always)]
-fn filtered<C: Cpu, const REPEATS: bool>(image: &Image, u: F<C>, v: F<C>, level: u32, filter: Filter) -> I<C> {
-    let (best, between) = if filter == Filter::Trilinear { (level >> 8, level & 255) } else { ((level + 100) >> 8, 0) };
-    if filter == Filter::Nearest {
-        let (width, height, texels) = image.level(best as usize);
-        let (width, height) = (width as i32 as f32, height as i32 as f32);
-        let (x, y) = ((u * width).max(0.0).min(width - 1.0), (v * height).max(0.0).min(height - 1.0));
-        return I::gather(texels, y.truncate() * width as u32 + x.truncate());
+/// The mipmaps of an image that suit some size.
+#[derive(Clone, Copy)]
+pub(super) struct Mipmaps<'a> {
+    image: &'a Image,
+    best: (usize, usize, &'a [u32]),
+    /// The next smaller, and its share out of 256.
+    next: (usize, u32),
+    is_mixed: bool,
+}
+
+impl<'a> Mipmaps<'a> {
+    /// For an image that is shown once, about `pixels` wide.
+    #[inline(always)]
+    pub(super) fn once(image: &'a Image, pixels: f32, filter: Filter) -> Self {
+        let step = image.size().0 as i32 as f32 / pixels;
+        Self::new(image, level(step * step), filter)
     }
-    let sharp = bilinear::<C, REPEATS>(image.level(best as usize), u, v);
-    if between == 0 {
-        return sharp;
+
+    #[inline(always)]
+    fn new(image: &'a Image, level: u32, filter: Filter) -> Self {
+        let (best, share) =
+            if filter == Filter::Trilinear { (level >> 8, level & 255) } else { ((level + 100) >> 8, 0) };
+        let next = (best as usize + 1, share);
+        Self { image, best: image.level(best as usize), next, is_mixed: filter != Filter::Nearest }
     }
-    sharp.mix(bilinear::<C, REPEATS>(image.level(best as usize + 1), u, v), I::of(between))
+
+    /// The texels at places from 0 to 1.
+    #[inline(always)]
+    pub(super) fn at<C: Cpu>(&self, u: F<C>, v: F<C>) -> I<C> {
+        self.read::<C, false>(u, v)
+    }
+
+    #[inline(always)]
+    fn read<C: Cpu, const REPEATS: bool>(&self, u: F<C>, v: F<C>) -> I<C> {
+        if !self.is_mixed {
+            let (width, height, texels) = self.best;
+            let (width, height) = (width as i32 as f32, height as i32 as f32);
+            let (x, y) = ((u * width).max(0.0).min(width - 1.0), (v * height).max(0.0).min(height - 1.0));
+            return I::gather(texels, y.truncate() * self.best.0 as u32 + x.truncate());
+        }
+        let (sharp, (next, share)) = (bilinear::<C, REPEATS>(self.best, u, v), self.next);
+        if share == 0 {
+            return sharp;
+        }
+        sharp.mix(bilinear::<C, REPEATS>(self.image.level(next), u, v), I::of(share))
+    }
 }
 
 #[inline(always)]

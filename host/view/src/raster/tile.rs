@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::batch::Face;
 use super::blend;
-use super::cover::{Depths, Hits, Shape};
+use super::cover::{Depths, Hits, NO_HITS, Shape};
 use super::grid::{ACROSS, BLOCKS, CELL, CELL_SIDE, CELLS_ACROSS, Pixels, Place, TILE_ROWS, block_of};
 use super::lens::Rays;
 use super::light::{self, Spot};
@@ -17,6 +17,9 @@ use super::world::World;
 
 /// Added before rounding, to keep gradients from breaking into bands.
 const DITHER: [f32; 8] = [0.125, 0.625, 0.25, 0.75, 0.875, 0.375, 0.75, 0.25];
+
+/// A face with more blocks in its box has so few at its edges that the rough search will do.
+const LARGE: usize = 96;
 
 /// One row of tiles.
 pub(super) struct Strip<'a> {
@@ -57,7 +60,7 @@ impl Job for Strip<'_> {
             water: [[F::of(0.0); 2]; BLOCKS],
             has_water: false,
         };
-        let (mut faces, hits, spots) = (Vec::new(), &mut [0; BLOCKS], &mut [Spot::blank(); CELL]);
+        let (mut faces, hits, spots) = (Vec::new(), &mut { NO_HITS }, &mut [Spot::blank(); CELL]);
         for place in Place::row(self.row, width) {
             (canvas.place, canvas.rays, canvas.has_water) = (place, world.lens.rays(place), world.waters.touch(place));
             world.opaque.0.list(place, &mut faces);
@@ -96,7 +99,7 @@ impl<C: Cpu> Canvas<C> {
             }
             let mut shape = Shape::new(face, self.place);
             let sides = shape.sides();
-            if let Some(paint) = face.paint {
+            if let Some(paint) = face.paint() {
                 let hits = self.depths.find_roughly(&shape, hits);
                 for block in hits.iter().map(|block| usize::from(*block) % BLOCKS) {
                     let pixels = Pixels::of(block);
@@ -105,11 +108,12 @@ impl<C: Cpu> Canvas<C> {
                 }
                 continue;
             }
-            let hits = self.depths.find(&shape, hits);
+            let is_large = shape.columns.len() * shape.rows.len() > LARGE;
+            let hits = if is_large { self.depths.find_roughly(&shape, hits) } else { self.depths.find(&shape, hits) };
             if hits.is_empty() {
                 continue;
             }
-            let placed = &world.opaque.1[face.instance as usize];
+            let placed = &world.opaque.1[face.origin().instance];
             let surface = Surface::new(face, placed, &world.lens.projection, self.place, world.filter);
             if surface.is_curved && !placed.instance.two_sided {
                 shape.ignore_near_edges();

@@ -3,6 +3,9 @@
 //! Code that uses it is generic over a [`Cpu`], and is compiled once for each. Only what is inlined into [`run`] or
 //! [`apart!`] gets the better instructions, so every function that touches lanes is `#[inline(always)]`, and none does
 //! so in a closure.
+//!
+//! glam's square roots are an instruction of the older kind, which costs a hundred cycles among the newer. Where lanes
+//! are in use, take `length_squared().sqrt()`.
 
 mod cpu;
 mod vector;
