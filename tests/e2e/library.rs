@@ -25,7 +25,7 @@ macro_rules! groups {
         #[test]
         fn every_group_is_listed() {
             let mods = fs::read_dir(FOLDER).unwrap().map(Result::unwrap);
-            for name in mods.map(|entry| entry.file_name()).filter(|name| name != "notes") {
+            for name in mods.map(|entry| entry.file_name()).filter(|name| name != "notes" && name != "props") {
                 assert!([$(stringify!($group)),*].contains(&name.to_str().unwrap()), "{name:?} is not listed");
             }
         }

@@ -11,12 +11,16 @@ widgets.add("late", {
     draw = function(frame, place)
         assert(place.x == 7, "an earlier change is lost")
         assert(not frame.shared.cutscene, "it is drawn in a cutscene")
+        net.send("drawn", "late")
     end,
 })
 widgets.add("last", {
     when = "always",
     order = 1000,
-    draw = function(frame) assert((frame.state == "map") == input.in_context("map")) end,
+    draw = function(frame)
+        assert((frame.state == "map") == input.in_context("map"))
+        net.send("drawn", frame.state)
+    end,
 })
 assert(widgets.names()[#widgets.names()] == "last")
 

@@ -5,4 +5,5 @@ events.on("view_placed", function(view)
     if not expected then return end
     assert(view.mode == expected.mode, view.mode)
     assert(vector.magnitude(eye - expected.eye) < 0.05, "the camera is at " .. tostring(eye))
+    net.send("checked")
 end)

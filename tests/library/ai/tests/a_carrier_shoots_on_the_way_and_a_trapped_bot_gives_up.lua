@@ -1,15 +1,8 @@
 local ai = require("@std/ai")
-require("@std/life")
-require("@std/weapons")
+require("./_cast")
 
 local v = vector.create
 
-world.class("floor", { body = { size = v(120, 1, 120) } })
-world.class("bot", {
-    components = { "character", "life", "armed", "ai" },
-    properties = { team = "red", weapon = "std_rifle", remains = "keep" },
-})
-world.class("person", { components = { "character", "life" }, properties = { team = "blue", max_health = 1e5 } })
 world.class("block", { body = { size = v(1.6, 4, 1.6) } })
 
 test("a carrier shoots on the way and a trapped bot gives up", function()

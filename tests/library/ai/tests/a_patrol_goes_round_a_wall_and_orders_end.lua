@@ -1,25 +1,10 @@
 local notes = require("@notes")
 local ai = require("@std/ai")
-require("@std/life")
-require("@std/weapons")
+require("./_cast")
 
 local v = vector.create
 
-world.class("floor", { body = { size = v(120, 1, 120) } })
-world.class("bot", {
-    components = { "character", "life", "armed", "ai" },
-    properties = { team = "red", weapon = "std_rifle", remains = "keep" },
-})
-world.class("wall", { body = { size = v(8, 3, 1) } })
 world.class("lever", { use_label = "Pull", on_use = notes.adding("pulled") })
-
-local function wait_until(seconds, what, condition)
-    for _ = 1, seconds * 10 do
-        if condition() then return end
-        task.wait(0.1)
-    end
-    error(what .. " did not happen within " .. seconds .. " s", 2)
-end
 
 test("a patrol goes round a wall and orders end", function()
     world.spawn("floor", { position = v(0, -0.5, 0) })
@@ -39,11 +24,11 @@ test("a patrol goes round a wall and orders end", function()
     test.equal(ai.wait(third, 5), "done")
     notes.expect("pulled")
 
-    wait_until(8, "the second point", function() return walker.position.x > 23 end)
-    wait_until(8, "the way back", function() return walker.position.x < 21 end)
+    test.wait_until(function() return walker.position.x > 23 end, 8)
+    test.wait_until(function() return walker.position.x < 21 end, 8)
     test.equal(walker.activity, "patrol")
     local escort = bot:order({ goal = "follow", to = walker })
-    wait_until(8, "catching up", function() return vector.magnitude(bot.position - walker.position) < 5 end)
+    test.wait_until(function() return vector.magnitude(bot.position - walker.position) < 5 end, 8)
     bot:kill()
     test.equal(escort.result, "failed")
 

@@ -1,31 +1,15 @@
 local notes = require("@notes")
 local ai = require("@std/ai")
-require("@std/life")
-require("@std/weapons")
+require("./_cast")
 
 local v = vector.create
-
-world.class("floor", { body = { size = v(200, 1, 200) } })
-world.class("bot", {
-    components = { "character", "life", "armed", "ai" },
-    properties = { team = "red", weapon = "std_rifle", remains = "keep" },
-})
-world.class("person", { components = { "character", "life" }, properties = { team = "blue", max_health = 1e5 } })
 
 data.add("personality_deaf", { hearing = 0 })
 events.on("alarm", function(_, team) notes.add("alarm", team) end)
 events.on("squad_defeated", function(squad) notes.add("defeated", squad.name) end)
 
-local function wait_until(seconds, what, condition)
-    for _ = 1, seconds * 10 do
-        if condition() then return end
-        task.wait(0.1)
-    end
-    error(what .. " did not happen within " .. seconds .. " s", 2)
-end
-
 test("a squad shares takes turns and calls for help", function()
-    world.spawn("floor", { position = v(0, -0.5, 0) })
+    world.spawn("floor", { position = v(0, -0.5, 0), body = { size = v(200, 1, 200) } })
     local enemy = world.spawn("person", { position = v(0, 0.9, -12), max_attackers = 2 })
     local bots = {}
     for index = 1, 5 do
@@ -35,7 +19,7 @@ test("a squad shares takes turns and calls for help", function()
     end
     ai.squad("camp").alarm_delay = 2
     local reserve = world.spawn("squad", { position = v(90, 1, 90), team = "red", spawns = { "bot" } })
-    wait_until(4, "the news", function() return bots[5].alertness == "alert" end)
+    test.wait_until(function() return bots[5].alertness == "alert" end, 4)
     local shooters, has_flanked = {}, false
     for _ = 1, 70 do
         task.wait(0.1)

@@ -1,26 +1,12 @@
 local notes = require("@notes")
 local ai = require("@std/ai")
-require("@std/life")
-require("@std/weapons")
+require("./_cast")
 
 local v = vector.create
 
-world.class("floor", { body = { size = v(120, 1, 120) } })
-world.class("bot", {
-    components = { "character", "life", "armed", "ai" },
-    properties = { team = "red", weapon = "std_rifle", remains = "keep" },
-})
 world.class("watcher", {})
 
 events.on("squad_arrived", function(_, place) notes.add(place.name) end)
-
-local function wait_until(seconds, what, condition)
-    for _ = 1, seconds * 10 do
-        if condition() then return end
-        task.wait(0.1)
-    end
-    error(what .. " did not happen within " .. seconds .. " s", 2)
-end
 
 test("offline squads travel fight and land on the ground", function()
     local observer = world.spawn("watcher")
@@ -39,7 +25,7 @@ test("offline squads travel fight and land on the ground", function()
         { name = "strong", position = v(0, 1, 3000), team = "red", spawns = { "bot", "bot", "bot" } }
     )
     world.spawn("squad", { name = "weak", position = v(20, 1, 3000), team = "blue", spawns = "bot" })
-    wait_until(25, "arrival", function() return walkers.destination == nil end)
+    test.wait_until(function() return walkers.destination == nil end, 25)
     notes.expect("farm, ford, mill")
     assert(#ai.squad("weak"):members() == 0 and #strong:members() == 3)
     assert(strong:members()[1].health < 100)

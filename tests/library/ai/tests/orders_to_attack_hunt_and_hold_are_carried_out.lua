@@ -1,24 +1,7 @@
 local ai = require("@std/ai")
-require("@std/life")
-require("@std/weapons")
+require("./_cast")
 
 local v = vector.create
-
-world.class("floor", { body = { size = v(120, 1, 120) } })
-world.class("bot", {
-    components = { "character", "life", "armed", "ai" },
-    properties = { team = "red", weapon = "std_rifle", remains = "keep" },
-})
-world.class("person", { components = { "character", "life" }, properties = { team = "blue", max_health = 1e5 } })
-world.class("wall", { body = { size = v(8, 3, 1) } })
-
-local function wait_until(seconds, what, condition)
-    for _ = 1, seconds * 10 do
-        if condition() then return end
-        task.wait(0.1)
-    end
-    error(what .. " did not happen within " .. seconds .. " s", 2)
-end
 
 -- A hunt goes to places chosen by chance, and with some seeds takes longer.
 test("orders to attack hunt and hold are carried out", { seed = 1 }, function()
@@ -33,7 +16,7 @@ test("orders to attack hunt and hold are carried out", { seed = 1 }, function()
     local hidden = world.spawn("person", { position = v(0, 0.9, -12), max_health = 20, remains = "none" })
     task.wait(0.3)
     bot:order({ goal = "hunt" })
-    wait_until(12, "the end of the hunt", function() return not hidden.alive end)
+    test.wait_until(function() return not hidden.alive end, 12)
 
     local post = bot.position + v(0, 0, -8)
     local hold = bot:order({ goal = "guard", to = post, radius = 2, leash = 3, seconds = 6 })

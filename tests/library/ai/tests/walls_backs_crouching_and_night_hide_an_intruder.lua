@@ -1,16 +1,6 @@
-require("@std/ai")
-require("@std/life")
-require("@std/weapons")
+require("./_cast")
 
 local v = vector.create
-
-world.class("floor", { body = { size = v(120, 1, 120) } })
-world.class("bot", {
-    components = { "character", "life", "armed", "ai" },
-    properties = { team = "red", weapon = "std_rifle", remains = "keep" },
-})
-world.class("person", { components = { "character", "life" }, properties = { team = "blue", max_health = 1e5 } })
-world.class("wall", { body = { size = v(8, 3, 1) } })
 
 test("walls backs crouching and night hide an intruder", function()
     world.spawn("floor", { position = v(0, -0.5, 0) })

@@ -1,13 +1,9 @@
 local notes = require("@notes")
+local props = require("@props")
 require("@std/character")
 require("@std/life")
 
 local v = vector.create
-world.class("block", { body = {} })
-
----@param position vector
----@param size vector
-local function block(position, size) return world.spawn("block", { position = position, body = { size = size } }) end
 
 world.class("walker", {
     components = { "character", "life" },
@@ -18,7 +14,7 @@ local loudest = 0
 events.on("noise", function(_, radius, _, kind) loudest = kind == "step" and math.max(loudest, radius) or loudest end)
 
 test("fights while it has a reason and is heard walking", function()
-    block(v(0, -0.5, 0), v(40, 1, 40))
+    props.block(v(0, -0.5, 0), v(40, 1, 40))
     local walker = world.spawn("walker", { position = v(0, 0.91, 0) })
     walker:set_fight_reason("shot", true, 0.5)
     walker:set_fight_reason("alarm", true)

@@ -1,17 +1,13 @@
+local props = require("@props")
 require("@std/character")
 require("@std/life")
 
 local v = vector.create
-world.class("block", { body = {} })
-
----@param position vector
----@param size vector
-local function block(position, size) return world.spawn("block", { position = position, body = { size = size } }) end
 
 world.class("walker", { components = { "character", "life" }, properties = { armor = 50 } })
 
 test("hovers in flight and is hurt by the fall", function()
-    block(v(0, -0.5, 0), v(40, 1, 40))
+    props.block(v(0, -0.5, 0), v(40, 1, 40))
     local high = world.spawn("walker", { position = v(0, 8.9, 0), flying = true })
     local low = world.spawn("walker", { position = v(5, 3.9, 0) })
     task.wait(0.8)

@@ -1,17 +1,13 @@
+local props = require("@props")
 require("@std/character")
 
 local v = vector.create
-world.class("block", { body = {} })
-
----@param position vector
----@param size vector
-local function block(position, size) return world.spawn("block", { position = position, body = { size = size } }) end
 
 world.class("walker", { components = { "character" } })
 
 test("stays crouched under a low roof", function()
-    block(v(0, -0.5, 0), v(40, 1, 40))
-    block(v(0, 1.9, -2), v(4, 1, 2))
+    props.block(v(0, -0.5, 0), v(40, 1, 40))
+    props.block(v(0, 1.9, -2), v(4, 1, 2))
     local walker = world.spawn("walker", { position = v(0, 0.91, 0) })
     walker:move_toward(v(0, 0, -1))
     task.wait(0.5)

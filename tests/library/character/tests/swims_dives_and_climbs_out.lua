@@ -1,20 +1,16 @@
+local props = require("@props")
 require("@std/character")
 require("@std/life")
 
 local v = vector.create
-world.class("block", { body = {} })
-
----@param position vector
----@param size vector
-local function block(position, size) return world.spawn("block", { position = position, body = { size = size } }) end
 
 world.class("walker", { components = { "character", "life" } })
 
 test("swims dives and climbs out", function()
     weather.sea_level = 0
-    block(v(0, -8.5, 0), v(40, 1, 40))
-    block(v(0, -3.7, -5), v(10, 8.6, 6))
-    block(v(5, 0, 0), v(6, 16, 4))
+    props.block(v(0, -8.5, 0), v(40, 1, 40))
+    props.block(v(0, -3.7, -5), v(10, 8.6, 6))
+    props.block(v(5, 0, 0), v(6, 16, 4))
     local walker = world.spawn("walker", { position = v(0, 9, 0) })
     task.wait(3.5)
     test.equal({ walker.stance, walker.health }, { "swim", 100 })

@@ -1,17 +1,13 @@
 local humanoid = require("@std/humanoid")
+local props = require("@props")
 require("@std/character")
 
 local v = vector.create
-world.class("block", { body = {} })
-
----@param position vector
----@param size vector
-local function block(position, size) return world.spawn("block", { position = position, body = { size = size } }) end
 
 world.class("walker", { components = { "character" }, model = humanoid.model({}) })
 
 test("turns past 66 degrees at rest and 25 moving", function()
-    block(v(0, -0.5, 0), v(40, 1, 40))
+    props.block(v(0, -0.5, 0), v(40, 1, 40))
     local walker = world.spawn("walker", { position = v(0, 0.91, 0) })
     local function yaw_after(degrees)
         walker.aim = v(0.5, math.rad(degrees), 0)

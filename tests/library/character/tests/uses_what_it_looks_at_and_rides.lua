@@ -1,21 +1,17 @@
 local notes = require("@notes")
 local interaction = require("@std/interaction")
+local props = require("@props")
 require("@std/character")
 
 local v = vector.create
-world.class("block", { body = {} })
-
----@param position vector
----@param size vector
-local function block(position, size) return world.spawn("block", { position = position, body = { size = size } }) end
 
 world.class("walker", { components = { "character" } })
 world.class("lever", { use_label = "Pull", on_use = function(self) notes.add(self.name) end })
 world.class("cart", { on_use = function(_, user) user:stand(v(9, 0.91, 9)) end })
 
 test("uses what it looks at and rides", function()
-    block(v(0, -0.5, 0), v(40, 1, 40))
-    block(v(-1, 1, 0), v(0.2, 3, 2))
+    props.block(v(0, -0.5, 0), v(40, 1, 40))
+    props.block(v(-1, 1, 0), v(0.2, 3, 2))
     local walker = world.spawn("walker", { position = v(0, 0.91, 0) })
     for name, position in pairs({ ahead = v(0, 0.1, -1.5), right = v(2, 1, 0), walled = v(-2, 1, 0), far = v(0, 1, 5) }) do
         world.spawn("lever", { name = name, position = position })

@@ -1,17 +1,13 @@
 local movement = require("@std/movement")
+local props = require("@props")
 require("@std/character")
 
 local v = vector.create
-world.class("block", { body = {} })
-
----@param position vector
----@param size vector
-local function block(position, size) return world.spawn("block", { position = position, body = { size = size } }) end
 
 world.class("walker", { components = { "character" } })
 
 test("walks jumps and crouches as the pure step does", function()
-    block(v(0, -0.5, 0), v(80, 1, 80))
+    props.block(v(0, -0.5, 0), v(80, 1, 80))
     local walker = world.spawn("walker", { position = v(0, 0.91, 0), rotation = v(0, 0.5, 0) })
     test.ticks(3)
     local state = {

@@ -7,6 +7,9 @@ local v = vector.create
 world.class("floor", { body = { size = v(20, 1, 20) } })
 world.class("target", { components = { "life" } })
 
+local drawn = {}
+net.on("drawn", function(_, what) drawn[what] = true end)
+
 ---What the player does meanwhile.
 local function use_keys()
     test.ticks(39)
@@ -15,7 +18,7 @@ local function use_keys()
     test.release("map")
 end
 
--- The assertions are in the client. Any widget that fails on the way fails the case too.
+-- Most assertions are in the client. Any widget that fails on the way fails the test too.
 test("widgets draw in their states and take changes", function()
     task.spawn(use_keys)
     world.spawn("floor", { position = v(0, -0.5, 0) })
@@ -32,4 +35,5 @@ test("widgets draw in their states and take changes", function()
     task.wait(0.5)
     cutscenes.play(function(scene) scene:say("Ada", "Hello.", { seconds = 0.5 }) end)
     task.wait(0.1)
+    test.equal(drawn, { late = true, play = true, map = true, cutscene = true })
 end)

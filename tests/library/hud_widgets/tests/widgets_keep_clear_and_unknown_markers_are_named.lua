@@ -6,6 +6,7 @@ world.class("floor", { body = { size = v(20, 1, 20) } })
 world.class("thing", {})
 
 local report
+net.on("drawn", function() end)
 net.on("reported", function(_, tops, warnings) report = { tops = tops, warnings = warnings } end)
 
 ---Returns where the client's widgets are, and what it has warned of.

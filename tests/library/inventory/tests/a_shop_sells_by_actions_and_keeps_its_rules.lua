@@ -1,19 +1,8 @@
-require("@std/character")
-require("@std/inventory")
-require("@std/life")
-
-local v = vector.create
-
-world.class("floor", { body = { size = v(400, 1, 400) } })
-world.class("bot", { components = { "character", "life", "armed", "inventory" } })
-
-local function bot(x, z, fields)
-    fields.position = v(x, 1.41, z)
-    return world.spawn("bot", fields)
-end
-
+local bot = require("./_bot")
 local players = require("@std/players")
 local shop = require("@std/shop")
+
+local v = vector.create
 
 data.add("secret", { like = "std_sniper", price = 10, requires = "radio" })
 

@@ -1,16 +1,4 @@
-require("@std/character")
-require("@std/inventory")
-require("@std/life")
-
-local v = vector.create
-
-world.class("floor", { body = { size = v(400, 1, 400) } })
-world.class("bot", { components = { "character", "life", "armed", "inventory" } })
-
-local function bot(x, z, fields)
-    fields.position = v(x, 1.41, z)
-    return world.spawn("bot", fields)
-end
+local bot = require("./_bot")
 
 data.add("plate", { like = "std_vest", modifiers = { armor = 5 } })
 

@@ -1,16 +1,6 @@
-require("@std/character")
-require("@std/inventory")
-require("@std/life")
+local bot = require("./_bot")
 
 local v = vector.create
-
-world.class("floor", { body = { size = v(400, 1, 400) } })
-world.class("bot", { components = { "character", "life", "armed", "inventory" } })
-
-local function bot(x, z, fields)
-    fields.position = v(x, 1.41, z)
-    return world.spawn("bot", fields)
-end
 
 test("the dead drop what others pick up", function()
     world.spawn("floor")

@@ -1,16 +1,12 @@
 local interaction = require("@std/interaction")
 local players = require("@std/players")
+local props = require("@props")
 require("@std/life/stations")
 
 local v = vector.create
-world.class("block", { body = {} })
-
----@param position vector
----@param size vector
-local function block(position, size) return world.spawn("block", { position = position, body = { size = size } }) end
 
 test("stations heal shelter and set the respawn place", function()
-    block(v(0, -0.5, 0), v(80, 1, 80))
+    props.block(v(0, -0.5, 0), v(80, 1, 80))
     local station = world.spawn("medic_station", { position = v(0, 0.5, -1.5), healing = 30, recharge = 0.3 })
     local house = world.spawn("safe_house", { position = v(20, 0.15, 0), save_slot = false })
     test.ticks(1)

@@ -1,18 +1,14 @@
 local humanoid = require("@std/humanoid")
+local props = require("@props")
 require("@std/character")
 require("@std/life")
 
 local v = vector.create
-world.class("block", { body = {} })
-
----@param position vector
----@param size vector
-local function block(position, size) return world.spawn("block", { position = position, body = { size = size } }) end
 
 world.class("walker", { components = { "character", "life" }, model = humanoid.model({}) })
 
 test("the dead fall freeze and are cleared or revived", function()
-    block(v(0, -0.5, 0), v(40, 1, 40))
+    props.block(v(0, -0.5, 0), v(40, 1, 40))
     local walker = world.spawn("walker", { position = v(0, 0.91, 0), corpse_time = 8 })
     local bare = world.spawn("walker", { position = v(5, 0.91, 0), corpse_time = 1 })
     bare:set_model(nil)

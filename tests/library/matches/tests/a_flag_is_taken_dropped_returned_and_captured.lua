@@ -1,14 +1,10 @@
+local arena = require("./_arena")
 local match = require("@std/match")
 require("@std/match/flags")
 
 local v = vector.create
-world.class("floor", { body = { size = v(200, 1, 200) } })
-world.class("pawn", { components = { "character", "life" } })
-
-local function kill(victim, killer) victim.entity:kill({ amount = 1, attacker = killer and killer.entity }) end
 
 test("a flag is taken dropped returned and captured", function()
-    world.spawn("floor", { position = v(0, -0.5, 0) })
     world.spawn("spawn_point", { position = v(0, 0, 40), radius = 3 })
     local ours = world.spawn("team_flag", { team = "red", position = v(-20, 0, 0) })
     local theirs = world.spawn("team_flag", { team = "blue", position = v(20, 0, 0), return_time = 1 })
@@ -25,7 +21,7 @@ test("a flag is taken dropped returned and captured", function()
 
     test.equal(go(red, 20), "home carried")
     go(red, 10)
-    kill(red, blue)
+    arena.kill(red, blue)
     task.wait(0.3)
     test.near(theirs.position, v(10, 0, 0), 0.5)
     test.equal(theirs.status, "dropped")
@@ -36,7 +32,7 @@ test("a flag is taken dropped returned and captured", function()
     go(blue, 0)
     go(red, 20)
     test.equal({ go(red, -20), match.phase() }, { "carried carried", "play" })
-    kill(blue, red)
+    arena.kill(blue, red)
     test.equal(go(red, 0), "home carried")
     test.equal({ go(red, -20), match.team("red").score, match.phase() }, { "home home", 1, "over" })
 end)

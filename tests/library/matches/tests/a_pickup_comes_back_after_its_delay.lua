@@ -1,11 +1,6 @@
-local match = require("@std/match")
-
-local v = vector.create
-world.class("floor", { body = { size = v(200, 1, 200) } })
-world.class("pawn", { components = { "character", "life" } })
+require("./_arena")
 
 test("a pickup comes back after its delay", function()
-    world.spawn("floor", { position = v(0, -0.5, 0) })
     world.spawn("pickup_point", { item = "std_medkit", respawn_delay = 2 })
     task.wait(3.5)
     test.equal(world.count("pickup"), 1)

@@ -1,12 +1,10 @@
-require("@std/match/flags")
 local match = require("@std/match")
+require("./_arena")
+require("@std/match/flags")
 
 local v = vector.create
-world.class("floor", { body = { size = v(200, 1, 200) } })
-world.class("pawn", { components = { "character", "life" } })
 
 test("a place is kept for a player who has gone", function()
-    world.spawn("floor", { position = v(0, -0.5, 0) })
     local flag = world.spawn("team_flag", { team = "blue", position = v(50, 0, 0) })
     match.start({ class = "pawn", teams = { "red", "blue" }, warm_up = 0, rejoin_time = 2 })
     task.wait()

@@ -1,12 +1,10 @@
 local match = require("@std/match")
+require("./_arena")
 require("@std/match/points")
 
 local v = vector.create
-world.class("floor", { body = { size = v(200, 1, 200) } })
-world.class("pawn", { components = { "character", "life" } })
 
 test("a point is taken contested and scores while held", function()
-    world.spawn("floor", { position = v(0, -0.5, 0) })
     world.spawn("spawn_point", { position = v(0, 0, 40), radius = 3 })
     local point = world.spawn("capture_point", { capture_time = 1, interval = 0.5 })
     match.start({ class = "pawn", teams = { "red", "blue" }, size = 2, warm_up = 0, pause = 0 })

@@ -1,11 +1,7 @@
 local match = require("@std/match")
-
-local v = vector.create
-world.class("floor", { body = { size = v(200, 1, 200) } })
-world.class("pawn", { components = { "character", "life" } })
+require("./_arena")
 
 test("bots give way to players and teams stay even", function()
-    world.spawn("floor", { position = v(0, -0.5, 0) })
     -- Stand-ins for players who come over a network.
     local guests = {}
     for index = 1, 5 do

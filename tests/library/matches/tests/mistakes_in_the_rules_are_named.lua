@@ -1,11 +1,7 @@
 local match = require("@std/match")
-
-local v = vector.create
-world.class("floor", { body = { size = v(200, 1, 200) } })
-world.class("pawn", { components = { "character", "life" } })
+require("./_arena")
 
 test("mistakes in the rules are named", function()
-    world.spawn("floor", { position = v(0, -0.5, 0) })
     test.errors(function() match.score("red", 1) end, "no match is on")
     for text, rules in pairs({
         ["no rule `score_limt`"] = { class = "pawn", score_limt = 3 },

@@ -1,14 +1,8 @@
+local arena = require("./_arena")
 local notes = require("@notes")
 local match = require("@std/match")
 
-local v = vector.create
-world.class("floor", { body = { size = v(200, 1, 200) } })
-world.class("pawn", { components = { "character", "life" } })
-
-local function kill(victim, killer) victim.entity:kill({ amount = 1, attacker = killer and killer.entity }) end
-
 test("rounds are won by score until the match is", function()
-    world.spawn("floor", { position = v(0, -0.5, 0) })
     for _, name in ipairs({ "round_started", "round_ended", "match_ended" }) do
         events.on(name, function(first) notes.add(name, first) end)
     end
@@ -22,9 +16,9 @@ test("rounds are won by score until the match is", function()
     for _ = 1, 2 do
         task.wait_for("round_started")
         assert(not red[1].entity.locked and match.team("red").score == 0)
-        kill(blue[1], red[1])
+        arena.kill(blue[1], red[1])
         test.equal(match.phase(), "play")
-        kill(blue[2], red[2])
+        arena.kill(blue[2], red[2])
         test.equal(match.phase(), "over")
         match.score("blue", 5)
         test.equal(match.team("blue").score, 0)

@@ -1,13 +1,9 @@
+local arena = require("./_arena")
 local match = require("@std/match")
 
 local v = vector.create
-world.class("floor", { body = { size = v(200, 1, 200) } })
-world.class("pawn", { components = { "character", "life" } })
-
-local function kill(victim, killer) victim.entity:kill({ amount = 1, attacker = killer and killer.entity }) end
 
 test("the dead come back far from enemies and briefly protected", function()
-    world.spawn("floor", { position = v(0, -0.5, 0) })
     for _, x in ipairs({ -30, 30 }) do
         world.spawn("spawn_point", { position = v(x, 0, 0) })
     end
@@ -24,7 +20,7 @@ test("the dead come back far from enemies and briefly protected", function()
     task.wait_for("round_started")
     for _, x in ipairs({ -30, 30, -30 }) do
         blue.entity:teleport(v(x, 1, 5))
-        kill(red, blue)
+        arena.kill(red, blue)
         task.wait(0.4)
         assert(not match.living_entity(red))
         task.wait(0.3)

@@ -1,13 +1,7 @@
+local arena = require("./_arena")
 local match = require("@std/match")
 
-local v = vector.create
-world.class("floor", { body = { size = v(200, 1, 200) } })
-world.class("pawn", { components = { "character", "life" } })
-
-local function kill(victim, killer) victim.entity:kill({ amount = 1, attacker = killer and killer.entity }) end
-
 test("with no respawns the last team standing wins", function()
-    world.spawn("floor", { position = v(0, -0.5, 0) })
     match.start({
         class = "pawn",
         teams = { "red", "blue" },
@@ -19,9 +13,9 @@ test("with no respawns the last team standing wins", function()
     local red, blue = match.members("red"), match.members("blue")
     task.wait_for("round_started")
     test.equal(red[1].entity:send("damage", { amount = 10, attacker = red[2].entity }), 0)
-    kill(red[1], blue[1])
+    arena.kill(red[1], blue[1])
     task.wait(0.5)
     assert(match.phase() == "play" and not match.living_entity(red[1]))
-    kill(red[2])
+    arena.kill(red[2])
     test.equal({ task.wait_for("round_ended", 1) }, { "blue", "std-match-by-survival" })
 end)

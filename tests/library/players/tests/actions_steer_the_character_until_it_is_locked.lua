@@ -1,12 +1,8 @@
 local notes = require("@notes")
 local players = require("@std/players")
+local props = require("@props")
 
 local v = vector.create
-world.class("block", { body = {} })
-
----@param position vector
----@param size vector
-local function block(position, size) return world.spawn("block", { position = position, body = { size = size } }) end
 
 world.class("bell", { use_label = "Ring", on_use = notes.adding("rung") })
 
@@ -34,7 +30,7 @@ end
 
 test("actions steer the character until it is locked", function()
     task.spawn(use_keys)
-    block(v(0, -0.5, 0), v(80, 1, 80))
+    props.block(v(0, -0.5, 0), v(80, 1, 80))
     test.ticks(1)
     local player = game.players()[1]
     local hero = players.spawn(player)

@@ -1,17 +1,13 @@
 local players = require("@std/players")
+local props = require("@props")
 
 local v = vector.create
-world.class("block", { body = {} })
-
----@param position vector
----@param size vector
-local function block(position, size) return world.spawn("block", { position = position, body = { size = size } }) end
 
 world.class("camp", { tags = { "camp" } })
 
 test("are placed in areas and switch between characters", function()
-    block(v(0, 4.5, 0), v(200, 1, 200))
-    block(v(50, 9, 0), v(20, 1, 20))
+    props.block(v(0, 4.5, 0), v(200, 1, 200))
+    props.block(v(50, 9, 0), v(20, 1, 20))
     world.spawn("camp", { position = v(50, 5, 0), rotation = v(0, 1, 0), radius = 3 })
     world.spawn("player_start", { position = v(-20, 0, 0) })
     test.ticks(1)

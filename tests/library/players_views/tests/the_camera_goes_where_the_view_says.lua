@@ -3,13 +3,17 @@ local players = require("@std/players")
 local v = vector.create
 world.class("floor", { body = { size = v(30, 1, 30) } })
 
+local is_checked = false
+net.on("checked", function() is_checked = true end)
+
 ---Has the client insist on a view, once its blend is over.
 ---@param mode string
 ---@param eye vector
 local function expect(mode, eye)
     task.wait(0.5)
-    mod.shared.expected = { mode = mode, eye = eye }
-    test.ticks(3)
+    is_checked, mod.shared.expected = false, { mode = mode, eye = eye }
+    test.ticks(4)
+    assert(is_checked, "the client has placed no view")
     mod.shared.expected = nil
 end
 

@@ -1,12 +1,8 @@
 local players = require("@std/players")
 local turns = require("@std/turns")
+local props = require("@props")
 
 local v = vector.create
-world.class("block", { body = {} })
-
----@param position vector
----@param size vector
-local function block(position, size) return world.spawn("block", { position = position, body = { size = size } }) end
 
 turns.set_automatic(true)
 
@@ -20,7 +16,7 @@ end
 
 test("begin when an enemy near a player enters fight mode", function()
     task.spawn(use_keys)
-    block(v(0, -0.5, 0), v(400, 1, 400))
+    props.block(v(0, -0.5, 0), v(400, 1, 400))
     test.ticks(1)
     local player = game.players()[1]
     local hero = players.spawn(player, nil, { fields = { team = "blue", initiative = 99 } })

@@ -1,14 +1,10 @@
 local notes = require("@notes")
 local turns = require("@std/turns")
+local props = require("@props")
 require("@std/character")
 require("@std/life")
 
 local v = vector.create
-world.class("block", { body = {} })
-
----@param position vector
----@param size vector
-local function block(position, size) return world.spawn("block", { position = position, body = { size = size } }) end
 
 world.class("fighter", {
     components = { "character", "life" },
@@ -23,7 +19,7 @@ world.class("fighter", {
 events.on("fight_ended", notes.adding("over"))
 
 test("go by initiative and are paid for in points", function()
-    block(v(0, -0.5, 0), v(80, 1, 80))
+    props.block(v(0, -0.5, 0), v(80, 1, 80))
     local function fighter(name, x, team, initiative)
         return world.spawn("fighter", { name = name, position = v(x, 0.91, 0), team = team, initiative = initiative })
     end

@@ -1,19 +1,8 @@
+local bot = require("./_bot")
 local notes = require("@notes")
-require("@std/character")
-require("@std/inventory")
-require("@std/life")
+require("@std/destructible")
 
 local v = vector.create
-
-world.class("floor", { body = { size = v(400, 1, 400) } })
-world.class("bot", { components = { "character", "life", "armed", "inventory" } })
-
-local function bot(x, z, fields)
-    fields.position = v(x, 1.41, z)
-    return world.spawn("bot", fields)
-end
-
-require("@std/destructible")
 
 events.on("killed", function(e, hit) notes.add(e.name, hit.attacker.name) end)
 

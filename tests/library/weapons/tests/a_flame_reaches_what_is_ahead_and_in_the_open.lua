@@ -1,16 +1,6 @@
-require("@std/character")
-require("@std/inventory")
-require("@std/life")
+local bot = require("./_bot")
 
 local v = vector.create
-
-world.class("floor", { body = { size = v(400, 1, 400) } })
-world.class("bot", { components = { "character", "life", "armed", "inventory" } })
-
-local function bot(x, z, fields)
-    fields.position = v(x, 1.41, z)
-    return world.spawn("bot", fields)
-end
 
 world.class("bush", { on_ignite = function(self) self.is_lit = true end })
 

@@ -1,18 +1,7 @@
-require("@std/character")
-require("@std/inventory")
-require("@std/life")
+local bot = require("./_bot")
+require("@std/weapons/mounted")
 
 local v = vector.create
-
-world.class("floor", { body = { size = v(400, 1, 400) } })
-world.class("bot", { components = { "character", "life", "armed", "inventory" } })
-
-local function bot(x, z, fields)
-    fields.position = v(x, 1.41, z)
-    return world.spawn("bot", fields)
-end
-
-require("@std/weapons/mounted")
 
 test("a mounted gun has limits and overheats", function()
     world.spawn("floor")

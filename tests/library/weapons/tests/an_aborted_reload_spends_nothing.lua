@@ -1,17 +1,7 @@
+local bot = require("./_bot")
 local notes = require("@notes")
-require("@std/character")
-require("@std/inventory")
-require("@std/life")
 
 local v = vector.create
-
-world.class("floor", { body = { size = v(400, 1, 400) } })
-world.class("bot", { components = { "character", "life", "armed", "inventory" } })
-
-local function bot(x, z, fields)
-    fields.position = v(x, 1.41, z)
-    return world.spawn("bot", fields)
-end
 
 data.add("gun", { like = "std_rifle", reload_time = 0.3, draw_time = 0, hurt_aborts_reload = true })
 events.on("reload_aborted", function(_, _, reason) notes.add(reason) end)

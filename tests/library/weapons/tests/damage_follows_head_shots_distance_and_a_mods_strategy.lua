@@ -1,17 +1,5 @@
+local bot = require("./_bot")
 local notes = require("@notes")
-require("@std/character")
-require("@std/inventory")
-require("@std/life")
-
-local v = vector.create
-
-world.class("floor", { body = { size = v(400, 1, 400) } })
-world.class("bot", { components = { "character", "life", "armed", "inventory" } })
-
-local function bot(x, z, fields)
-    fields.position = v(x, 1.41, z)
-    return world.spawn("bot", fields)
-end
 
 data.add("gun", { like = "std_rifle", damage = 20, spread = 0, spread_growth = 0, falloff_start = 20, range = 60 })
 data.add("wand", { kind = "weapon", strategy = "spell", word = "abra" })
