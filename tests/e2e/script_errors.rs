@@ -17,6 +17,13 @@ fn says(file: &str, source: &str, line: u32, parts: &[&str]) {
 }
 
 #[test]
+fn a_zero_byte_does_not_silently_end_a_script() {
+    for source in ["print(1)\nprint(2) -- a\0 comment\nprint(3)", "local kept = 1\nprint(kept)\0"] {
+        says("init.lua", source, 2, &["zero byte"]);
+    }
+}
+
+#[test]
 fn what_other_luas_have_comes_with_what_to_write_instead() {
     for (source, help) in [
         ("io.open('x')", "vfs.read"),

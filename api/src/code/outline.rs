@@ -87,6 +87,11 @@ pub(super) fn compile_anew(text: &str, is_file: bool) -> Result<Compiled, Syntax
     if text.starts_with('\x1b') || text.contains('\0') && text.as_bytes()[0] < 9 {
         return refuse("this is compiled code, and only source can be loaded");
     }
+    // Luau would take it for the end of the text, and silently drop the rest.
+    if let Some((before, _)) = text.split_once('\0') {
+        let message = "this line has a zero byte, so the file may be damaged; in a string, write `\\0`".into();
+        return Err(SyntaxError { line: 1 + before.matches('\n').count() as u32, message });
+    }
     let source = rewrite::lua_habits(text.as_bytes());
     let tokens = syntax::tokens(&source);
     let facts = if tokens.len() > MOST_TOKENS { Vec::new() } else { syntax::facts(&source) };
