@@ -54,11 +54,7 @@ pub fn damaged(why: impl std::fmt::Display) -> Vec<Problem> {
 }
 
 fn text(graph: &Graph, value: store::Value) -> String {
-    if let store::Value::String(id) = value {
-        String::from_utf8_lossy(graph.string(id)).into_owned()
-    } else {
-        String::new()
-    }
+    if let store::Value::String(id) = value { graph.text(id) } else { String::new() }
 }
 
 impl Sim {
@@ -151,13 +147,7 @@ impl Sim {
         restorer.merge(!self.late_files().is_empty() && is_same_code())?;
         let classes = self.classes();
         for (_, entity) in graph.entries(graph.field(graph.root, "entities")) {
-            let id = graph.entries(entity).find_map(|entry| {
-                if let (store::ENTITY_ID_KEY, store::Value::Number(id)) = entry {
-                    Some(EntityId(id as u64))
-                } else {
-                    None
-                }
-            });
+            let id = graph.entity_id(entity).map(EntityId);
             let class = id.and_then(|id| self.world().slot(id)).and_then(|slot| classes.get(self.world().class(slot)));
             self.vm.as_owner(class.map_or(0, |class| class.owner), || restorer.restore(entity))?;
         }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use tidelock_store::{ENTITY_ID_KEY, Graph, Item, Node, Step, Value};
+use tidelock_store::{Graph, Item, Node, Step, Value};
 
 use super::{Snapshot, is_text};
 use crate::heap::records::Level;
@@ -90,11 +90,7 @@ impl Snapshot {
         retain(graph, "late_files", |graph, _, file| {
             !graph.entries(file).next().is_some_and(|(_, id)| is_text(graph, id, mod_id))
         });
-        retain(graph, "entities", |graph, _, entity| {
-            graph
-                .entries(entity)
-                .any(|entry| matches!(entry, (ENTITY_ID_KEY, Value::Number(id)) if left.contains(&(id as u64))))
-        });
+        retain(graph, "entities", |graph, _, entity| graph.entity_id(entity).is_some_and(|id| left.contains(&id)));
         // Without their anchors its objects are neither kept as ghosts nor merged into the mod if it comes back.
         let mut is_its: Vec<bool> = Vec::with_capacity(graph.paths.len());
         for path in &graph.paths {

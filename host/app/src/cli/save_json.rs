@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 
 use tidelock_sim::Listed;
-use tidelock_store::{ENTITY_ID_KEY, Graph, ModRecord, Node, Table, Value, to_json};
+use tidelock_store::{Graph, ModRecord, Node, Table, Value, to_json};
 
 use super::saves::Opened;
 
@@ -39,10 +39,7 @@ fn view(graph: &mut Graph, listing: &[Listed], mods: &[ModRecord]) -> Value {
     let items = |name: &str| graph.entries(graph.field(root, name)).map(|(_, item)| item);
     let states = graph.entries(graph.field(root, "mods")).filter(|(id, _)| names_shown(*id)).collect();
     let pending: Vec<Value> = items("pending").filter(|item| names_shown(graph.field(*item, "_owner"))).collect();
-    let id_of = |table: Value| match graph.entries(table).find(|(key, _)| *key == ENTITY_ID_KEY)? {
-        (_, Value::Number(id)) => Some((id as u64, table)),
-        _ => None,
-    };
+    let id_of = |table: Value| Some((graph.entity_id(table)?, table));
     let tables: HashMap<u64, Value> = items("entities").filter_map(id_of).collect();
 
     let shown = listing.iter().filter(|entity| is_shown(owner(&entity.class).as_bytes()));
