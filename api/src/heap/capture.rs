@@ -7,6 +7,7 @@ use super::addresses::Addresses;
 use super::baseline::{Baseline, Sleeper, Step};
 use super::closures::ENVIRONMENT;
 use super::frames::Pauses;
+use super::prefault::Prefault;
 use super::primitive_to_graph;
 use crate::realm::{Hosts, Realm};
 use crate::vm::{Function, Table, Thread, Value};
@@ -86,7 +87,10 @@ impl<'a> Capture<'a> {
     }
 
     fn finish(&mut self) {
+        let [mut values, mut nodes] = Prefault::for_heap(self.realm.vm.bytes(None));
         loop {
+            values.follow(&self.graph.values);
+            nodes.follow(&self.graph.nodes);
             if let Some((id, object)) = self.waiting.pop() {
                 self.graph.nodes[id.0 as usize] = self.node(id, &object);
             } else if let Some((id, table, weakness)) = self.weak.pop() {

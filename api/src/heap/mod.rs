@@ -13,6 +13,7 @@ mod frames;
 mod items;
 mod past;
 mod paths;
+mod prefault;
 pub mod records;
 mod restore;
 pub mod sidecar;

@@ -1,4 +1,4 @@
-//! A safe layer over Luau, and the only `unsafe` code of this crate.
+//! A safe layer over Luau, and all the `unsafe` code of this crate but for `heap/prefault.rs`.
 //!
 //! It uses mlua's raw bindings, not its wrappers: those put userdata, which no save can hold, in errors and
 //! functions, and cost too much for each entity. Every object that Rust holds is rooted, so no [`Value`] dangles.
