@@ -43,7 +43,7 @@ impl Probe {
                 && (!filter.only_static || body.kind == BodyKind::Static)
                 && filter.layers.admits(body.layers.as_deref())
                 && !ignores(entity.id);
-            if !is_seen || !cast.comes_near(&body.shape, position) {
+            if !is_seen || !cast.comes_near(&body.shape, (position, entity.orientation)) {
                 continue;
             }
             let turn = if body.kind == BodyKind::Character { Quat::IDENTITY } else { entity.pose(blend).1 };
@@ -62,7 +62,7 @@ impl Probe {
         (position, turn): (Vec3, Quat),
         cast: Cast,
     ) -> Option<Hit> {
-        if !cast.comes_near(shape, position) {
+        if !cast.comes_near(shape, (position, turn)) {
             return None;
         }
         let (solid, pose) = (self.solid(shape)?, Pose::from_parts(position, turn));
@@ -104,10 +104,12 @@ impl Cast {
     }
 
     /// False only where it is sure to miss.
-    pub(crate) fn comes_near(&self, shape: &Shape, position: Vec3) -> bool {
-        // A heightfield's height is not known without reading it, so it is judged from above.
-        let mask = if matches!(shape, Shape::Heightfield(_)) { Vec3::new(1.0, 0.0, 1.0) } else { Vec3::ONE };
-        let (offset, path) = ((position - self.origin) * mask, self.direction * self.distance * mask);
+    pub(crate) fn comes_near(&self, shape: &Shape, (position, turn): (Vec3, Quat)) -> bool {
+        // A heightfield's height is not known without reading it, so it is judged from its own above.
+        let is_field = matches!(shape, Shape::Heightfield(_));
+        let mask = if is_field { Vec3::new(1.0, 0.0, 1.0) } else { Vec3::ONE };
+        let seen = |vector: Vec3| if is_field { turn.inverse() * vector * mask } else { vector };
+        let (offset, path) = (seen(position - self.origin), seen(self.direction * self.distance));
         let share = (offset.dot(path) / path.length_squared().max(1e-12)).clamp(0.0, 1.0);
         offset.distance(path * share) <= (shape.extent() * mask).length() / 2.0 + self.radius
     }

@@ -210,7 +210,8 @@ impl Vicinity {
         for entity in &replica.entities {
             let Some((body, kind)) = entity.acting_body() else { continue };
             if is_usable(entity.position) && entity.orientation.is_normalized() {
-                let is_near = Cast::around(center, radius + MARGIN).comes_near(&body.shape, entity.position);
+                let is_near = Cast::around(center, radius + MARGIN)
+                    .comes_near(&body.shape, (entity.position, entity.orientation));
                 self.follow(entity, (body, kind), is_near);
             }
         }

@@ -108,7 +108,8 @@ impl World {
         let past = |(&id, trail)| {
             let Sample { position, orientation, height } = seen(id, trail)?;
             let slot = self.slot(id)?;
-            let (body, places) = (self.body(slot)?, [position, self.motion[slot].settled]);
+            let (body, places) =
+                (self.body(slot)?, [(position, orientation), (self.motion[slot].settled, self.turn[slot].orientation)]);
             // A character may have been taller.
             let wide = only.map(|cast| Cast { radius: cast.radius + height / 2.0 + 0.01, ..cast });
             if wide.is_some_and(|cast| !places.iter().any(|&place| cast.comes_near(&body.shape, place))) {

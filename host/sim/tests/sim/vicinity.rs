@@ -80,3 +80,14 @@ fn a_height_is_refused_as_the_simulation_refuses_it() {
         assert_eq!(predicted.unwrap_err(), world.set_height(slot, height).unwrap_err());
     }
 }
+
+#[test]
+fn a_cast_meets_terrain_that_lies_on_its_side() {
+    let mut world = World::new();
+    let slot = solid(&mut world, Static, terrain(4, |_, _| 50.0), Vec3::ZERO);
+    world.set_rotation(slot, vec3(std::f32::consts::FRAC_PI_2, 0.0, 0.0)).unwrap();
+    world.step();
+    let cast = Cast { origin: vec3(0.3, 0.2, 55.0), direction: Vec3::NEG_Z, distance: 10.0, radius: 0.0 };
+    let hit = Probe::default().bodies(&replica_of(&world), 1.0, cast, &Filter::default()).unwrap();
+    assert_near(hit.point, vec3(0.3, 0.2, 50.0), 1e-3);
+}
