@@ -8,15 +8,16 @@ import json
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import unquote, urlparse
 
 
-def realm_of(path):
+def realm_of(path: Path) -> str:
     return "client" if {"client", "client.lua", "cameras.lua"} & set(path.parts) else "simulation"
 
 
-def findings(root, realm, scratch):
+def findings(root: Path, realm: str, scratch: Path) -> Iterator[str]:
     settings = json.loads((root / ".luarc.json").read_text())
     settings["workspace.library"] = [str(root / "stubs" / name) for name in ("luau.lua", f"{realm}.lua")]
     config, results = scratch / "luarc.json", scratch / f"{realm}.json"
