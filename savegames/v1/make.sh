@@ -1,5 +1,5 @@
 #!/bin/sh
-# Makes sample.save and expected.txt with the program given, which must write format 1.
+# Makes the two saves and expected.txt with the program given, which must write format 1.
 set -eu
 folder=$(dirname "$0")
 scratch=$(mktemp -d)
@@ -11,3 +11,6 @@ play sample visitor --seed 1 --ticks 2 --save first >/dev/null
 play sample --load first --ticks 1 --save sample >/dev/null
 play sample visitor --load sample --ticks 10 >"$folder/expected.txt"
 cp "$scratch/sample.save" "$folder/sample.save"
+
+play outpost --set script_timeout_ms=60000 --seed 1 --ticks 600 --input "$folder/../../tests/bench/outpost.input" --save outpost >/dev/null
+cp "$scratch/outpost.save" "$folder/outpost.save"

@@ -43,3 +43,13 @@ fn the_sample_of_version_1_has_every_kind_of_object() {
     assert_eq!(Vec::from_iter(kinds), all);
     assert!(save.meta.format == 1 && save.meta.mods.iter().any(|found| found.dormant));
 }
+
+#[test]
+fn a_campaign_of_version_1_goes_on_with_the_present_library() {
+    let sandbox = Sandbox::new(&[]);
+    sandbox.put("savegames/outpost.save", fs::read(Path::new(FOLDER).join("outpost.save")).unwrap());
+    let run = sandbox.play("--load outpost --set script_timeout_ms=60000 --report report.json", 60);
+    assert!(!run.stderr.contains("dropped") && !run.stderr.contains("dormant"), "{}", run.stderr);
+    let report = sandbox.json("report.json");
+    assert!(report["tick"] == 660 && report["online"].as_u64() > Some(10), "{report}");
+}
