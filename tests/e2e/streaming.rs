@@ -312,10 +312,8 @@ fn a_sector_is_kept_until_each_mod_has_released_it() {
         "game.patch('play', { run = function() sectors.keep(7, 0) task.wait_for('go') sectors.release(7, 0) end })",
     ));
     assert_eq!(states(watch(&mut game, 10)), "#......#..");
-    assert_eq!(
-        states(game.command("lua_mod console; lua sectors.keep(7, 0) events.emit('go')").ticks(30)),
-        "#......#.."
-    );
+    game.command("lua_mod console; lua t = game.service('test')");
+    assert_eq!(states(game.command("lua sectors.keep(7, 0) events.emit('go')").ticks(30)), "#......#..");
     assert_eq!(states(game.command("lua sectors.release(7, 0)").ticks(1)), "#.........");
     assert_has(&game.command("lua sectors.keep(70, 0)").said(), "the level has no sector 70, 0");
     assert_has(&game.command("lua sectors.state(0.5, 0)").said(), "sectors.at(position)");
