@@ -20,9 +20,9 @@ print("seconds", os.clock() - began)
 """
 
 
-def steer_ours(bench: Bench, count: int) -> Figures:
+def steer_ours(bench: Bench, count: int, counted: str = "true") -> Figures:
     # Longer than this, and the entities would all have arrived.
-    game = bench.window("steer", warm_up=30, ticks=STEERING_TICKS, count=count)
+    game = bench.window("steer", warm_up=30, ticks=STEERING_TICKS, count=count, counted=counted)
     cost = game.cpu_s * 1e9 / (STEERING_TICKS * count)
     return {"ours": cost, "p99": game.report["tick_ms"]["p99"], "garbage": game.said("garbage")}
 
@@ -42,10 +42,11 @@ def steer(bench: Bench) -> Iterator[Row]:
 def floor(bench: Bench) -> Iterator[Row]:
     def measure() -> Figures:
         theirs = process.run(["luajit", HERE / "luajit" / "steer.lua", 100_000, STEERING_TICKS]).said("update_ns")
-        return steer_ours(bench, 100_000) | {"theirs": theirs}
+        return steer_ours(bench, 100_000, "false") | {"theirs": theirs, "counted": steer_ours(bench, 100_000)["ours"]}
 
     found = bench.medians(measure)
     yield Row("steering 100,000: an update", found["ours"], "ns", "bare LuaJIT", found["theirs"], times_as_much=2)
+    yield Row("steering 100,000: an update that also counts itself", found["counted"], "ns", "bare LuaJIT", found["theirs"])
     yield Row("steering 100,000: the 99th percentile tick", found["p99"], "ms", most=16.7)
 
 
