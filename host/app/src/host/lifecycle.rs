@@ -200,7 +200,7 @@ impl Host {
         self.replace_game(game);
         self.settle_in(Source::Save(bytes));
         self.timings.load_ms = Some(milliseconds(self.profile.end(lap)));
-        self.voice.announce(&format!("loaded {}", path.display()));
+        self.voice.announce_save("loaded", path);
         Ok(())
     }
 

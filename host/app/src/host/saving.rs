@@ -120,7 +120,7 @@ impl Host {
         self.saved_at_tick.take_if(|_| outcome.is_err());
         let (path, time) = outcome.map_err(|problem| self.voice.afresh(|| self.voice.fail(problem)))?;
         self.timings.save_write_ms = Some(milliseconds(time));
-        self.voice.announce(&format!("saved {}", path.display()));
+        self.voice.announce_save("saved", &path);
         Ok(())
     }
 }

@@ -8,6 +8,7 @@ mod render;
 mod terminal;
 
 use std::cell::{RefCell, RefMut};
+use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -76,6 +77,12 @@ impl Voice {
     pub fn announce(&self, text: &str) {
         self.reply(text);
         self.board().announce(text);
+    }
+
+    /// News of a save. The window shows only its name, since it would cut that end off a long path.
+    pub fn announce_save(&self, verb: &str, path: &Path) {
+        self.reply(&format!("{verb} {}", path.display()));
+        self.board().announce(&format!("{verb} {}", path.file_stem().unwrap_or_default().display()));
     }
 
     pub fn problems(&self, problems: &[Problem]) {
