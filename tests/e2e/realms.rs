@@ -165,3 +165,12 @@ fn console_commands_get_words_and_variables_keep_their_type() {
     assert_has(&game.ticks(1).command("speed 2.5; loud on; speed fast").said(), "`speed` must be a number");
     assert_eq!(game.command("reload; show 1 \"b; c\" 3").prints(), ["ann\t3.5\ttrue\tb; c\t3"]);
 }
+
+#[test]
+fn a_fault_in_what_a_player_shares_is_not_put_down_to_the_first_mod() {
+    let looped = "events.on('player_joined', function(player) player.shared.all = player.shared end)";
+    let sandbox = Sandbox::new(&[("first/init.lua", ""), ("m/init.lua", looped), ("m/client.lua", "")]);
+    let problems = sandbox.host(&["first", "m"]).ticks(2).problems();
+    let problem = problems.iter().find(|problem| problem.message.contains("player.shared")).unwrap();
+    assert_eq!(problem.mod_id, None);
+}

@@ -97,3 +97,16 @@ fn private_files_that_the_library_required_during_play_come_back_with_a_save() {
     assert_eq!(sandbox.play("m --save s", 1).lines(), ["true\ttable"]);
     assert_eq!(sandbox.play("--load s", 1).lines(), ["true\ttable"]);
 }
+
+#[test]
+fn all_mods_share_the_colors_of_the_hud() {
+    let sandbox = Sandbox::new(&[
+        (
+            "game/client.lua",
+            "local style = require('@std/hud/client/style')
+            events.on('frame', function() print(style.colors.text) end)",
+        ),
+        ("theme/client.lua", "require('@std/hud/client/style').colors.text = '#123456'"),
+    ]);
+    assert_eq!(sandbox.play("game theme", 1).lines().last(), Some(&"#123456"));
+}

@@ -59,6 +59,13 @@ fn a_reload_does_not_disturb_a_single_sample() {
 }
 
 #[test]
+fn verify_records_the_sound_once() {
+    let sandbox = stage("sound.play('500.wav')");
+    sandbox.run("verify m --ticks 20 --record-sound out.wav").exits(0);
+    super::Recording::read(&sandbox).has(&[(500.0, 0.25, 1.0)]);
+}
+
+#[test]
 fn a_change_of_mode_ends_loops() {
     let sandbox = stage("");
     sandbox.write(
