@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use glam::Vec2;
 use tidelock_sim::{
     ActionDef, ActionKind, ActionPart, ActionPhase, ActionTrigger, ActionValue, ContextDef, ControlScheme, TICK_RATE,
-    between,
 };
 use tidelock_vfs::suggest;
 use tidelock_view::{Bindings, Chord, Key};
@@ -178,7 +177,7 @@ pub fn read_action(realm: &Realm, name: String, def: ActionOptions) -> Result<Ac
          `wheel`; a 2D axis `left`, `right`, `down`, `up`, `stick` or `mouse`",
     )?;
     let contexts: Vec<String> = options.get_or("context", Vec::new())?;
-    let key_speed = within(&options, "key_speed", 900.0, [0.0, 1e6])?;
+    let key_speed = options.within("key_speed", 0.0..=1e6)?.unwrap_or(900.0);
     Ok(ActionDef {
         name: word(name)?,
         owner: realm.mods[realm.owner()].id.clone(),
@@ -188,8 +187,8 @@ pub fn read_action(realm: &Realm, name: String, def: ActionOptions) -> Result<Ac
         labels: read_labels(&options, kind)?,
         keys,
         mouse: has_mouse.then_some(key_speed),
-        dead_zone: within(&options, "dead_zone", 0.15, [0.0, 0.95])?,
-        scale: read_signs(&options)? * within(&options, "scale", 1.0, [-1e6, 1e6])?,
+        dead_zone: options.within("dead_zone", 0.0..=0.95)?.unwrap_or(0.15),
+        scale: read_signs(&options)? * options.within("scale", -1e6..=1e6)?.unwrap_or(1.0),
         trigger: read_trigger(&options)?,
         contexts: contexts.into_iter().take(MOST_CONTEXTS).map(word).collect::<Result<_>>()?,
     })
@@ -199,11 +198,6 @@ pub fn read_action(realm: &Realm, name: String, def: ActionOptions) -> Result<Ac
 fn word(name: String) -> Result<String> {
     let is_word = (1..=MOST_NAME).contains(&name.len()) && !name.contains(|c: char| c.is_whitespace() || c == '#');
     if is_word { Ok(name) } else { Err(format!("`{name:.60}` is no name\nhelp: use one word, of at most 100 bytes")) }
-}
-
-fn within(options: &Options, key: &str, default: f32, [least, most]: [f64; 2]) -> Result<f32> {
-    let number = options.get_or(key, default)?;
-    between(key, number, least, most).map(|()| number)
 }
 
 fn read_label(options: &Options, key: &str) -> Result<Option<String>> {

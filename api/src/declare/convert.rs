@@ -1,7 +1,9 @@
 //! Arguments and results. The types do the checking, so that no binding repeats it.
 
+use std::ops::RangeInclusive;
+
 use glam::Vec3;
-use tidelock_sim::{Color, delay_ticks};
+use tidelock_sim::{Color, between, delay_ticks};
 use tidelock_vfs::suggest;
 
 use super::{Record, Result};
@@ -283,6 +285,7 @@ impl<T: Returns> Returns for Result<T> {
 }
 
 /// An option table that has only the keys of its [`Record`].
+#[derive(Default)]
 pub struct Options(Option<Table>);
 
 impl Options {
@@ -319,6 +322,12 @@ impl Options {
 
     pub fn get_or<T: FromLua<()>>(&self, key: &str, default: T) -> Result<T> {
         Ok(self.get::<Option<T>>(key)?.unwrap_or(default))
+    }
+
+    /// A number in a range, if it is given.
+    pub fn within(&self, key: &str, range: RangeInclusive<f64>) -> Result<Option<f32>> {
+        let check = |number| between(key, number, *range.start(), *range.end()).map(|()| number);
+        self.get::<Option<f32>>(key)?.map(check).transpose()
     }
 
     /// One of a few words, as the value beside it.

@@ -151,8 +151,7 @@ pub fn start<S: Stage>(
 
 impl<S: Stage> EffectCall<'_, S> {
     fn number(&self, key: &str, default: f32, least: f64, most: f64) -> Result<f32> {
-        let Some(number) = self.options.get::<Option<f32>>(key)? else { return Ok(default) };
-        between(key, number, least, most).map(|()| number)
+        Ok(self.options.within(key, least..=most)?.unwrap_or(default))
     }
 
     fn vector(&self, key: &str) -> Result<Vec3> {

@@ -4,8 +4,8 @@ use glam::Vec3;
 use tidelock_assets::Pose;
 use tidelock_sim::{Bend, Ease, Place, orientation};
 
-use super::{Given, Name, fade_ticks, options};
-use crate::declare::{Record, Result, namespace};
+use super::{Name, fade_ticks, options};
+use crate::declare::{Options, Record, Result, namespace};
 use crate::parts::angles;
 use crate::sim::Sim;
 use crate::sim::entity::Entity;
@@ -51,8 +51,8 @@ options!(BoneOptions = BEND);
 options!(FadeOptions = FADE);
 options!(Hold = HOLD);
 
-fn easing(given: &Given) -> Result<(u32, Ease)> {
-    let ease = given.0.as_ref().map_or(Ok(None), |options| options.choice("ease", &EASES))?;
+fn easing(given: &Options) -> Result<(u32, Ease)> {
+    let ease = given.choice("ease", &EASES)?;
     Ok((fade_ticks(given.get("fade")?, 0.0), ease.unwrap_or(Ease::Out)))
 }
 
@@ -70,9 +70,9 @@ impl Sim {
         bone: Name,
         hold: Option<Hold>,
     ) -> Result {
-        let (given, place) = (Given(hold.map(|it| it.0)), self.bone_of(parent, &bone.0)?);
-        let turn = orientation(given.get("rotation")?.unwrap_or_default());
-        let offset = Place { position: given.get("offset")?.unwrap_or_default(), turn };
+        let (given, place) = (hold.map(|it| it.0).unwrap_or_default(), self.bone_of(parent, &bone.0)?);
+        let turn = orientation(given.get_or("rotation", Vec3::ZERO)?);
+        let offset = Place { position: given.get_or("offset", Vec3::ZERO)?, turn };
         let result = self.world_mut().attach_to_bone(child.slot, parent.slot, (bone.0, place), offset);
         result.map_err(|why| self.blame(child, why))
     }
@@ -102,11 +102,11 @@ namespace!(
     /// the bone back to the clips.
     fn set_bone(sim: &Sim, this: Entity, name: Name, options: Option<BoneOptions>) -> Result {
         sim.rig_of(&this)?.check_bone(&name.0).map_err(|why| sim.blame(&this, why))?;
-        let (given, inward) = (Given(options.map(|it| it.0)), sim.world().place(this.slot).inverse());
-        let (target, limit) = (given.get::<Vec3>("look_at")?, given.within("limit", 0.0..=4.0)?.unwrap_or(1.4));
+        let (given, inward) = (options.map(|it| it.0).unwrap_or_default(), sim.world().place(this.slot).inverse());
+        let (target, limit) = (given.get::<Option<Vec3>>("look_at")?, given.within("limit", 0.0..=4.0)?.unwrap_or(1.4));
         let bend = Bend {
-            turn: given.get("rotation")?.map_or(Bend::NONE.turn, orientation),
-            offset: given.get("offset")?.unwrap_or_default(),
+            turn: given.get::<Option<Vec3>>("rotation")?.map_or(Bend::NONE.turn, orientation),
+            offset: given.get_or("offset", Vec3::ZERO)?,
             scale: given.within("scale", 0.0..=1000.0)?.unwrap_or(1.0),
             target: target.map_or(Vec3::ZERO, |position| (inward * Place { position, ..Place::default() }).position),
             reach: target.map_or(0.0, |_| limit),
@@ -119,7 +119,7 @@ namespace!(
     fn set_morph(sim: &Sim, this: Entity, name: Name, weight: Option<f32>, options: Option<FadeOptions>) -> Result {
         sim.rig_of(&this)?.check_morph(&name.0).map_err(|why| sim.blame(&this, why))?;
         let ((ticks, ease), weight) =
-            (easing(&Given(options.map(|it| it.0)))?, weight.map(|it| it.clamp(-100.0, 100.0)));
+            (easing(&options.map(|it| it.0).unwrap_or_default())?, weight.map(|it| it.clamp(-100.0, 100.0)));
         sim.animate(&this, |animation, tick| animation.morph(&name.0, weight, tick, ticks, ease))
     }
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use tidelock_assets::Rig;
 use tidelock_sim::{BASE_LAYER, Ease, Play, Ramp};
 
-use super::{Given, Name, fade_ticks, options};
-use crate::declare::{Record, Result, Seconds, namespace};
+use super::{Name, bone_names_in, fade_ticks, options};
+use crate::declare::{Options, Record, Result, Seconds, namespace};
 use crate::sim::Sim;
 use crate::sim::entity::Entity;
 
@@ -40,23 +40,23 @@ pub(super) fn layer_name(layer: Option<Name>) -> Arc<str> {
 }
 
 /// The clip that a script asks for, and the ticks of its fade.
-fn read_play(rig: &Rig, name: Arc<str>, given: &Given, tick: u64) -> Result<(Play, u32)> {
-    let toward = given.get::<Name>("toward")?.map(|name| name.0);
+fn read_play(rig: &Rig, name: Arc<str>, given: &Options, tick: u64) -> Result<(Play, u32)> {
+    let toward = given.get::<Option<Name>>("toward")?.map(|name| name.0);
     let (clip, other) = (rig.clip(&name)?, toward.as_ref().map(|name| rig.clip(name)).transpose()?);
-    let blend = given.get::<f32>("blend")?;
+    let blend = given.get::<Option<f32>>("blend")?;
     if blend.is_some() && toward.is_none() {
         return Err("`blend` needs a second clip\nhelp: name it as `toward`".into());
     }
-    let (blend, is_reversed) = (blend.unwrap_or(0.0).clamp(0.0, 1.0), given.get("reverse")?.unwrap_or(false));
+    let (blend, is_reversed) = (blend.unwrap_or(0.0).clamp(0.0, 1.0), given.get_or("reverse", false)?);
     let (ticks, loops) = (fade_ticks(given.get("fade")?, FADE), clip.loops.unwrap_or(rig.is_idle(&name)));
 
     let mut play = Play::new(Some(name), Arc::new(clip.timing(other, blend, is_reversed)), tick, ticks);
     (play.toward, play.is_reversed) = (toward, is_reversed);
-    play.loops = given.get("loop")?.unwrap_or(loops);
-    play.holds = given.get("hold")?.unwrap_or(clip.holds);
-    play.is_additive = given.get("additive")?.unwrap_or(false);
-    play.weight = Ramp::fixed(given.get::<f32>("weight")?.unwrap_or(1.0).clamp(0.0, 1.0));
-    play.mask = given.names("mask", 64)?.into_iter().map(|name| name.0).collect();
+    play.loops = given.get_or("loop", loops)?;
+    play.holds = given.get_or("hold", clip.holds)?;
+    play.is_additive = given.get_or("additive", false)?;
+    play.weight = Ramp::fixed(given.get::<Option<f32>>("weight")?.unwrap_or(1.0).clamp(0.0, 1.0));
+    play.mask = bone_names_in(given, "mask", 64)?.into_iter().map(|name| name.0).collect();
     play.mask.iter().try_for_each(|bone| rig.check_bone(bone))?;
     play.steer(tick, given.within("speed", 0.0..=100.0)?.unwrap_or(1.0), Ramp::fixed(blend));
     play.skip(given.within("start", 0.0..=1e6)?.unwrap_or(0.0).into());
@@ -83,7 +83,8 @@ namespace!(
     /// Fades to a clip of its model. A loop that already plays goes on, with the new speed, weight and blend, so this can
     /// be called at each tick. A ragdoll ignores it.
     fn play(sim: &Sim, this: Entity, clip: Name, options: Option<ClipOptions>) -> Result {
-        let (given, rig, tick) = (Given(options.map(|it| it.0)), sim.rig_of(&this)?, sim.world.borrow().tick());
+        let (given, rig, tick) =
+            (options.map(|it| it.0).unwrap_or_default(), sim.rig_of(&this)?, sim.world.borrow().tick());
         let layer = layer_name(given.get("layer")?);
         let (new, ticks) = read_play(&rig, clip.0, &given, tick).map_err(|why| sim.blame(&this, why))?;
         if sim.is_limp(&this) {

@@ -5,11 +5,10 @@ mod clips;
 mod notifies;
 mod ragdoll;
 
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use tidelock_assets::{Pose, Rig};
-use tidelock_sim::{Animation, Slot, World, between};
+use tidelock_sim::{Animation, Slot, World};
 
 pub use bones::{HOLD, Hold};
 
@@ -50,23 +49,9 @@ macro_rules! options {
 }
 use options;
 
-/// An option table that may have been left out.
-struct Given(Option<Options>);
-
-impl Given {
-    fn get<T: FromLua<()>>(&self, key: &str) -> Result<Option<T>> {
-        self.0.as_ref().map_or(Ok(None), |options| options.get(key))
-    }
-
-    fn within(&self, key: &str, range: RangeInclusive<f64>) -> Result<Option<f32>> {
-        let check = |number| between(key, number, *range.start(), *range.end()).map(|()| number);
-        self.get(key)?.map(check).transpose()
-    }
-
-    fn names(&self, key: &str, most: usize) -> Result<Vec<Name>> {
-        let names: Vec<_> = self.get(key)?.unwrap_or_default();
-        if names.len() > most { Err(format!("`{key}` can name {most} bones")) } else { Ok(names) }
-    }
+fn bone_names_in(options: &Options, key: &str, most: usize) -> Result<Vec<Name>> {
+    let names = options.get_or(key, Vec::new())?;
+    if names.len() > most { Err(format!("`{key}` can name {most} bones")) } else { Ok(names) }
 }
 
 /// The name of a clip, a layer, a bone, a morph target or a notify.

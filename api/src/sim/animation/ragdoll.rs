@@ -3,8 +3,8 @@
 use glam::Vec3;
 use tidelock_sim::{MOST_LIMBS, RagdollState};
 
-use super::{Given, fade_ticks, options};
-use crate::declare::{Record, Result, Seconds, namespace};
+use super::{bone_names_in, fade_ticks, options};
+use crate::declare::{Options, Record, Result, Seconds, namespace};
 use crate::sim::Sim;
 use crate::sim::burden::Part;
 use crate::sim::entity::Entity;
@@ -29,9 +29,10 @@ pub static RAGDOLL: Record = Record {
 options!(RagdollOptions = RAGDOLL);
 
 impl Sim {
-    fn go_limp(&self, entity: &Entity, given: &Given) -> Result {
+    fn go_limp(&self, entity: &Entity, given: &Options) -> Result {
         let (rig, pose) = (self.rig_of(entity)?, self.pose_of(entity)?);
-        let bones: Vec<String> = given.names("bones", MOST_LIMBS)?.iter().map(|name| name.0.to_string()).collect();
+        let bones: Vec<String> =
+            bone_names_in(given, "bones", MOST_LIMBS)?.iter().map(|name| name.0.to_string()).collect();
         bones.iter().try_for_each(|bone| rig.check_bone(bone)).map_err(|why| self.blame(entity, why))?;
         let own = self.world().body(entity.slot).and_then(|body| body.mass).map(|mass| mass.max(0.01));
         let mass = given.within("mass", 0.01..=1e6)?.or(own).unwrap_or(MASS);
@@ -54,8 +55,8 @@ namespace!(
     /// Has it go limp in its present pose: jointed boxes replace its body, its clips stop, and it leaves its parent. One
     /// that is limp already is thawed and pushed.
     fn ragdoll(sim: &Sim, this: Entity, options: Option<RagdollOptions>) -> Result {
-        let given = Given(options.map(|it| it.0));
-        let (impulse, point) = (given.get::<Vec3>("impulse")?, given.get::<Vec3>("point")?);
+        let given = options.map(|it| it.0).unwrap_or_default();
+        let (impulse, point) = (given.get::<Option<Vec3>>("impulse")?, given.get::<Option<Vec3>>("point")?);
         let is_limp = sim.world().ragdoll(this.slot).is_some();
         if is_limp {
             sim.world_mut().freeze_ragdoll(this.slot, false);
