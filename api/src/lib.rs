@@ -28,6 +28,7 @@ pub use client::{Client, FrameTime, PredictionStats};
 pub use code::coverage::{Coverage, measure_coverage, take_coverage};
 pub use manual::generated_files;
 pub use profile::{Census, Cost, Subject};
+pub use realm::CONSOLE;
 pub use setup::{ConsoleEntry, Limits, Output, OwnedEntry, Request, Setup, Stop, Usage};
 pub use sim::test::{Gesture, TestCase, TestRig, Wish, find_tests, is_test_path};
 pub use sim::{Inspection, ModeListing, Restore, Seat, Simulation, Snapshot, WATCH_MESSAGE};

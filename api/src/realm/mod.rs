@@ -61,7 +61,7 @@ pub mod hidden {
     pub const TARGETS: Value = Value::Hidden(9);
 }
 
-/// The owner of what is typed at the console.
+/// The id under which typed code has globals of its own, and belongs to no mod.
 pub const CONSOLE: &str = "console";
 
 /// How deeply callbacks may set each other off.

@@ -13,7 +13,6 @@ use tidelock_vfs::{Mod, Problem, Selection, Severity};
 use tracing::Level;
 
 use super::symptom::{Signature, Symptom};
-use crate::console::NO_MOD;
 use crate::error::problem_from;
 use crate::frame::InputScript;
 use crate::host::{Opening, read_snapshot, selection};
@@ -97,7 +96,7 @@ impl<'a> Bench<'a> {
         let read = save.as_deref().map(|path| read_snapshot(path, false)).transpose().map_err(|it| voice.fail(it))?;
         config.load = save.map(|path| path.display().to_string());
         // Otherwise an error in `--exec` would be put down to whichever mod comes last in each trial.
-        config.set.insert(0, ("lua_mod".to_owned(), NO_MOD.to_owned()));
+        config.set.insert(0, ("lua_mod".to_owned(), tidelock_api::CONSOLE.to_owned()));
 
         let catalog = scan(&config.mods_dirs);
         let replay = subject.replay.as_deref().map(|path| Playback::read(path, voice));

@@ -16,7 +16,6 @@ use tidelock_vfs::Problem;
 pub(crate) use self::buffer::Buffer;
 use self::commands::COMMANDS;
 pub(crate) use self::complete::Completions;
-pub(crate) use self::lua::NO_MOD;
 pub(crate) use self::shadows::shadow_warnings;
 pub(crate) use self::syntax::without_secrets;
 use self::syntax::{split_command, words};

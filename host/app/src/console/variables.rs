@@ -133,7 +133,12 @@ impl Default for Variables {
                 [distance.into(), 1.0, 1e8],
                 "metres within which a player is sent entities",
             ),
-            number(NetRate, "net_rate", [bytes_per_second.into(), 10_000.0, 1e7], "bytes a second for each player"),
+            number(
+                NetRate,
+                "net_rate",
+                [bytes_per_second.into(), Allowance::LEAST_BYTES_PER_SECOND.into(), 1e7],
+                "bytes a second for each player",
+            ),
             flag(NoPicture, "no_picture", "whether the window draws nothing but the console"),
             flag(NoSound, "no_sound", "whether sound is left out altogether"),
             text(Password, "password", "what players must give to join; \"\" for none"),

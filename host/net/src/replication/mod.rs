@@ -38,6 +38,11 @@ pub struct Allowance {
     pub distance: f32,
 }
 
+impl Allowance {
+    /// Less would not pay for a packet in each tick.
+    pub const LEAST_BYTES_PER_SECOND: u32 = 10_000;
+}
+
 impl Default for Allowance {
     fn default() -> Self {
         Self { bytes_per_second: 60_000, distance: 750.0 }

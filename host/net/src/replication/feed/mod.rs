@@ -18,8 +18,6 @@ use super::packet::{self, Ack, Stamp};
 use super::things::Mint;
 use super::{Allowance, Outgoing, Source};
 
-/// Less would not pay for a packet in each tick.
-const LEAST_BYTES_PER_SECOND: u32 = 10_000;
 /// What the transport spends in a tick on acknowledging the client's packets.
 const TICK_OVERHEAD: i64 = 56;
 /// The ticks' worth of allowance that can be saved up, and that what is urgent can borrow.
@@ -127,7 +125,7 @@ impl Feed {
         }
         self.is_ready |= self.clock > 0 && self.entities.have_arrived() && self.topics.have_arrived();
         self.clock += 1;
-        let steady = i64::from(allowance.bytes_per_second.max(LEAST_BYTES_PER_SECOND) / TICK_RATE);
+        let steady = i64::from(allowance.bytes_per_second.max(Allowance::LEAST_BYTES_PER_SECOND) / TICK_RATE);
         let is_hasty = !self.is_ready && self.post.has_room();
         let income = if is_hasty { steady.max((self.haste * packet::MOST_BYTES as f32) as i64) } else { steady };
         let credit = (self.credit + income).min(MOST_SAVED * income) - TICK_OVERHEAD;
